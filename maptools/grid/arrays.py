@@ -1,0 +1,57 @@
+"""Names for the kinds of array, and whole-grid views of each cell's neighbours."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Codes = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Cell = tuple[int, int]
+Shape = tuple[int, ...]
+Window = tuple[slice, slice]
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+
+
+def neighbours(grid: NDArray[Scalar], steps: tuple[Cell, ...] = SIDES, outside: Any = None) -> list[NDArray[Scalar]]:
+    """For each (dx, dy), the value one such step from every cell. Off the grid is `outside`, or the edge again."""
+    padded = np.pad(grid, 1, mode="edge") if outside is None else np.pad(grid, 1, constant_values=outside)
+    height, width = grid.shape
+    return [padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dx, dy in steps]
+
+
+def grown(mask: Mask, *, corners: bool = False) -> Mask:
+    """The mask and the cells that share a side with it, or also a corner."""
+    result = mask.copy()
+    for beside in neighbours(mask, SIDES + CORNERS if corners else SIDES, outside=False):
+        result |= beside
+    return result
+
+
+def side_pairs() -> Iterator[tuple[Window, Window]]:
+    """Pairs of windows that line up every two cells that share a side."""
+    yield np.s_[:, :-1], np.s_[:, 1:]
+    yield np.s_[:-1, :], np.s_[1:, :]
+
+
+def window(x: int, y: int, reach: int) -> Window:
+    """The square within `reach` of a cell, cut at the grid's edges."""
+    return np.s_[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+
+
+def cells_of(mask: Mask, area: Window | None = None) -> Ints:
+    """The mask's cells as rows of (x, y), in reading order. A mask of an `area` gives cells of the whole grid."""
+    cells = np.argwhere(mask)[:, ::-1]
+    return np.add(cells, (area[1].start, area[0].start)) if area else cells
+
+
+def cells_under(x: float, y: float) -> list[Cell]:
+    """The cells that a position touches: one, or those on both sides of a coordinate that ends in .5."""
+    xs, ys = ({int(np.ceil(value - 0.5)), int(np.floor(value + 0.5))} for value in (x, y))
+    return [(column, row) for row in sorted(ys) for column in sorted(xs)]

@@ -1,0 +1,80 @@
+"""Connected patches of a mask, measured all at once."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from maptools.grid.arrays import CORNERS, SIDES, Floats, Ints, Mask, Window, cells_of, neighbours
+
+
+class Patches:
+    """Patches numbered from 1 in reading order. Every table is indexed by that number, and its row 0 means nothing.
+
+    Cells are joined by their sides, which is how units move since they never cut a corner, or also by `corners`.
+    """
+
+    def __init__(self, mask: Mask, *, corners: bool = False) -> None:
+        self.mask = mask
+        labels, count = ndimage.label(mask, np.ones((3, 3), bool) if corners else None)
+        self.labels: Ints = labels
+        self.count = int(count)
+
+    @cached_property
+    def _members(self) -> Ints:
+        return self.labels[self.mask]
+
+    @cached_property
+    def coordinates(self) -> tuple[Ints, Ints]:
+        """The x and the y of every cell of the mask, in reading order."""
+        ys, xs = np.divmod(np.flatnonzero(self.mask), self.mask.shape[1])
+        return xs, ys
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self._members, minlength=self.count + 1)
+
+    def total(self, values: NDArray[Any]) -> Floats:
+        """The sum over each patch of a grid, or of one value for each cell of the mask."""
+        sums = np.bincount(self._members, self._of_members(values), minlength=self.count + 1)
+        return np.asarray(sums, np.float64)
+
+    def least(self, values: NDArray[Any]) -> NDArray[Any]:
+        return self._extreme(np.minimum, self._of_members(values))
+
+    def most(self, values: NDArray[Any]) -> NDArray[Any]:
+        return self._extreme(np.maximum, self._of_members(values))
+
+    def _of_members(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values[self.mask] if values.ndim == 2 else values
+
+    def _extreme(self, choose: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        result = np.zeros(self.count + 1, values.dtype)
+        result[self._members] = values
+        choose.at(result, self._members, values)
+        return result
+
+    @cached_property
+    def boxes(self) -> tuple[Ints, Ints, Ints, Ints]:
+        """Left, top, right and bottom, the last two one past the patch."""
+        xs, ys = self.coordinates
+        return self.least(xs), self.least(ys), self.most(xs) + 1, self.most(ys) + 1
+
+    def touching(self, other: Mask, *, corners: bool = False) -> Mask:
+        """Which patches have a cell of `other` beside them."""
+        return self.contacts(other, corners=corners) > 0
+
+    def contacts(self, other: Mask, *, corners: bool = False) -> Floats:
+        """How many times each patch has a cell of `other` beside one of its own."""
+        beside = neighbours(other.view(np.uint8), SIDES + CORNERS if corners else SIDES, outside=0)
+        return self.total(np.add.reduce(beside, dtype=np.uint8))
+
+    def window(self, number: int, margin: int = 0) -> Window:
+        left, top, right, bottom = (int(edge[number]) for edge in self.boxes)
+        return np.s_[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
+
+    def cells(self, number: int) -> Ints:
+        area = self.window(number)
+        return cells_of(self.labels[area] == number, area)

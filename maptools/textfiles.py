@@ -1,0 +1,45 @@
+"""Reading the text files that users write, with errors that name the line or the key."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from maptools.errors import InputError
+from maptools.limits import MAX_SETTINGS_BYTES
+
+T = TypeVar("T")
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    if path.stat().st_size > most_bytes:
+        raise InputError(f"the file is over the limit of {most_bytes // 1_000_000} MB")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("this is not UTF-8 text; if it is text, save it again with the encoding UTF-8") from error
+
+
+def read_toml(path: Path, shape: type[T]) -> T:
+    """The file as a `shape`, which is any type that msgspec converts to."""
+    try:
+        values = tomllib.loads(read_text(path, MAX_SETTINGS_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from error
+    return shaped(values, shape)
+
+
+def shaped(values: Any, shape: type[T], field: str = "") -> T:
+    """Plain values as a `shape`. `field` names the place that they came from."""
+    try:
+        return msgspec.convert(values, shape)
+    except (msgspec.ValidationError, OverflowError) as error:
+        raise misshapen(error, field) from error
+
+
+def misshapen(error: Exception, field: str) -> InputError:
+    """msgspec's complaint, led by the name of the field in place of its `$` path."""
+    cause, _, place = str(error).partition(" - at `$")
+    place = (field + place.rstrip("`")).lstrip(".")
+    return InputError(f"`{place}`: {cause}" if place else cause)
