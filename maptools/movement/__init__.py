@@ -1,0 +1,1 @@
+"""Who can go where: tiles from heights, domains, routes, territory and chokes."""

@@ -1,0 +1,1 @@
+"""The map itself: its paints, its model, and its JSON form."""

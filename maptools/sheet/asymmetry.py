@@ -1,0 +1,61 @@
+"""Where a sheet differs from a symmetry."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maptools.grid.arrays import Ints, cells_of
+from maptools.grid.symmetry import Symmetry, Transform
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Item, Start
+
+
+class Asymmetry(NamedTuple):
+    layer: str
+    cells: Ints
+
+
+def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
+    """Each layer that is not exactly symmetric, with the cells that differ from their images."""
+    if symmetry is Symmetry.NONE:
+        return []
+    if not symmetry.fits(sheet.shape):
+        return [Asymmetry("width and height", np.empty((0, 2), int))]
+    grids: dict[str, NDArray[Any]] = {
+        "paint": sheet.paint,
+        "terrain": sheet.terrain,
+        "tiles": sheet.tiles,
+        "heightmap": sheet.heights,
+    }
+    found = [
+        Asymmetry(name, cells_of(symmetry.spread(grid != symmetry.mirror(grid))))
+        for name, grid in grids.items()
+        if not symmetry.holds(grid)
+    ]
+    lists: dict[str, Sequence[Start | Item]] = {"starts": sheet.starts, "objects": sheet.objects, "props": sheet.props}
+    for name, things in lists.items():
+        if lone := _without_images(things, symmetry, sheet):
+            cells = np.clip(np.rint(np.array(lone) / 1000), 0, (sheet.width - 1, sheet.height - 1))
+            found.append(Asymmetry(name, cells.astype(int)))
+    return found
+
+
+def true_symmetry(sheet: Sheet) -> Symmetry:
+    """The symmetry that the sheet declares, unless an edit has broken it."""
+    return Symmetry.NONE if asymmetries(sheet, sheet.symmetry) else sheet.symmetry
+
+
+def _without_images(things: Sequence[Start | Item], symmetry: Symmetry, sheet: Sheet) -> list[tuple[int, int]]:
+    """Positions, in thousandths of a cell, that lack an image of their own type."""
+    types = [getattr(thing, "type", "") for thing in things]
+    xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T
+
+    def census(transform: Transform) -> Counter[tuple[str, int, int]]:
+        moved = (np.rint(values * 1000).astype(int).tolist() for values in transform.point(xs, ys, sheet.shape))
+        return Counter(zip(types, *moved, strict=True))
+
+    own, *images = map(census, symmetry.transforms)
+    return sorted({(x, y) for image in images for _, x, y in own - image})

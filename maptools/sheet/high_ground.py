@@ -1,0 +1,84 @@
+"""Which landform each painted cell lies on: a road up a ramp is on the ramp, a wood on a plateau is on the plateau."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from maptools.grid.arrays import Codes, Ints, Mask, neighbours
+from maptools.grid.patches import Patches
+from maptools.sheet.paints import ROADS, among, codes
+
+WIDEST_CARRIED_ROAD_CELLS = 8
+CARRIED_PAINTS = "dsnfkoctraqx"
+
+
+class Landform(IntEnum):
+    """Where a cell could lie on either of two, it lies on the later."""
+
+    PLAIN = 0
+    HILL = 1
+    PLATEAU = 2
+    RAMP = 3
+
+
+def landforms(paint: Codes) -> Codes:
+    table = np.zeros(256, np.uint8)
+    table[codes("ipu")] = Landform.HILL, Landform.PLATEAU, Landform.RAMP
+    forms = table.take(paint)
+    if not forms.any():
+        return forms
+    forms = forms | _under_roads(forms, among(paint, ROADS + "t"))
+    return forms | _under_enclosed(forms, among(paint, CARRIED_PAINTS) & (forms == 0), among(paint, "m"))
+
+
+def _under_roads(forms: Codes, roads: Mask) -> Codes:
+    """A road takes the high ground on both its sides, looking along the shortest line that has some at each end."""
+    margin = WIDEST_CARRIED_ROAD_CELLS
+    padded_forms, padded_roads = np.pad(forms, margin).ravel(), np.pad(roads, margin).ravel()
+    stride = forms.shape[1] + 2 * margin
+    cells = np.flatnonzero(padded_roads)
+
+    def verge(step: int) -> tuple[Ints, Codes]:
+        reach = np.ones(len(cells), np.int64)
+        for _ in range(margin - 1):
+            reach += padded_roads[cells + reach * step]
+        return reach, padded_forms[cells + reach * step]
+
+    unclaimed = np.iinfo(np.int64).max
+    best = np.full(len(cells), unclaimed)
+    for step, length_squared in ((1, 1), (stride, 1), (stride + 1, 2), (stride - 1, 2)):
+        (ahead, form_ahead), (behind, form_behind) = verge(step), verge(-step)
+        span_squared = (ahead + behind - 1) ** 2 * length_squared
+        carried = (form_ahead > 0) & (form_behind > 0) & (span_squared <= (margin + 0.5) ** 2)
+        rank = span_squared * 4 + (3 - np.maximum(form_ahead, form_behind))
+        best = np.where(carried, np.minimum(best, rank), best)
+    taken = np.zeros_like(forms)
+    taken[roads] = np.where(best < unclaimed, 3 - best % 4, 0)
+    return taken
+
+
+def _under_enclosed(forms: Codes, land: Mask, mountains: Mask) -> Codes:
+    """A patch takes the high ground that most of its outline meets, when it meets nothing low."""
+    patches = Patches(land)
+    outline = np.stack([patches.contacts(forms == form) for form in list(Landform)[1:]])
+    high = outline.sum(axis=0)
+    low = patches.touching((forms == 0) & ~land & ~mountains)
+    walled = 4 * patches.sizes - patches.contacts(land) - high
+    enclosed = ~low & (high > walled)
+    if (enclosed & (walled > 0)).any():
+        enclosed &= (walled == 0) | _tucked_into_one(patches, forms > 0)
+    chosen = np.where(enclosed, 3 - outline[::-1].argmax(axis=0), 0).astype(np.uint8)
+    return chosen.take(patches.labels)
+
+
+def _tucked_into_one(patches: Patches, high: Mask) -> Mask:
+    """Which patches meet a single, larger piece of high ground.
+
+    That tells a wood between a plateau and the map's edge from a desert floor with plateaus standing on it.
+    """
+    pieces = Patches(high, corners=True)
+    beside = np.stack([labels[patches.mask] for labels in neighbours(pieces.labels, outside=0)])
+    last = patches.most(beside.max(axis=0))
+    first = patches.least(np.where(beside > 0, beside, pieces.count + 1).min(axis=0))
+    tucked: Mask = (first == last) & (patches.sizes < pieces.sizes[last])
+    return tucked

@@ -1,0 +1,114 @@
+"""Reading a sheet, ours or from elsewhere. Whatever is malformed is refused by its field's name."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from maptools.errors import InputError, blaming, unknown
+from maptools.grid.arrays import Codes
+from maptools.grid.symmetry import Symmetry
+from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, MAX_SHEET_BYTES, MAX_STARTS, require_at_most
+from maptools.sheet.model import FORMAT_VERSION, METRES_PER_UNIT, Sheet
+from maptools.sheet.paints import NAMES, Tile, codes
+from maptools.sheet.records import LARGEST_NUMBER, Number, Positive
+from maptools.textfiles import misshapen, read_text, shaped
+
+GRIDS = ("tiles", "heightmap", "paint", "terrain")
+
+
+class _Meta(Struct, rename="camel"):
+    cell_size_m: Positive | None = None
+    symmetry: Symmetry | None = None
+
+
+class _Header(Struct, rename="camel"):
+    width: Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
+    height: Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
+    water_level: Number
+    starts: list[dict[str, Any]]
+    objects: list[Any]
+    units: list[Any]
+    id: str | None = None
+    name: str | None = None
+    theatre_id: str | None = None
+    biome: str | None = None
+    metres_per_cell: Positive | None = None
+    heightmap_units: str | None = None
+    height_scale: Positive | None = None
+    elevation_scale: Positive | None = None
+    meta: _Meta | None = None
+
+
+def read_sheet(path: Path | str) -> Sheet:
+    with blaming(path):
+        return decode_sheet(read_text(Path(path), MAX_SHEET_BYTES))
+
+
+def decode_sheet(text: str | bytes) -> Sheet:
+    # The grids stay unparsed until the header has shown that the map is within the limits.
+    fields = _parsed(text, dict[str, msgspec.Raw])
+    document = {name: raw if name in GRIDS else _parsed(raw, Any, name) for name, raw in fields.items()}
+    version = shaped(document.get("formatVersion", FORMAT_VERSION), int, "formatVersion")
+    if version > FORMAT_VERSION:
+        raise InputError(f"`formatVersion` is {version}, and this maptools reads up to {FORMAT_VERSION}; upgrade it")
+    header = shaped({name: value for name, value in document.items() if name not in GRIDS}, _Header)
+    require_at_most(len(header.starts), MAX_STARTS, "`starts`")
+    require_at_most(len(header.objects), MAX_DOTS, "`objects`")
+    if header.heightmap_units and header.heightmap_units.lower() not in METRES_PER_UNIT:
+        raise unknown("`heightmapUnits`", header.heightmap_units, METRES_PER_UNIT)
+    for name in GRIDS:
+        if name in fields:
+            document[name] = _grid(name, fields[name], header)
+    if document.get("tiles") is None:
+        raise InputError("the required field `tiles` is missing")
+    sheet = Sheet(document)
+    _ = sheet.starts, sheet.objects, sheet.units, sheet.props, sheet.making  # each refuses what is malformed
+    return sheet
+
+
+def _parsed(text: str | bytes | msgspec.Raw, shape: Any, field: str = "") -> Any:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except msgspec.ValidationError as error:
+        raise misshapen(error, field) if field else InputError("a sheet must be one JSON object") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid JSON: {error}") from error
+
+
+def _grid(name: str, raw: msgspec.Raw, header: _Header) -> NDArray[Any] | None:
+    rows = _parsed(raw, list[msgspec.Raw] | None, name)
+    if rows is None:
+        return None
+    if len(rows) != header.height:
+        raise InputError(f"`{name}` has {len(rows)} rows, but `height` is {header.height}")
+    lettered = name in ("paint", "terrain")
+    grid = np.empty((header.height, header.width), np.uint8 if lettered else np.float64)
+    for y, raw_row in enumerate(rows):
+        field = f"{name}[{y}]"
+        row = _letters(raw_row, field) if lettered else _parsed(raw_row, list[float], field)
+        if len(row) != header.width:
+            raise InputError(f"`{field}` has {len(row)} cells, but `width` is {header.width}")
+        grid[y] = row
+    if name == "tiles":
+        _refuse_any(~np.isin(grid, list(Tile)), name, "is not 0, 1, 2 or 3")
+        return grid.astype(np.uint8)
+    if name == "heightmap":
+        _refuse_any(abs(grid) > LARGEST_NUMBER, name, "is too large to be a height")
+    return grid
+
+
+def _letters(raw: msgspec.Raw, field: str) -> Codes:
+    row: str = _parsed(raw, str, field)
+    if strange := set(row) - NAMES.keys():
+        raise InputError(f"`{field}` holds {min(strange)!r}, which is the letter of no paint")
+    return codes(row)
+
+
+def _refuse_any(wrong: NDArray[np.bool_], name: str, complaint: str) -> None:
+    if wrong.any():
+        y, x = np.argwhere(wrong)[0]
+        raise InputError(f"`{name}[{y}][{x}]` {complaint}")

@@ -1,0 +1,37 @@
+"""A sheet as JSON text, with one grid row or one record on a line so that a diff is readable."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from msgspec import json
+
+from maptools.sheet.checksum import checksum
+
+
+def encode(document: Mapping[str, Any]) -> bytes:
+    """The file's bytes, with the checksum of its values in `meta`."""
+    document = {**document, "meta": {**(document.get("meta") or {}), "checksum": checksum(document)}}
+    fields = (json.encode(name) + b": " + _encoded(name, value) for name, value in document.items())
+    return b"{\n" + b",\n".join(fields) + b"\n}\n"
+
+
+def _encoded(name: str, value: Any) -> bytes:
+    if name == "meta":
+        return _lines([json.encode(key) + b": " + json.encode(item) for key, item in value.items()], b"{}")
+    if isinstance(value, np.ndarray) and name in ("paint", "terrain"):
+        return _lines([b'"' + row.tobytes() + b'"' for row in value], b"[]")
+    if isinstance(value, np.ndarray):
+        # Adding zero turns -0.0 into 0.0, and a whole number needs no ".0".
+        return (
+            _lines([json.encode((row + 0).tolist()) for row in value], b"[]")
+            .replace(b".0,", b",")
+            .replace(b".0]", b"]")
+        )
+    if isinstance(value, list) and value:
+        return _lines([json.encode(item) for item in value], b"[]")
+    return json.encode(value)
+
+
+def _lines(lines: list[bytes], brackets: bytes) -> bytes:
+    return brackets[:1] + b"\n " + b",\n ".join(lines) + b"\n" + brackets[1:]
