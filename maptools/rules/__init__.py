@@ -1,0 +1,1 @@
+"""The ruler: every contract that a map must keep, and what to paint when it does not."""

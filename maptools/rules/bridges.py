@@ -1,0 +1,97 @@
+"""The bridge contract: a filled rectangle of legal size, with road at both ends and something to span."""
+
+import numpy as np
+
+from maptools.grid.arrays import Floats, Mask, neighbours
+from maptools.grid.patches import Patches
+from maptools.rules.survey import Faults, Survey
+from maptools.sheet.paints import ROADS, Tile, among
+
+
+class Decks:
+    """Every deck, judged lying the way that has most road at its ends or, on a tie, the way with fewer faults."""
+
+    def __init__(self, survey: Survey) -> None:
+        sheet, limits = survey.sheet, survey.thresholds
+        self.patches = patches = Patches(among(sheet.terrain, "b"))
+        left, top, right, bottom = patches.boxes
+        self.filled: Mask = patches.sizes == (right - left) * (bottom - top)
+
+        def beside(mask: Mask) -> Floats:
+            """Counts as [end, way, deck]: way 0 is east to west, and way 1 north to south."""
+            return np.array([patches.total(side) for side in neighbours(mask, outside=False)]).reshape(2, 2, -1)
+
+        roads = among(sheet.terrain, ROADS)
+        lengths = np.array([right - left, bottom - top])
+        widths = lengths[::-1]
+        missized = (
+            (lengths < limits.bridge_least_length_cells)
+            | (widths < limits.bridge_least_width_cells)
+            | (widths > limits.bridge_most_width_cells)
+        )
+        unapproached = beside(roads & sheet.drivable) < widths
+        obstacles = among(sheet.paint, "wehkml") | sheet.water | (sheet.tiles == Tile.CLIFF)
+        grounded = beside(obstacles)[:, ::-1] == 0
+        fault_count = missized.astype(int) + unapproached.any(axis=0) + grounded.any(axis=0)
+        self.way = (4 * beside(roads).sum(axis=0) - fault_count).argmax(axis=0)
+        chosen = (..., self.way, np.arange(patches.count + 1))
+        self.length, self.width, self.missized = lengths[chosen], widths[chosen], missized[chosen]
+        self.unapproached, self.grounded = unapproached[chosen], grounded[chosen]
+
+
+def _edges(which: Mask, way: int, noun: str) -> str:
+    """Names one or both of a deck's two edges that lie along an axis."""
+    return (
+        f"either {noun}" if which.all() else f"its {(('right', 'bottom'), ('left', 'top'))[int(which[1])][way]} {noun}"
+    )
+
+
+def bridge_shape(survey: Survey) -> Faults:
+    decks = survey.shared(Decks)
+    return survey.each(
+        decks.patches,
+        ~decks.filled,
+        lambda _, place: (
+            f"The bridge at {place} is not one filled rectangle along the grid. "
+            "Square it off, or paint a slanting crossing as road."
+        ),
+    )
+
+
+def bridge_size(survey: Survey) -> Faults:
+    decks, limits = survey.shared(Decks), survey.thresholds
+    return survey.each(
+        decks.patches,
+        decks.filled & decks.missized,
+        lambda deck, place: (
+            f"The bridge at {place} is {decks.length[deck]} long and {decks.width[deck]} wide. Paint it at least "
+            f"{limits.bridge_least_length_cells} cells long and {limits.bridge_least_width_cells} to "
+            f"{limits.bridge_most_width_cells} wide."
+        ),
+    )
+
+
+def bridge_approach(survey: Survey) -> Faults:
+    decks = survey.shared(Decks)
+    return survey.each(
+        decks.patches,
+        decks.filled & decks.unapproached.any(axis=0),
+        lambda deck, place: (
+            f"The bridge at {place} has no full approach at "
+            f"{_edges(decks.unapproached[:, deck], decks.way[deck], 'end')}. "
+            f"Paint road, asphalt or cobble (not dirt) across all {decks.width[deck]} cells, level with the deck."
+        ),
+    )
+
+
+def bridge_spans_nothing(survey: Survey) -> Faults:
+    decks = survey.shared(Decks)
+    return survey.each(
+        decks.patches,
+        decks.filled & decks.grounded.any(axis=0),
+        lambda deck, place: (
+            f"The bridge at {place} has nothing to span on "
+            f"{_edges(decks.grounded[:, deck], 1 - decks.way[deck], 'side')}. "
+            "Paint water, rock, mountain or lava up to both its sides, or paint it as road."
+        ),
+    )

@@ -1,0 +1,92 @@
+"""Rules on the sheet as a file: its fields, its declared symmetry, and its size."""
+
+import math
+from collections.abc import Iterator
+
+from maptools.movement.tiles import steep
+from maptools.rules.survey import Fault, Faults, Survey
+from maptools.sheet.model import Sheet
+from maptools.sheet.standards import STANDARD_CELLS_M, standard_side
+from maptools.wording import plural
+
+SOURCE_KINDS = ("hand", "dem", "synthetic")
+REQUIRED = ("id", "name", "theatreId", "metresPerCell", "heightmap", "heightmapUnits", "heightScale")
+REQUIRED_META = ("cellSizeM", "extentM", "northBearingDeg", "source")
+
+
+def symmetry_broken(survey: Survey) -> Faults:
+    return [
+        Fault(
+            f"The sheet declares the symmetry {survey.sheet.symmetry}, which does not hold for its {layer}"
+            f"{f' at cell ({cells[0][0]}, {cells[0][1]})' if len(cells) else ''}. "
+            'Make the same edit in every mirror image, or set meta.symmetry to "none".',
+            cells,
+        )
+        for layer, cells in survey.asymmetries
+    ]
+
+
+def sheet_field(survey: Survey) -> Faults:
+    sheet = survey.sheet
+    missing = [name for name in REQUIRED if _is_blank(sheet.field(name, ""))]
+    missing += [f"meta.{name}" for name in REQUIRED_META if sheet.meta.get(name) is None]
+    faults = [Fault(f"The sheet lacks {', '.join(missing)}, which engines rely on. Add each.")] if missing else []
+    return faults + [Fault(f"The sheet's {complaint}. Correct the field.") for complaint in _disagreements(sheet)]
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value
+
+
+def _disagreements(sheet: Sheet) -> Iterator[str]:
+    def equals(value: object, expected: float) -> bool:
+        return isinstance(value, int | float) and abs(value) < 1e12 and math.isclose(value, expected, rel_tol=1e-6)
+
+    size, extent, bearing, source = (sheet.meta.get(name) for name in REQUIRED_META)
+    width_m, height_m = sheet.width * sheet.cell_m, sheet.height * sheet.cell_m
+    if sheet.field("heightScale", 1) != 1:
+        yield f"heightScale is {sheet.field('heightScale'):g}, and must be 1"
+    if size is not None and not equals(size, sheet.cell_m):
+        yield f"meta.cellSizeM is {size:g}, but metresPerCell is {sheet.cell_m:g}"
+    if extent is not None and not (
+        isinstance(extent, dict) and equals(extent.get("widthM"), width_m) and equals(extent.get("heightM"), height_m)
+    ):
+        yield f"meta.extentM must have widthM {width_m:g} and heightM {height_m:g}"
+    if bearing is not None and not isinstance(bearing, int | float):
+        yield "meta.northBearingDeg must be a number"
+    if source is not None and not (isinstance(source, dict) and source.get("kind") in SOURCE_KINDS):
+        yield f"meta.source must have a kind of {', '.join(SOURCE_KINDS)}"
+
+
+def cliff_unmarked(survey: Survey) -> Faults:
+    return survey.each_patch(
+        survey.sheet.drivable & steep(survey.sheet.levels),
+        lambda place: f"The slope at {place} is over 32 degrees but is no cliff. Make it tile 3, or ease the slope.",
+    )
+
+
+def size_nonstandard(survey: Survey) -> Faults:
+    sheet, limits, faults = survey.sheet, survey.thresholds, []
+    size, players = f"The map is {sheet.width}x{sheet.height} cells", len(sheet.starts)
+    if min(sheet.shape) < limits.least_side_cells or max(sheet.shape) > limits.most_side_cells:
+        sides = f"{limits.least_side_cells} to {limits.most_side_cells}"
+        faults.append(Fault(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells."))
+    elif min(sheet.shape) < standard_side(players):
+        usual = f"the usual short side for {plural(players, 'player')} is {standard_side(players)} or more"
+        faults.append(Fault(f"{size}; {usual}.", minor=True))
+    if sheet.cell_m not in STANDARD_CELLS_M:
+        faults.append(Fault(f"A cell is {sheet.cell_m:g} m; the usual sizes are 5, 20 and 80 m.", minor=True))
+    return faults
+
+
+def over_budget(survey: Survey) -> Faults:
+    sheet, limits, faults = survey.sheet, survey.thresholds, []
+    if len(sheet.props) > limits.most_props:
+        faults.append(
+            Fault(f"The map has {len(sheet.props)} props, and the budget is {limits.most_props}. Remove some.")
+        )
+    if (size := len(sheet.encoded)) > limits.most_sheet_mb * 1e6:
+        faults.append(
+            Fault(f"The sheet is {size / 1e6:.1f} MB, and the budget is {limits.most_sheet_mb:g}. Use fewer cells.")
+        )
+    return faults

@@ -1,0 +1,104 @@
+"""Rules on walls that do not block, and on ways through that are shut or too tight."""
+
+import math
+
+import numpy as np
+
+from maptools.grid.arrays import Ints, grown
+from maptools.grid.distance import room_for
+from maptools.grid.patches import Patches
+from maptools.movement.network import Network
+from maptools.movement.tiles import STEEPEST_STEP_LEVELS
+from maptools.rules.survey import Fault, Faults, Survey
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.paints import IMPASSABLE, among
+
+
+def flat_rock_wall(survey: Survey) -> Faults:
+    limits = survey.thresholds
+    rock = Patches(among(survey.sheet.paint, "k") & survey.sheet.drivable, corners=True)
+    xs, ys = rock.coordinates
+    spans = [(rock.most(along) - rock.least(along)) / step + 1 for along, step in _projections(xs, ys)]
+    length = np.max(spans, axis=0)
+    thin = (length >= limits.rock_wall_length_cells) & (length * length >= limits.rock_wall_aspect * rock.sizes)
+    return survey.each(
+        rock,
+        thin | (rock.sizes >= limits.rock_mass_cells),
+        lambda mass, place: (
+            f"The {rock.sizes[mass]} cells of rock at {place} look like a wall, but rock is flat and units drive "
+            "over it. Paint mountain where they should not."
+        ),
+    )
+
+
+def _projections(xs: Ints, ys: Ints) -> list[tuple[Ints, float]]:
+    return [(xs, 1), (ys, 1), (xs + ys, math.sqrt(2)), (xs - ys, math.sqrt(2))]
+
+
+def diagonal_gap(survey: Survey) -> Faults:
+    lands = survey.ground.lands
+    large = lands.sizes >= survey.thresholds.diagonal_area_cells
+    if large[1:].sum() < 2:
+        return []
+    labels = np.where(large.take(lands.labels), lands.labels, 0)
+    pinches = np.zeros(labels.shape, bool)
+    for upper, lower in ((np.s_[:-1, :-1], np.s_[1:, 1:]), (np.s_[:-1, 1:], np.s_[1:, :-1])):
+        touch = (labels[upper] != labels[lower]) & (labels[upper] > 0) & (labels[lower] > 0)
+        pinches[upper] |= touch
+        pinches[lower] |= touch
+    return survey.each_patch(
+        pinches,
+        lambda place: (
+            f"Two areas touch only at a corner at {place}, and nothing cuts a corner, so that passage is shut. "
+            "Widen it to 3 cells, or close it plainly."
+        ),
+    )
+
+
+def choke_narrow(survey: Survey) -> Faults:
+    ground, least = survey.ground, survey.thresholds.choke_width_cells
+    roomy = Network(survey.sheet, open_cells=room_for(ground.open_cells, least))
+    first_on_land = {ground.land_of(start): start for start in reversed(survey.standing)}
+    # Starts that a wide enough mover can drive between have no such gap, which saves the search on most maps.
+    doubtful = {
+        roomy.land_of(start) or start: (first, start)
+        for start in reversed(survey.standing)
+        if start is not (first := first_on_land[ground.land_of(start)])
+        and not roomy.land_of(start) == roomy.land_of(first) != 0
+    }
+    if not doubtful:
+        return []
+    search, faults = ground.search(first_on_land.values()), []
+    for first, other in reversed(doubtful.values()):
+        sole = ground.gaps.sole(ground.path(search, other))
+        if len(sole) and (gap := ground.gaps[sole[0]]).width < least:
+            message = (
+                f"Every route from start {first.player} to start {other.player} passes the gap at "
+                f"{survey.at(gap.cells()[0])}, which is only {gap.width:.2g} wide. "
+                f"Widen it to {least} cells, or open another."
+            )
+            faults.append(Fault(message, gap.cells()))
+    return survey.distinct_faults(faults)
+
+
+def ramp_too_steep(survey: Survey) -> Faults:
+    sheet = survey.sheet
+    on_ramp = sheet.landforms == Landform.RAMP
+    if not on_ramp.any():
+        return []
+    ramps, verge = Patches(on_ramp), grown(on_ramp) & ~on_ramp
+    heads = verge & (sheet.landforms == Landform.PLATEAU)
+    feet = verge & ~heads & ~among(sheet.paint, IMPASSABLE)
+    ways = Patches((on_ramp | heads | feet) & sheet.drivable)
+    through = ((ways.total(heads) > 0) & (ways.total(feet) > 0)).take(ways.labels)
+
+    def message(ramp: int, place: str) -> str:
+        area = ramps.window(ramp, margin=1)
+        rise = np.ptp(sheet.levels[area][(heads | feet)[area]])
+        length = max(math.ceil(rise / STEEPEST_STEP_LEVELS) - 1, 2)
+        return (
+            f"Vehicles cannot climb the ramp at {place}. "
+            f"Paint it at least {length} cells long from foot to head, with open ground at both ends."
+        )
+
+    return survey.each(ramps, ramps.touching(heads) & ramps.touching(feet) & (ramps.total(through) == 0), message)

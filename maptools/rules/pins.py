@@ -1,0 +1,100 @@
+"""Rules on where starts and other pins stand."""
+
+import math
+from itertools import combinations
+
+from maptools.grid.arrays import window
+from maptools.rules.survey import Described, Fault, Faults, Survey
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import DOCK, NAMES, OBJECTIVES, OIL, Tile
+from maptools.sheet.records import Item, Start
+from maptools.wording import plural
+
+
+def pin_name(pin: Start | Item) -> str:
+    return f"Start {pin.player}" if isinstance(pin, Start) else pin.type or "An object"
+
+
+def ground_name(sheet: Sheet, x: int, y: int) -> str:
+    """What a painter would call the thing that is in the way at a cell."""
+    letter = chr(sheet.paint[y, x])
+    if sheet.tiles[y, x] == Tile.CLIFF and letter not in "ml":
+        return "a cliff"
+    return {"h": "a ford", "e": "deep water", "m": "a mountain", "u": "a ramp", "b": "a bridge"}.get(
+        letter, NAMES[letter]
+    )
+
+
+def starts_too_few(survey: Survey) -> Faults:
+    found, least = len(survey.sheet.starts), survey.thresholds.least_starts
+    if found >= least:
+        return []
+    mirror = ", or add --mirror if this is half of the map" if found and survey.sheet.symmetry == "none" else ""
+    return [
+        Fault(
+            f"The map has {plural(found, 'start')} and needs {least}. "
+            f"Paint a dot of the start colour (magenta in the default key) for each player{mirror}."
+        )
+    ]
+
+
+def pin_on_impassable(survey: Survey) -> Faults:
+    sheet, faults = survey.sheet, []
+    pins: list[Start | Item] = [*sheet.starts, *sheet.objects_of(*OBJECTIVES)]
+    for pin in survey.distinct(pins):
+        if blocked := [(x, y) for x, y in sheet.cells_under(pin) if not sheet.drivable[y, x]]:
+            message = f"{pin_name(pin)} at {survey.at(pin)} is on {ground_name(sheet, *blocked[0])}"
+            faults.append(
+                Fault(f"{message}, where vehicles cannot stand. Move the dot, or paint grass round it.", blocked)
+            )
+    return faults
+
+
+def out_of_bounds(survey: Survey) -> Faults:
+    sheet = survey.sheet
+    things: list[Start | Item] = [*sheet.starts, *sheet.objects, *sheet.units, *sheet.props]
+    astray = survey.distinct(thing for thing in things if not sheet.contains(thing.x, thing.y))
+
+    def describe(index: int) -> Fault:
+        thing = astray[index]
+        message = f"{pin_name(thing)} at ({thing.x:g}, {thing.y:g}) is off the {sheet.width}x{sheet.height} map."
+        return Fault(f"{message} Move it onto the map, or delete it.", [survey.nearest_cell(thing)])
+
+    return Described(range(len(astray)), describe)
+
+
+def starts_too_close(survey: Survey) -> Faults:
+    least_m, cell_m = survey.thresholds.start_spacing_m, survey.sheet.cell_m
+    return survey.distinct_faults(
+        Fault(
+            f"Starts {a.player} and {b.player}, by {survey.at(a)}, are {apart_m:.0f} m apart. Keep the dots "
+            f"{least_m:g} m ({plural(math.ceil(least_m / cell_m), 'cell')}) from each other and their mirror images.",
+            [survey.nearest_cell(a), survey.nearest_cell(b)],
+        )
+        for a, b in combinations(survey.sheet.starts, 2)
+        if (apart_m := math.hypot(a.x - b.x, a.y - b.y) * cell_m) < least_m
+    )
+
+
+def dock_inland(survey: Survey) -> Faults:
+    sheet, faults = survey.sheet, []
+    for dock in survey.distinct(sheet.objects_of(DOCK)):
+        cells = sheet.cells_under(dock)
+        # The shore is the cells on both sides of the waterline, so within a cell of it is within two of the other side.
+        wet = [sheet.tiles[window(x, y, 2)] == Tile.WATER for x, y in cells]
+        if cells and not any(near.any() and not near.all() for near in wet):
+            where = "out at sea" if wet[0].all() else "inland"
+            faults.append(Fault(f"The dock at {survey.at(dock)} is {where}. Move the dot onto the shore.", cells))
+    return faults
+
+
+def oil_short(survey: Survey) -> Faults:
+    oils, starts = len(survey.sheet.objects_of(OIL)), len(survey.sheet.starts)
+    if oils >= starts:
+        return []
+    return [
+        Fault(
+            f"The map has {plural(oils, 'oil pin')} for {plural(starts, 'start')}. "
+            "Paint a dot of the oil colour (yellow in the default key) near each start."
+        )
+    ]

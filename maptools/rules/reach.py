@@ -1,0 +1,138 @@
+"""Rules on whether the starts can get to each other and to the pins worth taking."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from maptools.grid.arrays import Cell, side_pairs
+from maptools.grid.distance import nearest
+from maptools.grid.gaps import Gap
+from maptools.grid.patches import Patches
+from maptools.movement.domains import fords, passable
+from maptools.movement.network import Network
+from maptools.rules.pins import ground_name, pin_name
+from maptools.rules.survey import Fault, Faults, Survey
+from maptools.sheet.paints import OBJECTIVES
+from maptools.sheet.records import Start
+from maptools.wording import plural
+
+
+def start_unreachable(survey: Survey) -> Faults:
+    if len(_one_start_a_land(survey.ground, survey.standing)) < 2:
+        return []
+    anyone = survey.shared(_anyone)
+    parted = _one_start_a_land(anyone, survey.standing)
+    if len(parted) < 2:
+        return []
+    return survey.distinct_faults(
+        Fault(
+            f"Nothing gets from start {a.player} to start {b.player}. {_how_to_join(survey, gap)}",
+            gap.cells() or [gap.a, gap.b],
+        )
+        for a, b, gap in _crossings(anyone, parted)
+    )
+
+
+def start_ford_only(survey: Survey) -> Faults:
+    if len(_one_start_a_land(survey.ground, survey.standing)) < 2:
+        return []
+    vehicles, anyone, wet = survey.shared(_vehicles), survey.shared(_anyone), fords(survey.sheet)
+    parted = sorted(_one_start_a_land(vehicles, survey.standing), key=anyone.land_of)
+    groups = [list(group) for _, group in groupby(parted, anyone.land_of)]
+    if len(groups) == len(parted):
+        return []
+    search, faults = anyone.search(group[0] for group in groups), []
+    for first, *others in groups:
+        for other in others:
+            path = anyone.path(search, other)
+            # The route may also wade as a short cut within one land; the ford that matters leads into the last.
+            last_land = next(
+                i for i, (x, y) in enumerate(path) if vehicles.lands.labels[y, x] == vehicles.land_of(other)
+            )
+            ford = list(next(groupby(path[last_land - 1 :: -1], lambda cell: wet[cell[1], cell[0]]))[1])
+            message = (
+                f"Only infantry get from start {first.player} to start {other.player}: the ford at "
+                f"{survey.at(ford[len(ford) // 2])} strands every vehicle. "
+                "Paint a bridge there, with road at both ends."
+            )
+            faults.append(Fault(message, ford))
+    return survey.distinct_faults(faults)
+
+
+def objective_unreachable(survey: Survey) -> Faults:
+    if not survey.standing:
+        return []
+    vehicles = survey.shared(_vehicles)
+    lands = {vehicles.land_of(start) for start in survey.standing}
+    mend = "Give it a beach to land on" if survey.naval else "Paint a bridge, a ramp or a pass to it"
+    return [
+        Fault(
+            f"{pin_name(pin)} at {survey.at(pin)} is out of reach of every start's vehicles. {mend}, or move the dot.",
+            survey.sheet.cells_under(pin),
+        )
+        for pin in survey.distinct(survey.sheet.objects_of(*OBJECTIVES))
+        if survey.ground.land_of(pin) and vehicles.land_of(pin) not in lands
+    ]
+
+
+def _vehicles(survey: Survey) -> Network:
+    """Where vehicles get to. On a naval map boats carry them, and put them ashore through the shallows."""
+    if not survey.naval:
+        return survey.ground
+    sea, shallows = (
+        passable(survey.sheet, "ship:small"),
+        Patches(passable(survey.sheet, "amphibious") & ~survey.sheet.drivable),
+    )
+    landings = shallows.touching(sea).take(shallows.labels)
+    return Network(survey.sheet, open_cells=survey.sheet.drivable | sea | landings)
+
+
+def _anyone(survey: Survey) -> Network:
+    return Network(survey.sheet, open_cells=survey.shared(_vehicles).open_cells | fords(survey.sheet))
+
+
+def _one_start_a_land(network: Network, starts: list[Start]) -> list[Start]:
+    firsts: dict[int, Start] = {}
+    for start in starts:
+        firsts.setdefault(network.land_of(start), start)
+    return list(firsts.values())
+
+
+def _crossings(network: Network, parted: list[Start]) -> Iterator[tuple[Start, Start, Gap]]:
+    """The shortest crossings that would join all these starts' lands."""
+    ys, xs = nearest(network.reach(parted))
+    owner = network.lands.labels[ys, xs]
+    ends = [
+        np.stack([grid[side][owner[here] != owner[there]] for side in (here, there) for grid in (xs, ys, owner)])
+        for here, there in side_pairs()
+    ]
+    ax, ay, a_land, bx, by, b_land = np.concatenate(ends, axis=1).astype(np.int64)
+    start_on = {network.land_of(start): start for start in parted}
+    span = (ax - bx) ** 2 + (ay - by) ** 2
+    # Of equal spans, as all along a straight river, take the one most nearly between the starts.
+    middle_x, middle_y = np.mean([(start.x, start.y) for start in parted], axis=0)
+    order = np.lexsort(((ax + bx - 2 * middle_x) ** 2 + (ay + by - 2 * middle_y) ** 2, span))
+    _, firsts = np.unique((a_land * (network.lands.count + 1) + b_land)[order], return_index=True)
+    joined = {land: {land} for land in start_on}
+    for i in order[np.sort(firsts)]:
+        if b_land[i] not in joined[a_land[i]]:
+            union = joined[a_land[i]] | joined[b_land[i]]
+            joined |= dict.fromkeys(union, union)
+            a, b = sorted((start_on[a_land[i]], start_on[b_land[i]]), key=lambda start: start.player)
+            yield a, b, Gap((int(ax[i]), int(ay[i])), (int(bx[i]), int(by[i])), float(np.sqrt(span[i]) - 1))
+
+
+def _how_to_join(survey: Survey, gap: Gap) -> str:
+    cells: list[Cell] = gap.cells()
+    if not cells:
+        return f"Their lands touch only at a corner, at {survey.at(gap.a)}, and nothing cuts a corner. Widen the pinch."
+    middle = cells[len(cells) // 2]
+    obstacle = ground_name(survey.sheet, *middle)
+    mend = {
+        "a cliff": "Paint a ramp there, 2 or more cells long",
+        "a mountain": "Paint a pass of grass or road through it, 3 or more cells wide",
+    }.get(obstacle, "Paint a bridge there, 3 to 6 cells wide, with road at both ends")
+    naval = ", or use --naval if ships are meant to cross" if "water" in obstacle and not survey.naval else ""
+    across = plural(round(gap.width), "cell")
+    return f"The narrowest crossing is {across} over {obstacle}, at {survey.at(middle)}. {mend}{naval}."

@@ -1,0 +1,45 @@
+"""The ruler's thresholds, and the severities that an author has changed."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from maptools.rules.findings import Severity
+
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Cells = Annotated[int, Meta(ge=1, le=2048)]
+
+
+class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
+    least_starts: Count = 2
+    pin_span_cells: Cells = 12
+    start_spacing_m: Amount = 150
+    base_radius_m: Amount = 40
+    base_radius_cells: Cells = 2
+    base_relief_m: Amount = 25
+    bridge_least_length_cells: Cells = 3
+    bridge_least_width_cells: Cells = 3
+    bridge_most_width_cells: Cells = 6
+    rock_mass_cells: Count = 200
+    rock_wall_length_cells: Count = 20
+    rock_wall_aspect: Amount = 4
+    diagonal_area_cells: Count = 25
+    choke_width_cells: Cells = 3
+    oil_reach_m: Amount = 600
+    oil_reach_cells: Count = 30
+    unfair_percent: Amount = 15
+    colour_distance: Amount = 0.10
+    naval_water_percent: Amount = 15
+    least_side_cells: Count = 64
+    most_side_cells: Count = 512
+    most_props: Count = 3500
+    most_sheet_mb: Amount = 5
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """A rules file. A sheet keeps the settings that it was made with."""
+
+    naval: bool = False
+    thresholds: Thresholds = Thresholds()
+    severities: dict[str, Severity] = {}
