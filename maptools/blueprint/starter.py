@@ -1,0 +1,64 @@
+"""A starter canvas: open grass with the starts and their oil on a ring."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from maptools.blueprint.palette import Kind, Palette
+from maptools.errors import InputError
+from maptools.grid.arrays import Codes, window
+from maptools.grid.symmetry import Symmetry
+from maptools.sheet.standards import standard_side
+
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 16
+LARGEST_SIZE = 3
+BORDER_CELLS = 12
+RING_SHARE = 0.4
+OIL_INSET_CELLS = 7
+# A bearing that no start may have, since a seam runs along it.
+SEAM_BEARINGS_DEG = {Symmetry.Y: 90, Symmetry.DIAG: -45, Symmetry.ANTIDIAG: 45}
+
+
+def canvas_side(players: int, size: int | None) -> int:
+    """Cells a side of the whole map, border included."""
+    if size is None:
+        return standard_side(players)
+    if size not in range(LARGEST_SIZE + 1):
+        raise InputError(f"--size must be from 0 to {LARGEST_SIZE}, not {size}")
+    crowd = (players - 2) / 6
+    smallest, largest = 50 + (135 - 50) * crowd, 100 + (175 - 100) * crowd
+    playable = round(smallest + (largest - smallest) * size / LARGEST_SIZE)
+    return playable + 2 * BORDER_CELLS
+
+
+def starter_entries(players: int, side: int, symmetry: Symmetry, palette: Palette) -> Codes:
+    """The part of the map that is to be painted, as indices of the palette's entries."""
+    images = len(symmetry.transforms)
+    if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
+        raise InputError(f"--players must be from {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {players}")
+    if players % images:
+        raise InputError(
+            f"--mirror {symmetry} makes {images} of every start, so --players must be a multiple of {images}"
+        )
+    across, down = symmetry.growth
+    side += side % max(across, down)
+    entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
+    middle, radius = (side - 1) / 2, RING_SHARE * (side - 2 * BORDER_CELLS)
+    in_corners = players == 2 and symmetry in (Symmetry.NONE, Symmetry.ROT180)
+    first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
+    for player in range(players):
+        bearing = math.radians(first + 360 * player / players)
+        for pin, out in (("start", radius), ("oil", radius - OIL_INSET_CELLS)):
+            x, y = round(middle + out * math.sin(bearing)), round(middle - out * math.cos(bearing))
+            entries[window(x, y, 1)] = palette.index(Kind.PIN, pin)
+    return symmetry.mirror(entries)[: side // down, : side // across]
+
+
+def painted(entries: Codes, palette: Palette) -> Image.Image:
+    """Entries as a blueprint, each in its first colour."""
+    colours = np.array(
+        [(*entry.colours[0], 255) if entry.colours else (0, 0, 0, 0) for entry in palette.entries], np.uint8
+    )
+    pixels = colours[entries]
+    return Image.fromarray(pixels[..., :3] if pixels[..., 3].all() else pixels)
