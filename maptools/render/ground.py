@@ -1,0 +1,110 @@
+"""The ground of a schematic: a colour for each cell, with relief, textures and outlines."""
+
+from enum import IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from maptools.grid.arrays import Codes, Mask, neighbours
+from maptools.movement.domains import fords
+from maptools.render import style
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import Tile, among
+
+Colours = NDArray[np.float32]
+DARKEST_DEPTH_M = 30
+TEXTURE_PERIOD_PX = 24
+TEXTURE_ALPHA, OUTLINE_ALPHA = 58, 120
+
+
+class Texture(IntFlag):
+    NONE = 0
+    CLIFF = 1
+    FORD = 2
+    DECK = 4
+    ROCK = 8
+    FOREST = 16
+    RAMP = 32
+    RAIL = 64
+
+
+def ground_colours(sheet: Sheet) -> Colours:
+    """Each cell's own colour as [y, x, RGB], from 0 to 255 and unlit."""
+    table = np.zeros((256, 3), np.float32)
+    table[[ord(letter) for letter in style.TERRAIN]] = list(style.TERRAIN.values())
+    colours: Colours = table.take(sheet.terrain, axis=0)
+    water = sheet.water & ~fords(sheet)
+    depth = np.sqrt(np.clip((sheet.water_level - sheet.heights[water] - 2) / DARKEST_DEPTH_M, 0, 1))
+    colours[water] = mixed(style.TERRAIN["w"], style.DEEP_WATER, depth)
+    cliffs = (sheet.tiles == Tile.CLIFF) & ~among(sheet.terrain, "l")
+    stone = mixed(style.CLIFF, style.PEAK, np.clip((sheet.levels[cliffs] - 3.5) / 9, 0, 1))
+    # Bare rock is all stone; snow, sand or a road on a cliff still shows through.
+    shows = np.select([among(sheet.terrain[cliffs], "k"), among(sheet.terrain[cliffs], "nx")], [0, 0.8], 0.25)
+    colours[cliffs] = stone + (colours[cliffs] - stone) * shows[:, None]
+    return colours
+
+
+def mixed(first: style.Rgb, second: style.Rgb, share: NDArray[np.floating]) -> Colours:
+    low, high = np.array(first, np.float32), np.array(second, np.float32)
+    return np.asarray(low + (high - low) * share[..., None], np.float32)
+
+
+def daylight(sheet: Sheet) -> Colours:
+    """Brightness for each cell: lit from the top left, with higher ground a little paler."""
+    levels = np.maximum(sheet.levels, 0).astype(np.float32)
+    east, south, west, north = neighbours(levels)
+    facing = (east - west + south - north) / 2
+    lowest = levels[sheet.drivable].min(initial=levels.max())
+    return np.asarray(1 + 0.42 * facing / (0.7 + abs(facing)) + 0.055 * np.clip(levels - lowest, 0, 3.5), np.float32)
+
+
+def textures(sheet: Sheet) -> Codes:
+    table = np.zeros(256, np.uint8)
+    for letter, texture in {"b": Texture.DECK, "k": Texture.ROCK, "f": Texture.FOREST, "t": Texture.RAIL}.items():
+        table[ord(letter)] = texture
+    kinds = table.take(sheet.terrain)
+    kinds[sheet.landforms == Landform.RAMP] = Texture.RAMP
+    kinds[fords(sheet)] = Texture.FORD
+    kinds[sheet.tiles == Tile.CLIFF] = Texture.CLIFF
+    kinds[among(sheet.terrain, "l")] = Texture.NONE
+    return kinds
+
+
+def draw_ground(sheet: Sheet, scale: int, dimmed: Mask) -> Image.Image:
+    colours = ground_colours(sheet) * daylight(sheet)[..., None]
+    grey = colours[dimmed].mean(axis=1, keepdims=True)
+    colours[dimmed] = 0.3 * colours[dimmed] + 0.3 * grey
+    image = enlarged(np.clip(colours, 0, 255).astype(np.uint8), scale)
+    ink = texture_ink(np.asarray(enlarged(textures(sheet), scale)))
+    if scale > 2:
+        # An outline wherever movement changes: at shores, fords and cliffs.
+        kinds = np.where(sheet.drivable, 0, sheet.tiles + fords(sheet) * np.uint8(4))
+        for lines, edges in ((ink, kinds), (ink.T, kinds.T)):
+            between = lines[:, scale - 1 : -1 : scale]
+            between[(edges[:, :-1] != edges[:, 1:]).repeat(scale, axis=0)] = OUTLINE_ALPHA
+    image.paste(style.SHADOW, mask=Image.fromarray(ink))
+    return image
+
+
+def enlarged(cells: Codes, scale: int) -> Image.Image:
+    return Image.fromarray(cells).resize((cells.shape[1] * scale, cells.shape[0] * scale), Image.Resampling.NEAREST)
+
+
+def texture_ink(pixels: Codes) -> Codes:
+    """The opacity of dark ink for pixels that each name their `Texture`."""
+    y, x = np.indices((TEXTURE_PERIOD_PX, TEXTURE_PERIOD_PX))
+    patterns = {
+        Texture.CLIFF: (x + y) % 4 == 0,
+        Texture.FORD: (y % 4 == 1) & ((x + y // 4 * 4) % 8 < 4),
+        Texture.DECK: (x % 4 == 0) | (y % 4 == 0),
+        Texture.ROCK: (y % 3 == 0) & ((x + y // 3 * 3) % 6 == 0),
+        Texture.FOREST: ((x + y // 6 * 4) % 8 - 3.5) ** 2 + (y % 6 - 2.5) ** 2 < 3,
+        Texture.RAMP: (y + abs(x % 8 - 4)) % 6 == 0,
+        Texture.RAIL: (x + y) % 4 < 2,
+    }
+    tile = np.add.reduce([pattern * int(texture) for texture, pattern in patterns.items()]).astype(np.uint8)
+    height, width = pixels.shape
+    tiled = np.tile(tile, (height // TEXTURE_PERIOD_PX + 1, width // TEXTURE_PERIOD_PX + 1))[:height, :width]
+    return np.asarray(((tiled & pixels) != 0) * np.uint8(TEXTURE_ALPHA))

@@ -1,0 +1,76 @@
+"""Small smooth-edged symbols: starts, pins, props and the badges of faults."""
+
+import math
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+from maptools.render import style
+from maptools.render.style import Rgb, rgb
+from maptools.sheet.paints import DOCK, OIL, STRATEGIC, SUPPLY
+from maptools.sheet.props import Family
+
+OVERSAMPLING = 3
+Outline = tuple[tuple[float, float], ...]
+
+
+def _polygon(corners: int, turn_deg: float = 0, inner: float = 1, size: float = 1) -> Outline:
+    """Points round the unit circle, every other one drawn in to `inner`."""
+    angles = (math.radians(turn_deg + 360 * corner / corners) for corner in range(corners))
+    radii = (size * (inner if corner % 2 else 1) for corner in range(corners))
+    return tuple(
+        (radius * math.sin(angle), -radius * math.cos(angle)) for angle, radius in zip(angles, radii, strict=True)
+    )
+
+
+DISC = _polygon(32)
+_DROP = ((0, -1), *((0.68 * x, 0.32 + 0.68 * y) for x, y in _polygon(24)[4:21]))
+PINS = {
+    OIL: (_DROP, rgb("#ffe13a")),
+    SUPPLY: (_polygon(4, 45), rgb("#35e6f0")),
+    STRATEGIC: (_polygon(10, inner=0.5), rgb("#ff5fa8")),
+    DOCK: (((-0.9, -0.7), (0.9, -0.7), (0, 0.95)), rgb("#b79bff")),
+}
+OTHER_PIN = (_polygon(6, size=0.85), style.WHITE)
+PROPS = {
+    Family.TREE: (DISC, rgb("#23592f")),
+    Family.PLANT: (_polygon(6, inner=0.5, size=0.8), rgb("#5b8a3a")),
+    Family.ROCK: (_polygon(5, size=0.8), rgb("#77736d")),
+    Family.STRUCTURE: (_polygon(4, 45, size=1.15), rgb("#a8442f")),
+}
+
+
+@lru_cache(maxsize=256)
+def symbol(outline: Outline, fill: Rgb, radius: int, edge: Rgb = style.SHADOW, edge_px: float = 1.5) -> Image.Image:
+    side = 2 * (radius + math.ceil(edge_px))
+    image = Image.new("RGBA", (side * OVERSAMPLING,) * 2, (*edge, 0))
+    points = [((side / 2 + x * radius) * OVERSAMPLING, (side / 2 + y * radius) * OVERSAMPLING) for x, y in outline]
+    pen = ImageDraw.Draw(image)
+    pen.polygon(points, fill)
+    if edge_px:
+        pen.line(points + points[:2], edge, round(edge_px * OVERSAMPLING), joint="curve")
+    return image.reduce(OVERSAMPLING)
+
+
+def pin_symbol(pin_type: str, radius: int) -> Image.Image:
+    return symbol(*PINS.get(pin_type, OTHER_PIN), radius)
+
+
+def prop_symbol(family: Family, radius: int) -> Image.Image:
+    return symbol(*PROPS[family], radius, edge_px=0.7 if radius > 2 else 0)
+
+
+@lru_cache(maxsize=256)
+def badge(text: str, fill: Rgb, radius: int, ink: Rgb = style.WHITE) -> Image.Image:
+    """A numbered disc."""
+    image = symbol(DISC, fill, radius, ink, 2).copy()
+    size = round(radius * (1.3 if len(text) < 2 else 1.05))
+    ImageDraw.Draw(image).text((image.width / 2, image.height / 2), text, ink, style.font(size, bold=True), "mm")
+    return image
+
+
+def put(page: Image.Image, marker: Image.Image, x: float, y: float) -> None:
+    """Paste a marker with its middle at a point."""
+    page.paste(
+        marker, (round(x - marker.width / 2), round(y - marker.height / 2)), marker if marker.mode == "RGBA" else None
+    )

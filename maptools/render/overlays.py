@@ -1,0 +1,145 @@
+"""Measurements as something to lay over a map: a wash of colour on cells, lines, and the key to both."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from maptools.errors import unknown
+from maptools.grid.arrays import Codes, Mask
+from maptools.grid.gaps import Gap
+from maptools.movement.analysis import chokes_of
+from maptools.movement.network import Network
+from maptools.movement.outlooks import outlooks
+from maptools.movement.routes import Route
+from maptools.render import style
+from maptools.render.style import Rgb, rgb
+from maptools.sheet.asymmetry import true_symmetry
+from maptools.sheet.model import Sheet
+
+YES, NO, CAUTION, OIL_ROUTE = rgb("#19e6b0"), rgb("#ff3d6e"), rgb("#ffb020"), rgb("#ffe13a")
+HEIGHT_COLOURS = tuple(map(rgb, ("#2b6f5b", "#6fa85a", "#d8d27a", "#d9964d", "#a3553f", "#8c7a86", "#ffffff")))
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line through positions in cells, with a label at its middle."""
+
+    points: Sequence[tuple[float, float]]
+    colour: Rgb
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """`wash` is [y, x, RGBA]."""
+
+    title: str
+    key: Sequence[tuple[Rgb, str]]
+    wash: Codes | None = None
+    lines: Sequence[Line] = ()
+
+
+def overlay_named(name: str, sheet: Sheet, domain: str = "ground") -> Overlay:
+    if name.lower() not in OVERLAYS:
+        raise unknown("overlay", name, OVERLAYS)
+    return OVERLAYS[name.lower()](Network(sheet, domain))
+
+
+def route_overlay(route: Route, domain: str) -> Overlay:
+    length = f"{route.length_cells:.1f}"
+    return Overlay(f"Route ({domain})", [(YES, f"{length} cells")], lines=[Line(route.path, YES, length)])
+
+
+def doubt_overlay(guessed: Mask) -> Overlay:
+    return _washes("Doubt", [(guessed, NO, f"guessed: {guessed.sum()} cells")], opacity=190)
+
+
+def _washes(title: str, areas: Sequence[tuple[Mask, Rgb, str]], opacity: int = 125) -> Overlay:
+    wash = np.zeros((*areas[0][0].shape, 4), np.uint8)
+    for mask, colour, _ in areas:
+        wash[mask] = (*colour, opacity)
+    return Overlay(title, [(colour, label) for _, colour, label in areas], wash)
+
+
+def _reach(network: Network) -> Overlay:
+    starts = network.sheet.starts
+    reached = network.reach(starts)
+    by_all = reached if len({network.land_of(start) for start in starts}) == 1 else np.zeros_like(reached)
+    areas = [
+        (by_all, YES, "every start"),
+        (reached & ~by_all, CAUTION, "some starts"),
+        (network.open_cells & ~reached, NO, "no start"),
+    ]
+    return _washes(f"Reach ({network.domain})", areas)
+
+
+def _territory(network: Network) -> Overlay:
+    sheet = network.sheet
+    owners = network.territory(list(sheet.teams.values()))
+    areas = [
+        (owners == index, colour, f"team {team}")
+        for index, (team, colour) in enumerate(style.team_colours(sheet).items())
+    ]
+    areas.append((network.reach(sheet.starts) & (owners < 0), style.WHITE, "tied"))
+    return _washes(
+        f"First there ({network.domain})",
+        [(mask, colour, f"{label}: {mask.sum()} cells") for mask, colour, label in areas],
+    )
+
+
+def _routes(network: Network) -> Overlay:
+    views = outlooks(network, true_symmetry(network.sheet))
+    lines: dict[frozenset[object], Line] = {}
+    for start, view in views.items():
+        for enemy, front in list(view.fronts.items())[: 3 if len(views) <= 4 else 2]:
+            lines.setdefault(frozenset((start, enemy)), Line(front.route, style.WHITE, f"{view.travel[enemy]:.0f}"))
+    to_oil = [Line(view.route_to_oil, OIL_ROUTE) for view in views.values() if view.route_to_oil]
+    key = [(style.WHITE, "to enemies, in cells"), (OIL_ROUTE, "to the nearest oil")]
+    return Overlay(f"Routes ({network.domain})", key, lines=[*lines.values(), *to_oil])
+
+
+def _chokes(network: Network) -> Overlay:
+    sheet = network.sheet
+    views = outlooks(network, symmetry := true_symmetry(sheet))
+    walls = [gap for view in views.values() for front in list(view.fronts.values())[:1] for gap in front.lanes]
+    lines = {frozenset((gap.a, gap.b)): _across(gap, NO) for gap in walls}
+    for gap in chokes_of(views, symmetry, sheet):
+        if all(np.hypot(*np.subtract(gap.middle, wall.middle)) > gap.width for wall in walls):
+            lines[frozenset((gap.a, gap.b))] = _across(gap, CAUTION)
+    key = [(NO, "wall to the nearest enemy"), (CAUTION, "other choke; width in cells")]
+    return Overlay(f"Chokes ({network.domain})", key, lines=list(lines.values()))
+
+
+def _across(gap: Gap, colour: Rgb) -> Line:
+    return Line([gap.a, gap.middle, gap.b], colour, f"{gap.width:.0f}")
+
+
+def _height(network: Network) -> Overlay:
+    sheet = network.sheet
+    land = ~sheet.water
+    low, high = (sheet.heights[land].min(), sheet.heights[land].max()) if land.any() else (0, 0)
+    # Bands widen with height, so that walkable ground is not lost in one band under the peaks.
+    floors = np.unique(low + (high - low) * (np.arange(len(HEIGHT_COLOURS)) / len(HEIGHT_COLOURS)) ** 1.5)
+    bands = [
+        (land & (sheet.heights >= floor), colour, f"from {floor:.0f} m")
+        for floor, colour in zip(floors, HEIGHT_COLOURS, strict=False)
+    ]
+    return _washes("Height", bands, opacity=215)
+
+
+def _buildable(network: Network) -> Overlay:
+    sheet = network.sheet
+    return _washes(
+        "Building", [(sheet.buildable, YES, "buildable"), (sheet.drivable & ~sheet.buildable, NO, "drivable only")]
+    )
+
+
+OVERLAYS: dict[str, Callable[[Network], Overlay]] = {
+    "reach": _reach,
+    "territory": _territory,
+    "routes": _routes,
+    "chokes": _chokes,
+    "height": _height,
+    "buildable": _buildable,
+}

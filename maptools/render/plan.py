@@ -1,0 +1,119 @@
+"""The map as seen from above, with everything that is marked on it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from maptools.grid.arrays import Mask
+from maptools.grid.symmetry import Symmetry
+from maptools.movement.network import Network
+from maptools.render import markers, style
+from maptools.render.ground import draw_ground, enlarged
+from maptools.render.overlays import Line, Overlay
+from maptools.rules.findings import Finding
+from maptools.sheet.model import Sheet
+from maptools.sheet.props import Family, family_of
+
+Point = tuple[float, float]
+DASH_PX = 7
+LEAST_RING_PX = 23
+# Seams as lines across the unit square.
+_UPRIGHT, _LEVEL = ((0.5, 0), (0.5, 1)), ((0, 0.5), (1, 0.5))
+_DIAGONAL, _ANTIDIAGONAL = ((0, 0), (1, 1)), ((1, 0), (0, 1))
+SEAMS: dict[Symmetry, list[tuple[Point, Point]]] = {
+    Symmetry.NONE: [],
+    Symmetry.ROT180: [_UPRIGHT],
+    Symmetry.X: [_UPRIGHT],
+    Symmetry.Y: [_LEVEL],
+    Symmetry.XY: [_UPRIGHT, _LEVEL],
+    Symmetry.ROT90: [_UPRIGHT, _LEVEL],
+    Symmetry.DIAG: [_DIAGONAL],
+    Symmetry.ANTIDIAG: [_ANTIDIAGONAL],
+    Symmetry.OCTANT: [_UPRIGHT, _LEVEL, _DIAGONAL, _ANTIDIAGONAL],
+}
+
+
+def unreached_land(sheet: Sheet) -> Mask:
+    """Drivable land that no start gets to; none while no start stands anywhere."""
+    reached = Network(sheet).reach(sheet.starts)
+    return sheet.drivable & ~reached if reached.any() else reached
+
+
+def draw_plan(
+    sheet: Sheet, scale: int, dimmed: Mask, findings: Sequence[Finding] = (), overlay: Overlay | None = None
+) -> Image.Image:
+    """`scale` pixels a cell. The findings are numbered from 1."""
+    plan = _Plan(sheet, scale, dimmed)
+    plan.props()
+    if overlay and overlay.wash is not None:
+        wash = enlarged(overlay.wash, scale)
+        plan.image.paste(wash, mask=wash)
+    plan.seams()
+    plan.lines(overlay.lines if overlay else ())
+    plan.pins()
+    for number, finding in reversed(list(enumerate(findings, 1))):
+        plan.fault(number, finding)
+    return plan.image
+
+
+class _Plan:
+    def __init__(self, sheet: Sheet, scale: int, dimmed: Mask) -> None:
+        self.sheet, self.scale = sheet, scale
+        self.image = draw_ground(sheet, scale, dimmed)
+        self.pen = ImageDraw.Draw(self.image, "RGBA")
+
+    def pixel(self, x: float, y: float) -> Point:
+        return (x + 0.5) * self.scale, (y + 0.5) * self.scale
+
+    def put(self, marker: Image.Image, x: float, y: float) -> None:
+        if self.sheet.contains(x, y):
+            markers.put(self.image, marker, *self.pixel(x, y))
+
+    def props(self) -> None:
+        share = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}
+        for prop in self.sheet.props:
+            family = family_of(prop)
+            radius = min(max(round(self.scale * share[family] * prop.scale), 1), 2 * self.scale)
+            self.put(markers.prop_symbol(family, radius), prop.x, prop.y)
+
+    def seams(self) -> None:
+        for first, last in SEAMS[self.sheet.symmetry]:
+            ends = np.array([first, last]) * self.image.size
+            stops = np.linspace(ends[0], ends[1], int(math.dist(*ends) / DASH_PX) // 2 * 2 + 2).tolist()
+            self.pen.line(ends.ravel().tolist(), (*style.SHADOW, 70))
+            for dash in zip(stops[::2], stops[1::2], strict=True):
+                self.pen.line([*dash[0], *dash[1]], (*style.WHITE, 200))
+
+    def lines(self, lines: Sequence[Line]) -> None:
+        paths = [[self.pixel(x, y) for x, y in line.points] for line in lines]
+        for path in paths:
+            self.pen.line(path, style.SHADOW, 6, "curve")
+        for line, path in zip(lines, paths, strict=True):
+            self.pen.line(path, line.colour, 3, "curve")
+        for line, path in zip(lines, paths, strict=True):
+            if line.label:
+                x, y = np.clip(np.add(path[len(path) // 2], (0, -14)), 14, np.subtract(self.image.size, 14)).tolist()
+                font = style.font(15, bold=True)
+                self.pen.text((x, y), line.label, line.colour, font, "mm", stroke_width=3, stroke_fill=style.SHADOW)
+
+    def pins(self) -> None:
+        radius = min(max(self.scale + 3, 9), 12)
+        for item in self.sheet.objects:
+            self.put(markers.pin_symbol(item.type, radius), item.x, item.y)
+        colours = style.team_colours(self.sheet)
+        for start in self.sheet.starts:
+            self.put(markers.badge(str(start.player), colours[start.team], radius + 3), start.x, start.y)
+
+    def fault(self, number: int, finding: Finding) -> None:
+        colour = style.SEVERITY[finding.severity]
+        badge = markers.badge(str(number), colour, 10, style.SHADOW)
+        for ring in finding.rings:
+            (x, y), radius = self.pixel(ring.x, ring.y), max((ring.radius + 1.5) * self.scale, LEAST_RING_PX)
+            for ink, out, width in ((style.SHADOW, 1, 5), (colour, 0, 3)):
+                self.pen.ellipse(
+                    (x - radius - out, y - radius - out, x + radius + out, y + radius + out), None, ink, width
+                )
+            corner = np.add((x, y), (radius * 0.75, -radius * 0.75))
+            markers.put(self.image, badge, *np.clip(corner, 12, np.subtract(self.image.size, 12)).tolist())

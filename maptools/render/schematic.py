@@ -1,0 +1,123 @@
+"""The schematic: the plan of a map on a page with its title, ticks, scale bar, legend and faults."""
+
+import textwrap
+
+from PIL import Image, ImageDraw
+
+from maptools.render import markers, style
+from maptools.render.legend import SWATCH_PX, Row, legend_sections
+from maptools.render.overlays import Overlay
+from maptools.render.plan import draw_plan, unreached_land
+from maptools.rules.findings import Finding, Report, Severity
+from maptools.sheet.model import Sheet
+
+PLAN_PX = 1000
+LEFT_PX, TOP_PX, GUTTER_PX, LEGEND_PX, LEAST_PLAN_WIDTH_PX = 52, 104, 28, 215, 620
+ROW_PX, HEADING_PX, LINE_PX, SCALE_BAR_PX = 24, 34, 20, 48
+MOST_LISTED_FAULTS = 24
+MEAN_LETTER_PX = 6.9
+
+
+def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None) -> Image.Image:
+    scale = max(round(PLAN_PX / max(sheet.shape)), 1)
+    faults = [finding for finding in report.findings if finding.severity is not Severity.NOTE]
+    listed, dimmed = faults[:MOST_LISTED_FAULTS], unreached_land(sheet)
+    plan = draw_plan(sheet, scale, dimmed, listed, overlay)
+    sections = legend_sections(sheet, dimmed, overlay)
+
+    legend_x = LEFT_PX + max(plan.width, LEAST_PLAN_WIDTH_PX) + GUTTER_PX
+    width = legend_x + LEGEND_PX
+    legend_height = sum(HEADING_PX + ROW_PX * len(rows) for rows in sections.values())
+    faults_y = TOP_PX + max(plan.height + SCALE_BAR_PX, legend_height) + 8
+    letters_a_line = int((width - LEFT_PX - 2 * GUTTER_PX) / MEAN_LETTER_PX)
+    paragraphs = [textwrap.wrap(f"{fault.rule}: {fault.message}", letters_a_line, max_lines=4) for fault in listed]
+    unlisted = len(faults) - len(listed) + sum(report.omitted.values())
+    height = (
+        faults_y + sum(LINE_PX * len(lines) + 8 for lines in paragraphs) + LINE_PX * bool(unlisted) + 12 * bool(listed)
+    )
+
+    page = Image.new("RGB", (width, height), style.PAPER)
+    page.paste(plan, (LEFT_PX, TOP_PX))
+    pen = ImageDraw.Draw(page)
+    _heading(pen, sheet, report, width)
+    _ticks(pen, sheet, scale)
+    _scale_bar(pen, sheet, scale, TOP_PX + plan.height + 20)
+    _legend(page, sections, legend_x)
+    y = _faults(page, listed, paragraphs, faults_y)
+    if unlisted:
+        pen.text((LEFT_PX + 30, y), f"and {unlisted} more", style.FAINT, style.font(14))
+    return page
+
+
+def fitted(text: str, size: int, width_px: float, *, bold: bool = False) -> str:
+    """A user's text on one line, cut to a width."""
+    text = " ".join(text[:200].split())
+    while len(text) > 1 and style.font(size, bold=bold).getlength(text) > width_px:
+        text = text[:-2] + "…"
+    return text
+
+
+def _heading(pen: ImageDraw.ImageDraw, sheet: Sheet, report: Report, width: int) -> None:
+    title = fitted(sheet.name or "Untitled map", 28, width - LEFT_PX - 280, bold=True)
+    pen.text((LEFT_PX, 44), title, style.INK, style.font(28, bold=True), "ls")
+    extent = " \u00d7 ".join(f"{cells * sheet.cell_m / 1000:.3g}" for cells in (sheet.width, sheet.height))
+    facts = f"{sheet.width} \u00d7 {sheet.height} cells of {sheet.cell_m:g} m  ·  {extent} km  ·  {sheet.biome}"
+    pen.text((LEFT_PX, 68), facts, style.FAINT, style.font(15), "ls")
+    colour = style.SEVERITY["error"] if report.errors else style.SEVERITY["warning"] if report.warnings else style.GOOD
+    font, right = style.font(15, bold=True), width - GUTTER_PX
+    pen.rounded_rectangle((right - font.getlength(report.verdict) - 28, 22, right, 52), 6, colour)
+    pen.text((right - 14, 37), report.verdict, style.SHADOW, font, "rm")
+
+
+def _round_number(least: float) -> int:
+    """A number of cells that reads well, and is not under `least`."""
+    return next(number for number in (1, 2, 5, 10, 20, 50, 100) if number >= least)
+
+
+def _ticks(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int) -> None:
+    step, font = _round_number(70 / scale), style.font(12)
+    pen.rectangle(
+        (LEFT_PX - 1, TOP_PX - 1, LEFT_PX + sheet.width * scale, TOP_PX + sheet.height * scale), None, style.RULE
+    )
+    for cell in range(0, sheet.width, step):
+        x = LEFT_PX + cell * scale + scale // 2
+        pen.line((x, TOP_PX - 6, x, TOP_PX - 1), style.FAINT)
+        pen.text((x, TOP_PX - 9), str(cell), style.FAINT, font, "ms")
+    for cell in range(0, sheet.height, step):
+        y = TOP_PX + cell * scale + scale // 2
+        pen.line((LEFT_PX - 6, y, LEFT_PX - 1, y), style.FAINT)
+        pen.text((LEFT_PX - 9, y), str(cell), style.FAINT, font, "rm")
+
+
+def _scale_bar(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int, y: int) -> None:
+    cells = _round_number(90 / scale)
+    half = cells * scale / 2
+    pen.rectangle((LEFT_PX, y - 3, LEFT_PX + 2 * half, y + 3), None, style.INK)
+    pen.rectangle((LEFT_PX, y - 3, LEFT_PX + half, y + 3), style.INK)
+    label = f"{cells * sheet.cell_m:,.6g} m  ·  {cells} cells"
+    pen.text((LEFT_PX + 2 * half + 10, y), label, style.FAINT, style.font(13), "lm")
+
+
+def _legend(page: Image.Image, sections: dict[str, list[Row]], x: int) -> None:
+    pen, y = ImageDraw.Draw(page), TOP_PX
+    for title, rows in sections.items():
+        pen.text((x, y), title.upper(), style.FAINT, style.font(12, bold=True), "lt")
+        for index, (picture, label) in enumerate(rows):
+            middle = y + 28 + index * ROW_PX
+            markers.put(page, picture, x + SWATCH_PX[0] / 2, middle)
+            pen.text((x + SWATCH_PX[0] + 9, middle), fitted(label, 14, LEGEND_PX - 42), style.INK, style.font(14), "lm")
+        y += HEADING_PX + ROW_PX * len(rows)
+
+
+def _faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]], y: int) -> int:
+    pen = ImageDraw.Draw(page)
+    for number, (fault, lines) in enumerate(zip(faults, paragraphs, strict=True), 1):
+        colour = style.SEVERITY[fault.severity]
+        markers.put(page, markers.badge(str(number), colour, 10, style.SHADOW), LEFT_PX + 10, y + 8)
+        rule, bold = f"{fault.rule}:", style.font(14, bold=True)
+        pen.text((LEFT_PX + 30, y), rule, colour, bold)
+        for index, line in enumerate([lines[0].removeprefix(rule), *lines[1:]]):
+            pen.text((LEFT_PX + 30 + (0 if index else bold.getlength(rule)), y), line, style.INK, style.font(14))
+            y += LINE_PX
+        y += 8
+    return y
