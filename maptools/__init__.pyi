@@ -1,0 +1,16 @@
+from .blueprint.options import Options as Options
+from .errors import InputError as InputError
+from .grid.symmetry import Symmetry as Symmetry
+from .movement.analysis import analyse as analyse
+from .movement.routes import find_route as find_route
+from .pipeline.converting import convert as convert
+from .pipeline.drawing import schematic as schematic
+from .pipeline.publishing import Outcome as Outcome
+from .pipeline.starting import new as new
+from .pipeline.validating import validate as validate
+from .rules.findings import Finding as Finding
+from .rules.findings import Report as Report
+from .rules.ruler import judge as judge
+from .rules.ruler import read_rules as read_rules
+from .sheet.model import Sheet as Sheet
+from .sheet.reading import read_sheet as read_sheet

@@ -1,0 +1,3 @@
+from maptools.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""What every command has in common: a `--mirror` whose value is optional, and exit 2 for unusable input."""
+
+from typing import Any
+
+import typer
+from typer.core import TyperCommand
+
+from maptools.errors import InputError
+from maptools.grid.symmetry import Symmetry
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer has no optional values, so a `--mirror` that no mode follows is given the usual one here."""
+        words = [
+            f"--mirror={Symmetry.ROT180}" if word == "--mirror" and following.lower() not in list(Symmetry) else word
+            for word, following in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(ctx, words)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            print_refusal(error)
+            raise typer.Exit(2) from error
+
+
+def print_refusal(error: InputError) -> None:
+    typer.echo(f"{typer.style('maptools:', fg='red', bold=True)} {error}", err=True)

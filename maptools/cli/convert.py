@@ -1,0 +1,38 @@
+"""The main job."""
+
+from maptools.blueprint.options import Options
+from maptools.cli.options import (
+    BlueprintArg,
+    DraftOpt,
+    ForceOpt,
+    JsonOpt,
+    NoSchematicOpt,
+    OverlayOpt,
+    SheetOutputOpt,
+    with_conversion_options,
+)
+from maptools.cli.printing import print_outcome
+
+
+@with_conversion_options
+def convert(
+    blueprint: BlueprintArg,
+    *,
+    output: SheetOutputOpt = None,
+    options: Options,
+    draft: DraftOpt = False,
+    force: ForceOpt = False,
+    no_schematic: NoSchematicOpt = False,
+    overlay: OverlayOpt = None,
+    as_json: JsonOpt = False,
+) -> None:
+    """Turn a painting into a checked map, and draw it."""
+    from maptools.pipeline import converting
+
+    outcome = converting.convert(
+        blueprint, options, output=output, draft=draft, force=force, schematic=not no_schematic, overlay=overlay
+    )
+    print_outcome(outcome, as_json=as_json)
+
+
+PANEL, COMMANDS = "Make a map", (convert,)

@@ -1,0 +1,3 @@
+"""Maps for game engines and editors."""
+
+PANEL, COMMANDS = "Play and combine", ()

@@ -1,0 +1,3 @@
+"""Commands that raise, colour and dress the land."""
+
+PANEL, COMMANDS = "Make a map", ()

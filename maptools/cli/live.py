@@ -1,0 +1,3 @@
+"""Commands that keep running while the author paints."""
+
+PANEL, COMMANDS = "Make a map", ()

@@ -1,0 +1,39 @@
+"""The colour key."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from maptools.cli.options import ForceOpt, PaletteOpt
+
+
+def palette(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write it as .png swatches, .gpl (GIMP, Krita, Aseprite) or .txt (Paint.NET).",
+        ),
+    ] = None,
+    palette: PaletteOpt = "default",
+    force: ForceOpt = False,
+) -> None:
+    """Show the colour key, or write it for a paint program."""
+    from maptools.blueprint.palette import hex_colour, load_palette
+    from maptools.pipeline.keys import meaning, write_key
+
+    key = load_palette(palette)
+    if output:
+        write_key(key, output, force=force)
+        typer.echo(f"palette: {output}")
+        return
+    for entry in key.paintable:
+        first, *others = entry.colours
+        also = typer.style(f"  also {' '.join(map(hex_colour, others))}", dim=True) if others else ""
+        typer.echo(f"{typer.style('    ', bg=first)} {entry.name:<10} {hex_colour(first)}  {meaning(entry)}{also}")
+
+
+PANEL, COMMANDS = "Start painting", (palette,)

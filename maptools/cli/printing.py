@@ -1,0 +1,69 @@
+"""Findings and outcomes, as text or as JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from maptools.rules.findings import Finding, Report
+from maptools.wording import plural
+
+if TYPE_CHECKING:
+    from maptools.pipeline.publishing import Outcome
+    from maptools.sheet.model import Sheet
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def print_json(values: Mapping[str, Any]) -> None:
+    typer.echo(json.dumps(values))
+
+
+def finding_line(finding: Finding) -> str:
+    label = typer.style(f"{finding.severity} {finding.rule}:", fg=_COLOURS[finding.severity], bold=True)
+    return f"{label} {finding.message}"
+
+
+def print_findings(report: Report) -> None:
+    for finding in report.findings:
+        typer.echo(finding_line(finding))
+    for rule, count in report.omitted.items():
+        typer.echo(f"and {count} more of {rule}")
+
+
+def summary(sheet: "Sheet") -> str:
+    """The map's size and its pin counts."""
+    pins = Counter({"Oil": 0})
+    pins.update(item.type for item in sheet.objects)
+    counts = [plural(len(sheet.starts), "start"), *(f"{count} {kind.lower()}" for kind, count in pins.items())]
+    return f"{sheet.id or 'map'}: {sheet.width}x{sheet.height} cells, {', '.join(counts)}"
+
+
+def outcome_json(outcome: "Outcome") -> dict[str, Any]:
+    sheet = outcome.sheet
+    return outcome.report.to_json() | {
+        "width": sheet.width,
+        "height": sheet.height,
+        "pins": {"Start": len(sheet.starts), **Counter(item.type for item in sheet.objects)},
+        "remarks": outcome.remarks,
+        "sheet": outcome.sheet_path and str(outcome.sheet_path),
+        "schematic": outcome.schematic_path and str(outcome.schematic_path),
+    }
+
+
+def print_outcome(outcome: "Outcome", *, as_json: bool) -> None:
+    """Say what was made, and exit 1 if the rules held the sheet back."""
+    if as_json:
+        print_json(outcome_json(outcome))
+    else:
+        typer.echo(summary(outcome.sheet))
+        for remark in outcome.remarks:
+            typer.echo(remark)
+        print_findings(outcome.report)
+        typer.echo(f"sheet:     {outcome.sheet_path or 'not written'} ({outcome.report.verdict})")
+        if outcome.schematic_path:
+            typer.echo(f"schematic: {outcome.schematic_path}")
+    if outcome.sheet_path is None:
+        raise typer.Exit(1)

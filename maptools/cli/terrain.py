@@ -1,0 +1,3 @@
+"""Roads over real ground, and worlds of several sheets."""
+
+PANEL, COMMANDS = "Play and combine", ()

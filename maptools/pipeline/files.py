@@ -1,0 +1,50 @@
+"""Writing files so that nothing is lost: atomically, and never over an input or somebody else's work."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from maptools.errors import InputError, blaming
+
+
+def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: Iterable[Path], force: bool) -> None:
+    """Refuse an output that is one of the inputs or, without `force`, anything but our own unedited work."""
+    with blaming(path):
+        if not path.exists():
+            return
+        if any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError("this is an input, and no output may replace it; choose another name with -o")
+        if not path.is_file():
+            raise InputError("this is a folder or a device, not a file; name a file with -o")
+        if not is_ours(path) and not force:
+            raise InputError("this was edited or made elsewhere, so it is kept; choose another name, or use --force")
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Replace each file in one step, and only once all of them are safely on the disk."""
+    staged: dict[Path, tuple[Path, Path]] = {}
+    try:
+        for path, data in contents.items():
+            with blaming(path):
+                target = Path(os.path.realpath(path))
+                target.parent.mkdir(parents=True, exist_ok=True)
+                scratch = staging_path(target)
+                with scratch.open("xb") as file:
+                    staged[path] = scratch, target
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                if target.exists():
+                    shutil.copymode(target, scratch)
+        for path, (scratch, target) in staged.items():
+            with blaming(path):
+                scratch.replace(target)
+    finally:
+        for scratch, _ in staged.values():
+            scratch.unlink(missing_ok=True)
+
+
+def staging_path(target: Path) -> Path:
+    """An unused, hidden name beside the target, from which a rename is atomic."""
+    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")

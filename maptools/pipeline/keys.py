@@ -1,0 +1,52 @@
+"""Palette: the colour key in the forms that paint programs load."""
+
+from pathlib import Path
+
+from maptools.blueprint.palette import Entry, Kind, Palette
+from maptools.errors import InputError
+from maptools.pipeline.files import require_replaceable, write_files
+from maptools.pipeline.seals import is_sealed, sealed_png, sealed_text
+from maptools.render.swatch import Chip, draw_swatches
+from maptools.sheet.paints import PAINTS, START
+
+PAINT_NET_MOST_COLOURS = 96
+
+
+def meaning(entry: Entry) -> str:
+    if entry.kind is Kind.PAINT:
+        return next(paint.meaning for paint in PAINTS if paint.name == entry.name)
+    if entry.kind is Kind.STAMP:
+        return "a dot places this stamp"
+    return "a dot for each player" if entry.becomes == START else f"a dot places one {entry.becomes}"
+
+
+def write_key(palette: Palette, path: Path, *, force: bool = False) -> None:
+    """Each entry's first colour, in the format that the name's ending asks for."""
+    encode = {".png": _swatches, ".gpl": _gimp, ".txt": _paint_net}.get(path.suffix.lower())
+    if encode is None:
+        raise InputError(
+            f"{path}: the name must end in .png (swatches), .gpl (GIMP, Krita, Aseprite) or .txt (Paint.NET)"
+        )
+    require_replaceable(path, is_sealed, inputs=palette.inputs, force=force)
+    write_files({path: encode(palette)})
+
+
+def _swatches(palette: Palette) -> bytes:
+    chips = [Chip(entry.colours[0], entry.name, meaning(entry)) for entry in palette.paintable]
+    return sealed_png(draw_swatches(f"maptools colour key: {palette.name}", chips))
+
+
+def _gimp(palette: Palette) -> bytes:
+    rows = ["{:3} {:3} {:3}\t{}\n".format(*entry.colours[0], _one_line(entry.name)) for entry in palette.paintable]
+    return sealed_text(f"GIMP Palette\nName: maptools {_one_line(palette.name)}\nColumns: 7\n#\n{''.join(rows)}", "#")
+
+
+def _paint_net(palette: Palette) -> bytes:
+    if len(palette.paintable) > PAINT_NET_MOST_COLOURS:
+        raise InputError(f"Paint.NET holds {PAINT_NET_MOST_COLOURS} colours, and {palette.name} has more")
+    rows = [f"; {_one_line(entry.name)}\nFF{bytes(entry.colours[0]).hex().upper()}\n" for entry in palette.paintable]
+    return sealed_text(f"; Paint.NET palette: maptools {_one_line(palette.name)}\n{''.join(rows)}", ";")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,46 @@
+"""A mark at the end of a picture or a text file which shows that maptools wrote it and that nobody changed it since."""
+
+import hashlib
+import io
+import struct
+import zlib
+from pathlib import Path
+
+from PIL import Image
+
+_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
+_LABEL = b"maptools "
+_DIGEST_LENGTH = 32
+
+
+def sealed_png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=1)
+    body = buffer.getvalue().removesuffix(_PNG_END)
+    return body + _png_seal(body)
+
+
+def sealed_text(text: str, comment: str) -> bytes:
+    """UTF-8 text with a last line that starts with the format's `comment` sign."""
+    body = f"{text}{comment} ".encode()
+    return body + _text_seal(body)
+
+
+def is_sealed(path: Path) -> bool:
+    data = path.read_bytes()
+    seal = _png_seal if data.endswith(_PNG_END) else _text_seal
+    body = data[: -len(seal(b""))]
+    return data == body + seal(body)
+
+
+def _mark(body: bytes) -> bytes:
+    return _LABEL + hashlib.sha256(body).hexdigest()[:_DIGEST_LENGTH].encode()
+
+
+def _text_seal(body: bytes) -> bytes:
+    return _mark(body) + b"\n"
+
+
+def _png_seal(body: bytes) -> bytes:
+    chunk = b"tEXtSoftware\0" + _mark(body)
+    return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) + _PNG_END

@@ -1,0 +1,29 @@
+"""Validate: the ruler, on files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from maptools.errors import InputError, blaming
+from maptools.rules.findings import Report
+from maptools.rules.ruler import judge, read_rules, settings_for
+from maptools.sheet.reading import read_sheet
+
+
+def validate(path: Path | str, rules: Path | str | None = None, *, naval: bool = False) -> Report:
+    """Judge a sheet by a rules file, or else by the settings that it was made with."""
+    sheet = read_sheet(path)
+    with blaming(path):
+        return judge(sheet, settings_for(sheet, rules, naval=naval))
+
+
+def validate_all(
+    paths: Iterable[Path], rules: Path | None, *, naval: bool
+) -> Iterator[tuple[Path, Report | InputError]]:
+    """An unusable sheet does not stop the others from being judged, but an unusable rules file does."""
+    if rules:
+        read_rules(rules)
+    for path in paths:
+        try:
+            yield path, validate(path, rules, naval=naval)
+        except InputError as error:
+            yield path, error
