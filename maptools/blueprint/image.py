@@ -17,13 +17,14 @@ class Picture:
 
     pixels: Codes
     profile: bytes | None = None
+    format: str = "PNG"
 
 
 def read_picture(path: Path) -> Picture:
     try:
         with Image.open(path) as image:
             require_at_most(max(image.size), MAX_PIXELS_A_SIDE, "pixels a side")
-            return Picture(np.asarray(image.convert("RGBA")), image.info.get("icc_profile"))
+            return Picture(np.asarray(image.convert("RGBA")), image.info.get("icc_profile"), image.format or "PNG")
     except UnidentifiedImageError as error:
         raise InputError("this is not an image that maptools can read; export it as PNG") from error
     except (SyntaxError, ValueError, Image.DecompressionBombError) as error:

@@ -32,6 +32,7 @@ class Reading:
     pixels_per_cell: tuple[float, float] = (1.0, 1.0)
     substitutions: tuple[Substitution, ...] = ()
     unknown: tuple[UnknownColour, ...] = ()
+    advice: tuple[str, ...] = ()
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
