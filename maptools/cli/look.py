@@ -20,6 +20,7 @@ def schematic(
             "--output", "-o", metavar="PNG", help="Where it goes; STEM.schematic.png beside the sheet if not given."
         ),
     ] = None,
+    view: Annotated[str, typer.Option(metavar="plan|3d", help="3d is a shaded oblique view, in STEM.3d.png.")] = "plan",
     overlay: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Also show reach, territory, routes, chokes, height or buildable."),
@@ -30,7 +31,8 @@ def schematic(
     """Draw a map with its faults."""
     from maptools.pipeline import drawing
 
-    typer.echo(f"schematic: {drawing.schematic(sheet, output, overlay=overlay, domain=domain, force=force)}")
+    path = drawing.schematic(sheet, output, view=view, overlay=overlay, domain=domain, force=force)
+    typer.echo(f"schematic: {path}")
 
 
 def validate(

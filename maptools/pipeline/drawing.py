@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from maptools.errors import InputError, blaming, unknown
+from maptools.movement.domains import domain_named
 from maptools.pipeline.publishing import PAINTING_SUFFIXES, schematic_path_for, write_picture
 from maptools.pipeline.seals import is_sealed
 from maptools.render.overlays import Overlay, overlay_named
@@ -12,25 +14,39 @@ from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
 from maptools.sheet.reading import read_sheet
 
+VIEWS = ("plan", "3d")
+
 
 def schematic(
     sheet_path: Path | str,
     output: Path | str | None = None,
     *,
+    view: str = "plan",
     overlay: str | None = None,
     domain: str = "ground",
     force: bool = False,
 ) -> Path:
     """Draw a sheet with its faults, and return where the picture is."""
-    sheet = read_sheet(sheet_path)
-    shown = overlay_named(overlay, sheet, domain) if overlay else None
-    path = Path(output or schematic_path_for(Path(sheet_path)))
-    write_schematic(sheet, Path(sheet_path), path, shown, force=force)
+    if view.lower() not in VIEWS:
+        raise unknown("view", view, VIEWS)
+    source, sheet, domain = Path(sheet_path), read_sheet(sheet_path), domain_named(domain)
+    if view.lower() == "3d":
+        from maptools.render.oblique import draw_oblique
+
+        if overlay:
+            raise InputError("overlays are drawn on the plan; leave out --view 3d")
+        path = Path(output or source.with_name(f"{source.stem}.3d.png"))
+        write_picture_of(source, draw_oblique(sheet), path, force=force)
+    else:
+        path = Path(output or schematic_path_for(source))
+        write_schematic(sheet, source, path, overlay_named(overlay, sheet, domain) if overlay else None, force=force)
     return path
 
 
 def write_schematic(sheet: Sheet, sheet_path: Path, path: Path, overlay: Overlay | None, *, force: bool) -> None:
-    write_picture_of(sheet_path, draw_schematic(sheet, judge(sheet), overlay), path, force=force)
+    with blaming(sheet_path):
+        report = judge(sheet)
+    write_picture_of(sheet_path, draw_schematic(sheet, report, overlay), path, force=force)
 
 
 def write_picture_of(sheet_path: Path, image: Image.Image, path: Path, *, force: bool) -> None:

@@ -8,6 +8,7 @@ from PIL import Image
 
 from maptools.grid.arrays import Codes, Mask, neighbours
 from maptools.movement.domains import fords
+from maptools.movement.tiles import STEEPEST_STEP_LEVELS
 from maptools.render import style
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
@@ -30,11 +31,15 @@ class Texture(IntFlag):
     RAIL = 64
 
 
-def ground_colours(sheet: Sheet) -> Colours:
-    """Each cell's own colour as [y, x, RGB], from 0 to 255 and unlit."""
+def terrain_colours(terrain: Codes) -> Colours:
     table = np.zeros((256, 3), np.float32)
     table[[ord(letter) for letter in style.TERRAIN]] = list(style.TERRAIN.values())
-    colours: Colours = table.take(sheet.terrain, axis=0)
+    return table.take(terrain, axis=0)
+
+
+def ground_colours(sheet: Sheet) -> Colours:
+    """Each cell's own colour as [y, x, RGB], from 0 to 255 and unlit."""
+    colours = terrain_colours(sheet.terrain)
     water = sheet.water & ~fords(sheet)
     depth = np.sqrt(np.clip((sheet.water_level - sheet.heights[water] - 2) / DARKEST_DEPTH_M, 0, 1))
     colours[water] = mixed(style.TERRAIN["w"], style.DEEP_WATER, depth)
@@ -54,7 +59,12 @@ def mixed(first: style.Rgb, second: style.Rgb, share: NDArray[np.floating]) -> C
 def daylight(sheet: Sheet) -> Colours:
     """Brightness for each cell: lit from the top left, with higher ground a little paler."""
     levels = np.maximum(sheet.levels, 0).astype(np.float32)
+    steep_here = np.where(sheet.tiles == Tile.CLIFF, np.float32(np.inf), np.float32(0))
     east, south, west, north = neighbours(levels)
+    # The foot of a cliff lies in its shadow, but does not catch the light of its face.
+    east, south = (
+        np.where(beside - levels > STEEPEST_STEP_LEVELS + steep_here, levels, beside) for beside in (east, south)
+    )
     facing = (east - west + south - north) / 2
     lowest = levels[sheet.drivable].min(initial=levels.max())
     return np.asarray(1 + 0.42 * facing / (0.7 + abs(facing)) + 0.055 * np.clip(levels - lowest, 0, 3.5), np.float32)

@@ -61,12 +61,17 @@ def prop_symbol(family: Family, radius: int) -> Image.Image:
 
 
 @lru_cache(maxsize=256)
-def badge(text: str, fill: Rgb, radius: int, ink: Rgb = style.WHITE) -> Image.Image:
-    """A numbered disc."""
-    image = symbol(DISC, fill, radius, ink, 2).copy()
+def badge(text: str, fill: Rgb, radius: int, ink: Rgb = style.WHITE, outline: Outline = DISC) -> Image.Image:
+    """A shape with a number on it."""
+    image = symbol(outline, fill, radius, ink, 2).copy()
     size = round(radius * (1.3 if len(text) < 2 else 1.05))
     ImageDraw.Draw(image).text((image.width / 2, image.height / 2), text, ink, style.font(size, bold=True), "mm")
     return image
+
+
+def fault_badge(number: int, colour: Rgb) -> Image.Image:
+    """Square, so that it is never taken for a start."""
+    return badge(str(number), colour, 11, style.SHADOW, _polygon(4, 45, size=1.25))
 
 
 def put(page: Image.Image, marker: Image.Image, x: float, y: float) -> None:

@@ -108,7 +108,7 @@ class _Plan:
 
     def fault(self, number: int, finding: Finding) -> None:
         colour = style.SEVERITY[finding.severity]
-        badge = markers.badge(str(number), colour, 10, style.SHADOW)
+        badge = markers.fault_badge(number, colour)
         for ring in finding.rings:
             (x, y), radius = self.pixel(ring.x, ring.y), max((ring.radius + 1.5) * self.scale, LEAST_RING_PX)
             for ink, out, width in ((style.SHADOW, 1, 5), (colour, 0, 3)):

@@ -39,7 +39,8 @@ def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None)
     page = Image.new("RGB", (width, height), style.PAPER)
     page.paste(plan, (LEFT_PX, TOP_PX))
     pen = ImageDraw.Draw(page)
-    _heading(pen, sheet, report, width)
+    draw_title(pen, sheet, width)
+    _verdict(pen, report, width)
     _ticks(pen, sheet, scale)
     _scale_bar(pen, sheet, scale, TOP_PX + plan.height + 20)
     _legend(page, sections, legend_x)
@@ -57,12 +58,15 @@ def fitted(text: str, size: int, width_px: float, *, bold: bool = False) -> str:
     return text
 
 
-def _heading(pen: ImageDraw.ImageDraw, sheet: Sheet, report: Report, width: int) -> None:
+def draw_title(pen: ImageDraw.ImageDraw, sheet: Sheet, width: int) -> None:
     title = fitted(sheet.name or "Untitled map", 28, width - LEFT_PX - 280, bold=True)
     pen.text((LEFT_PX, 44), title, style.INK, style.font(28, bold=True), "ls")
     extent = " \u00d7 ".join(f"{cells * sheet.cell_m / 1000:.3g}" for cells in (sheet.width, sheet.height))
     facts = f"{sheet.width} \u00d7 {sheet.height} cells of {sheet.cell_m:g} m  ·  {extent} km  ·  {sheet.biome}"
     pen.text((LEFT_PX, 68), facts, style.FAINT, style.font(15), "ls")
+
+
+def _verdict(pen: ImageDraw.ImageDraw, report: Report, width: int) -> None:
     colour = style.SEVERITY["error"] if report.errors else style.SEVERITY["warning"] if report.warnings else style.GOOD
     font, right = style.font(15, bold=True), width - GUTTER_PX
     pen.rounded_rectangle((right - font.getlength(report.verdict) - 28, 22, right, 52), 6, colour)
@@ -113,7 +117,7 @@ def _faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]
     pen = ImageDraw.Draw(page)
     for number, (fault, lines) in enumerate(zip(faults, paragraphs, strict=True), 1):
         colour = style.SEVERITY[fault.severity]
-        markers.put(page, markers.badge(str(number), colour, 10, style.SHADOW), LEFT_PX + 10, y + 8)
+        markers.put(page, markers.fault_badge(number, colour), LEFT_PX + 10, y + 8)
         rule, bold = f"{fault.rule}:", style.font(14, bold=True)
         pen.text((LEFT_PX + 30, y), rule, colour, bold)
         for index, line in enumerate([lines[0].removeprefix(rule), *lines[1:]]):
