@@ -8,6 +8,7 @@ import numpy as np
 from maptools.errors import unknown
 from maptools.grid.arrays import Floats, Mask
 from maptools.grid.distance import room_for
+from maptools.grid.patches import Patches
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Tile, among
 
@@ -62,6 +63,12 @@ def passable(sheet: Sheet, domain: str = "ground") -> Mask:
             hull = SHIPS[ship.removeprefix("ship:")]
             deep = sheet.water & (_depth_cm(sheet) >= round((hull.draft_m + KEEL_CLEARANCE_M) * 100))
             return room_for(deep, math.ceil(hull.beam_m / sheet.cell_m))
+
+
+def ferried(sheet: Sheet) -> Mask:
+    """Where vehicles get to on a naval map, whose boats carry them and put them ashore through the shallows."""
+    sea, shallows = passable(sheet, "ship:small"), Patches(passable(sheet, "amphibious") & sheet.water)
+    return sheet.drivable | sea | shallows.touching(sea).take(shallows.labels)
 
 
 def _depth_cm(sheet: Sheet) -> Floats:

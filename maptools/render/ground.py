@@ -12,12 +12,12 @@ from maptools.movement.tiles import STEEPEST_STEP_LEVELS
 from maptools.render import style
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
-from maptools.sheet.paints import Tile, among
+from maptools.sheet.paints import ROADS, Tile, among
 
 Colours = NDArray[np.float32]
 DARKEST_DEPTH_M = 30
 TEXTURE_PERIOD_PX = 24
-TEXTURE_ALPHA, OUTLINE_ALPHA = 58, 120
+TEXTURE_ALPHA, VERGE_ALPHA, BARRIER_ALPHA = 58, 60, 120
 
 
 class Texture(IntFlag):
@@ -89,13 +89,17 @@ def draw_ground(sheet: Sheet, scale: int, dimmed: Mask) -> Image.Image:
     image = enlarged(np.clip(colours, 0, 255).astype(np.uint8), scale)
     ink = texture_ink(np.asarray(enlarged(textures(sheet), scale)))
     if scale > 2:
-        # An outline wherever movement changes: at shores, fords and cliffs.
-        kinds = np.where(sheet.drivable, 0, sheet.tiles + fords(sheet) * np.uint8(4))
-        for lines, edges in ((ink, kinds), (ink.T, kinds.T)):
-            between = lines[:, scale - 1 : -1 : scale]
-            between[(edges[:, :-1] != edges[:, 1:]).repeat(scale, axis=0)] = OUTLINE_ALPHA
+        _outline(ink, among(sheet.terrain, ROADS), scale, VERGE_ALPHA)
+        _outline(ink, np.where(sheet.drivable, 0, sheet.tiles + fords(sheet) * np.uint8(4)), scale, BARRIER_ALPHA)
     image.paste(style.SHADOW, mask=Image.fromarray(ink))
     return image
+
+
+def _outline(ink: Codes, kinds: Codes | Mask, scale: int, alpha: int) -> None:
+    """Ink the edges between cells of different kinds."""
+    for lines, grid in ((ink, kinds), (ink.T, kinds.T)):
+        rows, columns = np.nonzero(grid[:, :-1] != grid[:, 1:])
+        lines[rows[:, None] * scale + np.arange(scale), (columns[:, None] + 1) * scale - 1] = alpha
 
 
 def enlarged(cells: Codes, scale: int) -> Image.Image:

@@ -70,7 +70,7 @@ def _ground(sheet: Sheet, dimmed: Mask) -> list[Row]:
     if ramps.any():
         rows.append(Row(_swatch(style.TERRAIN["d"], Texture.RAMP), "ramp"))
     if dimmed.any():
-        rows.append(Row(_swatch(style.rgb("#536146")), "no start drives here"))
+        rows.append(Row(_swatch(style.rgb("#536146")), "no start gets here"))
     return rows
 
 

@@ -8,11 +8,13 @@ from PIL import Image, ImageDraw
 
 from maptools.grid.arrays import Mask
 from maptools.grid.symmetry import Symmetry
+from maptools.movement.domains import ferried
 from maptools.movement.network import Network
 from maptools.render import markers, style
 from maptools.render.ground import draw_ground, enlarged
 from maptools.render.overlays import Line, Overlay
 from maptools.rules.findings import Finding
+from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of
 
@@ -37,7 +39,7 @@ SEAMS: dict[Symmetry, list[tuple[Point, Point]]] = {
 
 def unreached_land(sheet: Sheet) -> Mask:
     """Drivable land that no start gets to; none while no start stands anywhere."""
-    reached = Network(sheet).reach(sheet.starts)
+    reached = Network(sheet, open_cells=ferried(sheet) if settings_for(sheet).naval else None).reach(sheet.starts)
     return sheet.drivable & ~reached if reached.any() else reached
 
 

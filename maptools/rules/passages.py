@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, grown
+from maptools.grid.arrays import Ints, grown, neighbours
 from maptools.grid.distance import room_for
 from maptools.grid.patches import Patches
 from maptools.movement.network import Network
 from maptools.movement.tiles import STEEPEST_STEP_LEVELS
-from maptools.rules.survey import Fault, Faults, Survey
+from maptools.rules.survey import Described, Fault, Faults, Survey
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.paints import IMPASSABLE, among
 
@@ -41,18 +41,24 @@ def diagonal_gap(survey: Survey) -> Faults:
     if large[1:].sum() < 2:
         return []
     labels = np.where(large.take(lands.labels), lands.labels, 0)
-    pinches = np.zeros(labels.shape, bool)
-    for upper, lower in ((np.s_[:-1, :-1], np.s_[1:, 1:]), (np.s_[:-1, 1:], np.s_[1:, :-1])):
-        touch = (labels[upper] != labels[lower]) & (labels[upper] > 0) & (labels[lower] > 0)
-        pinches[upper] |= touch
-        pinches[lower] |= touch
-    return survey.each_patch(
-        pinches,
-        lambda place: (
-            f"Two areas touch only at a corner at {place}, and nothing cuts a corner, so that passage is shut. "
-            "Widen it to 3 cells, or close it plainly."
-        ),
-    )
+    touches = []
+    for dx, beside in zip((1, -1), neighbours(labels, ((1, 1), (-1, 1)), outside=0), strict=True):
+        ys, xs = np.nonzero((labels != beside) & (labels > 0) & (beside > 0))
+        touches.append([*np.sort([labels[ys, xs], beside[ys, xs]], axis=0), xs, ys, xs + dx, ys + 1])
+    pinches = np.concatenate(touches, axis=1).T
+    # Two areas are one fault however often they touch, as they do all along a thin slanting wall.
+    mirrored = lands.least(survey.symmetry.sources(labels.shape))
+    _, firsts = np.unique(np.sort(mirrored[pinches[:, :2]], axis=1), axis=0, return_index=True)
+
+    def describe(index: int) -> Fault:
+        cells = pinches[(pinches[:, :2] == pinches[index, :2]).all(axis=1), 2:].reshape(-1, 2)
+        return Fault(
+            f"Two areas touch only at a corner at {survey.at(cells[0])}, and nothing cuts a corner, so that passage is "
+            "shut. Widen it to 3 cells, or close it plainly.",
+            cells,
+        )
+
+    return Described(firsts.tolist(), describe)
 
 
 def choke_narrow(survey: Survey) -> Faults:

@@ -8,8 +8,7 @@ import numpy as np
 from maptools.grid.arrays import Cell, side_pairs
 from maptools.grid.distance import nearest
 from maptools.grid.gaps import Gap
-from maptools.grid.patches import Patches
-from maptools.movement.domains import fords, passable
+from maptools.movement.domains import ferried, fords
 from maptools.movement.network import Network
 from maptools.rules.pins import ground_name, pin_name
 from maptools.rules.survey import Fault, Faults, Survey
@@ -77,15 +76,7 @@ def objective_unreachable(survey: Survey) -> Faults:
 
 
 def _vehicles(survey: Survey) -> Network:
-    """Where vehicles get to. On a naval map boats carry them, and put them ashore through the shallows."""
-    if not survey.naval:
-        return survey.ground
-    sea, shallows = (
-        passable(survey.sheet, "ship:small"),
-        Patches(passable(survey.sheet, "amphibious") & ~survey.sheet.drivable),
-    )
-    landings = shallows.touching(sea).take(shallows.labels)
-    return Network(survey.sheet, open_cells=survey.sheet.drivable | sea | landings)
+    return Network(survey.sheet, open_cells=ferried(survey.sheet)) if survey.naval else survey.ground
 
 
 def _anyone(survey: Survey) -> Network:

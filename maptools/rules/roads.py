@@ -6,18 +6,19 @@ from maptools.rules.survey import Faults, Survey
 from maptools.sheet.paints import ROADS, Tile, among
 
 WAYS = ROADS + "t"
+WIDEST_END_CELLS = 12  # a longer touch is a road that runs along the seam
 
 
 def seam_dead_end(survey: Survey) -> Faults:
     painted = survey.symmetry.painted_part(survey.sheet.shape)
-    ways = among(survey.sheet.paint, WAYS)
+    ways = among(survey.sheet.paint, WAYS + "b")
     if not (at_seam := ways & painted & grown(~painted)).any():
         return []
     ends = Patches(at_seam, corners=True)
-    continued = ends.touching((ways | among(survey.sheet.paint, "b")) & ~painted, corners=True)
+    continued = ends.touching(ways & ~painted, corners=True) | (ends.sizes > WIDEST_END_CELLS)
     return survey.each(
         ends,
-        ~continued,
+        ~continued & (ends.total(among(survey.sheet.paint, WAYS)) > 0),
         lambda _, place: (
             f"The road or rail at {place} meets the mirror seam, and nothing continues it. "
             "Paint one to meet its image, as the schematic shows, or end it short of the seam."
