@@ -96,11 +96,12 @@ class Gaps:
         return [self[int(gaps[link.argmax()])] for link in links]
 
     def _narrowest_first(self, chosen: Mask, route: Sequence[Cell]) -> Ints:
-        """Among equals, the gap nearest the middle of the route comes first."""
+        """Among equals the straightest comes first, and then the one nearest the middle of the route."""
         indices = np.flatnonzero(chosen)
         x, y = route[len(route) // 2]
         off = (self._ax + self._bx - 2 * x - 2)[indices] ** 2 + (self._ay + self._by - 2 * y - 2)[indices] ** 2
-        return indices[np.lexsort((off, self.widths[indices]))]
+        span = (self._ax - self._bx)[indices] ** 2 + (self._ay - self._by)[indices] ** 2
+        return indices[np.lexsort((off, span, self.widths[indices]))]
 
     def _across(self, route: Sequence[Cell]) -> Mask:
         """Which gaps the route crosses an odd number of times.

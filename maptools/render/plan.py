@@ -96,7 +96,9 @@ class _Plan:
             self.pen.line(path, line.colour, 3, "curve")
         for line, path in zip(lines, paths, strict=True):
             if line.label:
-                x, y = np.clip(np.add(path[len(path) // 2], (0, -14)), 14, np.subtract(self.image.size, 14)).tolist()
+                (x0, y0), (x1, y1) = path[max(len(path) // 2 - 1, 0)], path[len(path) // 2]
+                aside = (18, 0) if abs(y1 - y0) > abs(x1 - x0) else (0, -14)
+                x, y = np.clip(np.add((x1, y1), aside), 14, np.subtract(self.image.size, 14)).tolist()
                 font = style.font(15, bold=True)
                 self.pen.text((x, y), line.label, line.colour, font, "mm", stroke_width=3, stroke_fill=style.SHADOW)
 
