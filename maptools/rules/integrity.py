@@ -85,7 +85,7 @@ def over_budget(survey: Survey) -> Faults:
         faults.append(
             Fault(f"The map has {len(sheet.props)} props, and the budget is {limits.most_props}. Remove some.")
         )
-    if (size := len(sheet.encoded)) > limits.most_sheet_mb * 1e6:
+    if (size := sheet.size_bytes) > limits.most_sheet_mb * 1e6:
         faults.append(
             Fault(f"The sheet is {size / 1e6:.1f} MB, and the budget is {limits.most_sheet_mb:g}. Use fewer cells.")
         )

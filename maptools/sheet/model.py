@@ -30,6 +30,7 @@ class Sheet:
     """
 
     document: Mapping[str, Any]
+    file_size: int | None = None
 
     @classmethod
     def compose(
@@ -106,6 +107,11 @@ class Sheet:
     def encoded(self) -> bytes:
         """The bytes of the sheet's file."""
         return encode(self.document)
+
+    @property
+    def size_bytes(self) -> int:
+        """The size of the file that it was read from, or else of the one that it would make."""
+        return self.file_size or len(self.encoded)
 
     @property
     def unedited(self) -> bool:

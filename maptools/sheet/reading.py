@@ -65,7 +65,7 @@ def decode_sheet(text: str | bytes) -> Sheet:
             document[name] = _grid(name, fields[name], header)
     if document.get("tiles") is None:
         raise InputError("the required field `tiles` is missing")
-    sheet = Sheet(document)
+    sheet = Sheet(document, file_size=len(text))
     _ = sheet.starts, sheet.objects, sheet.units, sheet.props, sheet.making  # each refuses what is malformed
     return sheet
 
