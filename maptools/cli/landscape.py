@@ -1,3 +1,143 @@
 """Commands that raise, colour and dress the land."""
 
-PANEL, COMMANDS = "Make a map", ()
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from maptools.blueprint.options import Options
+from maptools.cli.options import (
+    BlueprintArg,
+    ClampOpt,
+    DraftOpt,
+    ForceOpt,
+    JsonOpt,
+    MapArg,
+    NoSchematicOpt,
+    OverlayOpt,
+    SeedOpt,
+    SheetOutputOpt,
+    with_conversion_options,
+)
+from maptools.cli.printing import finding_line, outcome_json, print_json, print_outcome
+from maptools.cli.progress import progress
+from maptools.sheet.paints import Biome
+
+
+class PropMirror(StrEnum):
+    AUTO = "auto"
+    NONE = "none"
+
+
+PassOutputOpt = Annotated[
+    Path | None, Option("--output", "-o", metavar="MAP", help="Where the sheet goes; back into MAP if not given.")
+]
+PassForceOpt = Annotated[
+    bool, Option("--force", help="Discard edits to what a pass made, or replace an output that is not ours.")
+]
+
+
+@with_conversion_options
+def build(
+    blueprint: BlueprintArg,
+    *,
+    output: SheetOutputOpt = None,
+    options: Options,
+    clamp: ClampOpt = None,
+    seed: SeedOpt = None,
+    draft: DraftOpt = False,
+    force: ForceOpt = False,
+    no_schematic: NoSchematicOpt = False,
+    overlay: OverlayOpt = None,
+    as_json: JsonOpt = False,
+) -> None:
+    """Turn a painting into a finished landscape: convert, tiers, surface and dress."""
+    with progress("convert") as step:
+        from maptools.pipeline import passes
+
+        outcome = passes.build(
+            blueprint,
+            options,
+            clamp=clamp,
+            seed=seed,
+            output=output,
+            draft=draft,
+            force=force,
+            schematic=not no_schematic,
+            overlay=overlay,
+            progress=step,
+        )
+    print_outcome(outcome, as_json=as_json)
+
+
+def tiers(
+    sheet: MapArg,
+    output: PassOutputOpt = None,
+    clamp: ClampOpt = None,
+    seed: SeedOpt = None,
+    force: PassForceOpt = False,
+    no_schematic: NoSchematicOpt = False,
+    as_json: JsonOpt = False,
+) -> None:
+    """Raise hills and mountains round the routes of a map."""
+    with progress("reading") as step:
+        from maptools.pipeline import passes
+
+        outcome = passes.tiers(
+            sheet, clamp=clamp, seed=seed, output=output, force=force, schematic=not no_schematic, progress=step
+        )
+    print_outcome(outcome, as_json=as_json)
+
+
+def surface(
+    sheet: MapArg,
+    output: PassOutputOpt = None,
+    biome: Annotated[Biome | None, Option(case_sensitive=False, help="The climate; the map's if not given.")] = None,
+    force: PassForceOpt = False,
+    no_schematic: NoSchematicOpt = False,
+    as_json: JsonOpt = False,
+) -> None:
+    """Repaint the ground by elevation and slope: beaches, dirt, rock and snow."""
+    with progress("reading") as step:
+        from maptools.pipeline import passes
+
+        outcome = passes.surface(
+            sheet, biome=biome, output=output, force=force, schematic=not no_schematic, progress=step
+        )
+    summary = {"changed": outcome.changed, "errors": outcome.new_errors}
+    if as_json:
+        print_json(outcome_json(outcome) | summary)
+    else:
+        # Scripts read standard output, which is the one line.
+        for line in (*outcome.remarks, *map(finding_line, outcome.report.findings)):
+            typer.echo(line, err=True)
+        typer.echo(f"SURFACE {json.dumps(summary)}")
+    if outcome.new_errors:
+        raise typer.Exit(1)
+
+
+def dress(
+    sheet: MapArg,
+    output: PassOutputOpt = None,
+    mirror: Annotated[
+        PropMirror, Option(case_sensitive=False, help="auto mirrors the props as the map is mirrored; none does not.")
+    ] = PropMirror.AUTO,
+    seed: SeedOpt = None,
+    force: PassForceOpt = False,
+    no_schematic: NoSchematicOpt = False,
+    as_json: JsonOpt = False,
+) -> None:
+    """Scatter trees, rocks and tufts that suit the ground."""
+    with progress("reading") as step:
+        from maptools.pipeline import passes
+
+        outcome = passes.dress(
+            sheet, mirror=mirror, seed=seed, output=output, force=force, schematic=not no_schematic, progress=step
+        )
+    print_outcome(outcome, as_json=as_json)
+
+
+PANEL, COMMANDS = "Make a map", (build, tiers, surface, dress)

@@ -1,0 +1,116 @@
+"""Smooth fields, made cell by cell from the operations that every machine rounds alike: + - * / and the square root."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maptools.grid.arrays import Ints, Mask, Shape
+from maptools.grid.distance import distance_to
+
+Field = NDArray[np.float32]
+FAR_CELLS = 1e4
+_FIXED_POINT = 4096
+
+
+def eased(values: NDArray[Any], low: float, high: float) -> Field:
+    """0 at `low` and 1 at `high`, with no crease at either."""
+    share = np.clip((values.astype(np.float32, copy=False) - low) / (high - low), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share), np.float32)
+
+
+def levelled_off(values: Field, limit: float) -> Field:
+    """Small values as they are, and large ones ever nearer to the limit."""
+    squared = (values / limit) * (values / limit)
+    return np.asarray(values / np.sqrt(np.sqrt(1 + squared * squared)), np.float32)
+
+
+def blurred(values: NDArray[Any], spread: float) -> Field:
+    """Nearly a Gaussian blur with this standard deviation, in passes of (1, 2, 1) that reach ever further."""
+    field, reach, variance = values.astype(np.float32), 1, spread * spread
+    while variance > 0.25:
+        reach = min(reach, max(math.isqrt(int(2 * variance)), 1))
+        padded = np.pad(field, reach, mode="edge")
+        rows = (padded[: -2 * reach] + padded[2 * reach :]) + 2 * padded[reach:-reach]
+        field = ((rows[:, : -2 * reach] + rows[:, 2 * reach :]) + 2 * rows[:, reach:-reach]) / 16
+        variance -= reach * reach / 2
+        reach += (reach + 1) // 2
+    return field
+
+
+def gradient(field: Field) -> tuple[Field, Field]:
+    """The rise for each cell across, and for each cell down."""
+    padded = np.pad(field, 1, mode="edge")
+    return (padded[1:-1, 2:] - padded[1:-1, :-2]) / 2, (padded[2:, 1:-1] - padded[:-2, 1:-1]) / 2
+
+
+def magnified(field: Field, zoom: float, shape: Shape) -> Field:
+    """A quadratic spline over the field, `zoom` times its size and about the same centre, cut to `shape`."""
+    for axis in (1, 0):
+        places = (np.arange(shape[axis]) - (shape[axis] - 1) / 2) / zoom + (field.shape[axis] - 1) / 2
+        nearest = np.rint(places).astype(np.intp)
+        off = np.expand_dims(places - nearest, 1 - axis).astype(np.float32)
+        before, middle, after = (field.take(nearest + step, axis, mode="clip") for step in (-1, 0, 1))
+        before *= (0.5 - off) * (0.5 - off) / 2
+        after *= (0.5 + off) * (0.5 + off) / 2
+        middle *= 0.75 - off * off
+        before += after
+        field = np.add(before, middle, out=middle)
+    return field
+
+
+def slope_limited(field: NDArray[Any], slope: float) -> Field:
+    """The highest field under this one that changes by at most `slope` between cells that share a side."""
+    fixed = np.floor(np.minimum(field, FAR_CELLS) * _FIXED_POINT).astype(np.int32)
+    for axis in (0, 1):
+        climb = np.expand_dims(np.arange(fixed.shape[axis], dtype=np.int32) * int(slope * _FIXED_POINT), 1 - axis)
+        for _ in range(2):
+            fixed = np.flip(np.minimum.accumulate(fixed - climb, axis) + climb, axis)
+    return fixed.astype(np.float32) / _FIXED_POINT
+
+
+@dataclass(frozen=True)
+class Coarse:
+    """A map in square blocks, for shapes so broad that they need no single cells. Lengths stay in the map's cells.
+
+    The blocks are centred on the map, so they have its symmetry.
+    """
+
+    fine_shape: Shape
+    step: int
+
+    @classmethod
+    def over(cls, shape: Shape) -> Self:
+        cells = shape[0] * shape[1]
+        return cls(shape, 1 if cells < 300**2 else 3 if cells < 1200**2 else 5)
+
+    @property
+    def shape(self) -> Shape:
+        counts = (-(-side // self.step) for side in self.fine_shape)
+        return tuple(count + (count - side) % 2 for count, side in zip(counts, self.fine_shape, strict=True))
+
+    def _gathered(self, grid: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
+        margins = [((count * self.step - side) // 2,) * 2 for count, side in zip(self.shape, grid.shape, strict=True)]
+        padded = np.pad(grid, margins, mode="edge")
+        rows = combine.reduce([padded[offset :: self.step] for offset in range(self.step)])
+        return np.asarray(combine.reduce([rows[:, offset :: self.step] for offset in range(self.step)]))
+
+    def most(self, grid: Ints) -> Ints:
+        return self._gathered(grid, np.maximum)
+
+    def any(self, mask: Mask) -> Mask:
+        return self._gathered(mask, np.logical_or)
+
+    def share(self, mask: Mask) -> Field:
+        return self._gathered(mask.view(np.uint8), np.add).astype(np.float32) / (self.step * self.step)
+
+    def distance(self, blocks: Mask) -> Field:
+        return np.asarray(np.minimum(distance_to(blocks) * self.step, FAR_CELLS), np.float32)
+
+    def blurred(self, field: NDArray[Any], spread_cells: float) -> Field:
+        return blurred(field, spread_cells / self.step)
+
+    def fine(self, field: Field) -> Field:
+        return field if self.step == 1 else magnified(field, self.step, self.fine_shape)

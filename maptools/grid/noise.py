@@ -1,0 +1,49 @@
+"""Seeded noise that has a map's symmetry, and no crease at its seams."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from maptools.grid.arrays import Shape
+from maptools.grid.fields import Coarse, Field, blurred, magnified
+from maptools.grid.symmetry import Symmetry
+
+_KNOTS_A_WAVE = 4
+# The standard deviation that uniform numbers are left with by the filter and the spline of `Noise.waves`.
+_WAVE_DEVIATION = 0.058
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Each `purpose` draws its own numbers, from a standard hash that no library release can change."""
+
+    seed: str
+    symmetry: Symmetry
+
+    def uniform(self, purpose: str, shape: Shape) -> Field:
+        """Independent numbers between 0 and 1, with no symmetry."""
+        stream = hashlib.shake_128(f"{purpose}:{self.seed}".encode()).digest(2 * math.prod(shape))
+        return (np.frombuffer(stream, "<u2").reshape(shape).astype(np.float32) + 0.5) / 2**16
+
+    def waves(self, purpose: str, wavelength_cells: float, grid: Coarse) -> Field:
+        """Swells of about one size and no direction, with a mean of 0 and a standard deviation near 1.
+
+        The knots are symmetric, so the swells cross a seam as they do any other line. They are symmetric only to
+        within rounding: mirror whatever is made from them.
+        """
+        spacing = max(wavelength_cells / _KNOTS_A_WAVE, 1)
+        shape = tuple(2 * math.ceil(side / spacing / 2) + 8 for side in grid.fine_shape)
+        drawn, images = self.uniform(purpose, shape) - 0.5, self.symmetry.transforms
+        knots = blurred(sum((image.grid(drawn) for image in images[1:]), drawn), 0.7)
+        knots -= 0.6 * blurred(knots, 1.5)  # without the longer waves, every part of the map gets its share
+        return magnified(knots / (_WAVE_DEVIATION * math.sqrt(len(images))), spacing / grid.step, grid.shape)
+
+    def clouds(self, purpose: str, wavelength_cells: float, grid: Coarse, octaves: int = 3) -> Field:
+        """Waves with smaller and fainter waves on them."""
+        field, weight = np.zeros(grid.shape, np.float32), 0.85
+        for octave in range(octaves):
+            field += weight * self.waves(f"{purpose} {octave}", wavelength_cells, grid)
+            wavelength_cells, weight = wavelength_cells / 2.2, weight / 2
+        return field

@@ -1,0 +1,194 @@
+"""The three passes, and the record that each leaves in `meta.maptools.passes` so that it can be taken back."""
+
+import hashlib
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+import msgspec
+import numpy as np
+
+from maptools.errors import InputError, blaming
+from maptools.grid.noise import Noise
+from maptools.grid.symmetry import Symmetry
+from maptools.landscape.dress import scattered
+from maptools.landscape.mirrors import kept_symmetry
+from maptools.landscape.runs import from_runs, to_runs
+from maptools.landscape.surface import banded
+from maptools.landscape.tiers import raised, stored_heights
+from maptools.sheet.checksum import digest
+from maptools.sheet.model import Sheet, as_json
+from maptools.sheet.paints import NAMES, Biome, Tile
+from maptools.sheet.records import Record
+from maptools.textfiles import shaped
+
+Progress = Callable[[str], None]
+_DIGEST_LENGTH, _FINGERPRINT_BYTES = 32, 5
+_LEGAL_CODES = {"tiles": list(Tile), "terrain": [ord(letter) for letter in NAMES]}
+
+
+class Pass(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """A pass's options and, once it has run, what it needs to be taken back."""
+
+    name: ClassVar[str]
+    layer: ClassVar[str]
+
+    def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
+        raise NotImplementedError
+
+    def intact(self, sheet: Sheet) -> bool:
+        """Whether the sheet still holds what the pass made."""
+        raise NotImplementedError
+
+    def undone(self, sheet: Sheet) -> Sheet:
+        raise NotImplementedError
+
+
+class _GridPass(Pass, frozen=True, kw_only=True):
+    grids: ClassVar[tuple[str, ...]]
+
+    symmetry: Symmetry = Symmetry.NONE
+    made: str = ""
+    before: dict[str, str] = msgspec.field(default_factory=dict)
+
+    def _recorded(self, before: Sheet, after: Sheet, symmetry: Symmetry) -> tuple[Sheet, Self]:
+        runs = {name: to_runs(before.field(name), symmetry) for name in self.grids}
+        return after, msgspec.structs.replace(self, symmetry=symmetry, made=self._digest(after), before=runs)
+
+    def _digest(self, sheet: Sheet) -> str:
+        return digest([sheet.field(name) for name in self.grids])[:_DIGEST_LENGTH]
+
+    def intact(self, sheet: Sheet) -> bool:
+        return self.made == self._digest(sheet)
+
+    def undone(self, sheet: Sheet) -> Sheet:
+        restored: dict[str, Any] = {}
+        for name in self.grids:
+            with blaming(f"`meta.maptools.passes.{self.name}.before.{name}`"):
+                restored[name] = grid = from_runs(self.before.get(name, ""), self.symmetry, sheet.shape)
+                if name in _LEGAL_CODES:
+                    if not np.isin(grid, _LEGAL_CODES[name]).all():
+                        raise InputError(f"this holds a number that `{name}` cannot")
+                    restored[name] = grid.astype(np.uint8)
+        return sheet.with_fields(**restored)
+
+
+class Tiers(_GridPass, frozen=True, kw_only=True):
+    name, layer, grids = "tiers", "heights or tiles", ("heightmap", "tiles")
+
+    clamp: float | None = None
+    seed: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.clamp is not None and not 0 < self.clamp < math.inf:
+            raise InputError(f"--clamp must be a number of levels above 0, such as 3.2, and is {self.clamp:g}")
+
+    def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
+        sheet, symmetry = _with_paint(sheet).with_fields(heightmap=stored_heights(sheet)), kept_symmetry(sheet)
+        return self._recorded(sheet, raised(sheet, _noise(sheet, self.seed, symmetry), self.clamp), symmetry)
+
+
+class Surface(_GridPass, frozen=True, kw_only=True):
+    name, layer, grids = "surface", "terrain", ("terrain",)
+
+    biome: Biome | None = None
+
+    def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
+        sheet, symmetry = _with_paint(sheet).with_fields(terrain=sheet.terrain), kept_symmetry(sheet)
+        return self._recorded(sheet, banded(sheet, _noise(sheet, None, symmetry), self.biome or sheet.biome), symmetry)
+
+
+class Dress(Pass, frozen=True, kw_only=True):
+    name, layer = "dress", "props"
+
+    mirror: Literal["auto", "none"] = "auto"
+    seed: str | None = None
+    made: str = ""
+    undeclared: Symmetry | None = None
+
+    def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
+        symmetry = kept_symmetry(sheet, despite_pins=True) if self.mirror == "auto" else Symmetry.NONE
+        surface = history(sheet).get(Surface.name)
+        biome = surface.biome if isinstance(surface, Surface) and surface.biome else sheet.biome
+        props = as_json(scattered(sheet, _noise(sheet, self.seed, symmetry), biome))
+        undeclared = sheet.symmetry if self.mirror == "none" and sheet.symmetry is not Symmetry.NONE else None
+        dressed = sheet.with_fields(props=[*sheet.field("props", []), *props])
+        record = msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)
+        return dressed.with_meta(symmetry=Symmetry.NONE.value) if undeclared else dressed, record
+
+    def intact(self, sheet: Sheet) -> bool:
+        return Counter(self.made.split()) <= Counter(map(_fingerprint, sheet.field("props", [])))
+
+    def undone(self, sheet: Sheet) -> Sheet:
+        own = set(self.made.split())
+        sheet = sheet.with_fields(props=[prop for prop in sheet.field("props", []) if _fingerprint(prop) not in own])
+        return sheet.with_meta(symmetry=self.undeclared.value) if self.undeclared else sheet
+
+
+PASSES: dict[str, type[Pass]] = {kind.name: kind for kind in (Tiers, Surface, Dress)}
+
+
+def history(sheet: Sheet) -> dict[str, Pass]:
+    """The passes that have been run on a sheet, in their order."""
+    stored = sheet.making.passes
+    return {
+        name: shaped(stored[name], kind, f"meta.maptools.passes.{name}")
+        for name, kind in PASSES.items()
+        if name in stored
+    }
+
+
+def is_real_ground(sheet: Sheet) -> bool:
+    """Whether the heights were read from an elevation file, and so are not for tiers to raise."""
+    return sheet.surveyed and "heights" in sheet.making.options
+
+
+def taken_back(sheet: Sheet, first: str, *, force: bool = False) -> tuple[Sheet, list[Pass]]:
+    """The sheet as it was before this pass and the later ones, and the records of those that had been run."""
+    onward = list(PASSES)[list(PASSES).index(first) :]
+    records = [record for name, record in history(sheet).items() if name in onward]
+    for record in reversed(records):
+        undone = record.undone(sheet)
+        if not force and not record.intact(sheet):
+            raise InputError(
+                f"the {record.layer} that {record.name} made have been edited since, and running {first} would lose "
+                "the edits; use --force to do so"
+            )
+        sheet = undone.with_making(
+            passes={name: kept for name, kept in sheet.making.passes.items() if name != record.name}
+        )
+    return sheet, records
+
+
+def reworked(sheet: Sheet, wanted: Sequence[Pass], *, force: bool = False, progress: Progress | None = None) -> Sheet:
+    """The sheet with these passes, given in order, in place of their earlier runs, and the later passes run again."""
+    sheet, earlier = taken_back(sheet, wanted[0].name, force=force)
+    chosen = {record.name: record for record in (*earlier, *wanted)}
+    for name in PASSES:
+        if name in chosen and not (name == Tiers.name and is_real_ground(sheet)):
+            if progress:
+                progress(name)
+            sheet, record = chosen[name].run(sheet)
+            sheet = sheet.with_making(passes={**sheet.making.passes, name: record.to_json()})
+    return sheet
+
+
+def portable_seed(seed: str | None) -> str | None:
+    """A seed as every terminal would spell it."""
+    return unicodedata.normalize("NFC", seed.encode("utf-8", "replace").decode()) if seed else None
+
+
+def _noise(sheet: Sheet, seed: str | None, symmetry: Symmetry) -> Noise:
+    return Noise(seed or sheet.id, symmetry)
+
+
+def _with_paint(sheet: Sheet) -> Sheet:
+    """A sheet with no paint is read as painted with its terrain or tiles, which a pass is about to change."""
+    return sheet.with_fields(paint=sheet.paint)
+
+
+def _fingerprint(prop: Mapping[str, Any]) -> str:
+    values = {key: int(v) if isinstance(v, float) and v.is_integer() else v for key, v in prop.items()}
+    return hashlib.shake_128(msgspec.json.encode(values, order="sorted")).hexdigest(_FINGERPRINT_BYTES)

@@ -1,0 +1,125 @@
+"""Where new mountains may stand: along winding belts, toward the rim, and clear of all that must stay open."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from maptools.grid.arrays import Ints, Mask
+from maptools.grid.fields import Coarse, Field, eased
+from maptools.grid.noise import Noise
+from maptools.grid.patches import Patches
+from maptools.landscape.marks import widened
+from maptools.landscape.reserves import Reserves
+from maptools.landscape.valleys import Routes, lanes
+from maptools.movement.chokes import LEAST_OBSTACLE_CELLS
+from maptools.movement.fairness import teams_are_images
+from maptools.movement.network import Network
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import among
+
+USUAL_SIDE_CELLS = 160
+# Lengths are for a map of the usual side, and grow with the root of the side.
+BELT_WAVELENGTH_CELLS = 105
+VALLEY_SIDE_CELLS = 13
+LEAST_RANGE_CELLS = 90
+# These do not grow.
+VERGE_CELLS = 3
+LARGEST_FILLED_POCKET_CELLS = 150
+LEAST_FITNESS = 0.2
+
+
+class Site:
+    """A map as the ground for mountains. Fields are on the blocks of `grid`, and masks on the map's cells."""
+
+    def __init__(self, sheet: Sheet, noise: Noise, reserves: Reserves) -> None:
+        self.sheet, self.noise, self.reserves = sheet, noise, reserves
+        self.grid, self.ground = Coarse.over(sheet.shape), Network(sheet)
+        self.scale = max(math.sqrt(math.sqrt(sheet.width * sheet.height) / USUAL_SIDE_CELLS), 0.7)
+
+    @cached_property
+    def reach(self) -> Mask:
+        return self.noise.symmetry.spread(self.ground.reach(self.sheet.starts))
+
+    @cached_property
+    def rim(self) -> Field:
+        """0 in the middle of the map, and 1 along its edges."""
+        down, across = (np.square((2 * np.arange(side) + 1) / side - 1) for side in self.grid.shape)
+        return eased(1 - (1 - down[:, None]) * (1 - across), 0.1, 1)
+
+    @cached_property
+    def uplift(self) -> Field:
+        """How much each place wants to be a mountain, from 0 to about 1, whatever is in the way."""
+        grid, noise, scale = self.grid, self.noise, self.scale
+        belts = eased(abs(noise.clouds("belts", BELT_WAVELENGTH_CELLS * scale, grid, 2)), 1.1, -0.2)
+        painted = grid.blurred(grid.share(self.reserves.mountains), 6 * scale)
+        cared_for = grid.blurred(grid.share(among(self.sheet.paint, "fd")), 2)
+        spurs = noise.clouds("spurs", 26 * scale, grid, 2)
+        wanted = (0.25 + 0.75 * self.rim) * (0.3 + 0.7 * belts) + 0.6 * painted + 0.07 * spurs
+        return np.asarray(wanted * (1 - 0.6 * cared_for), np.float32)
+
+    @cached_property
+    def routes(self) -> Routes:
+        lure = self.uplift + 0.2 * self.noise.waves("bends", 45 * self.scale, self.grid)
+        return Routes(self.ground, self.noise.symmetry, self.grid.fine(eased(lure, -0.1, 0.8)))
+
+    def ranges(self, share: float) -> Mask:
+        """Cells that could all be closed, and leave every route and reserve in reach: about `share` of the land."""
+        if not share or not self.reach.any():
+            return np.zeros(self.sheet.shape, bool)
+        ways = self.routes.cells
+        room = self._room(ways)
+        threshold = self._threshold(self.uplift * room, share)
+        ranges = self._ranges(ways, room, threshold)
+        pockets, wanted = self._pockets(ranges)
+        if wanted.any():
+            ways = ways | self.routes.into(pockets, wanted)
+            ranges &= self._ranges(ways, self._room(ways), threshold)
+            pockets, wanted = self._pockets(ranges)
+        return ranges | (pockets.mask & ~wanted.take(pockets.labels))
+
+    def cut_off(self, closed: Mask) -> Mask:
+        """The land that the starts reach now, but would not if these cells were closed."""
+        after = Network(self.sheet, open_cells=self.sheet.drivable & ~closed)
+        return self.reach & ~closed & ~self.noise.symmetry.spread(after.reach(self.sheet.starts))
+
+    def _pockets(self, ranges: Mask) -> tuple[Patches, Mask]:
+        """The pieces of land that ranges cut off, and which of them are worth a pass."""
+        pockets = Patches(self.cut_off(ranges))
+        return pockets, (pockets.total(self.reserves.open) > 0) | (pockets.sizes > LARGEST_FILLED_POCKET_CELLS)
+
+    @cached_property
+    def _lanes(self) -> Mask:
+        least = LEAST_OBSTACLE_CELLS * 2 * self.scale * self.scale
+        return self.noise.symmetry.spread(lanes(self.sheet.drivable, self.grid, least))
+
+    def _room(self, ways: Mask) -> Field:
+        """0 on the ways and reserves, and 1 well away from them. Valleys widen and narrow as they go."""
+        grid = self.grid
+        clear = grid.distance(grid.any(ways | self.reserves.open) | self._lanes) - VERGE_CELLS
+        width = 1 + 0.3 * np.clip(self.noise.waves("valleys", 30 * self.scale, grid), -1.5, 1.5)
+        return eased(clear / width, -1, VALLEY_SIDE_CELLS * self.scale) * (clear > 0)
+
+    @cached_property
+    def _holdings(self) -> Ints:
+        """Each block's land or, where no mirror makes the teams equal, the team that gets there first; else 0."""
+        sheet = self.sheet
+        if len(sheet.teams) < 2 or teams_are_images(sheet, self.noise.symmetry):
+            return self.grid.most(self.ground.lands.labels * self.reach)
+        return self.grid.most(self.ground.territory(list(sheet.teams.values())) + 1)
+
+    def _threshold(self, fitness: Field, share: float) -> Field:
+        """The fitness above which ground is a mountain, such that each holding gives up the same share of itself."""
+        held = self._holdings > 0
+        thresholds = np.full(self._holdings.max() + 1, LEAST_FITNESS, np.float32)
+        for holding in np.unique(self._holdings[held]):
+            ranked = np.sort(fitness[self._holdings == holding])
+            thresholds[holding] = max(ranked[int((len(ranked) - 1) * (1 - share))], LEAST_FITNESS)
+        thresholds[0] = thresholds.max()
+        return self.grid.blurred(thresholds.take(self._holdings), 4)
+
+    def _ranges(self, ways: Mask, room: Field, threshold: Field) -> Mask:
+        fit = self.noise.symmetry.mirror(self.grid.fine(self.uplift * room - threshold) > 0)
+        patches = Patches(fit & self.reach & ~widened(ways | self.reserves.open, VERGE_CELLS))
+        large = patches.sizes >= LEAST_RANGE_CELLS * self.scale * self.scale
+        return large.take(patches.labels)

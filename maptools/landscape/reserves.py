@@ -1,0 +1,66 @@
+"""The ground that tiers must leave as it is, or leave walkable."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from maptools.grid.arrays import Mask
+from maptools.grid.symmetry import Symmetry
+from maptools.landscape.marks import around, widened
+from maptools.movement.bases import BESIDE_CELLS, BUILDING_CELLS
+from maptools.movement.tiles import WALK_CAP_LEVELS, steep
+from maptools.rules.ruler import settings_for
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import ROADS, Tile, among
+from maptools.sheet.props import Family, family_of
+
+LEAST_PAD_CELLS, MOST_PAD_CELLS, PADS_A_SIDE = 6, 14, 16
+PIN_CLEARING_CELLS = 3
+YARD_CELLS = 2.5
+PLATEAU_SURROUND_CELLS = 10
+
+
+@dataclass(frozen=True)
+class Reserves:
+    """Symmetric masks. What is `fixed` keeps its height, and what is `open` gets no mountain and stays in reach."""
+
+    fixed: Mask
+    open: Mask
+    pads: Mask
+    plateaus: Mask
+    below_plateaus: Mask
+    roads: Mask
+    mountains: Mask
+
+    @classmethod
+    def of(cls, sheet: Sheet, symmetry: Symmetry) -> Self:
+        def painted(letters: str) -> Mask:
+            return among(sheet.paint, letters) | among(sheet.terrain, letters)
+
+        cliffs, lava = sheet.tiles == Tile.CLIFF, painted("l")
+        # These are cliffs only for the drop beside them, so the ground at their foot must not rise.
+        ledges = cliffs & (sheet.levels <= WALK_CAP_LEVELS)
+        ledges = ledges & steep(sheet.levels) if ledges.any() else ledges
+        plateaus = sheet.landforms >= Landform.PLATEAU
+        mountains = cliffs & ~ledges & ~lava & ~plateaus
+        building_reach = BESIDE_CELLS + max(BUILDING_CELLS) - 0.5
+        pads = around(sheet, sheet.starts, _pad_radius(sheet))
+        sites = around(sheet, sheet.starts, building_reach, square=True)
+        yards = around(sheet, (prop for prop in sheet.props if family_of(prop) is Family.STRUCTURE), YARD_CELLS)
+        level = symmetry.spread(pads | sites | yards) | widened(plateaus | ledges | painted("bc"), 1)
+        fixed = widened(sheet.water | lava | (sheet.levels < 0), 1) | (level & ~mountains)
+        roads = painted(ROADS + "t") | (sheet.tiles == Tile.ROAD)
+        things = around(sheet, (*sheet.objects, *sheet.units), PIN_CLEARING_CELLS) | around(sheet, sheet.props, 1)
+        below = widened(plateaus, PLATEAU_SURROUND_CELLS) if plateaus.any() else plateaus
+        kept = fixed | roads | below | painted("ok") | (sheet.landforms == Landform.HILL) | symmetry.spread(things)
+        return cls(fixed, kept & sheet.drivable, symmetry.spread(pads), plateaus, below, roads, mountains)
+
+
+def _pad_radius(sheet: Sheet) -> float:
+    """A pad grows with the map, and always covers the ground that the ruler takes for a base."""
+    limits = settings_for(sheet).thresholds
+    usual = float(np.clip(min(sheet.shape) / PADS_A_SIDE, LEAST_PAD_CELLS, MOST_PAD_CELLS))
+    return min(max(usual, limits.base_radius_m / sheet.cell_m, limits.base_radius_cells), math.hypot(*sheet.shape))

@@ -1,0 +1,40 @@
+"""A grid as a line of text: the numbers of its painted part in reading order, with `2*340` for 340 twos in a row."""
+
+from typing import Any
+
+import numpy as np
+from msgspec import json
+from numpy.typing import NDArray
+
+from maptools.errors import InputError
+from maptools.grid.arrays import Floats, Shape
+from maptools.grid.symmetry import Symmetry
+from maptools.sheet.records import LARGEST_NUMBER
+
+
+def to_runs(grid: NDArray[Any], symmetry: Symmetry) -> str:
+    values = grid[symmetry.painted_part(grid.shape)] + 0  # adding zero turns -0.0 into 0.0
+    firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+    counts = np.diff(firsts, append=len(values))
+    words = f"{json.encode(values[firsts].tolist())[1:-1].decode()},".replace(".0,", ",").split(",")[:-1]
+    for index, count in zip(np.flatnonzero(counts > 1).tolist(), counts[counts > 1].tolist(), strict=True):
+        words[index] += f"*{count}"
+    return " ".join(words)
+
+
+def from_runs(text: str, symmetry: Symmetry, shape: Shape) -> Floats:
+    if not symmetry.fits(shape):
+        raise InputError(f"the symmetry {symmetry} needs a square map")
+    part, words = symmetry.painted_part(shape), [word.partition("*") for word in text.split()]
+    try:
+        values = np.array([float(value) for value, _, _ in words])
+        counts = [int(count) if star else 1 for _, star, count in words]
+    except ValueError as error:
+        raise InputError("this must be numbers, each with an optional *COUNT") from error
+    if sum(counts) != part.sum() or min(counts) < 1:
+        raise InputError(f"this must cover {part.sum()} cells")
+    if not (abs(values) <= LARGEST_NUMBER).all():
+        raise InputError("this holds a number that is too large")
+    grid = np.zeros(shape)
+    grid[part] = values.repeat(counts)
+    return symmetry.mirror(grid)

@@ -1,0 +1,130 @@
+"""Surface: bands the ground by elevation and slope, and changes nothing that a player could use."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from maptools.grid.arrays import Codes, Mask
+from maptools.grid.fields import Coarse, Field, blurred, eased, gradient
+from maptools.grid.noise import Noise
+from maptools.landscape.marks import widened
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import Biome, Tile, among
+
+SNOW_LINE_M = 180
+SNOW_LINE_RAGGEDNESS_M = 30
+# On real ground, which may be thousands of metres high, snow keeps to the top of the relief.
+SURVEYED_SNOW_LINE_SHARE = 0.7
+USUAL_RELIEF_LEVELS = 12
+BEACH_CELLS = 2.2
+
+Bands = list[tuple[str, Mask]]
+
+
+class Lie:
+    """The lie of the land, and the noise that frays every band on it."""
+
+    def __init__(self, sheet: Sheet, noise: Noise) -> None:
+        self.sheet, self.noise, self.grid = sheet, noise, Coarse.over(sheet.shape)
+        self.cliffs: Mask = sheet.tiles == Tile.CLIFF
+        levels = np.maximum(sheet.levels, 0).astype(np.float32)
+        across, down = gradient(levels)
+        self.slope: Field = np.sqrt(across * across + down * down)
+        self.hollow: Field = blurred(levels, 1.5) - levels
+        lowest = float(levels[~sheet.water].min(initial=levels.max()))
+        relief = float(levels.max()) - lowest
+        # Levels above the lowest land, with real mountains scaled to the height of ours.
+        self.rise: Field = (levels - lowest) * (USUAL_RELIEF_LEVELS / max(relief, USUAL_RELIEF_LEVELS))
+        self.above_snow_line_m: Field = levels * sheet.cell_m - SNOW_LINE_M
+        if sheet.surveyed:
+            line_m = lowest * sheet.cell_m + SURVEYED_SNOW_LINE_SHARE * relief * sheet.cell_m
+            self.above_snow_line_m -= max(line_m, lowest * sheet.cell_m + SNOW_LINE_M) - SNOW_LINE_M
+        self.fray_m = max(SNOW_LINE_RAGGEDNESS_M, 0.08 * relief * sheet.cell_m * sheet.surveyed)
+
+    @cached_property
+    def grain(self) -> Field:
+        return self.noise.waves("grain", 6, Coarse(self.sheet.shape, 1))
+
+    @cached_property
+    def patches(self) -> Field:
+        return self.grid.fine(self.noise.clouds("patches", 42, self.grid)) + 0.2 * self.grain
+
+    def cells_from(self, mask: Mask) -> Field:
+        """Roughly, and so only for broad bands."""
+        return self.grid.fine(self.grid.distance(self.grid.any(mask)))
+
+    @cached_property
+    def beaches(self) -> Mask:
+        """Low shores, in stretches that widen into bays and give out."""
+        water = self.sheet.water
+        inland = np.add.reduce([~widened(water, cells) for cells in (1, 2, 3, 4)], dtype=np.uint8)
+        width = BEACH_CELLS * (0.6 + 0.55 * self.patches)
+        low = self.sheet.levels < 0.8
+        return np.asarray((inland < np.minimum(width, 4)) & low & (self.slope < 0.3))
+
+    @cached_property
+    def worn(self) -> Field:
+        """Over 1 where the soil shows: on slopes, most of all high ones and their spurs."""
+        slope = self.slope * ~widened(self.cliffs, 1) + 0.3 * widened(self.cliffs, 1) * eased(self.rise, 0.3, 2)
+        scree = 0.5 * eased(self.rise, 1, 3.2) * (not self.sheet.surveyed)
+        return np.asarray(slope / 0.5 + scree - 1.2 * np.clip(self.hollow, -0.15, 0.1) + 0.12 * self.patches)
+
+    @cached_property
+    def snow_caps(self) -> Mask:
+        """Snow comes down to the line in the gullies, and slides off the steepest faces."""
+        bare = eased(0.3 * self.grain + 0.4 * self.slope - 2 * self.hollow, -0.3, 1.2)
+        return np.asarray(self.above_snow_line_m > self.fray_m * bare)
+
+
+def _temperate(lie: Lie) -> tuple[Bands, Bands]:
+    return [("d", lie.worn > 1), ("s", lie.beaches), ("n", lie.snow_caps)], [("n", lie.snow_caps)]
+
+
+def _desert(lie: Lie) -> tuple[Bands, Bands]:
+    oasis = lie.cells_from(lie.sheet.water | among(lie.sheet.terrain, "f")) + 2 * lie.rise < 2.6 - 2 * lie.patches
+    return [("s", ~oasis), ("d", lie.worn + 0.12 * lie.patches > 0.85)], []
+
+
+def _snow(lie: Lie) -> tuple[Bands, Bands]:
+    cover = lie.rise + 0.45 * lie.patches + 0.45
+    drifts = lie.slope + 0.12 * lie.grain - 1.2 * lie.hollow < 0.35 + 0.07 * lie.rise
+    return [("n", cover > 0), ("n", lie.snow_caps)], [("n", (drifts & (lie.rise > 2)) | lie.snow_caps)]
+
+
+def _volcanic(lie: Lie) -> tuple[Bands, Bands]:
+    heat = 2.5 * eased(lie.cells_from(among(lie.sheet.terrain, "l")), 16, 0)
+    ash = lie.rise + heat + 0.45 * lie.patches + 3 * np.clip(lie.hollow, -0.1, 0.1)
+    flows = lie.rise + 7 * lie.hollow + 0.5 * lie.grain > 6.5
+    return [("d", ash > 0.35), ("x", (ash > 0.75) | lie.beaches)], [("x", flows)]
+
+
+# For each biome, what grass becomes and what a cliff becomes. A later band covers an earlier one.
+_BANDS: dict[Biome, Callable[[Lie], tuple[Bands, Bands]]] = {
+    Biome.TEMPERATE: _temperate,
+    Biome.DESERT: _desert,
+    Biome.SNOW: _snow,
+    Biome.VOLCANIC: _volcanic,
+}
+
+
+def banded(sheet: Sheet, noise: Noise, biome: Biome) -> Sheet:
+    """Of walkable ground only grass is repainted, and only with what can also be built on."""
+    lie, terrain = Lie(sheet, noise), sheet.terrain.copy()
+    grass = among(terrain, "g") & (sheet.tiles == Tile.OPEN)
+    cliffs = among(terrain, "gfkdsnx") & lie.cliffs
+    on_grass, on_cliffs = _BANDS[biome](lie)
+    for ground, bands in ((grass, on_grass), (cliffs, [("k", cliffs), *on_cliffs])):
+        for letter, band in bands:
+            terrain[ground & band] = ord(letter)
+    return sheet.with_fields(terrain=noise.symmetry.mirror(terrain))
+
+
+def changes(before: Codes, after: Codes) -> dict[str, int]:
+    """How many cells went from each letter to each other, as {"g>k": 812}, commonest first."""
+    pairs, counts = np.unique((before.astype(np.uint16) << 8 | after)[before != after], return_counts=True)
+    named = Counter(
+        {f"{chr(pair >> 8)}>{chr(pair & 255)}": n for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)}
+    )
+    return dict(named.most_common())

@@ -1,0 +1,134 @@
+"""Tiers: raises plains, hills and mountains on a map, and leaves it playing as it was painted.
+
+Two facts make that safe. Outside the crags the new ground is held to a slope and a height that vehicles can drive, so
+crags are the only new cliffs. And crags lie within ranges that were laid out round the routes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maptools.grid.arrays import Floats, Mask
+from maptools.grid.fields import FAR_CELLS, Field, levelled_off, slope_limited
+from maptools.grid.noise import Noise
+from maptools.grid.patches import Patches
+from maptools.landscape import relief
+from maptools.landscape.ranges import Site
+from maptools.landscape.reserves import Reserves
+from maptools.movement.tiles import STEEPEST_STEP_LEVELS, WALK_CAP_LEVELS, to_centimetres
+from maptools.rules.fairness import unfair
+from maptools.rules.passages import choke_narrow, diagonal_gap
+from maptools.rules.ruler import settings_for
+from maptools.rules.survey import Survey
+from maptools.sheet.model import METRES_PER_UNIT, Sheet
+from maptools.sheet.paints import Tile
+
+# The share of the land that ranges may take. A map that the first would change too much gets the next.
+RANGE_SHARES = (0.24, 0.17, 0.1, 0.05)
+LEAST_KEPT_SHARE = 0.62
+HILLTOP_LEVELS = WALK_CAP_LEVELS - 0.05
+CRAG_FOOT_LEVELS = WALK_CAP_LEVELS + 0.05
+CRAG_LIFT_LEVELS = 3.3
+LEAST_CRAG_CELLS = 40
+UNDER_PLATEAU_LEVELS = 0.7
+HIGHEST_RAW_STEP = 255
+
+
+class _Storage(NamedTuple):
+    """How a sheet stores heights: metres to the centimetre, or whole raw steps."""
+
+    unit_m: float
+    raw: bool
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "_Storage":
+        unit_m = METRES_PER_UNIT[(sheet.field("heightmapUnits") or "metre").lower()]
+        return cls(unit_m * sheet.field("heightScale", sheet.field("elevationScale", 1)), unit_m != 1)
+
+    @property
+    def precision_m(self) -> float:
+        return self.unit_m if self.raw else self.unit_m / 100
+
+    def stored(self, heights_m: Floats) -> Floats:
+        """Rounded down, so that no limit is passed."""
+        steps = np.floor(heights_m / self.precision_m)
+        return steps if self.raw else to_centimetres(steps / 100)
+
+
+def stored_heights(sheet: Sheet) -> Floats:
+    """The heightmap in the sheet's own units, even if it has none."""
+    stored: Floats | None = sheet.field("heightmap")
+    return np.round(sheet.heights / _Storage.of(sheet).unit_m, 6) if stored is None else stored
+
+
+def raised(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
+    """The sheet with new heights and tiles. No land is raised above `clamp` levels."""
+    storage = _Storage.of(sheet)
+    top = min(clamp or FAR_CELLS, FAR_CELLS)
+    if storage.raw:
+        top = min(top, (HIGHEST_RAW_STEP * storage.unit_m - sheet.water_level) / sheet.cell_m)
+    precision = storage.precision_m / sheet.cell_m
+    site = Site(sheet, noise, Reserves.of(sheet, noise.symmetry))
+    if top < CRAG_FOOT_LEVELS + precision:
+        lift = relief.lift(site, site.ranges(RANGE_SHARES[0]))
+        levels, crags = _walkable(site, _as_downs(lift, top), top, precision), np.zeros(sheet.shape, bool)
+    else:
+        lift, crags = _with_crags(site)
+        levels = _walkable(site, levelled_off(lift, 1.5 * HILLTOP_LEVELS), top, precision)
+        high = crags | (site.reserves.mountains & ~site.reserves.fixed)
+        levels[high] = _summits(sheet.levels[high], lift[high], CRAG_FOOT_LEVELS + precision, top)
+    heights = storage.stored(levels.astype(float) * sheet.cell_m * (1 - 1e-7) + sheet.water_level)
+    before = stored_heights(sheet)
+    return sheet.with_fields(
+        heightmap=np.where(site.reserves.fixed, before, np.maximum(before, heights)),
+        tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles),
+    )
+
+
+def _with_crags(site: Site) -> tuple[Field, Mask]:
+    """The lift, and the cells that it closes, with as much mountain as leaves the map as open and fair as it was."""
+    for share in RANGE_SHARES:
+        ranges = site.ranges(share)
+        lift = relief.lift(site, ranges)
+        patches = Patches(ranges & (lift > CRAG_LIFT_LEVELS))
+        crags = (patches.sizes >= LEAST_CRAG_CELLS).take(patches.labels)
+        if crags.any():
+            crags |= site.cut_off(crags)
+        if not crags.any() or _plays_alike(site, crags):
+            return lift, crags
+    none = site.ranges(0)
+    return relief.lift(site, none), none
+
+
+def _plays_alike(site: Site, crags: Mask) -> bool:
+    sheet, lands = site.sheet, site.ground.lands
+    if (crags & site.reserves.open).any() or (lands.total(crags) > (1 - LEAST_KEPT_SHARE) * lands.sizes).any():
+        return False
+    closed, settings = sheet.with_fields(tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles)), settings_for(sheet)
+    before, after = (Survey(map_.with_meta(symmetry=site.noise.symmetry.value), settings) for map_ in (sheet, closed))
+    rules = (choke_narrow, diagonal_gap, unfair)
+    return not any((faults := len(rule(after))) and faults > len(rule(before)) for rule in rules)
+
+
+def _as_downs(lift: Field, top: float) -> Field:
+    """Mountains pressed down into ridges that can be driven over."""
+    return np.asarray(1.3 * min(top, HILLTOP_LEVELS) * lift / (lift + 4), np.float32)
+
+
+def _walkable(site: Site, lift: Field, top: float, precision: float) -> Field:
+    """Levels as near to the lift as vehicles can drive. Painted hills ride on it, by less the higher they are."""
+    reserves, base = site.reserves, np.maximum(site.sheet.levels, 0).astype(np.float32)
+    capped = base <= WALK_CAP_LEVELS
+    levels = base + lift * np.where(capped, 1 - base / WALK_CAP_LEVELS, 1)
+    levels = np.minimum(levels, np.where(capped, np.float32(min(top, HILLTOP_LEVELS)), np.float32(top)))
+    if (tops := reserves.plateaus & (site.sheet.paint == ord("p"))).any():
+        ceiling = np.maximum(base, base[tops].min() - UNDER_PLATEAU_LEVELS)
+        levels = np.where(reserves.below_plateaus, np.minimum(levels, ceiling), levels)
+    return slope_limited(np.where(reserves.fixed, base, levels), max(STEEPEST_STEP_LEVELS - precision - 0.005, 0))
+
+
+def _summits(base: Floats, lift: Field, foot: float, top: float) -> Floats:
+    """Levels for cells of mountain. A painted one keeps its wall, and the lift shapes what stands on it."""
+    levels = np.where(base > WALK_CAP_LEVELS, np.maximum(lift + 0.15 * base, base + 0.25 * lift), base + lift)
+    above = np.maximum(levels - foot, 0)
+    return np.asarray(foot + above * min((top - foot) / above.max(initial=1e-3), 1))
