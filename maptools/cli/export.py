@@ -1,3 +1,44 @@
 """Maps for game engines and editors."""
 
-PANEL, COMMANDS = "Play and combine", ()
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from maptools.cli.options import ForceOpt, JsonOpt, MapArg, NavalOpt, RulesOpt
+from maptools.cli.printing import print_findings, print_json, summary
+
+
+def export(
+    sheet: MapArg,
+    target: Annotated[
+        str, Option("--to", metavar="TARGET", help="warzone2100, 0ad, tiled, gltf, heightmap or curated.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="PATH", help="The main file, or a folder to write in.")],
+    size: Annotated[
+        str | None, Option(metavar="unity|unreal|N|WxH", help="Resample a heightmap; one sample a cell if not given.")
+    ] = None,
+    rules: RulesOpt = None,
+    naval: NavalOpt = False,
+    force: ForceOpt = False,
+    as_json: JsonOpt = False,
+) -> None:
+    """Write a map for a game, an editor or an engine."""
+    from maptools.pipeline import exporting
+
+    done = exporting.export(sheet, target, output, size=size, rules=rules, naval=naval, force=force)
+    if as_json:
+        print_json(done.report.to_json() | {"files": list(map(str, done.paths)), "remarks": done.remarks})
+    else:
+        typer.echo(summary(done.sheet))
+        print_findings(done.report)
+        for line in (*done.remarks, *(f"wrote {path}" for path in done.paths)):
+            typer.echo(line)
+        if not done.paths:
+            typer.echo(f"not exported ({done.report.verdict})")
+    if not done.paths:
+        raise typer.Exit(1)
+
+
+PANEL, COMMANDS = "Play and combine", (export,)

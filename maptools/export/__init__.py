@@ -1,0 +1,1 @@
+"""Maps for game engines and editors. Nothing here touches the disk."""

@@ -1,0 +1,92 @@
+"""What a target is given, and what it gives back."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from PIL import Image
+
+from maptools.export.names import file_stem
+from maptools.grid.arrays import Codes
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Item
+from maptools.wording import plural
+
+# The pipeline fills this in with a hash of the file, by which it later knows its own unedited work.
+BLANK_SEAL = "maptools export " + "0" * 32
+MOST_LISTED_TYPES = 8
+
+
+class Artist(Protocol):
+    """Whatever has to be drawn, which is not a target's job."""
+
+    def terrain_colour(self, letter: str) -> tuple[int, int, int]: ...
+
+    def cell_colours(self, sheet: Sheet) -> Codes: ...
+
+    def preview(self, sheet: Sheet, size: tuple[int, int]) -> Image.Image: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    """`filename` is that of the main file, which the others are named after."""
+
+    sheet: Sheet
+    filename: str
+    artist: Artist
+    sheet_link: str
+    size: str | None = None
+    earlier: str | None = None
+
+    @property
+    def stem(self) -> str:
+        return self.filename.rpartition(".")[0]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Files by their relative paths. Each is a picture, holds `BLANK_SEAL`, or has its `fingerprint` in another.
+
+    `retired` names the files that an earlier export may have had and this one has not.
+    """
+
+    files: Mapping[str, bytes | Image.Image]
+    remarks: Sequence[str] = ()
+    retired: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    """An engine. With no `suffix` its export is a folder.
+
+    One that `resamples` is given a size. One that `lists` is given the earlier text of its main file, to add to.
+    """
+
+    name: str
+    title: str
+    suffix: str
+    make: Callable[[Request], Bundle]
+    usual_stem: Callable[[Sheet], str] = file_stem
+    resamples: bool = False
+    lists: bool = False
+
+
+def fingerprint(data: bytes) -> str:
+    """For a file whose format has no room for a seal."""
+    return "sha256:" + hashlib.sha256(data).hexdigest()
+
+
+def left_out(why: str, things: Iterable[Item] = (), **counts: int) -> list[str]:
+    """A remark that counts things by their type, and anything else by its noun; none if there is nothing."""
+    types = Counter(thing.type for thing in things).most_common()
+    parts = [f"{count} {kind if kind.isidentifier() else repr(kind)}" for kind, count in types[:MOST_LISTED_TYPES]]
+    counts = {"other": sum(count for _, count in types[MOST_LISTED_TYPES:]), **counts}
+    parts += [plural(count, noun) for noun, count in counts.items() if count]
+    return [f"Left out, {why}: {', '.join(parts)}."] if parts else []
+
+
+def zone_count(sheet: Sheet) -> int:
+    zones = sheet.field("zones")
+    return len(zones) if isinstance(zones, list) else 0

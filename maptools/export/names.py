@@ -1,0 +1,33 @@
+"""Ids and names, made safe for the places that they are written in."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Collection
+
+from maptools.sheet.model import Sheet
+
+LONGEST_NAME = 32
+_HASH_LENGTH = 6
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def plain_name(text: str, reserved: Collection[str] = ()) -> str:
+    """A letter and then letters, digits, `-` and `_`. Text that has to change gains a hash, so that two stay two."""
+    unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    name = re.sub(r"[^\w-]+", "-", unaccented).strip("-_")
+    name = name if name[:1].isalpha() else f"map-{name}".rstrip("-")
+    if name == text and len(name) <= LONGEST_NAME and name.lower() not in reserved and not _DEVICES.fullmatch(name):
+        return name
+    mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_LENGTH]
+    return f"{name[: LONGEST_NAME - _HASH_LENGTH - 1]}-{mark}"
+
+
+def file_stem(sheet: Sheet) -> str:
+    return plain_name(sheet.id or "map")
+
+
+def xml_text(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return _NOT_XML.sub("\ufffd", text)

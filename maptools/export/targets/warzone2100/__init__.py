@@ -1,0 +1,58 @@
+"""Warzone 2100: a skirmish map, as the one `.wz` archive that goes in the game's maps folder."""
+
+import struct
+
+from maptools.export.bundle import BLANK_SEAL, Bundle, Request, Target
+from maptools.export.containers import json_bytes, zip_bytes
+from maptools.export.names import plain_name
+from maptools.export.placing import players
+from maptools.export.targets.warzone2100.objects import objects_for
+from maptools.export.targets.warzone2100.terrain import border_for, map_file, types_file
+from maptools.export.targets.warzone2100.tilesets import TILESETS
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import among
+
+GAME = "Warzone 2100"
+MOST_PLAYERS = 10
+# A level file would read a name that is one of its own words as that word.
+_KEYWORDS = (
+    *("level", "players", "type", "data", "game", "dataset", "campaign", "camstart", "camchange"),
+    *("expand", "expand_limbo", "between", "miss_keep", "miss_keep_limbo", "miss_clear"),
+)
+
+
+def make(request: Request) -> Bundle:
+    sheet = request.sheet
+    starts, border, tileset = players(sheet, GAME, MOST_PLAYERS), border_for(sheet), TILESETS[sheet.biome]
+    objects = objects_for(sheet, starts, tileset, border)
+    folder = f"multiplay/maps/{archive_stem(sheet)}"
+    level = (
+        f'level {level_name(sheet)}\nplayers {len(starts)}\ntype 14\ndataset {tileset.dataset}\ngame "{folder}.gam"\n'
+    )
+    width, height = sheet.width + 2 * border.x, sheet.height + 2 * border.y
+    files = {
+        f"{archive_stem(sheet)}.addon.lev": level.encode(),
+        f"{folder}.gam": struct.pack("<4sI16x2I20x", b"game", 8, width, height),
+        f"{folder}/game.map": map_file(sheet, tileset, border),
+        f"{folder}/ttypes.ttp": types_file(tileset),
+        f"{folder}/struct.json": json_bytes({"version": 2, "structures": objects.structures}),
+        f"{folder}/droid.json": json_bytes({"version": 2, "droids": objects.droids}),
+        f"{folder}/feature.json": json_bytes({"version": 2, "features": objects.features}),
+    }
+    remarks = [f"The game lists it as {level_name(sheet)}; cell (0, 0) is tile ({border.x}, {border.y})."]
+    if among(sheet.terrain, "l").any():
+        remarks.append("The game has no lava, so it is cliff.")
+    if among(sheet.terrain, "h").any():
+        remarks.append("The game has no fords, so they are water: only hovercraft and aircraft cross.")
+    return Bundle({request.filename: zip_bytes(files, BLANK_SEAL)}, remarks + objects.remarks)
+
+
+def level_name(sheet: Sheet) -> str:
+    return plain_name(sheet.id or "map", _KEYWORDS)
+
+
+def archive_stem(sheet: Sheet) -> str:
+    return f"{len(sheet.starts)}c-{level_name(sheet)}"
+
+
+TARGET = Target("warzone2100", GAME, ".wz", make, archive_stem)

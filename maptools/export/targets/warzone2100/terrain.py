@@ -1,0 +1,92 @@
+"""A sheet's ground as the game's tiles and heights."""
+
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from maptools.errors import InputError
+from maptools.export.corners import corner_heights, corners_of, four_corners, levels_over_floor
+from maptools.export.targets.warzone2100.tilesets import WATER_TILE, Ground, Tileset
+from maptools.grid.arrays import Ints
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import Tile, codes
+
+MOST_TILES_A_SIDE = 256
+# The outermost ring is impassable, and nothing can be built in the outer three.
+BORDER_TILES = 3
+TILE_TYPES = 96
+HIGHEST, HIGHEST_OPEN, UNITS_PER_LEVEL, BORDER_RISE = 510, 380, 100, 40
+_QUARTER_TURN = 0x1000
+
+
+class Border(NamedTuple):
+    """The tiles that are added on each side of the map."""
+
+    x: int
+    y: int
+
+
+def border_for(sheet: Sheet) -> Border:
+    """As wide as there is room for. A map needs none on an edge where it has no open ground."""
+    border = Border(*(min((MOST_TILES_A_SIDE - side) // 2, BORDER_TILES) for side in (sheet.width, sheet.height)))
+    edges = sheet.drivable[:, [0, -1]], sheet.drivable[[0, -1]]
+    if any(width < edge.any() for width, edge in zip(border, edges, strict=True)):
+        raise InputError(
+            f"the map is {sheet.width}x{sheet.height} cells, and Warzone 2100 holds {MOST_TILES_A_SIDE - 2} a side "
+            f"({MOST_TILES_A_SIDE} if the edge is all water and cliff); paint it smaller, or convert it with --cells"
+        )
+    return border
+
+
+def map_file(sheet: Sheet, tileset: Tileset, border: Border) -> bytes:
+    margins = ((border.y, border.y), (border.x, border.x))
+    classes, terrain = (np.pad(grid, margins, "edge") for grid in (sheet.tiles, sheet.terrain))
+    outside = np.pad(np.zeros(sheet.shape, bool), margins, constant_values=True)
+    classes[outside & (classes != Tile.WATER)] = Tile.CLIFF
+    water, cliff = classes == Tile.WATER, classes == Tile.CLIFF
+
+    heights = np.minimum(np.pad(_cell_heights(sheet), margins, "edge") + outside * BORDER_RISE, HIGHEST)
+    corners = corner_heights(heights, [~water & ~cliff, cliff])
+    corners[corners_of(water)] = 0  # the water's surface follows these, and the game digs the bed itself
+
+    # The strata of a cliff's picture should run across its slope.
+    north_west, north_east, south_west, south_east = four_corners(corners)
+    falls_sideways = abs(north_west + south_west - north_east - south_east) > abs(
+        north_west + north_east - south_west - south_east
+    )
+    tiles = np.select(
+        [water, cliff, classes == Tile.ROAD],
+        [WATER_TILE, _table(tileset.cliffs).take(terrain) | falls_sideways * _QUARTER_TURN, tileset.road],
+        _table(tileset.open).take(terrain),
+    )
+    records = np.stack([tiles, corners[:-1, :-1]], axis=-1).astype("<u2")
+    no_gateways = struct.pack("<2I", 1, 0)
+    return struct.pack("<4s3I", b"map ", 40, tiles.shape[1], tiles.shape[0]) + records.tobytes() + no_gateways
+
+
+def types_file(tileset: Tileset) -> bytes:
+    types = np.full(TILE_TYPES, Ground.EARTH, "<u2")
+    types[:3] = tileset.signature
+    types[list(tileset.cliffs.values())] = Ground.CLIFF
+    types[[tileset.road, WATER_TILE]] = Ground.ROAD, Ground.WATER
+    return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + types.tobytes()
+
+
+def _cell_heights(sheet: Sheet) -> Ints:
+    """Open ground keeps its proportions. Peaks above it are pressed into the range that is left."""
+    levels = levels_over_floor(sheet)
+    top_open = float(levels[sheet.drivable].max())
+    units = levels * min(UNITS_PER_LEVEL, HIGHEST_OPEN / (top_open or 1))
+    if units.max() > HIGHEST:
+        knee = max(float(units[sheet.drivable].max()), HIGHEST / 2)
+        units = np.where(units > knee, knee + (units - knee) * (HIGHEST - knee) / (units.max() - knee), units)
+    return np.asarray(np.rint(units), np.int64)
+
+
+def _table(tiles: Mapping[str, int]) -> Ints:
+    table = np.full(256, tiles[""])
+    for letters, tile in tiles.items():
+        table[codes(letters)] = tile
+    return table

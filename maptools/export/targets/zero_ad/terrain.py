@@ -1,0 +1,143 @@
+"""A sheet's ground, refitted for a game in which only slope and depth stop a unit.
+
+A cell is 2x2 tiles. The corner in its middle belongs to no other cell, so moving that one corner blocks a cliff cell
+and leaves its neighbours as they are. Heights are integers in the game's own steps, which keeps them symmetric.
+"""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+from maptools.errors import InputError
+from maptools.export.corners import corner_heights, corners_of, four_corners, levels_over_floor, tiled
+from maptools.export.targets.zero_ad.biomes import VOID_TEXTURE, Look
+from maptools.grid.arrays import Codes, Ints, Mask, grown
+from maptools.sheet.model import Sheet
+from maptools.sheet.paints import Tile, among, codes
+
+TILE_M, TILES_A_CELL, PATCH_TILES, STEPS_A_METRE = 4, 2, 16, 92
+CELL_M = TILE_M * TILES_A_CELL
+BORDER_CELLS, MOST_CELLS_A_SIDE = 2, 260
+WATER_M = 30
+# The game stops a unit at a rise of over 4 m within a tile, and at over 2 m of water.
+STEEPEST_OPEN_M, LEAST_WALL_M = 3.9, 4.2
+# A bank is the sum of these: a wall to walkers, and under the 5 m that a dock can be built on.
+FREEBOARD_M, SHALLOWEST_M = 1.5, 2.8
+METRES_A_LEVEL, HIGHEST_M, DEEPEST_M, BORDER_RISE_M = 6, 600, 25, 8
+# Water deepens gently past this depth of the sheet's, which is its depth beside land.
+SHORE_DEPTH_M, DEPTH_SHARE = 3, 0.4
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where the sheet lies in the game's square. All in cells."""
+
+    side: int
+    left: int
+    top: int
+
+    @classmethod
+    def around(cls, sheet: Sheet) -> "Frame":
+        if max(sheet.shape) > MOST_CELLS_A_SIDE:
+            raise InputError(
+                f"the map is {sheet.width}x{sheet.height} cells, and 0 A.D.'s largest maps hold {MOST_CELLS_A_SIDE} "
+                "a side; paint it smaller, or convert it with --cells"
+            )
+        patch_cells = PATCH_TILES // TILES_A_CELL
+        side = -(-(max(sheet.shape) + 2 * BORDER_CELLS) // patch_cells) * patch_cells
+        return cls(side, (side - sheet.width) // 2, (side - sheet.height) // 2)
+
+    def margins(self, sheet: Sheet) -> tuple[tuple[int, int], tuple[int, int]]:
+        return (self.top, self.side - self.top - sheet.height), (self.left, self.side - self.left - sheet.width)
+
+    def metres(self, x: float, y: float) -> tuple[float, float]:
+        """The game's x and z, which runs against the rows."""
+        return round((self.left + x + 0.5) * CELL_M, 3), round((self.side - self.top - y - 0.5) * CELL_M, 3)
+
+
+def terrain_file(sheet: Sheet, frame: Frame, look: Look) -> bytes:
+    margins = frame.margins(sheet)
+    classes, terrain = (np.pad(grid, margins, "edge") for grid in (sheet.tiles, sheet.terrain))
+    inside = np.pad(np.ones(sheet.shape, bool), margins)
+    classes[~inside & (classes != Tile.WATER)] = Tile.CLIFF
+    water, cliff = classes == Tile.WATER, classes == Tile.CLIFF
+    void = ~grown(grown(inside, corners=True), corners=True)
+    # A lake of lava lies flat, within a rim that blocks.
+    lava = among(terrain, "l") & cliff & ~grown(~cliff, corners=True)
+
+    heights = np.pad(_cell_heights(sheet), margins, "edge") + (cliff & ~inside) * _steps(BORDER_RISE_M)
+    corners = _corners(heights, water, cliff)
+    _roughen(corners, cliff & ~void & ~lava)
+
+    names = [*look.textures.values(), look.cliff, VOID_TEXTURE]
+    table = np.zeros(256, np.int64)
+    table[codes("".join(look.textures))] = range(len(look.textures))
+    stony = cliff & ~among(terrain, "ln")
+    textures = np.select([void, stony], [len(names) - 1, len(names) - 2], table.take(_wetted(terrain, water)))
+    return _encoded(corners + _steps(WATER_M), tiled(textures, TILES_A_CELL), names)
+
+
+def _steps(metres: float) -> int:
+    return round(metres * STEPS_A_METRE)
+
+
+def _wetted(terrain: Codes, water: Mask) -> Codes:
+    return np.where(water & ~among(terrain, "h"), codes("w"), terrain)
+
+
+def _cell_heights(sheet: Sheet) -> Ints:
+    """Over the water's surface. Every water cell is too deep to wade, fords too."""
+    levels = levels_over_floor(sheet)
+    land = np.maximum(levels * min(METRES_A_LEVEL, HIGHEST_M / (levels.max() or 1)) + 0.9, FREEBOARD_M)
+    depth = SHALLOWEST_M + (sheet.water_level - sheet.heights - SHORE_DEPTH_M) * DEPTH_SHARE
+    metres = np.where(sheet.water, -np.clip(depth, SHALLOWEST_M, DEEPEST_M), land)
+    return np.asarray(np.rint(metres * STEPS_A_METRE), np.int64)
+
+
+def _corners(heights: Ints, water: Mask, cliff: Mask) -> Ints:
+    """Every corner of land is dry, so a bank falls within the water's cell. No open tile is too steep."""
+    open_cells = ~water & ~cliff
+    corners = corner_heights(heights, [open_cells, water, cliff], TILES_A_CELL)
+    dry = corners_of(~water, TILES_A_CELL)
+    corners[dry] = np.maximum(corners[dry], _steps(FREEBOARD_M))
+    open_tiles, unbounded = tiled(open_cells, TILES_A_CELL), np.iinfo(np.int32).max
+    while True:
+        ceilings = np.where(open_tiles, four_corners(corners).min(axis=0) + _steps(STEEPEST_OPEN_M), unbounded)
+        ceiling = four_corners(np.pad(ceilings, 1, constant_values=unbounded)).min(axis=0)
+        if (corners <= ceiling).all():
+            return corners
+        corners = np.minimum(corners, ceiling)
+
+
+def _roughen(corners: Ints, walls: Mask) -> None:
+    """Move the middle of each wall cell, as little as will do, until all its four tiles are too steep."""
+    middles, side, wall = corners[1::2, 1::2], len(walls), _steps(LEAST_WALL_M)
+
+    def at(row: int, column: int) -> Ints:
+        return corners[row::2, column::2][:side, :side]
+
+    others = np.array([[at(row, column), at(row, 1), at(1, column)] for row in (0, 2) for column in (0, 2)])
+    low, high = others.min(axis=1), others.max(axis=1)
+    choices = np.concatenate([middles[None], low + wall, high - wall])
+    blocks = np.array([(np.maximum(high, choice) - np.minimum(low, choice) >= wall).all(axis=0) for choice in choices])
+    # A crag is preferred to a pit, which would also flood if it were below the water.
+    cost = np.where(choices < middles, 3 * (middles - choices), choices - middles) * 2 + (choices < middles)
+    cost[~blocks | (choices < _steps(FREEBOARD_M))] = np.iinfo(np.int64).max
+    middles[walls] = np.take_along_axis(choices, cost.argmin(axis=0)[None], axis=0)[0][walls]
+
+
+def _encoded(corners: Ints, textures: Ints, names: list[str]) -> bytes:
+    """Rows run from south to north. Where two textures meet, the later spills over the earlier."""
+    used, numbers = np.unique(textures[::-1], return_inverse=True)
+    patches = len(textures) // PATCH_TILES
+    tiles = np.empty(textures.shape, [("texture", "<u2"), ("second", "<u2"), ("priority", "<u4")])
+    tiles["texture"], tiles["second"], tiles["priority"] = numbers, 0xFFFF, numbers
+    body = [
+        struct.pack("<I", patches),
+        corners[::-1].astype("<u2").tobytes(),
+        struct.pack("<I", len(used)),
+        *(struct.pack("<I", len(names[number])) + names[number].encode() for number in used),
+        tiles.reshape(patches, PATCH_TILES, patches, PATCH_TILES).swapaxes(1, 2).tobytes(),
+    ]
+    return struct.pack("<4s2I", b"PSMP", 7, sum(map(len, body))) + b"".join(body)
