@@ -7,7 +7,7 @@ from PIL import Image
 
 from maptools.blueprint.palette import Kind, Palette
 from maptools.errors import InputError
-from maptools.grid.arrays import Codes, window
+from maptools.grid.arrays import Cell, Codes, window
 from maptools.grid.symmetry import Symmetry
 from maptools.sheet.standards import standard_side
 
@@ -32,8 +32,8 @@ def canvas_side(players: int, size: int | None) -> int:
     return playable + 2 * BORDER_CELLS
 
 
-def starter_entries(players: int, side: int, symmetry: Symmetry, palette: Palette) -> Codes:
-    """The part of the map that is to be painted, as indices of the palette's entries."""
+def ring(players: int, side: int, symmetry: Symmetry) -> list[tuple[Cell, Cell]]:
+    """Each start and its oil, on a whole map of this side."""
     images = len(symmetry.transforms)
     if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
         raise InputError(f"--players must be from {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {players}")
@@ -41,17 +41,26 @@ def starter_entries(players: int, side: int, symmetry: Symmetry, palette: Palett
         raise InputError(
             f"--mirror {symmetry} makes {images} of every start, so --players must be a multiple of {images}"
         )
-    across, down = symmetry.growth
-    side += side % max(across, down)
-    entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
     middle, radius = (side - 1) / 2, RING_SHARE * (side - 2 * BORDER_CELLS)
     in_corners = players == 2 and symmetry in (Symmetry.NONE, Symmetry.ROT180)
     first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
-    for player in range(players):
+
+    def cell(player: int, out: float) -> Cell:
         bearing = math.radians(first + 360 * player / players)
-        for pin, out in (("start", radius), ("oil", radius - OIL_INSET_CELLS)):
-            x, y = round(middle + out * math.sin(bearing)), round(middle - out * math.cos(bearing))
-            entries[window(x, y, 1)] = palette.index(Kind.PIN, pin)
+        return round(middle + out * math.sin(bearing)), round(middle - out * math.cos(bearing))
+
+    return [(cell(player, radius), cell(player, radius - OIL_INSET_CELLS)) for player in range(players)]
+
+
+def starter_entries(players: int, side: int, symmetry: Symmetry, palette: Palette) -> Codes:
+    """The part of the map that is to be painted, as indices of the palette's entries."""
+    across, down = symmetry.growth
+    side += side % max(across, down)
+    places = ring(players, side, symmetry)
+    entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
+    for start, oil in places:
+        entries[window(*start, 1)] = palette.index(Kind.PIN, "start")
+        entries[window(*oil, 1)] = palette.index(Kind.PIN, "oil")
     return symmetry.mirror(entries)[: side // down, : side // across]
 
 

@@ -2,13 +2,15 @@
 
 import functools
 import inspect
+import shlex
 from collections.abc import Callable
+from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from maptools.blueprint.options import Options
+from maptools.blueprint.options import HeightEncoding, Options
 from maptools.grid.symmetry import Symmetry
 from maptools.sheet.paints import Biome
 
@@ -46,6 +48,29 @@ OverlayOpt = Annotated[
     str | None,
     Option(metavar="NAME", help="Lay doubt (the guessed cells), or any overlay of `schematic`, over the schematic."),
 ]
+CellSizeOpt = Annotated[
+    float | None, Option(metavar="M", help="The size of a cell; if not given, that of --heights, or else 20.")
+]
+_GROUND = "Real ground"
+HeightsOpt = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        rich_help_panel=_GROUND,
+        help="Elevation under the painting: a GeoTIFF, an ESRI ASCII grid, a greyscale image or an encoded tile.",
+    ),
+]
+HeightRangeOpt = Annotated[
+    str | None,
+    Option(metavar="LOW,HIGH", rich_help_panel=_GROUND, help="The metres at black and at white in a greyscale image."),
+]
+HeightEncodingOpt = Annotated[
+    HeightEncoding | None,
+    Option(case_sensitive=False, rich_help_panel=_GROUND, help="How a tile's colours spell its heights."),
+]
+SeaLevelOpt = Annotated[
+    float | None, Option(metavar="M", rich_help_panel=_GROUND, help="The height of the water; 0 if not given.")
+]
 
 _CONVERSION: dict[str, Any] = {
     "mirror": MirrorOpt,
@@ -61,9 +86,16 @@ _CONVERSION: dict[str, Any] = {
     "biome": Annotated[Biome, Option(case_sensitive=False, help="The climate.")],
     "theatre": Annotated[str | None, Option(help="The theatre's id; the biome if not given.")],
     "ffa": Annotated[bool, Option("--ffa", help="Every start is its own team.")],
-    "metres_per_cell": Annotated[float | None, Option(metavar="M", help="The size of a cell; 20 if not given.")],
+    "metres_per_cell": CellSizeOpt,
     "naval": NavalOpt,
     "rules": RulesOpt,
+    "heights": HeightsOpt,
+    "height_range": HeightRangeOpt,
+    "height_encoding": HeightEncodingOpt,
+    "sea_level": SeaLevelOpt,
+    "attribution": Annotated[
+        str | None, Option(metavar="TEXT", rich_help_panel=_GROUND, help="Credit for the elevation, kept in the sheet.")
+    ],
 }
 
 
@@ -85,3 +117,21 @@ def with_conversion_options(command: Callable[..., None]) -> Callable[..., None]
     gathered.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return gathered
+
+
+def convert_command(blueprint: Path, options: Options) -> str:
+    """The command line that converts a blueprint with these options, for the author to run next."""
+    defaults, words = Options(), ["maptools convert", _quoted(str(blueprint))]
+    for name in _CONVERSION:
+        if (value := getattr(options, name)) != getattr(defaults, name):
+            words.append(f"--{name.replace('_', '-')}")
+            if isinstance(value, float):
+                words.append(f"{value:.10g}")
+            elif value is not True:
+                words.append(str(value) if isinstance(value, Enum) else _quoted(str(value)))
+    return " ".join(words)
+
+
+def _quoted(text: str) -> str:
+    """Double quotes suit every shell, unless the text has something that one would act on between them."""
+    return shlex.quote(text) if set(text) & set('"$`!') or text.endswith("\\") else f'"{text}"'

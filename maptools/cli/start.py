@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from maptools.cli.options import MirrorOpt, PaletteOpt
+from maptools.blueprint.options import Options
+from maptools.cli.options import (
+    CellSizeOpt,
+    HeightEncodingOpt,
+    HeightRangeOpt,
+    HeightsOpt,
+    MirrorOpt,
+    PaletteOpt,
+    SeaLevelOpt,
+    convert_command,
+)
+from maptools.cli.printing import finding_line
 from maptools.grid.symmetry import Symmetry
 
 
@@ -17,15 +28,34 @@ def new(
     ] = None,
     mirror: MirrorOpt = Symmetry.NONE,
     palette: PaletteOpt = "default",
+    metres_per_cell: CellSizeOpt = None,
+    heights: HeightsOpt = None,
+    height_range: HeightRangeOpt = None,
+    height_encoding: HeightEncodingOpt = None,
+    sea_level: SeaLevelOpt = None,
 ) -> None:
     """Make a canvas with starts and oil, which converts as it is."""
-    from maptools.pipeline import starting
-
-    width, height = starting.new(blueprint, players=players, size=size, mirror=mirror, palette=palette)
-    options = (f" --mirror {mirror}" if mirror != Symmetry.NONE else "") + (
-        f' --palette "{palette}"' if palette != "default" else ""
+    options = Options(
+        mirror=mirror,
+        palette=palette,
+        metres_per_cell=metres_per_cell,
+        heights=heights,
+        height_range=height_range,
+        height_encoding=height_encoding,
+        sea_level=sea_level,
     )
-    typer.echo(f'{blueprint}: {width}x{height} pixels. Paint it, then run: maptools convert "{blueprint}"{options}')
+    if heights is None:
+        from maptools.pipeline import starting
+
+        width, height = starting.new(blueprint, players=players, size=size, mirror=mirror, palette=palette)
+    else:
+        from maptools.pipeline.surveying import new_on_ground
+
+        canvas = new_on_ground(blueprint, options, players=players, size=size)
+        width, height = canvas.size
+        for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):
+            typer.echo(line)
+    typer.echo(f"{blueprint}: {width}x{height} pixels. Paint it, then run: {convert_command(blueprint, options)}")
 
 
 PANEL, COMMANDS = "Start painting", (new,)

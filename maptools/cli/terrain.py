@@ -1,3 +1,60 @@
 """Roads over real ground, and worlds of several sheets."""
 
-PANEL, COMMANDS = "Play and combine", ()
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from maptools.blueprint.options import Options
+from maptools.cli.options import BlueprintArg, JsonOpt, convert_command, with_conversion_options
+from maptools.cli.printing import print_findings, print_json, summary
+from maptools.wording import plural
+
+
+@with_conversion_options
+def roads(
+    blueprint: BlueprintArg,
+    *,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW.png", help="The blueprint to create.")],
+    options: Options,
+    as_json: JsonOpt = False,
+) -> None:
+    """Propose roads between the starts and the oil, in a copy of the painting."""
+    from maptools.pipeline.roads import propose_roads
+
+    proposal = propose_roads(blueprint, output, options)
+    if as_json:
+        made = {"blueprint": str(output), "roadCells": proposal.road_cells, "remarks": proposal.remarks}
+        print_json(proposal.report.to_json() | made)
+        return
+    for remark in proposal.remarks:
+        typer.echo(remark)
+    print_findings(proposal.report)
+    command = convert_command(output, options)
+    typer.echo(f"{output}: {plural(proposal.road_cells, 'cell')} of new road. Paint on, then run: {command}")
+
+
+def world(
+    layout: Annotated[Path, typer.Argument(metavar="LAYOUT.toml", help="Which sheets go where.", show_default=False)],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to create.")],
+    as_json: JsonOpt = False,
+) -> None:
+    """Join a grid of sheets into one world."""
+    from maptools.pipeline.worlds import build_world
+
+    built = build_world(layout, output)
+    if as_json:
+        paths = {"world": output, "sheet": built.sheet_path, "schematic": built.schematic_path}
+        size = {"width": built.view.width, "height": built.view.height}
+        print_json(built.report.to_json() | size | {name: path and str(path) for name, path in paths.items()})
+        return
+    typer.echo(summary(built.view))
+    for source in built.levels:
+        typer.echo(f"{source.source_id}: sea at {source.final_sea_level_m:g} m, moved by {source.offset_m:g} m")
+    print_findings(built.report)
+    typer.echo(f"world:     {output} ({built.report.verdict})")
+    typer.echo(f"sheet:     {built.sheet_path or 'none, as the seas lie at different levels'}")
+    typer.echo(f"schematic: {built.schematic_path}")
+
+
+PANEL, COMMANDS = "Play and combine", (roads, world)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from maptools.blueprint.assembly import assemble
 from maptools.blueprint.canvas import whole_map
@@ -19,6 +20,9 @@ from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.wording import plural
 
+if TYPE_CHECKING:
+    from maptools.blueprint.elevation.raster import Elevation
+
 MOST_LISTED_COLOURS = 12
 
 
@@ -31,6 +35,7 @@ class Conversion:
     options: Options
     palette: Palette
     settings: Settings
+    elevation: "Elevation | None" = None
 
     @classmethod
     def prepare(cls, blueprint: Path | str, options: Options, output: Path | str | None = None) -> "Conversion":
@@ -38,18 +43,21 @@ class Conversion:
         map_id = options.id or Path(output or blueprint).stem
         if not map_id or (output is None and set(map_id) & set("/\\\0")):
             raise InputError(f"{blueprint}: the id {map_id!r} cannot name a file; choose another --id, or give -o")
+        name, theatre, attribution = map(portable, (options.name, options.theatre, options.attribution))
         return cls(
             blueprint,
             Path(output or blueprint.parent / f"{map_id}.json"),
-            replace(options, id=_portable(map_id), name=_portable(options.name), theatre=_portable(options.theatre)),
+            replace(options, id=portable(map_id), name=name, theatre=theatre, attribution=attribution),
             load_palette(options.palette),
             settings_for(None, options.rules, naval=options.naval),
+            _elevation(options),
         )
 
     @property
     def inputs(self) -> list[Path]:
         """Every file that the sheet is made from."""
-        return [self.blueprint, *self.palette.inputs, *([Path(self.options.rules)] if self.options.rules else [])]
+        named = (self.options.rules, self.options.heights)
+        return [self.blueprint, *self.palette.inputs, *(Path(path) for path in named if path)]
 
     def read(self, picture: Picture | None = None) -> Reading:
         """The cells of the blueprint, or of a picture that stands in for it."""
@@ -59,7 +67,15 @@ class Conversion:
 
     def sheet(self, reading: Reading) -> Sheet:
         with blaming(self.blueprint):
-            return assemble(reading, self.palette, self.options, self.settings)
+            return assemble(reading, self.palette, self.options, self.settings, self.elevation)
+
+    def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
+        """What the author should know of how the painting, and any ground under it, were read."""
+        if not self.elevation:
+            return colour_remarks(reading)
+        from maptools.blueprint.elevation.remarks import ground_remarks
+
+        return colour_remarks(reading) + ground_remarks(self.elevation, reading.entries.shape, self.options, sheet)
 
 
 def convert(
@@ -85,18 +101,27 @@ def convert(
         shown = doubt_overlay(whole_map(reading.guessed, sheet.symmetry, full_canvas=conversion.options.full_canvas))
     elif overlay:
         shown = overlay_named(overlay, sheet)
-    return destination.publish(sheet, report, write=report.ok or draft, remarks=colour_remarks(reading), overlay=shown)
+    remarks = conversion.remarks(reading, sheet)
+    return destination.publish(sheet, report, write=report.ok or draft, remarks=remarks, overlay=shown)
 
 
 def colour_remarks(reading: Reading) -> list[str]:
-    """Which colours were off the key, and what each became."""
+    """Which colours were off the key, and what each became; then any advice on the painting."""
     listed, rest = reading.substitutions[:MOST_LISTED_COLOURS], reading.substitutions[MOST_LISTED_COLOURS:]
     remarks = [f"Read {colour} as {name} in {plural(cells, 'cell')}." for colour, name, cells in listed]
     if rest:
         remarks.append(f"Guessed {plural(sum(other.cells for other in rest), 'more cell')}; --overlay doubt shows all.")
-    return remarks
+    return [*remarks, *reading.advice]
 
 
-def _portable(text: str | None) -> str | None:
+def _elevation(options: Options) -> "Elevation | None":
+    if options.heights is None:
+        return None
+    from maptools.blueprint.elevation.raster import read_elevation
+
+    return read_elevation(options)
+
+
+def portable(text: str | None) -> str | None:
     """Text as every file system would spell it, since the id seeds the landscape."""
     return text and unicodedata.normalize("NFC", text.encode("utf-8", "replace").decode())

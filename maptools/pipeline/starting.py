@@ -28,10 +28,14 @@ def new(
     return image.size
 
 
-def write_new_blueprint(image: Image.Image, path: Path) -> None:
+def require_new_blueprint(path: Path) -> None:
     if os.path.lexists(path):
         raise InputError(f"{path}: this exists, and a painting is never overwritten; choose another name")
     if path.suffix.lower() != ".png":
         raise InputError(f"{path}: a new blueprint is a PNG, so its name must end in .png")
+
+
+def write_new_blueprint(image: Image.Image, path: Path) -> None:
+    require_new_blueprint(path)
     image.save(buffer := io.BytesIO(), "PNG")
     write_files({path: buffer.getvalue()})

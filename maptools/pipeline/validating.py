@@ -1,5 +1,6 @@
 """Validate: the ruler, on files."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from maptools.sheet.reading import read_sheet
 
 
 def validate(path: Path | str, rules: Path | str | None = None, *, naval: bool = False) -> Report:
-    """Judge a sheet by a rules file, or else by the settings that it was made with."""
+    """Judge a sheet by a rules file, or else by the settings that it was made with. A folder is a world's package."""
+    if os.path.isdir(path):  # noqa: PTH112, as Path.is_dir raises on a name that is too long
+        from maptools.world.checking import check_package
+
+        return check_package(Path(path))
     sheet = read_sheet(path)
     with blaming(path):
         return judge(sheet, settings_for(sheet, rules, naval=naval))

@@ -1,0 +1,57 @@
+"""Elevation in an ordinary image."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+
+from maptools.blueprint.elevation.samples import Samples
+from maptools.errors import InputError
+from maptools.limits import MAX_PIXELS_A_SIDE, require_at_most
+
+FORMATS = ("PNG", "TIFF", "WEBP", "JPEG", "BMP", "GIF", "PPM", "TGA")
+# ModelPixelScale and ModelTransformation, either of which gives a TIFF a cell size.
+GEOTIFF_TAGS = {33550, 34264}
+
+
+def read_picture_samples(path: Path) -> Samples:
+    with _opened(path) as image:
+        # Pillow keeps all 16 bits only of plain grey, and heights would come out in terraces.
+        if image.mode in ("RGB", "RGBA") and any(";16" in str(tile.args) for tile in image.tile):
+            raise InputError("this has 16 bits with colour or alpha; save it as 16-bit greyscale with no alpha")
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        if not image.mode.startswith(("I", "F")):
+            pixels = np.asarray(image.convert("RGBA"))
+            return Samples(pixels[..., :3], pixels[..., 3] >= 128)
+        values = np.asarray(image)
+        known = values != image.info.get("transparency", np.nan)
+        if image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM"):
+            return Samples(values.astype(np.uint16), known)
+        return Samples(values, known, scaling=(1, 0))
+
+
+def is_plain_picture(path: Path) -> bool:
+    """Whether Pillow reads the file and it says nothing of where it is on the ground."""
+    try:
+        with _opened(path) as image:
+            return GEOTIFF_TAGS.isdisjoint(image.getexif())
+    except InputError:
+        return False
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[ImageFile.ImageFile]:
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+            require_at_most(max(image.size), MAX_PIXELS_A_SIDE, "pixels a side")
+            yield image
+    except UnidentifiedImageError as error:
+        raise InputError("this is not an image, a GeoTIFF (.tif) or an ESRI ASCII grid (.asc)") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"the image is over the limit of {MAX_PIXELS_A_SIDE} pixels a side") from error
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"the image is damaged: {error}") from error

@@ -1,0 +1,1 @@
+"""Several sheets joined into one world, and the package that holds it."""

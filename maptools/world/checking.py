@@ -1,0 +1,127 @@
+"""Checking a package from its own files: that each is whole and of this version, and then that they agree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from maptools.errors import InputError, blaming
+from maptools.limits import MAX_SHEET_BYTES
+from maptools.rules.findings import MOST_FINDINGS_A_RULE, Finding, Report, Severity
+from maptools.sheet.reading import decode_sheet
+from maptools.textfiles import misshapen
+from maptools.world import agreement
+from maptools.world.documents import (
+    DESCRIPTOR,
+    PLACEMENTS,
+    REPORT,
+    SCHEMA_VERSION,
+    SCHEMATIC,
+    SHEET,
+    TERRAIN,
+    Descriptor,
+    Placements,
+    Terrain,
+    WorldReport,
+)
+from maptools.world.package import sealed, sha256
+from maptools.world.plan import Plan
+
+T = TypeVar("T")
+
+
+class _Versioned(msgspec.Struct):
+    schema_version: int | None = None
+
+
+def check_package(folder: Path) -> Report:
+    """The package's errors or, if it has none, the warnings that it was made with."""
+    with blaming(folder):
+        if not (folder / DESCRIPTOR).is_file():
+            raise InputError(f"this folder has no {DESCRIPTOR}, so it is no world; name a sheet, or a world's folder")
+        checker = _Checker(folder)
+        warnings = checker.run()
+    counts = {rule: len(messages) - MOST_FINDINGS_A_RULE for rule, messages in checker.errors.items()}
+    errors = tuple(
+        Finding(rule, Severity.ERROR, message)
+        for rule, messages in checker.errors.items()
+        for message in messages[:MOST_FINDINGS_A_RULE]
+    )
+    return Report(errors or warnings, {rule: count for rule, count in counts.items() if count > 0})
+
+
+class _Checker:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.errors: dict[str, list[str]] = {}
+
+    def run(self) -> tuple[Finding, ...]:
+        data = self._read(DESCRIPTOR)
+        if data is None or (world := self._decoded(DESCRIPTOR, data, Descriptor)) is None:
+            return ()
+        if sealed(world) != data:
+            self._fault("world-hash", f"{DESCRIPTOR} has changed since the world was made.")
+        plan = None
+        with self._reading(DESCRIPTOR):
+            plan = Plan(world.sources, world.gap_cells, world.metres_per_cell, world.sea_level_policy)
+        if plan is None:
+            return ()
+        self._fault("world-water", *agreement.water_regions(world, plan))
+        self._fault("world-mismatch", *agreement.descriptor(world, plan))
+
+        files = self._companions(world, plan)
+        terrain = self._decoded(TERRAIN, files.get(TERRAIN), Terrain)
+        placements = self._decoded(PLACEMENTS, files.get(PLACEMENTS), Placements)
+        report = self._decoded(REPORT, files.get(REPORT), WorldReport)
+        sheet = None
+        if self._decoded(SHEET, files.get(SHEET), _Versioned):
+            with self._reading(SHEET):
+                sheet = decode_sheet(files[SHEET])
+        if report:
+            self._fault("world-mismatch", *agreement.report(report, plan))
+        if terrain and placements:
+            self._fault("world-mismatch", *agreement.ground(terrain, placements, sheet, plan))
+        return tuple(report.findings) if report else ()
+
+    def _companions(self, world: Descriptor, plan: Plan) -> dict[str, bytes]:
+        """Only the names that a package has are opened, whatever the descriptor lists."""
+        names = [TERRAIN, PLACEMENTS, REPORT, SCHEMATIC] + [SHEET] * (plan.one_level_m is not None)
+        if sorted(world.companions) != sorted(names):
+            self._fault("world-file", f"{DESCRIPTOR} must list exactly these companions: {', '.join(names)}.")
+        files = {name: data for name in names if (data := self._read(name)) is not None}
+        for name, data in files.items():
+            if sha256(data) != world.companions.get(name):
+                self._fault("world-hash", f"{name} does not have the SHA-256 that {DESCRIPTOR} gives for it.")
+        return files
+
+    def _read(self, name: str) -> bytes | None:
+        path = self.folder / name
+        if not path.is_file():
+            self._fault("world-file", f"{name} is missing.")
+        elif path.stat().st_size > MAX_SHEET_BYTES:
+            self._fault("world-file", f"{name} is over the limit of {MAX_SHEET_BYTES // 1_000_000} MB.")
+        else:
+            return path.read_bytes()
+        return None
+
+    def _decoded(self, name: str, data: bytes | None, shape: type[T]) -> T | None:
+        if data is not None:
+            with self._reading(name):
+                if (version := msgspec.json.decode(data, type=_Versioned).schema_version) == SCHEMA_VERSION:
+                    return msgspec.json.decode(data, type=shape)
+                says = "has no schema_version" if version is None else f"says schema_version {version}"
+                self._fault("world-version", f"{name} {says}, and every document must say {SCHEMA_VERSION}.")
+        return None
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, ValueError, RecursionError) as error:
+            self._fault("world-file", f"{name} is malformed: {misshapen(error, '')}.")
+
+    def _fault(self, rule: str, *messages: str) -> None:
+        for message in messages:
+            self.errors.setdefault(rule, []).append(message)

@@ -1,0 +1,130 @@
+"""The JSON documents of a world's package."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from maptools.rules.findings import Finding
+from maptools.sheet.records import Number, Positive, Side
+from maptools.world.layout import MOST_SOURCES, Gap, Place, Policy, SourceId
+
+SCHEMA_VERSION = 2
+DESCRIPTOR, TERRAIN, PLACEMENTS, REPORT = "world.json", "terrain.json", "placements.json", "report.json"
+SCHEMATIC, SHEET = "schematic.png", "sheet.json"
+
+# Left, top, right and bottom, from the world's top-left corner.
+Bounds = tuple[float, float, float, float]
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Document(Strict, frozen=True):
+    schema_version: int
+
+
+class Source(Strict, frozen=True):
+    """`checksum` is that of the sheet's values, as in its `meta`."""
+
+    id: SourceId
+    row: Place
+    column: Place
+    width: Side
+    height: Side
+    sea_level_m: Number
+    checksum: str
+    origin: Any
+
+
+class Patch(Strict, frozen=True):
+    """A rectangle of the world. `between` names the sources that a strip or a corner joins."""
+
+    patch_id: str
+    kind: Literal["source", "strip", "corner"]
+    source_id: str | None
+    between: tuple[str, ...]
+    bounds_m: Bounds
+
+
+class WaterRegion(Strict, frozen=True):
+    source_id: str | None
+    patch_id: str
+    bounds_m: Bounds
+    level_m: float
+
+
+class Descriptor(Document, frozen=True):
+    """`sha256` is that of this document with an empty `sha256`."""
+
+    id: str
+    name: str
+    width: Side
+    height: Side
+    metres_per_cell: Positive
+    gap_cells: Gap
+    sea_level_policy: Policy
+    sources: Annotated[list[Source], Meta(min_length=1, max_length=MOST_SOURCES)]
+    patches: list[Patch]
+    water_regions: list[WaterRegion]
+    companions: dict[str, str]
+    sha256: str = ""
+
+
+class Terrain(Document, frozen=True):
+    """Grids as in a sheet, but for `heights_m`, which are metres on the world's one datum."""
+
+    width: Side
+    height: Side
+    metres_per_cell: Positive
+    heights_m: list[list[Number]]
+    tiles: list[list[Annotated[int, Meta(ge=0, le=3)]]]
+    terrain: list[str]
+
+
+class Placement(Strict, frozen=True):
+    """`x` and `y` are cells, `z_m` is the ground there, and `fields` are the thing's others, as in a sheet."""
+
+    id: str
+    source_id: str
+    x: Number
+    y: Number
+    z_m: float
+    fields: dict[str, Any]
+
+
+class PlacedStart(Placement, frozen=True):
+    player: int
+    team: int
+    source_player: int
+
+
+class Placements(Document, frozen=True):
+    starts: list[PlacedStart]
+    objects: list[Placement]
+    units: list[Placement]
+    props: list[Placement]
+
+
+class SourceLevels(Strict, frozen=True):
+    source_id: str
+    original_sea_level_m: float
+    final_sea_level_m: float
+    offset_m: float
+
+
+class WorldReport(Document, frozen=True):
+    sea_level_policy: Policy
+    sources: list[SourceLevels]
+    findings: list[Finding]
+
+
+def encoded(document: Document) -> bytes:
+    """One field a line, and within a list one record or grid row a line, so that a diff is readable."""
+    encode, lines = msgspec.json.encode, []
+    for name, value in msgspec.structs.asdict(document).items():
+        listed = isinstance(value, list) and value
+        text = b"[\n " + b",\n ".join(map(encode, value)) + b"\n]" if listed else encode(value)
+        lines.append(encode(name) + b": " + text)
+    return b"{\n" + b",\n".join(lines) + b"\n}\n"

@@ -1,0 +1,68 @@
+"""A world as the files of its package."""
+
+import hashlib
+
+import msgspec
+
+from maptools.errors import InputError
+from maptools.limits import MAX_SHEET_BYTES
+from maptools.world import documents
+from maptools.world.assembly import World
+from maptools.world.documents import SCHEMA_VERSION, Descriptor, Terrain, WorldReport, encoded
+
+
+def package_files(world: World, schematic_png: bytes) -> dict[str, bytes]:
+    """The descriptor comes last: a folder without one is no package."""
+    plan, land = world.plan, world.land
+    height, width = plan.shape
+    terrain = Terrain(
+        schema_version=SCHEMA_VERSION,
+        width=width,
+        height=height,
+        metres_per_cell=plan.cell_m,
+        heights_m=(land.heights + 0).tolist(),
+        tiles=land.tiles.tolist(),
+        terrain=[row.tobytes().decode() for row in land.terrain],
+    )
+    report = WorldReport(
+        schema_version=SCHEMA_VERSION,
+        sea_level_policy=plan.policy,
+        sources=plan.levels,
+        findings=list(world.report.findings),
+    )
+    files = {
+        documents.TERRAIN: encoded(terrain),
+        documents.PLACEMENTS: encoded(world.placements),
+        documents.REPORT: encoded(report),
+        documents.SCHEMATIC: schematic_png,
+    }
+    if world.sheet:
+        files[documents.SHEET] = world.sheet.encoded
+    for name, data in files.items():
+        if len(data) > MAX_SHEET_BYTES:
+            raise InputError(f"the world's {name} would be over the limit of {MAX_SHEET_BYTES // 1_000_000} MB")
+    descriptor = Descriptor(
+        schema_version=SCHEMA_VERSION,
+        id=world.view.id,
+        name=world.view.name,
+        width=width,
+        height=height,
+        metres_per_cell=plan.cell_m,
+        gap_cells=plan.gap_cells,
+        sea_level_policy=plan.policy,
+        sources=plan.sources,
+        patches=list(plan.patches),
+        water_regions=plan.water_regions,
+        companions={name: sha256(data) for name, data in files.items()},
+    )
+    return files | {documents.DESCRIPTOR: sealed(descriptor)}
+
+
+def sealed(descriptor: Descriptor) -> bytes:
+    """The descriptor's file, which holds its own hash since nothing else could."""
+    blank = encoded(msgspec.structs.replace(descriptor, sha256=""))
+    return encoded(msgspec.structs.replace(descriptor, sha256=sha256(blank)))
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,74 @@
+"""Reading the sheets that a layout names, and refusing those that do not fit together."""
+
+from pathlib import Path
+
+from maptools.errors import InputError, blaming
+from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
+from maptools.sheet.checksum import checksum
+from maptools.sheet.model import Sheet
+from maptools.sheet.reading import read_sheet
+from maptools.sheet.records import LARGEST_NUMBER, Item, Start
+from maptools.world.documents import Source
+from maptools.world.layout import Layout
+from maptools.world.plan import METRE_DECIMALS, Plan, fitted_sides
+
+MOST_UNITS_AND_PROPS = 250_000
+
+
+def read_sources(layout: Layout, folder: Path) -> tuple[Plan, list[Sheet]]:
+    """The plan, and the sheets in the order of its sources. Each is checked before the next is read."""
+    sources: list[Source] = []
+    sheets: list[Sheet] = []
+    for entry in sorted(layout.sources, key=lambda entry: (entry.row, entry.column)):
+        with blaming(f"source `{entry.id}`"):
+            if not (path := entry.path(folder)).is_file():
+                raise InputError(f"there is no sheet {str(path)!r}; convert its blueprint first")
+            sheets.append(sheet := read_sheet(path))
+            _require_usable(sheet)
+        sources.append(
+            Source(
+                id=entry.id,
+                row=entry.row,
+                column=entry.column,
+                width=sheet.width,
+                height=sheet.height,
+                sea_level_m=sheet.water_level,
+                checksum=checksum(sheet.document),
+                origin=sheet.meta.get("source"),
+            )
+        )
+        _require_alike(sources[0].id, sheets[0], entry.id, sheet)
+        fitted_sides(sources, layout.gap_cells)
+        counted = f"once `{entry.id}` is in the world,"
+        require_at_most(sum(len(each.starts) for each in sheets), MAX_STARTS, f"starts, {counted}")
+        require_at_most(sum(len(each.objects) for each in sheets), MAX_DOTS, f"objects, {counted}")
+        things = sum(len(each.units) + len(each.props) for each in sheets)
+        require_at_most(things, MOST_UNITS_AND_PROPS, f"units and props, {counted}")
+    return Plan(sources, layout.gap_cells, sheets[0].cell_m, layout.sea_level_policy), sheets
+
+
+def north_bearing(sheet: Sheet) -> float:
+    bearing = sheet.meta.get("northBearingDeg")
+    return round(bearing % 360, METRE_DECIMALS) if isinstance(bearing, int | float) else 0
+
+
+def _require_usable(sheet: Sheet) -> None:
+    if abs(sheet.water_level) > LARGEST_NUMBER:
+        raise InputError("its water level is too large to be a height")
+    things: list[Start | Item] = [*sheet.starts, *sheet.objects, *sheet.units, *sheet.props]
+    if astray := next((thing for thing in things if not sheet.contains(thing.x, thing.y)), None):
+        raise InputError(f"something at ({astray.x:g}, {astray.y:g}) is off the sheet; move it on, or delete it")
+    if (sheet.water != (sheet.heights < sheet.water_level))[sheet.water].any():
+        raise InputError("it has water tiles that are not below its water level; `maptools validate` shows where")
+
+
+def _require_alike(first_id: str, first: Sheet, other_id: str, other: Sheet) -> None:
+    if first.cell_m != other.cell_m:
+        raise InputError(
+            f"`{first_id}` has cells of {first.cell_m:g} m and `{other_id}` of {other.cell_m:g} m; "
+            "convert both with the same --metres-per-cell"
+        )
+    if north_bearing(first) != north_bearing(other):
+        raise InputError(
+            f"`{first_id}` has north at {north_bearing(first):g} degrees and `{other_id}` at {north_bearing(other):g}"
+        )
