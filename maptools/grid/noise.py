@@ -12,7 +12,7 @@ from maptools.grid.symmetry import Symmetry
 
 _KNOTS_A_WAVE = 4
 # The standard deviation that uniform numbers are left with by the filter and the spline of `Noise.waves`.
-_WAVE_DEVIATION = 0.058
+_WAVE_DEVIATION = 0.068
 
 
 @dataclass(frozen=True)

@@ -26,22 +26,32 @@ WOODED_SHARE, WOOD_DENSITY, FOREST_DENSITY = 0.13, 0.4, 0.5
 
 
 class Flora(NamedTuple):
-    """Trees and plants are listed from the low ground to the high. `soil` says how well each ground bears them."""
+    """Trees and plants are listed from the low ground to the high. `soil` says how well each ground bears trees.
+
+    `scrub` multiplies the plants and stones of open country, which have to fill a land without woods.
+    """
 
     trees: tuple[str, ...]
     plants: tuple[str, ...]
     rocks: tuple[str, ...]
     soil: dict[str, float]
+    scrub: float = 1
 
 
 FLORA = {
     Biome.TEMPERATE: Flora(
         ("Oak", "Oak", "Birch", "Pine", "Pine"), ("Tuft", "Bush", "Tuft"), ("Rock", "Boulder"), {"g": 1, "d": 0.25}
     ),
-    Biome.DESERT: Flora(("Palm",), ("Tuft", "Cactus", "Cactus"), ("Rock", "Boulder"), {"g": 1, "d": 0.02, "s": 0.02}),
+    Biome.DESERT: Flora(
+        ("Palm",), ("Tuft", "Cactus", "Cactus"), ("Rock", "Boulder"), {"g": 1, "d": 0.03, "s": 0.01}, 4
+    ),
     Biome.SNOW: Flora(("Birch", "Pine", "Pine"), ("Tuft", "Bush"), ("Rock", "Boulder"), {"g": 1, "n": 0.8, "d": 0.3}),
     Biome.VOLCANIC: Flora(
-        ("Pine", "Pine", "DeadTree"), ("Tuft", "Bush"), ("Basalt", "Basalt", "Boulder"), {"g": 0.8, "d": 0.4, "x": 0.12}
+        ("Pine", "Pine", "DeadTree"),
+        ("Tuft", "Bush"),
+        ("Basalt", "Basalt", "Boulder"),
+        {"g": 0.8, "d": 0.4, "x": 0.12},
+        2,
     ),
 }
 
@@ -92,13 +102,16 @@ def scattered(sheet: Sheet, noise: Noise, biome: Biome) -> list[Prop]:
     fertile, damp = soil.take(plots.terrain) * plots.drivable, plots.near(sheet.water, 3)
     woods, clumps = _woods(plots, fertile, damp, int(most * TREE_SHARE)), plots.clouds("clumps", 14)
     forest = among(plots.terrain, "f") & plots.drivable
+    strays = min(0.002, 0.05 * most / len(plots.cells))
     thinning = eased(plots.altitude, 1.05, 0.25)
-    tree_density = (WOOD_DENSITY * woods + 0.002) * fertile * thinning + FOREST_DENSITY * forest
+    tree_density = (WOOD_DENSITY * woods + strays) * fertile * thinning + FOREST_DENSITY * forest
     scree = plots.near((sheet.tiles == Tile.CLIFF) & ~among(sheet.terrain, "l"), 2.5)
-    stony = 0.3 * scree * (1 - scree) + 0.1 * (among(plots.terrain, "k") & plots.drivable) + 0.003
+    stony = 0.3 * scree * (1 - scree) + 0.1 * (among(plots.terrain, "k") & plots.drivable) + 0.004 * flora.scrub
     rock_density = stony * eased(clumps, 0.3, -1.5)
     open_ground = plots.drivable & ~among(plots.terrain, "knx")
-    plant_density = (0.2 * woods * (1 - woods) * fertile + 0.15 * damp + 0.03) * eased(clumps, 0.2, 1.8) * open_ground
+    plant_density = (
+        (0.2 * woods * (1 - woods) * fertile + 0.15 * damp + 0.035 * flora.scrub) * eased(clumps, 0, 1.6) * open_ground
+    )
 
     trees = plots.sown("trees", tree_density, int(most * TREE_SHARE))
     rock_density[trees] = plant_density[trees] = 0
@@ -131,7 +144,13 @@ def scattered(sheet: Sheet, noise: Noise, biome: Biome) -> list[Prop]:
 def _woods(plots: _Plots, fertile: Field, damp: Field, most_trees: int) -> Field:
     """1 in the heart of a wood, and 0 outside. A large map has fewer woods, since thinner ones would be none."""
     forest = among(plots.sheet.terrain, "f")
-    favour = plots.clouds("woods", 34) + 2 * plots.near(forest, 4) + 1.2 * damp + 3 * fertile - plots.altitude
+    favour = (
+        plots.clouds("woods", max(34, min(plots.sheet.shape) / 6))
+        + 2 * plots.near(forest, 4)
+        + 1.2 * damp
+        + 1.5 * fertile
+        - plots.altitude
+    )
     spare = max(most_trees - FOREST_DENSITY * int(among(plots.terrain, "f").sum()), most_trees / 4)
     wooded = min(int(min(WOODED_SHARE * len(favour), spare / WOOD_DENSITY)) + 1, len(favour))
     edge = float(np.partition(favour, -wooded)[-wooded])

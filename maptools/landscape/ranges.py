@@ -19,14 +19,15 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.paints import among
 
 USUAL_SIDE_CELLS = 160
-# Lengths are for a map of the usual side, and grow with the root of the side.
-BELT_WAVELENGTH_CELLS = 105
+# Lengths are for a map of the usual side, and grow with the side to the power of 3/4.
+BELT_WAVELENGTH_CELLS = 115
 VALLEY_SIDE_CELLS = 13
 LEAST_RANGE_CELLS = 90
+FILLED_POCKET_CELLS = 450  # land that a range encloses joins it, unless it is larger and so gets a pass
 # These do not grow.
 VERGE_CELLS = 3
-LARGEST_FILLED_POCKET_CELLS = 150
-LEAST_FITNESS = 0.2
+FRESH_LAYOUTS = 3
+LEAST_FITNESS = 0.16
 
 
 class Site:
@@ -35,7 +36,9 @@ class Site:
     def __init__(self, sheet: Sheet, noise: Noise, reserves: Reserves) -> None:
         self.sheet, self.noise, self.reserves = sheet, noise, reserves
         self.grid, self.ground = Coarse.over(sheet.shape), Network(sheet)
-        self.scale = max(math.sqrt(math.sqrt(sheet.width * sheet.height) / USUAL_SIDE_CELLS), 0.7)
+        root = math.sqrt(math.sqrt(sheet.width * sheet.height) / USUAL_SIDE_CELLS)
+        self.scale = max(root * math.sqrt(root), 0.65)
+        self._area_scale = self.scale * self.scale
 
     @cached_property
     def reach(self) -> Mask:
@@ -43,19 +46,21 @@ class Site:
 
     @cached_property
     def rim(self) -> Field:
-        """0 in the middle of the map, and 1 along its edges."""
+        """0 in the middle of the map, and 1 in a broad band along its edges."""
         down, across = (np.square((2 * np.arange(side) + 1) / side - 1) for side in self.grid.shape)
-        return eased(1 - (1 - down[:, None]) * (1 - across), 0.1, 1)
+        return eased(1 - (1 - down[:, None]) * (1 - across), 0.05, 0.75)
 
     @cached_property
     def uplift(self) -> Field:
         """How much each place wants to be a mountain, from 0 to about 1, whatever is in the way."""
         grid, noise, scale = self.grid, self.noise, self.scale
-        belts = eased(abs(noise.clouds("belts", BELT_WAVELENGTH_CELLS * scale, grid, 2)), 1.1, -0.2)
+        faults = abs(noise.clouds("belts", BELT_WAVELENGTH_CELLS * scale, grid, 2))
+        belts = grid.blurred(eased(faults, 1.3, 0), 6 * scale)
+        belts *= 0.35 + 0.65 * eased(noise.waves("saddles", 70 * scale, grid), -1.3, 0.5)
         painted = grid.blurred(grid.share(self.reserves.mountains), 6 * scale)
         cared_for = grid.blurred(grid.share(among(self.sheet.paint, "fd")), 2)
         spurs = noise.clouds("spurs", 26 * scale, grid, 2)
-        wanted = (0.25 + 0.75 * self.rim) * (0.3 + 0.7 * belts) + 0.6 * painted + 0.07 * spurs
+        wanted = (0.55 + 0.45 * self.rim) * (0.15 + 0.85 * belts) + 0.12 * self.rim + 0.6 * painted + 0.08 * spurs
         return np.asarray(wanted * (1 - 0.6 * cared_for), np.float32)
 
     @cached_property
@@ -67,15 +72,15 @@ class Site:
         """Cells that could all be closed, and leave every route and reserve in reach: about `share` of the land."""
         if not share or not self.reach.any():
             return np.zeros(self.sheet.shape, bool)
-        ways = self.routes.cells
-        room = self._room(ways)
-        threshold = self._threshold(self.uplift * room, share)
-        ranges = self._ranges(ways, room, threshold)
-        pockets, wanted = self._pockets(ranges)
-        if wanted.any():
+        ways, ranges = self.routes.cells, self.reach
+        for attempt in range(FRESH_LAYOUTS + 1):
+            # In the end the ranges may only give way, which cannot cut off anything new.
+            ranges = self._laid_out(ways, share) & (self.reach if attempt < FRESH_LAYOUTS else ranges)
+            pockets = Patches(self.cut_off(ranges))
+            wanted = (pockets.total(self.reserves.open) > 0) | (pockets.sizes > FILLED_POCKET_CELLS * self._area_scale)
+            if not wanted.any():
+                break
             ways = ways | self.routes.into(pockets, wanted)
-            ranges &= self._ranges(ways, self._room(ways), threshold)
-            pockets, wanted = self._pockets(ranges)
         return ranges | (pockets.mask & ~wanted.take(pockets.labels))
 
     def cut_off(self, closed: Mask) -> Mask:
@@ -83,14 +88,9 @@ class Site:
         after = Network(self.sheet, open_cells=self.sheet.drivable & ~closed)
         return self.reach & ~closed & ~self.noise.symmetry.spread(after.reach(self.sheet.starts))
 
-    def _pockets(self, ranges: Mask) -> tuple[Patches, Mask]:
-        """The pieces of land that ranges cut off, and which of them are worth a pass."""
-        pockets = Patches(self.cut_off(ranges))
-        return pockets, (pockets.total(self.reserves.open) > 0) | (pockets.sizes > LARGEST_FILLED_POCKET_CELLS)
-
     @cached_property
     def _lanes(self) -> Mask:
-        least = LEAST_OBSTACLE_CELLS * 2 * self.scale * self.scale
+        least = LEAST_OBSTACLE_CELLS * 2 * self._area_scale
         return self.noise.symmetry.spread(lanes(self.sheet.drivable, self.grid, least))
 
     def _room(self, ways: Mask) -> Field:
@@ -118,8 +118,9 @@ class Site:
         thresholds[0] = thresholds.max()
         return self.grid.blurred(thresholds.take(self._holdings), 4)
 
-    def _ranges(self, ways: Mask, room: Field, threshold: Field) -> Mask:
-        fit = self.noise.symmetry.mirror(self.grid.fine(self.uplift * room - threshold) > 0)
+    def _laid_out(self, ways: Mask, share: float) -> Mask:
+        fitness = self.uplift * self._room(ways)
+        fit = self.noise.symmetry.mirror(self.grid.fine(fitness - self._threshold(fitness, share)) > 0)
         patches = Patches(fit & self.reach & ~widened(ways | self.reserves.open, VERGE_CELLS))
-        large = patches.sizes >= LEAST_RANGE_CELLS * self.scale * self.scale
+        large = patches.sizes >= LEAST_RANGE_CELLS * self._area_scale
         return large.take(patches.labels)

@@ -49,7 +49,7 @@ class Lie:
 
     @cached_property
     def patches(self) -> Field:
-        return self.grid.fine(self.noise.clouds("patches", 42, self.grid)) + 0.2 * self.grain
+        return self.grid.fine(self.noise.clouds("patches", 42, self.grid)) + 0.3 * self.grain
 
     def cells_from(self, mask: Mask) -> Field:
         """Roughly, and so only for broad bands."""
@@ -67,9 +67,9 @@ class Lie:
     @cached_property
     def worn(self) -> Field:
         """Over 1 where the soil shows: on slopes, most of all high ones and their spurs."""
-        slope = self.slope * ~widened(self.cliffs, 1) + 0.3 * widened(self.cliffs, 1) * eased(self.rise, 0.3, 2)
-        scree = 0.5 * eased(self.rise, 1, 3.2) * (not self.sheet.surveyed)
-        return np.asarray(slope / 0.5 + scree - 1.2 * np.clip(self.hollow, -0.15, 0.1) + 0.12 * self.patches)
+        slope = blurred(np.minimum(self.slope * ~self.cliffs + 0.55 * self.cliffs, 0.55), 1.2)
+        scree = 0.3 if self.sheet.surveyed else 0.75 * eased(self.rise, 0.6, 2.8)
+        return np.asarray(slope / 0.75 + scree - 1.2 * np.clip(self.hollow, -0.1, 0.1) + 0.2 * self.patches)
 
     @cached_property
     def snow_caps(self) -> Mask:
@@ -84,20 +84,21 @@ def _temperate(lie: Lie) -> tuple[Bands, Bands]:
 
 def _desert(lie: Lie) -> tuple[Bands, Bands]:
     oasis = lie.cells_from(lie.sheet.water | among(lie.sheet.terrain, "f")) + 2 * lie.rise < 2.6 - 2 * lie.patches
-    return [("s", ~oasis), ("d", lie.worn + 0.12 * lie.patches > 0.85)], []
+    pans = lie.patches + 0.5 * lie.rise + 4 * lie.slope < -1.1
+    return [("s", ~oasis), ("d", (lie.worn > 0.8) | pans)], []
 
 
 def _snow(lie: Lie) -> tuple[Bands, Bands]:
-    cover = lie.rise + 0.45 * lie.patches + 0.45
+    thaw = lie.cells_from(lie.sheet.water | among(lie.sheet.terrain, "fl")) + 4 * lie.rise < 0.8 - 2 * lie.patches
     drifts = lie.slope + 0.12 * lie.grain - 1.2 * lie.hollow < 0.35 + 0.07 * lie.rise
-    return [("n", cover > 0), ("n", lie.snow_caps)], [("n", (drifts & (lie.rise > 2)) | lie.snow_caps)]
+    return [("n", ~thaw | lie.snow_caps)], [("n", (drifts & (lie.rise > 2)) | lie.snow_caps)]
 
 
 def _volcanic(lie: Lie) -> tuple[Bands, Bands]:
     heat = 2.5 * eased(lie.cells_from(among(lie.sheet.terrain, "l")), 16, 0)
-    ash = lie.rise + heat + 0.45 * lie.patches + 3 * np.clip(lie.hollow, -0.1, 0.1)
+    ash = lie.rise + heat + 0.4 * lie.patches + 3 * np.clip(lie.hollow, -0.1, 0.1)
     flows = lie.rise + 7 * lie.hollow + 0.5 * lie.grain > 6.5
-    return [("d", ash > 0.35), ("x", (ash > 0.75) | lie.beaches)], [("x", flows)]
+    return [("d", ash > 0.55), ("x", (ash > 0.9) | lie.beaches)], [("x", flows)]
 
 
 # For each biome, what grass becomes and what a cliff becomes. A later band covers an earlier one.

@@ -13,6 +13,7 @@ from maptools.grid.fields import FAR_CELLS, Field, levelled_off, slope_limited
 from maptools.grid.noise import Noise
 from maptools.grid.patches import Patches
 from maptools.landscape import relief
+from maptools.landscape.marks import widened
 from maptools.landscape.ranges import Site
 from maptools.landscape.reserves import Reserves
 from maptools.movement.tiles import STEEPEST_STEP_LEVELS, WALK_CAP_LEVELS, to_centimetres
@@ -24,11 +25,13 @@ from maptools.sheet.model import METRES_PER_UNIT, Sheet
 from maptools.sheet.paints import Tile
 
 # The share of the land that ranges may take. A map that the first would change too much gets the next.
-RANGE_SHARES = (0.24, 0.17, 0.1, 0.05)
+RANGE_SHARES = (0.3, 0.2, 0.12, 0.06)
 LEAST_KEPT_SHARE = 0.62
 HILLTOP_LEVELS = WALK_CAP_LEVELS - 0.05
 CRAG_FOOT_LEVELS = WALK_CAP_LEVELS + 0.05
-CRAG_LIFT_LEVELS = 3.3
+FOOTHILL_TOP_LEVELS = 3.7
+# Crag is the ground above the first lift that is near ground above the second. A lower ridge stays open.
+CRAG_LIFT_LEVELS, RIDGE_LIFT_LEVELS, SPUR_CELLS = 3.3, 4.6, 5
 LEAST_CRAG_CELLS = 40
 UNDER_PLATEAU_LEVELS = 0.7
 HIGHEST_RAW_STEP = 255
@@ -74,7 +77,7 @@ def raised(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         levels, crags = _walkable(site, _as_downs(lift, top), top, precision), np.zeros(sheet.shape, bool)
     else:
         lift, crags = _with_crags(site)
-        levels = _walkable(site, levelled_off(lift, 1.5 * HILLTOP_LEVELS), top, precision)
+        levels = _walkable(site, levelled_off(lift, FOOTHILL_TOP_LEVELS), top, precision)
         high = crags | (site.reserves.mountains & ~site.reserves.fixed)
         levels[high] = _summits(sheet.levels[high], lift[high], CRAG_FOOT_LEVELS + precision, top)
     heights = storage.stored(levels.astype(float) * sheet.cell_m * (1 - 1e-7) + sheet.water_level)
@@ -90,7 +93,8 @@ def _with_crags(site: Site) -> tuple[Field, Mask]:
     for share in RANGE_SHARES:
         ranges = site.ranges(share)
         lift = relief.lift(site, ranges)
-        patches = Patches(ranges & (lift > CRAG_LIFT_LEVELS))
+        spurs = widened(lift > RIDGE_LIFT_LEVELS, round(SPUR_CELLS * site.scale))
+        patches = Patches(ranges & (lift > CRAG_LIFT_LEVELS) & spurs)
         crags = (patches.sizes >= LEAST_CRAG_CELLS).take(patches.labels)
         if crags.any():
             crags |= site.cut_off(crags)
@@ -129,6 +133,6 @@ def _walkable(site: Site, lift: Field, top: float, precision: float) -> Field:
 
 def _summits(base: Floats, lift: Field, foot: float, top: float) -> Floats:
     """Levels for cells of mountain. A painted one keeps its wall, and the lift shapes what stands on it."""
-    levels = np.where(base > WALK_CAP_LEVELS, np.maximum(lift + 0.15 * base, base + 0.25 * lift), base + lift)
+    levels = np.where(base > WALK_CAP_LEVELS, base + 0.7 * lift * lift / (lift + 2), base + lift)
     above = np.maximum(levels - foot, 0)
     return np.asarray(foot + above * min((top - foot) / above.max(initial=1e-3), 1))
