@@ -1,26 +1,24 @@
 """Which entry of the key each cell of a painting is."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from maptools.blueprint.image import Picture
-from maptools.blueprint.oklab import oklab
-from maptools.blueprint.palette import Kind, Palette
+from maptools.blueprint.palette import Palette
+from maptools.blueprint.reading.blends import match
+from maptools.blueprint.reading.grids import grid_advice, grid_of
+from maptools.blueprint.reading.key import NO_ENTRY, Key, key_of
+from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, strips
+from maptools.blueprint.reading.profiles import as_meant
+from maptools.blueprint.reading.report import Substitution, substitutions, unknown_colours
+from maptools.blueprint.reading.samples import sampled
+from maptools.blueprint.reading.specks import with_specks
+from maptools.blueprint.reading.votes import middles, voted
 from maptools.grid.arrays import Codes, Mask
-from maptools.limits import MAX_CELLS_A_SIDE, require_at_most
 from maptools.sheet.records import UnknownColour
 
-PIN_TOLERANCE = 0.10
-
-
-class Substitution(NamedTuple):
-    """A colour that is off the key, the name of what it was read as, and in how many cells."""
-
-    colour: str
-    read_as: str
-    cells: int
+__all__ = ["Reading", "Substitution", "read_paint"]
 
 
 @dataclass(frozen=True)
@@ -36,15 +34,44 @@ class Reading:
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
-    require_at_most(max(picture.pixels.shape[:2]), MAX_CELLS_A_SIDE, "cells a side")
-    packed, inverse = np.unique(np.ascontiguousarray(picture.pixels).view("<u4")[..., 0], return_inverse=True)
-    colours = packed.view(np.uint8).reshape(-1, 4)
-    owners = np.array([index for index, entry in enumerate(palette.entries) for _ in entry.colours], np.uint8)
-    keys = np.array([colour for entry in palette.entries for colour in entry.colours], np.uint8)
-    distances = np.linalg.norm(oklab(colours[:, :3])[:, None] - oklab(keys), axis=-1)
-    is_dot = np.array([palette.entries[owner].kind is not Kind.PAINT for owner in owners])
-    distances[is_dot & (distances > PIN_TOLERANCE)] = np.inf
-    opaque = colours[:, 3] >= 128
-    return Reading(
-        (owners[distances.argmin(axis=1)] * opaque)[inverse], (opaque & (distances.min(axis=1) > 0))[inverse]
+    """`cells` is the text of --cells. A colour further than `unknown_past` from the key, in Oklab, is reported."""
+    key, grid = key_of(palette), grid_of(picture.pixels, cells)
+    pixels = as_meant(picture.pixels, picture.profile, key)
+    scale = pixels.shape[1] / grid[1], pixels.shape[0] / grid[0]
+    advice = []
+    if pixels is not picture.pixels:
+        advice.append("The colours were read through the image's colour profile, as they fit the key better so.")
+    if pixels[..., 3].max() < OPAQUE_FROM_ALPHA:
+        advice.append("The whole image is transparent, so all of it was read as grass.")
+
+    if (exact := _all_exact(pixels, key)) is not None:
+        advice += grid_advice(pixels, grid, named=cells is not None, soft=False)
+        return Reading(voted(exact, grid, key), np.zeros(grid, bool), scale, advice=tuple(advice))
+
+    samples, exact = sampled(pixels, grid, key)
+    matched = match(samples, exact, key, reach=1 if exact.shape == grid else 2)
+    fine = (
+        matched.entries if samples.size * 4 == pixels.size * 3 else with_specks(matched.entries, samples, pixels, key)
     )
+    entries, middle = voted(fine, grid, key), middles(fine.shape, grid)
+    guessed = exact[middle] != entries
+    blended = guessed & (matched.blended[middle] | (matched.entries[middle] != entries))
+    plain, colours = guessed & ~blended, matched.colours[middle]
+    return Reading(
+        entries,
+        guessed,
+        scale,
+        substitutions(entries, colours, plain, blended, key),
+        unknown_colours(entries, colours, plain, key, unknown_past),
+        (*advice, *grid_advice(pixels, grid, named=cells is not None, soft=matched.soft)),
+    )
+
+
+def _all_exact(pixels: Codes, key: Key) -> Codes | None:
+    """Every pixel's entry if the painting is clean, which is found out at its first stray pixel."""
+    entries = np.empty(pixels.shape[:2], np.uint8)
+    for rows in strips(pixels.shape):
+        entries[rows] = key.exact(pixels[rows])
+        if entries[rows].max() == NO_ENTRY:
+            return None
+    return entries

@@ -1,0 +1,62 @@
+"""Reading a painting whose pixels are not all key colours.
+
+Even areas and exact key colours are sure, and show the inks. Each other pixel is one ink with noise, a mix of the inks
+around it, or a stray colour that takes the nearest in the key.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maptools.blueprint.reading.accounts import Account
+from maptools.blueprint.reading.false_dots import drop_false_dots
+from maptools.blueprint.reading.inks import NO_INK, learn_inks
+from maptools.blueprint.reading.judge import Judge
+from maptools.blueprint.reading.key import NO_ENTRY, Key
+from maptools.blueprint.reading.lighting import evenly_lit
+from maptools.blueprint.reading.pixels import as_bytes, packed
+from maptools.blueprint.reading.texture import texture_of
+from maptools.grid.arrays import Codes, Mask
+
+SOFT_FROM_COLOURS = 16
+
+
+@dataclass(frozen=True)
+class Matched:
+    """Each pixel's entry, whether it is `blended`, and else the colour that it has but for noise and shading.
+
+    A `soft` painting has more doubtful colours than a painter would have picked one by one.
+    """
+
+    entries: Codes
+    blended: Mask
+    colours: Codes
+    soft: bool
+
+
+def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
+    """`exact` holds the entries that are not in question. A patch `reach` pixels to each side of one is no blend."""
+    texture = texture_of(colours, reach)
+    if (relit := evenly_lit(colours, texture, key)) is not None:
+        colours, texture = relit, texture_of(relit, reach)
+    inks, sure = learn_inks(colours, exact, texture, key)
+    codes = packed(colours)
+    stands = (exact != NO_ENTRY) | np.isin(codes, np.unique(codes[texture.solid]), kind="sort")
+    doubtful = ~stands & (sure == NO_INK)
+    soft = len(np.unique(codes[doubtful])) >= SOFT_FROM_COLOURS
+    judge = Judge(colours, sure, inks, texture.grain, soft=soft)
+    if doubtful.any():
+        judge.settle(np.flatnonzero(doubtful))
+
+    def entries_so_far() -> Codes:
+        entries = np.where(stands | (judge.labels == NO_INK), exact, inks.entries.take(judge.labels))
+        unread = entries == NO_ENTRY
+        entries[unread] = key.nearest(colours[unread][:, None])[:, 0]
+        return entries
+
+    entries = entries_so_far()
+    if soft and drop_false_dots(entries, colours, doubtful, judge, inks.entries, key):
+        entries = entries_so_far()
+    own_colour = stands | (judge.labels == NO_INK)
+    meant = np.where(own_colour[..., None], colours, as_bytes(judge.habits.inks).take(judge.labels, axis=0))
+    return Matched(entries, judge.accounts > Account.PURE, meant, soft)

@@ -1,0 +1,77 @@
+"""Telling the painter which colours were off the key, and what became of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maptools.blueprint.oklab import oklab
+from maptools.blueprint.palette import hex_colour
+from maptools.blueprint.reading.key import Key
+from maptools.blueprint.reading.pixels import packed, unpacked
+from maptools.grid.arrays import Codes, Ints, Mask, cells_of
+from maptools.grid.patches import Patches
+from maptools.sheet.records import UnknownColour
+
+BLENDS = "blended edges"
+MOST_COLOURS_LISTED_ONE_BY_ONE = 48
+MOST_UNKNOWN_COLOURS, MOST_CELLS_EACH = 20, 200
+SAME_UNKNOWN_WITHIN = 0.08  # in Oklab
+
+
+class Substitution(NamedTuple):
+    """A colour that is off the key, the name of what it was read as, and in how many cells."""
+
+    colour: str
+    read_as: str
+    cells: int
+
+
+def substitutions(entries: Codes, colours: Codes, plain: Mask, blended: Mask, key: Key) -> tuple[Substitution, ...]:
+    """The `plain` cells by colour, or by entry if their colours are many, and then the `blended`; most cells first."""
+    names = [entry.name for entry in key.palette.entries]
+    codes, owners, counts = _tally(entries, colours, plain)
+    if len(codes) > MOST_COLOURS_LISTED_ONE_BY_ONE:
+        totals = np.bincount(owners, counts).astype(int)
+        owners, commonest = np.unique(owners, return_index=True)
+        codes, counts = codes[commonest], totals[owners]
+    found = [Substitution(_named(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)]
+    edges = [Substitution(BLENDS, names[owner], int(n)) for owner, n in enumerate(np.bincount(entries[blended])) if n]
+    return tuple(one for group in (found, edges) for one in sorted(group, key=lambda one: -one.cells))
+
+
+def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past: float) -> tuple[UnknownColour, ...]:
+    """The commonest colours over `past` from the key, each with the shades near it that were read alike."""
+    codes, owners, _ = _tally(entries, colours, plain)
+    far = key.distances(unpacked(codes)) > past
+    codes, owners = codes[far], owners[far]
+    places, found = oklab(unpacked(codes)), []
+    while len(codes) and len(found) < MOST_UNKNOWN_COLOURS:
+        alike = (owners == owners[0]) & (((places - places[0]) ** 2).sum(axis=1) <= SAME_UNKNOWN_WITHIN**2)
+        mask = plain & (entries == owners[0])
+        mask[mask] = np.isin(packed(colours[mask]), codes[alike])
+        name = key.palette.entries[owners[0]].name
+        found.append(UnknownColour(_named(codes[0]), name, int(mask.sum()), _shown(mask)))
+        codes, owners, places = codes[~alike], owners[~alike], places[~alike]
+    return tuple(sorted(found, key=lambda patch: -patch.count))
+
+
+def _tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[np.ndarray, Ints, Ints]:
+    """Each pairing of a colour and an entry, with its count, commonest first."""
+    pairs, counts = np.unique(packed(colours[mask]) << 8 | entries[mask], return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return pairs[order] >> 8, pairs[order] & 255, counts[order]
+
+
+def _named(code: np.uint32) -> str:
+    red, green, blue = unpacked(np.array([code]))[0].tolist()
+    return hex_colour((red, green, blue))
+
+
+def _shown(mask: Mask) -> tuple[tuple[int, int], ...]:
+    """The cell nearest the middle of the largest patch, and then others from all over the mask."""
+    patches = Patches(mask, corners=True)
+    largest = patches.cells(int(patches.sizes.argmax()))
+    middle = largest[np.abs(largest - largest.sum(axis=0) // len(largest)).sum(axis=1).argmin()]
+    cells = cells_of(mask)
+    chosen = [middle.tolist(), *cells[:: -(-len(cells) // (MOST_CELLS_EACH - 1))].tolist()]
+    return tuple(dict.fromkeys((x, y) for x, y in chosen))

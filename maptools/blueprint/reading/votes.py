@@ -1,0 +1,95 @@
+"""From the entries of many pixels to the entry of the cell that they lie in."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from maptools.blueprint.reading.key import Key
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, Shape, grown
+from maptools.grid.patches import Patches
+from maptools.limits import MAX_DOTS, require_at_most
+
+MIDDLE_COUNTS_MORE_BY = 0.5
+_VOTES_AT_ONCE = 1 << 20
+_WHOLE = 64
+
+
+def voted(entries: Codes, grid: Shape, key: Key) -> Codes:
+    """Each cell takes the entry that covers most of it, and a dot too small for that takes the cell at its middle."""
+    if entries.shape == grid:
+        return entries
+    (rows, row_weights), (columns, column_weights) = map(_shares, entries.shape, grid)
+    slots, cells = len(key.palette.entries), np.empty(grid, np.uint8)
+    step = max(_VOTES_AT_ONCE // max(rows.shape[1] * columns.size, grid[1] * slots), 1)
+    for top in range(0, grid[0], step):
+        block = entries[rows[top : top + step]].take(columns, axis=2)  # [cell row, its rows, cell column, its columns]
+        first_slots = np.arange(len(block) * grid[1]).reshape(-1, 1, grid[1], 1) * slots
+        weights = row_weights[top : top + step, :, None, None] * column_weights
+        votes = np.bincount((first_slots + block).ravel(), weights.ravel(), first_slots.size * slots)
+        cells[top : top + step] = votes.reshape(-1, grid[1], slots).argmax(axis=-1)
+    _keep_small_dots(cells, entries, key)
+    return cells
+
+
+def cell_of(pixels: Ints, side: int, cells: int) -> Ints:
+    """The cell that holds the middle of each pixel along one axis."""
+    return (2 * pixels + 1) * cells // (2 * side)
+
+
+def middles(shape: Shape, grid: Shape) -> tuple[Ints, ...]:
+    """An index of the pixel at the middle of every cell."""
+    return np.ix_(*(cell_of(np.arange(cells), cells, side) for side, cells in zip(shape[:2], grid, strict=True)))
+
+
+def blobs(mask: Mask) -> Iterator[tuple[Ints, Ints]]:
+    """The rows and the columns of each patch of a large, nearly empty mask."""
+    rows, columns = (np.flatnonzero(used | np.roll(used, 1)) for used in (mask.any(axis=1), mask.any(axis=0)))
+    patches = Patches(mask[rows].take(columns, axis=1), corners=True)
+    require_at_most(patches.count, MAX_DOTS, "dots")
+    for number in range(1, patches.count + 1):
+        xs, ys = patches.cells(number).T
+        yield rows[ys], columns[xs]
+
+
+def _shares(side: int, cells: int) -> tuple[Ints, np.ndarray]:
+    """Along one axis, the pixels that each cell overlaps and how much each counts: more at the middle, which is purest."""
+    starts = np.arange(cells)[:, None] * side
+    pixels = starts // cells + np.arange(-(-side // cells) + (side % cells > 0))
+    overlaps = (np.minimum((pixels + 1) * cells, starts + side) - np.maximum(pixels * cells, starts)).clip(0) / cells
+    off_middle = np.abs((2 * pixels + 1) * cells - 2 * starts - side) / side
+    return np.minimum(pixels, side - 1), np.rint(_WHOLE * overlaps * (1 + MIDDLE_COUNTS_MORE_BY * (1 - off_middle)))
+
+
+def _keep_small_dots(cells: Codes, entries: Codes, key: Key) -> None:
+    pixels_a_cell = entries.size / cells.size
+    first_dot = int(key.is_dot.argmax()) if key.is_dot.any() else len(key.is_dot)  # a palette lists its paints first
+    for entry in np.unique(entries[entries >= first_dot]):
+        for ys, xs in blobs(entries == entry):
+            rows, columns = cell_of(ys, entries.shape[0], cells.shape[0]), cell_of(xs, entries.shape[1], cells.shape[1])
+            won = cells[rows, columns] == entry
+            if not won.any() and max(np.ptp(rows), np.ptp(columns)) < 3:
+                y, x = (
+                    (2 * v.sum() + len(v)) * c // (2 * len(v) * s)
+                    for v, c, s in zip((ys, xs), cells.shape, entries.shape, strict=True)
+                )
+                _put_near(cells, int(x), int(y), entry, key)
+            elif not _hangs_together(rows, columns, won) and len(ys) > pixels_a_cell / 4:  # a thin ring or stroke
+                cells[rows, columns] = entry
+
+
+def _hangs_together(rows: Ints, columns: Ints, won: Mask) -> bool:
+    """Whether the cells that a dot won are one patch that reaches about as far as the dot."""
+    mask = np.zeros((np.ptp(rows) + 1, np.ptp(columns) + 1), bool)
+    rows, columns = rows - rows.min(), columns - columns.min()
+    mask[rows[won], columns[won]] = True
+    return Patches(mask, corners=True).count == 1 and bool(grown(grown(mask), corners=True)[rows, columns].all())
+
+
+def _put_near(cells: Codes, x: int, y: int, entry: int, key: Key) -> None:
+    """On that cell or, if a dot of another kind has it, on one beside it."""
+    for dx, dy in ((0, 0), *SIDES, *CORNERS):
+        if 0 <= y + dy < cells.shape[0] and 0 <= x + dx < cells.shape[1]:
+            there = cells[y + dy, x + dx]
+            if there == entry or not key.is_dot[there]:
+                cells[y + dy, x + dx] = entry
+                return
