@@ -1,0 +1,1 @@
+"""What keeps running while the author paints: the watcher and the studio."""

@@ -1,0 +1,1 @@
+"""The studio: a local server, and the page in `page/` that paints through it."""

@@ -1,0 +1,82 @@
+// Draws the board.
+
+import { $, sharpen } from "./dom.js";
+import { groundPicture, imageCanvas, outlines } from "./ground.js";
+import { drawFindings, drawLines, drawPins, drawSeams, drawSelection } from "./marks.js";
+import { onNextFrame } from "./pacing.js";
+import { on, state } from "./store.js";
+import { TOOLS } from "./tools.js";
+import { viewport } from "./viewport.js";
+
+const OUTLINES_FROM_PX = 2.5;
+const GRID_FROM_PX = 12;
+
+// Each is made when it is first drawn, and forgotten when what it shows changes.
+let ground, edges, wash;
+
+function draw() {
+  const board = $("board");
+  if (!board.clientWidth) return;
+  const { verdict, measures, keyColours } = state;
+  const { width, height } = state.doc;
+  const [pen, density] = [board.getContext("2d"), sharpen(board)];
+  const overlay = state.overlay ? measures?.overlay : null;
+  pen.resetTransform();
+  pen.clearRect(0, 0, board.width, board.height);
+  pen.scale(density, density);
+
+  pen.save();
+  pen.translate(...viewport.toScreen(0, 0));
+  pen.scale(viewport.scale, viewport.scale);
+  pen.imageSmoothingEnabled = viewport.scale * density < 1;
+  pen.drawImage((ground ??= groundPicture()), -0.5, -0.5);
+  if (overlay?.wash) pen.drawImage((wash ??= imageCanvas(overlay.wash, width, height)), -0.5, -0.5);
+  pen.lineWidth = 1 / viewport.scale;
+  if (viewport.scale >= GRID_FROM_PX) drawGrid(pen, width, height);
+  if (verdict && !keyColours && viewport.scale >= OUTLINES_FROM_PX) {
+    pen.strokeStyle = "#10131a88";
+    pen.stroke((edges ??= outlines(verdict.kinds, width, height)));
+  }
+  drawGhost(pen);
+  pen.restore();
+
+  drawSeams(pen);
+  drawLines(pen, overlay?.lines ?? []);
+  if (verdict && !keyColours) drawPins(pen, verdict);
+  drawFindings(pen, verdict?.findings ?? []);
+  drawSelection(pen);
+}
+
+function drawGrid(pen, width, height) {
+  pen.beginPath();
+  for (let x = 0; x < width; x += 2) pen.rect(x - 0.5, -0.5, 1, height);
+  for (let y = 0; y < height; y += 2) pen.rect(-0.5, y - 0.5, width, 1);
+  pen.strokeStyle = "#10131a1c";
+  pen.stroke();
+}
+
+/** The tip of the tool, and its mirror images. */
+function drawGhost(pen) {
+  const { painting, hover, panning } = state;
+  const tool = TOOLS[state.tool];
+  if (panning || !(state.ghost || hover) || state.tool === "move") return;
+  const cells = new Set([...(state.ghost ?? tool.tip?.(hover) ?? [hover])].map((spot) => painting.cellAt(spot)));
+  const shape = new Path2D();
+  for (const cell of cells) for (const [x, y] of painting.spotsOf(cell)) shape.rect(x - 0.5, y - 0.5, 1, 1);
+  const ink = painting.palette[state.inks[tool.ink]];
+  Object.assign(pen, { shadowColor: "#000", shadowBlur: 3 });
+  pen.fillStyle = ink ? `rgb(${state.keyColours ? ink.key : ink.look}, 0.9)` : "#fff8";
+  pen.fill(shape);
+}
+
+export function startBoard() {
+  on(["painting", "verdict", "keyColours", "tool"], () => (ground = null));
+  on(["verdict"], () => (edges = null));
+  on(["measures"], () => (wash = null));
+  const shown = ["painting", "verdict", "measures", "overlay", "keyColours", "viewport", "spotlight", "selected"];
+  on([...shown, "hover", "ghost", "tool", "inks", "brushSize", "panning"], onNextFrame(draw));
+  new ResizeObserver(() => {
+    if (viewport.fitted) viewport.fit();
+    draw();
+  }).observe($("board"));
+}

@@ -1,0 +1,70 @@
+// Making elements. Strings only ever become text nodes, so no name can turn into markup.
+
+import { on, set, state } from "./store.js";
+
+const TOAST_MS = 3000;
+const TOAST_MS_A_LETTER = 40;
+
+export const $ = (id) => document.getElementById(id);
+
+export function el(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function chip(colour, className = "") {
+  const element = el("i", { className: `chip ${className}` });
+  element.style.background = colour;
+  return element;
+}
+
+export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+
+/** A button that sets one field of the state, and is pressed while the field has that value. */
+export function choiceButton(field, value, properties, ...children) {
+  const button = el("button", { ...properties, onclick: () => set({ [field]: value }) }, ...children);
+  const show = () => button.setAttribute("aria-pressed", state[field] === value);
+  on([field], show);
+  show();
+  return button;
+}
+
+/** `choices` are values, or pairs of a value and its label. */
+export function fillSelect(select, choices, chosen) {
+  const pairs = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+  select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value, false, value === chosen)));
+}
+
+export function toast(message, { bad = false } = {}) {
+  const card = el("div", { className: bad ? "card bad" : "card" }, message);
+  $("toasts").replaceChildren(card);
+  setTimeout(() => card.remove(), TOAST_MS + TOAST_MS_A_LETTER * message.length);
+}
+
+export const complain = (error) => toast(error.message, { bad: true });
+
+/** Resolves to null if it is cancelled, and else to the text typed over `text`, or to true if there is no text. */
+export function question({ title, message, accept, text }) {
+  const dialog = $("question");
+  const field = text === undefined ? [] : [el("input", { type: "text", value: text, ariaLabel: title, required: true })];
+  const buttons = [
+    el("button", { className: "primary", value: "yes" }, accept),
+    el("button", { formNoValidate: true }, "Cancel"),
+  ];
+  const body = [el("h3", {}, title), el("p", {}, message), ...field, el("menu", {}, ...buttons)];
+  dialog.replaceChildren(el("form", { method: "dialog" }, ...body));
+  dialog.returnValue = "";
+  dialog.showModal();
+  field[0]?.setSelectionRange(0, text.lastIndexOf("."));
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue ? (field[0]?.value ?? true) : null);
+  });
+}
+
+/** Give a canvas a pixel for each of the screen's, and return how many of those a CSS pixel is. */
+export function sharpen(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return devicePixelRatio;
+}

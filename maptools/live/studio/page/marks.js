@@ -1,0 +1,127 @@
+// What is drawn over the ground at the screen's own scale: pins, lines and faults.
+
+import { state } from "./store.js";
+import { clamped, viewport } from "./viewport.js";
+
+const SHADOW = "#10131a";
+const SEVERITIES = { error: "#ff4d4d", warning: "#ffb020", note: "#9aa4b2" };
+const LEAST_RING_PX = 22;
+const PROPS = {
+  tree: { colour: "#23592f", radius: 0.5 },
+  plant: { colour: "#5b8a3a", radius: 0.3 },
+  rock: { colour: "#77736d", radius: 0.4 },
+  structure: { colour: "#a8442f", radius: 0.55 },
+};
+
+function circle(x, y, radius) {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}
+
+function through(points) {
+  const path = new Path2D();
+  for (const [x, y] of points) path.lineTo(x, y);
+  return path;
+}
+
+function stroke(pen, path, colour, width) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
+  pen.stroke(path);
+}
+
+function fill(pen, path, colour) {
+  pen.fillStyle = colour;
+  pen.fill(path);
+}
+
+function casedStroke(pen, path, colour, width) {
+  stroke(pen, path, SHADOW, width + 2.5);
+  stroke(pen, path, colour, width);
+}
+
+function write(pen, text, x, y, colour, size) {
+  Object.assign(pen, { font: `bold ${size}px Roboto, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  pen.fillStyle = colour;
+  pen.fillText(text, x, y + 0.5);
+}
+
+function badge(pen, text, x, y, radius, colour, ink) {
+  fill(pen, circle(x, y, radius), colour);
+  stroke(pen, circle(x, y, radius), ink, 2);
+  write(pen, text, x, y, ink, radius * 1.2);
+}
+
+const pinRadius = () => clamped(viewport.scale + 3, 7, 12);
+
+export function drawSeams(pen) {
+  const { seams, width, height } = state.doc;
+  pen.setLineDash([6, 6]);
+  for (const ends of seams) {
+    stroke(pen, through(ends.map(([x, y]) => viewport.toScreen(x * width - 0.5, y * height - 0.5))), "#fff9", 1);
+  }
+  pen.setLineDash([]);
+}
+
+export function drawPins(pen, { starts, objects, props }) {
+  for (const prop of props) {
+    const [x, y] = viewport.toScreen(prop.x, prop.y);
+    const radius = PROPS[prop.family].radius * prop.scale * viewport.scale;
+    const square = prop.family === "structure" && [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+    const path = square ? through(square.map(([i, j]) => [x + i * radius, y + j * radius])) : circle(x, y, radius);
+    fill(pen, path, PROPS[prop.family].colour);
+  }
+  const radius = pinRadius();
+  for (const object of objects) {
+    const [x, y] = viewport.toScreen(object.x, object.y);
+    const path = through(object.outline.map(([i, j]) => [x + i * radius, y + j * radius]));
+    path.closePath();
+    fill(pen, path, object.colour);
+    stroke(pen, path, SHADOW, 1.5);
+  }
+  for (const start of starts) {
+    badge(pen, start.player, ...viewport.toScreen(start.x, start.y), radius + 2, start.colour, "#fff");
+  }
+}
+
+export function drawLines(pen, lines) {
+  const paths = lines.map((line) => line.points.map(([x, y]) => viewport.toScreen(x, y)));
+  lines.forEach((line, i) => casedStroke(pen, through(paths[i]), line.colour, 2.5));
+  lines.forEach((line, i) => {
+    if (!line.label) return;
+    const [x, y] = paths[i][paths[i].length >> 1];
+    const plate = new Path2D();
+    plate.roundRect(x - 4 * line.label.length - 6, y - 25, 8 * line.label.length + 12, 18, 5);
+    fill(pen, plate, SHADOW);
+    write(pen, line.label, x, y - 16, line.colour, 12);
+  });
+}
+
+export function drawFindings(pen, findings) {
+  for (const [index, finding] of [...findings.entries()].reverse()) {
+    const lit = finding.message === state.spotlight;
+    if (finding.severity === "note" && !lit) continue;
+    const colour = SEVERITIES[finding.severity];
+    for (const [x, y] of lit ? finding.cells : []) {
+      pen.fillStyle = `${colour}77`;
+      pen.fillRect(...viewport.toScreen(x - 0.5, y - 0.5), viewport.scale, viewport.scale);
+    }
+    const drawn = [];
+    for (const [across, down, cells] of finding.rings) {
+      const [x, y] = viewport.toScreen(across, down);
+      const radius = Math.max((cells + 1.5) * viewport.scale, LEAST_RING_PX);
+      if (drawn.some(([left, top]) => Math.hypot(x - left, y - top) < radius / 2)) continue; // its own image, at a seam
+      drawn.push([x, y]);
+      casedStroke(pen, circle(x, y, radius), colour, lit ? 4 : 2.5);
+      badge(pen, index + 1, x + 0.72 * radius, y - 0.72 * radius, 9, colour, SHADOW);
+    }
+  }
+}
+
+export function drawSelection(pen) {
+  const { painting, selected } = state;
+  if (selected === null || !painting.isDot(selected)) return;
+  for (const spot of painting.spotsOf(selected)) {
+    casedStroke(pen, circle(...viewport.toScreen(...spot), pinRadius() + 7), "#fff", 1.5);
+  }
+}

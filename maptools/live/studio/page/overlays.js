@@ -1,0 +1,22 @@
+// Choosing an overlay, and its key.
+
+import { $, capitalised, chip, choiceButton, el, fillSelect } from "./dom.js";
+import { on, set, state } from "./store.js";
+
+function showKey() {
+  const overlay = state.overlay && state.measures?.overlay;
+  $("key").hidden = !overlay;
+  if (!overlay) return;
+  const rows = overlay.key.map(([colour, label]) => el("li", {}, chip(colour), label));
+  $("key").replaceChildren(el("li", {}, el("h2", {}, overlay.title)), ...rows);
+}
+
+export function startOverlays({ overlays, domains }) {
+  $("overlays").append(
+    choiceButton("overlay", "", {}, "Map"),
+    ...overlays.map((name, i) => choiceButton("overlay", name, { title: `Key ${i + 1}` }, capitalised(name))),
+  );
+  fillSelect($("domain"), domains, state.domain);
+  $("domain").onchange = ({ target }) => set({ domain: target.value });
+  on(["measures", "overlay"], showKey);
+}

@@ -1,0 +1,94 @@
+// A camera that orbits a point on the map. The world's x runs east, its y up and its z south, all in cells.
+
+import { wheelZoom } from "../pointer.js";
+import { clamped } from "../viewport.js";
+
+const FOCAL_LENGTH = 2.6; // in half-heights of the view
+const TURN_A_PX = 0.006;
+const PITCHES = [0.12, 1.55];
+const ZOOMS = [0.04, 2.5];
+const HOME = { yaw: -0.35, pitch: 0.72, zoom: 1 };
+
+export class Camera {
+  constructor(canvas, moved) {
+    Object.assign(this, HOME, { canvas, width: 0, height: 0 });
+    let last = null;
+    canvas.onpointerdown = (event) => {
+      canvas.focus();
+      canvas.setPointerCapture((last = event).pointerId);
+    };
+    canvas.onpointerup = canvas.onpointercancel = () => (last = null);
+    canvas.onpointermove = (event) => {
+      if (!last || !event.isPrimary) return;
+      const step = [event.clientX - last.clientX, event.clientY - last.clientY];
+      if (event.buttons === 1 && !event.shiftKey) this.#turn(...step);
+      else this.#pan(...step);
+      last = event;
+      moved();
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoom = clamped(this.zoom / wheelZoom(event), ...ZOOMS);
+      moved();
+    };
+    canvas.ondblclick = () => {
+      this.#goHome();
+      moved();
+    };
+    canvas.oncontextmenu = (event) => event.preventDefault();
+  }
+
+  /** A map of another size is shown whole. */
+  frame(width, height) {
+    if (width === this.width && height === this.height) return;
+    Object.assign(this, { width, height });
+    this.#goHome();
+  }
+
+  get #aspect() {
+    return this.canvas.clientWidth / this.canvas.clientHeight;
+  }
+
+  get #distance() {
+    return this.zoom * 0.57 * Math.hypot(this.width, this.height) * FOCAL_LENGTH * Math.max(1 / this.#aspect, 0.85);
+  }
+
+  /** Unit vectors to the camera's right, top and back. */
+  get #axes() {
+    const [sinYaw, cosYaw, sinPitch, cosPitch] = [this.yaw, this.pitch].flatMap((a) => [Math.sin(a), Math.cos(a)]);
+    return [
+      [cosYaw, 0, -sinYaw],
+      [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch],
+      [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch],
+    ];
+  }
+
+  get eye() {
+    return this.#axes[2].map((back, axis) => this.target[axis] + back * this.#distance);
+  }
+
+  /** From the world to clip space, column by column. */
+  get matrix() {
+    const { eye } = this;
+    const [right, up, back] = this.#axes.map((axis) => [...axis, -axis.reduce((sum, v, i) => sum + v * eye[i], 0)]);
+    const [near, far] = [this.#distance / 20, this.#distance + 2 * (this.width + this.height)];
+    const depth = back.map((v, i) => (v * (far + near) + (i === 3 ? 2 * far * near : 0)) / (near - far));
+    return [0, 1, 2, 3].flatMap((i) => [(right[i] * FOCAL_LENGTH) / this.#aspect, up[i] * FOCAL_LENGTH, depth[i], -back[i]]);
+  }
+
+  #goHome() {
+    Object.assign(this, HOME, { target: [(this.width - 1) / 2, 0, (this.height - 1) / 2] });
+  }
+
+  #turn(across, down) {
+    this.yaw -= across * TURN_A_PX;
+    this.pitch = clamped(this.pitch + down * TURN_A_PX, ...PITCHES);
+  }
+
+  #pan(across, down) {
+    const cellsAPixel = (2 * this.#distance) / FOCAL_LENGTH / this.canvas.clientHeight;
+    const [sin, cos] = [Math.sin(this.yaw) * cellsAPixel, Math.cos(this.yaw) * cellsAPixel];
+    const [x, , z] = this.target;
+    this.target = [clamped(x - across * cos - down * sin, 0, this.width), 0, clamped(z + across * sin - down * cos, 0, this.height)];
+  }
+}

@@ -1,0 +1,32 @@
+// Until a new map is first saved, its mirror, players and size can be chosen.
+
+import { ask } from "./api.js";
+import { $, complain, fillSelect, question } from "./dom.js";
+import { open } from "./opening.js";
+import { on, state } from "./store.js";
+
+const SIZES = [["", "standard"], [0, "small"], [1, "medium"], [2, "large"], [3, "huge"]];
+
+function show() {
+  const { starter, offered } = state.doc;
+  $("starter").hidden = !starter;
+  if (!starter) return;
+  fillSelect($("mirror"), Object.keys(offered.playersByMirror), starter.mirror);
+  fillSelect($("players"), offered.playersByMirror[starter.mirror], starter.players);
+  fillSelect($("canvas-size"), SIZES, starter.size ?? "");
+}
+
+async function startOver() {
+  const [mirror, asked, size] = ["mirror", "players", "canvas-size"].map((id) => $(id).value);
+  const players = state.doc.offered.playersByMirror[mirror].find((count) => count >= Number(asked));
+  const warning = { title: "Start a new canvas?", message: "Your strokes on this one are lost.", accept: "Start over" };
+  if (!state.painting.dirty || (await question(warning))) {
+    await ask("start-over", { mirror, players, size: size ? Number(size) : null }).then(open, complain);
+  }
+  show();
+}
+
+export function startStarter() {
+  $("starter").onchange = startOver;
+  on(["doc"], show);
+}

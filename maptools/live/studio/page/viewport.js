@@ -1,0 +1,60 @@
+// Which part of the map the board shows. Positions are in cells, with (0, 0) the middle of the first.
+
+import { $ } from "./dom.js";
+import { set, state } from "./store.js";
+
+const MARGIN_PX = 20;
+const LEAST_SCALE = 0.1;
+const MOST_SCALE = 64;
+const VISIT_SCALE = 12;
+
+export const viewport = {
+  x: 0, // the position at the middle of the board
+  y: 0,
+  scale: 1, // CSS pixels a cell
+  fitted: true,
+
+  toScreen(x, y) {
+    const board = $("board");
+    return [(x - this.x) * this.scale + board.clientWidth / 2, (y - this.y) * this.scale + board.clientHeight / 2];
+  },
+
+  toMap(left, top) {
+    const board = $("board");
+    return [(left - board.clientWidth / 2) / this.scale + this.x, (top - board.clientHeight / 2) / this.scale + this.y];
+  },
+
+  fit() {
+    const { width, height } = state.doc;
+    this.move((width - 1) / 2, (height - 1) / 2, scaleFor(width, height), true);
+  },
+
+  pan(across, down) {
+    this.move(this.x - across / this.scale, this.y - down / this.scale, this.scale);
+  },
+
+  /** The position `[x, y]` stays where it is on the screen. */
+  zoom(factor, [x, y] = [this.x, this.y]) {
+    const scale = clamped(this.scale * factor, LEAST_SCALE, MOST_SCALE);
+    const share = this.scale / scale;
+    this.move(x + (this.x - x) * share, y + (this.y - y) * share, scale);
+  },
+
+  visit([x, y, radius]) {
+    this.move(x, y, Math.min(Math.max(this.scale, VISIT_SCALE), scaleFor(2 * radius + 8, 2 * radius + 8)));
+  },
+
+  move(x, y, scale, fitted = false) {
+    const { width, height } = state.doc;
+    Object.assign(this, { x: clamped(x, 0, width), y: clamped(y, 0, height), scale, fitted });
+    set({ viewport: this });
+  },
+};
+
+function scaleFor(width, height) {
+  const { clientWidth, clientHeight } = $("board");
+  const scale = Math.min((clientWidth - 2 * MARGIN_PX) / width, (clientHeight - 2 * MARGIN_PX) / height);
+  return clamped(scale, LEAST_SCALE, MOST_SCALE);
+}
+
+export const clamped = (value, least, most) => Math.min(Math.max(value, least), most);
