@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from maptools.grid.arrays import Ints, Mask, Shape
 from maptools.grid.distance import distance_to
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating[Any]]  # in single precision, for speed
 FAR_CELLS = 1e4
 _FIXED_POINT = 4096
 
@@ -68,7 +68,7 @@ def slope_limited(field: NDArray[Any], slope: float) -> Field:
         climb = np.expand_dims(np.arange(fixed.shape[axis], dtype=np.int32) * int(slope * _FIXED_POINT), 1 - axis)
         for _ in range(2):
             fixed = np.flip(np.minimum.accumulate(fixed - climb, axis) + climb, axis)
-    return fixed.astype(np.float32) / _FIXED_POINT
+    return np.asarray(fixed.astype(np.float32) / _FIXED_POINT)
 
 
 @dataclass(frozen=True)

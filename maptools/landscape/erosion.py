@@ -29,7 +29,7 @@ def weathered(land: Field, steepness: Field, noise: Noise) -> Field:
     # Water that crosses a seam comes back in at its image, so the painted part is all that needs working on.
     sources, (ys, xs) = symmetry.sources(land.shape), np.divmod(cells, width)
     besides = np.stack([sources[np.clip(ys + dy, 0, height - 1), np.clip(xs + dx, 0, width - 1)] for dx, dy in STEPS])
-    lengths = np.repeat(np.float32([1, DIAGONAL_COST]), 4)
+    lengths = np.repeat(np.array([1, DIAGONAL_COST], np.float32), 4)
     favour = (1 - WAYWARDNESS * noise.uniform("streams", besides.shape)) / lengths[:, None]
     own, sea = np.arange(len(cells)), len(cells)
     numbers = np.full(land.size, sea)

@@ -1,11 +1,9 @@
 """The three passes, and the record that each leaves in `meta.maptools.passes` so that it can be taken back."""
 
 import hashlib
-import math
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
@@ -26,7 +24,7 @@ from maptools.textfiles import shaped
 
 Progress = Callable[[str], None]
 _DIGEST_LENGTH, _FINGERPRINT_BYTES = 32, 5
-_LEGAL_CODES = {"tiles": list(Tile), "terrain": [ord(letter) for letter in NAMES]}
+_LEGAL_CODES: dict[str, list[int]] = {"tiles": list(Tile), "terrain": [ord(letter) for letter in NAMES]}
 
 
 class Pass(Record, frozen=True, kw_only=True, omit_defaults=True):
@@ -78,12 +76,8 @@ class _GridPass(Pass, frozen=True, kw_only=True):
 class Tiers(_GridPass, frozen=True, kw_only=True):
     name, layer, grids = "tiers", "heights or tiles", ("heightmap", "tiles")
 
-    clamp: float | None = None
+    clamp: Annotated[float, msgspec.Meta(gt=0)] | None = None
     seed: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.clamp is not None and not 0 < self.clamp < math.inf:
-            raise InputError(f"--clamp must be a number of levels above 0, such as 3.2, and is {self.clamp:g}")
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
         sheet, symmetry = _with_paint(sheet).with_fields(heightmap=stored_heights(sheet)), kept_symmetry(sheet)
@@ -153,8 +147,8 @@ def taken_back(sheet: Sheet, first: str, *, force: bool = False) -> tuple[Sheet,
         undone = record.undone(sheet)
         if not force and not record.intact(sheet):
             raise InputError(
-                f"the {record.layer} that {record.name} made have been edited since, and running {first} would lose "
-                "the edits; use --force to do so"
+                f"the {record.layer} changed after {record.name} ran, and running {first} now would discard that edit; "
+                "use --force to discard it"
             )
         sheet = undone.with_making(
             passes={name: kept for name, kept in sheet.making.passes.items() if name != record.name}
@@ -173,11 +167,6 @@ def reworked(sheet: Sheet, wanted: Sequence[Pass], *, force: bool = False, progr
             sheet, record = chosen[name].run(sheet)
             sheet = sheet.with_making(passes={**sheet.making.passes, name: record.to_json()})
     return sheet
-
-
-def portable_seed(seed: str | None) -> str | None:
-    """A seed as every terminal would spell it."""
-    return unicodedata.normalize("NFC", seed.encode("utf-8", "replace").decode()) if seed else None
 
 
 def _noise(sheet: Sheet, seed: str | None, symmetry: Symmetry) -> Noise:

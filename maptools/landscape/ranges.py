@@ -21,13 +21,13 @@ from maptools.sheet.paints import among
 USUAL_SIDE_CELLS = 160
 # Lengths are for a map of the usual side, and grow with the side to the power of 3/4.
 BELT_WAVELENGTH_CELLS = 115
-VALLEY_SIDE_CELLS = 13
+VALLEY_SIDE_CELLS = 11
 LEAST_RANGE_CELLS = 90
 FILLED_POCKET_CELLS = 450  # land that a range encloses joins it, unless it is larger and so gets a pass
 # These do not grow.
 VERGE_CELLS = 3
 FRESH_LAYOUTS = 3
-LEAST_FITNESS = 0.16
+LEAST_FITNESS = 0.07
 
 
 class Site:

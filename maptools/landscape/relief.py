@@ -14,35 +14,43 @@ SHORE_BLEND_CELLS = 8
 PLATEAU_BLEND_CELLS = 24
 # The rise of a bare slope, in levels for each cell, on a map of the usual size. A larger map's are longer and gentler.
 CRAG_STEEPNESS, FOOTHILL_STEEPNESS, HILL_STEEPNESS = 1.2, 0.6, 0.36
-PINNACLE_STEEPNESS, PINNACLE_WAVELENGTH_CELLS = 1.3, 11
+PINNACLE_STEEPNESS, PINNACLE_WAVELENGTH_CELLS = 1.1, 13
 ROCK_FACE_WAVELENGTH_CELLS = 9
 
 
 def lift(site: Site, ranges: Mask) -> Field:
-    """Levels to add to each cell."""
+    """Levels to add to each cell, with peaks on these ranges and on the painted mountains."""
     grid, scale, noise = site.grid, site.scale, site.noise
     painted = grid.share(site.reserves.mountains)
-    bulk = np.maximum(grid.share(ranges), painted)
-    inward, skirt = _inward(grid, bulk >= 0.5), grid.blurred(bulk, 6 * scale)
+    massifs = np.maximum(grid.share(ranges), painted)
+    inward, skirt = _inward(grid, massifs >= 0.5), grid.blurred(massifs, 6 * scale)
     calm, hills = _calm(site), _hills(site)
+
     # A new range steepens only well inside its outline, so that spurs and valleys draw the edge of its crags.
     core = np.maximum(eased(inward, scale, 6.5 * scale), grid.blurred(painted, 1)) / (1 + inward / (18 * scale))
     gentle = (FOOTHILL_STEEPNESS * skirt * (1 - core / 2) + HILL_STEEPNESS * hills * (1 - skirt)) * calm
     steepness = CRAG_STEEPNESS * core / math.sqrt(math.sqrt(scale)) + gentle / scale
     steepness *= 1 + 0.22 * np.clip(noise.waves("summits", 36 * scale, grid), -2, 2)
+
+    # The rough cast only tells the first streams which way is down.
     flanks = levelled_off(inward / scale, 14) * (0.6 + 0.12 * noise.waves("flanks", 16 * scale, grid))
     rough_cast = (3.5 * skirt + 1.6 * hills) * calm + flanks
     land = weathered(rough_cast, steepness * grid.step, noise)
+
     sharpness = 0.2 + 0.6 * core
     land = sharpness * land + (1 - sharpness) * blurred(land, 0.7)
-    # A narrow painted wall has no room for valleys, so its crest is broken into summits and notches instead.
-    summits = eased(noise.waves("pinnacles", PINNACLE_WAVELENGTH_CELLS * scale, grid), -0.8, 1.8)
-    land += PINNACLE_STEEPNESS * painted * summits * np.minimum(inward, 5) * eased(skirt, 1, 0.5)
-    land = grid.fine(land)
+    land = grid.fine(land + _pinnacles(site, inward) * painted * eased(skirt, 1, 0.5))
     if grid.step > 1:  # blocks are too large to give rock any edges
         grain = noise.waves("rock faces", ROCK_FACE_WAVELENGTH_CELLS, Coarse(land.shape, 1))
         land += (0.35 - 0.6 * abs(grain)) * eased(land, 1, 5)
     return noise.symmetry.mirror(np.maximum(land, 0))
+
+
+def _pinnacles(site: Site, inward: Field) -> Field:
+    """A narrow painted wall has no room for valleys, so its crest is broken into summits and notches instead."""
+    swell = site.noise.waves("pinnacles", PINNACLE_WAVELENGTH_CELLS * max(site.scale, 1), site.grid)
+    tallest = PINNACLE_STEEPNESS * min(site.scale, 1) * np.minimum(inward, 5 * site.scale)
+    return np.asarray(tallest * eased(swell, -0.8, 1.8))
 
 
 def _inward(grid: Coarse, massifs: Mask) -> Field:

@@ -10,13 +10,15 @@ from maptools.grid.arrays import Codes, Mask
 from maptools.grid.fields import Coarse, Field, blurred, eased, gradient
 from maptools.grid.noise import Noise
 from maptools.landscape.marks import widened
+from maptools.movement.tiles import WALK_CAP_LEVELS
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Biome, Tile, among
 
 SNOW_LINE_M = 180
-SNOW_LINE_RAGGEDNESS_M = 30
+SNOW_LINE_FRAY_M = 30.0
+COLD_SNOW_LINE_SHARE = 0.75
 # On real ground, which may be thousands of metres high, snow keeps to the top of the relief.
-SURVEYED_SNOW_LINE_SHARE = 0.7
+SURVEYED_SNOW_LINE_SHARE = 0.52
 USUAL_RELIEF_LEVELS = 12
 BEACH_CELLS = 2.2
 
@@ -33,15 +35,17 @@ class Lie:
         across, down = gradient(levels)
         self.slope: Field = np.sqrt(across * across + down * down)
         self.hollow: Field = blurred(levels, 1.5) - levels
-        lowest = float(levels[~sheet.water].min(initial=levels.max()))
-        relief = float(levels.max()) - lowest
-        # Levels above the lowest land, with real mountains scaled to the height of ours.
-        self.rise: Field = (levels - lowest) * (USUAL_RELIEF_LEVELS / max(relief, USUAL_RELIEF_LEVELS))
-        self.above_snow_line_m: Field = levels * sheet.cell_m - SNOW_LINE_M
-        if sheet.surveyed:
-            line_m = lowest * sheet.cell_m + SURVEYED_SNOW_LINE_SHARE * relief * sheet.cell_m
-            self.above_snow_line_m -= max(line_m, lowest * sheet.cell_m + SNOW_LINE_M) - SNOW_LINE_M
-        self.fray_m = max(SNOW_LINE_RAGGEDNESS_M, 0.08 * relief * sheet.cell_m * sheet.surveyed)
+        self._levels, self._land = levels, levels[~sheet.water] if not sheet.water.all() else levels
+
+    @cached_property
+    def rise(self) -> Field:
+        """Levels above the plain. Where one can drive far higher than on our maps, the relief is scaled to ours."""
+        lowest = float(self._land.min())
+        if self._levels[self.sheet.drivable].max(initial=lowest) - lowest <= WALK_CAP_LEVELS:
+            return self._levels - lowest
+        plain = float(np.quantile(self._land, 0.5, method="lower"))
+        scale = USUAL_RELIEF_LEVELS / max(float(self._land.max()) - plain, USUAL_RELIEF_LEVELS)
+        return np.asarray(np.maximum(self._levels - plain, 0) * scale)
 
     @cached_property
     def grain(self) -> Field:
@@ -68,22 +72,27 @@ class Lie:
     def worn(self) -> Field:
         """Over 1 where the soil shows: on slopes, most of all high ones and their spurs."""
         slope = blurred(np.minimum(self.slope * ~self.cliffs + 0.55 * self.cliffs, 0.55), 1.2)
-        scree = 0.3 if self.sheet.surveyed else 0.75 * eased(self.rise, 0.6, 2.8)
+        scree = 0.75 * eased(self.rise, *((0, 6) if self.sheet.surveyed else (0.6, 2.8)))
         return np.asarray(slope / 0.75 + scree - 1.2 * np.clip(self.hollow, -0.1, 0.1) + 0.2 * self.patches)
 
-    @cached_property
-    def snow_caps(self) -> Mask:
+    def snow_caps(self, lowered: float = 1) -> Mask:
         """Snow comes down to the line in the gullies, and slides off the steepest faces."""
+        cell_m, line_m, fray_m = self.sheet.cell_m, SNOW_LINE_M * lowered, SNOW_LINE_FRAY_M
+        if self.sheet.surveyed:
+            lowest_m, relief_m = float(self._land.min()) * cell_m, float(np.ptp(self._land)) * cell_m
+            line_m = lowest_m + max(line_m, SURVEYED_SNOW_LINE_SHARE * lowered * relief_m)
+            fray_m = max(fray_m, relief_m / 10)
         bare = eased(0.3 * self.grain + 0.4 * self.slope - 2 * self.hollow, -0.3, 1.2)
-        return np.asarray(self.above_snow_line_m > self.fray_m * bare)
+        return np.asarray(self._levels * cell_m > line_m + fray_m * bare)
 
 
 def _temperate(lie: Lie) -> tuple[Bands, Bands]:
-    return [("d", lie.worn > 1), ("s", lie.beaches), ("n", lie.snow_caps)], [("n", lie.snow_caps)]
+    caps = lie.snow_caps()
+    return [("d", lie.worn > 1), ("s", lie.beaches), ("n", caps)], [("n", caps)]
 
 
 def _desert(lie: Lie) -> tuple[Bands, Bands]:
-    oasis = lie.cells_from(lie.sheet.water | among(lie.sheet.terrain, "f")) + 2 * lie.rise < 2.6 - 2 * lie.patches
+    oasis = lie.cells_from(lie.sheet.water) + 2 * lie.rise < 2.8 - 2 * lie.patches
     pans = lie.patches + 0.5 * lie.rise + 4 * lie.slope < -1.1
     return [("s", ~oasis), ("d", (lie.worn > 0.8) | pans)], []
 
@@ -91,7 +100,8 @@ def _desert(lie: Lie) -> tuple[Bands, Bands]:
 def _snow(lie: Lie) -> tuple[Bands, Bands]:
     thaw = lie.cells_from(lie.sheet.water | among(lie.sheet.terrain, "fl")) + 4 * lie.rise < 0.8 - 2 * lie.patches
     drifts = lie.slope + 0.12 * lie.grain - 1.2 * lie.hollow < 0.35 + 0.07 * lie.rise
-    return [("n", ~thaw | lie.snow_caps)], [("n", (drifts & (lie.rise > 2)) | lie.snow_caps)]
+    caps = lie.snow_caps(COLD_SNOW_LINE_SHARE)
+    return [("n", ~thaw | caps)], [("n", (drifts & (lie.rise > 2)) | caps)]
 
 
 def _volcanic(lie: Lie) -> tuple[Bands, Bands]:
@@ -125,7 +135,5 @@ def banded(sheet: Sheet, noise: Noise, biome: Biome) -> Sheet:
 def changes(before: Codes, after: Codes) -> dict[str, int]:
     """How many cells went from each letter to each other, as {"g>k": 812}, commonest first."""
     pairs, counts = np.unique((before.astype(np.uint16) << 8 | after)[before != after], return_counts=True)
-    named = Counter(
-        {f"{chr(pair >> 8)}>{chr(pair & 255)}": n for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)}
-    )
-    return dict(named.most_common())
+    names = (f"{chr(pair >> 8)}>{chr(pair & 255)}" for pair in pairs.tolist())
+    return dict(Counter(dict(zip(names, counts.tolist(), strict=True))).most_common())

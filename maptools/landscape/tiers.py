@@ -72,7 +72,7 @@ def raised(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         top = min(top, (HIGHEST_RAW_STEP * storage.unit_m - sheet.water_level) / sheet.cell_m)
     precision = storage.precision_m / sheet.cell_m
     site = Site(sheet, noise, Reserves.of(sheet, noise.symmetry))
-    if top < CRAG_FOOT_LEVELS + precision:
+    if top < max(CRAG_FOOT_LEVELS, sheet.levels[sheet.drivable].max(initial=0) + 0.1) + precision:
         lift = relief.lift(site, site.ranges(RANGE_SHARES[0]))
         levels, crags = _walkable(site, _as_downs(lift, top), top, precision), np.zeros(sheet.shape, bool)
     else:
@@ -134,5 +134,6 @@ def _walkable(site: Site, lift: Field, top: float, precision: float) -> Field:
 def _summits(base: Floats, lift: Field, foot: float, top: float) -> Floats:
     """Levels for cells of mountain. A painted one keeps its wall, and the lift shapes what stands on it."""
     levels = np.where(base > WALK_CAP_LEVELS, base + 0.7 * lift * lift / (lift + 2), base + lift)
-    above = np.maximum(levels - foot, 0)
-    return np.asarray(foot + above * min((top - foot) / above.max(initial=1e-3), 1))
+    floor = np.maximum(base, foot)
+    above = np.maximum(levels - floor, 0)
+    return np.asarray(floor + above * np.clip((top - floor) / above.max(initial=1e-3), 0, 1))

@@ -1,11 +1,12 @@
 """Build, and the three passes on a sheet that is on the disk."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from maptools.blueprint.options import Options
-from maptools.errors import blaming, unknown
+from maptools.errors import InputError, blaming, unknown
 from maptools.landscape.passes import (
     Dress,
     Pass,
@@ -13,13 +14,12 @@ from maptools.landscape.passes import (
     Surface,
     Tiers,
     is_real_ground,
-    portable_seed,
     reworked,
     taken_back,
 )
 from maptools.landscape.surface import changes
-from maptools.pipeline.converting import convert
-from maptools.pipeline.publishing import Destination, Outcome
+from maptools.pipeline.converting import convert, portable
+from maptools.pipeline.publishing import PAINTING_SUFFIXES, Destination, Outcome
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
@@ -85,7 +85,7 @@ def tiers(
     progress: Progress | None = None,
 ) -> PassOutcome:
     """Raise plains, hills and mountains, no higher than `clamp` levels."""
-    return _run(Tiers(clamp=clamp, seed=portable_seed(seed)), sheet_path, output, force, schematic, progress)
+    return _run(_tiers(clamp, seed), sheet_path, output, force, schematic, progress)
 
 
 def surface(
@@ -116,13 +116,18 @@ def dress(
     """Scatter props, mirrored as the map is unless `mirror` is "none"."""
     if mirror not in ("auto", "none"):
         raise unknown("mirror", mirror, ("auto", "none"))
-    wanted = Dress(mirror="auto" if mirror == "auto" else "none", seed=portable_seed(seed))
+    wanted = Dress(mirror="auto" if mirror == "auto" else "none", seed=portable(seed or None))
     return _run(wanted, sheet_path, output, force, schematic, progress)
 
 
 def _all_passes(clamp: float | None, seed: str | None) -> list[Pass]:
-    seed = portable_seed(seed)
-    return [Tiers(clamp=clamp, seed=seed), Surface(), Dress(seed=seed)]
+    return [_tiers(clamp, seed), Surface(), Dress(seed=portable(seed or None))]
+
+
+def _tiers(clamp: float | None, seed: str | None) -> Tiers:
+    if clamp is not None and not 0 < clamp < math.inf:
+        raise InputError(f"--clamp must be a number of levels above 0, such as 3.2, and is {clamp:g}")
+    return Tiers(clamp=clamp and float(clamp), seed=portable(seed or None))
 
 
 def _opened(sheet: Sheet) -> Sheet:
@@ -136,6 +141,8 @@ def _run(
 ) -> PassOutcome:
     source, target = Path(source), Path(output or source)
     with blaming(source):
+        if source.suffix.lower() in PAINTING_SUFFIXES:
+            raise InputError(f"this is a painting, and {wanted.name} works on a sheet; use `maptools build`")
         in_place = source.exists() and target.exists() and target.samefile(source)
     # The destination is made first, so that it notices a save that lands while the pass is at work.
     destination = Destination(target, [] if in_place else [source], force=force, schematic=schematic, in_place=in_place)

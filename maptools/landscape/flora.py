@@ -1,0 +1,50 @@
+"""What grows, and what lies about, in each biome."""
+
+from typing import NamedTuple
+
+from maptools.sheet.paints import Biome
+
+
+class Flora(NamedTuple):
+    """Trees are listed from the low ground to the high, and a name that is repeated is commoner."""
+
+    trees: tuple[str, ...]
+    plants: tuple[str, ...]
+    rocks: tuple[str, ...]
+    soil: dict[str, float]  # how well each terrain bears trees
+    only_tree: dict[str, str]  # the terrains that bear only one kind
+    scrub: float = 1  # multiplies the plants and stones of open country, which must fill a land without woods
+
+
+FLORA = {
+    Biome.TEMPERATE: Flora(
+        trees=("Oak", "Oak", "Birch", "Pine", "Pine"),
+        plants=("Tuft", "Tuft", "Bush"),
+        rocks=("Rock", "Boulder"),
+        soil={"g": 1, "d": 0.25, "n": 0.15},
+        only_tree={"n": "SnowPine"},
+    ),
+    Biome.DESERT: Flora(
+        trees=("Palm",),
+        plants=("Tuft", "Cactus", "Cactus"),
+        rocks=("Rock", "Boulder"),
+        soil={"g": 1, "d": 0.03, "s": 0.01},
+        only_tree={"d": "DeadTree"},
+        scrub=4,
+    ),
+    Biome.SNOW: Flora(
+        trees=("Birch", "Pine", "Pine"),
+        plants=("Tuft", "Bush"),
+        rocks=("Rock", "Boulder"),
+        soil={"g": 1, "n": 0.8, "d": 0.3},
+        only_tree={"n": "SnowPine", "f": "SnowPine"},
+    ),
+    Biome.VOLCANIC: Flora(
+        trees=("Pine", "Pine", "DeadTree"),
+        plants=("Tuft", "Bush"),
+        rocks=("Basalt", "Basalt", "Boulder"),
+        soil={"g": 0.8, "d": 0.4, "x": 0.12},
+        only_tree={"x": "DeadTree"},
+        scrub=2,
+    ),
+}

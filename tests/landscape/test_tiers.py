@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from maptools import Symmetry
+from maptools.grid.patches import Patches
+from maptools.landscape.marks import around, widened
+from maptools.landscape.passes import Tiers, reworked
+from maptools.movement.network import Network
+from maptools.movement.tiles import tiles_for
+from maptools.sheet.asymmetry import asymmetries
+from maptools.sheet.paints import among
+from tests.kit import sheet_of, stroked
+from tests.landscape.maps import assert_plays_as_before, layouts, valley, valley_sheet
+
+
+def tiered(sheet, **options):
+    return reworked(sheet, [Tiers(**options)])
+
+
+@given(layouts(), st.sampled_from([None, None, 6.0]))
+def test_any_layout_plays_as_it_was_painted(flat, clamp):
+    raised = tiered(flat, clamp=clamp)
+    assert_plays_as_before(flat, raised)
+    assert (raised.tiles == tiles_for(raised.levels, raised.terrain)).all()
+    assert (raised.levels <= np.maximum(flat.levels, clamp or np.inf)).all()
+    assert (raised.terrain == flat.terrain).all()
+    assert not asymmetries(raised, flat.symmetry)
+
+
+@given(layouts(), st.sampled_from([0.5, 3.2, 3.5]))
+def test_a_clamp_under_the_walk_cap_makes_no_cliff(flat, clamp):
+    raised = tiered(flat, clamp=clamp)
+    assert (tiles_for(raised.levels, raised.terrain) == flat.tiles).all()
+    assert (raised.tiles == flat.tiles).all()
+    assert (raised.levels <= np.maximum(flat.levels, clamp)).all()
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_mountains_are_ranges_toward_the_rim_and_bases_are_level(seed):
+    flat = valley_sheet()
+    raised = tiered(flat, seed=seed)
+    peaks = Patches(raised.levels > 3.5)
+    assert 0.05 < peaks.mask.mean() < 0.3
+    assert peaks.sizes[1:].min() >= 40
+    assert peaks.mask[32:-32, 32:-32].mean() < peaks.mask.mean() / 2
+    assert (raised.heights == flat.heights)[around(flat, flat.starts, 6)].all()
+
+
+@pytest.mark.parametrize("mode", [mode for mode in Symmetry if mode is not Symmetry.NONE])
+def test_the_seam_is_no_steeper_than_the_rest(mode):
+    grid = stroked(np.full((160, 160), "g"), ("S", 30, 60), ("O", 30, 68))
+    levels = tiered(sheet_of(grid, mirror=mode, full_canvas=True)).levels
+    part = mode.painted_part(levels.shape)
+    steps = np.concatenate([abs(np.diff(levels, axis=axis)).ravel() for axis in (0, 1)])
+    seam = np.concatenate([np.diff(part, axis=axis).ravel() for axis in (0, 1)])
+    assert steps[seam].mean() < 2 * steps.mean()
+
+
+def test_a_large_map_keeps_the_same_promises():
+    grid = stroked(np.full((321, 161), "g"), ("m", 80, 0, 84, 200), ("S", 30, 40), ("O", 90, 40), ("o", 5, 310, 8, 313))
+    flat = sheet_of(grid, mirror="rot180")
+    raised = tiered(flat)
+    assert (flat.drivable & ~raised.drivable).mean() > 0.05
+    assert_plays_as_before(flat, raised)
+    assert not asymmetries(raised, flat.symmetry)
+
+
+def test_a_painted_mountain_grows_peaks():
+    flat = sheet_of(stroked(valley(), ("m", 4, 60, 24, 120)), mirror="rot180")
+    grown = (tiered(flat).levels - flat.levels)[among(flat.paint, "m")]
+    assert grown.max() > 3
+    assert grown.std() > 1
+
+
+def test_the_land_round_a_plateau_stays_below_it():
+    flat = sheet_of(stroked(valley(), ("p", 6, 90, 22, 110), ("u", 23, 98, 27, 102)), mirror="rot180")
+    plateau = among(flat.paint, "p")
+    surround = widened(plateau, 10) & (flat.levels == 0.1)
+    assert tiered(flat).levels[surround].max() < flat.levels[plateau].min() - 0.5
+
+
+@pytest.mark.parametrize("seed", "abcd")
+def test_a_painted_flank_stays_open(seed):
+    wall = [("m", 70, 14, 74, 60), ("m", 70, 66, 74, 127)]
+    pins = [("S", 30, 63), ("O", 30, 72), ("S", 114, 63), ("O", 114, 72)]
+    raised = tiered(sheet_of(stroked(np.full((128, 145), "g"), *wall, *pins)), seed=seed)
+    without_the_gate = raised.drivable.copy()
+    without_the_gate[61:66, 70:75] = False
+    ground = Network(raised, open_cells=without_the_gate)
+    assert len({ground.land_of(start) for start in raised.starts}) == 1
+
+
+def test_a_village_stays_on_level_ground():
+    flat = sheet_of(stroked(valley(), ("V", 14, 110)), mirror="rot180")
+    houses = around(flat, [prop for prop in flat.props if prop.type == "House"], 1.5)
+    assert houses.any()
+    assert (tiered(flat).heights == flat.heights)[houses].all()
