@@ -54,6 +54,8 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
         matched.entries if samples.size * 4 == pixels.size * 3 else with_specks(matched.entries, samples, pixels, key)
     )
     entries, middle = voted(fine, grid, key), middles(fine.shape, grid)
+    if matched.bled:
+        advice.append("Lossy saving has smeared this image's hues, so small details are guesses; save it as PNG.")
     guessed = exact[middle] != entries
     blended = guessed & (matched.blended[middle] | (matched.entries[middle] != entries))
     plain, colours = guessed & ~blended, matched.colours[middle]

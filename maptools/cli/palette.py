@@ -15,17 +15,24 @@ def palette(
             "--output",
             "-o",
             metavar="FILE",
-            help="Write it as .png swatches, .gpl (GIMP, Krita, Aseprite) or .txt (Paint.NET).",
+            help="Write it as .png swatches, .gpl (GIMP, Krita, Aseprite) or .txt (Paint.NET); with --from, as .toml.",
         ),
+    ] = None,
+    painting: Annotated[
+        Path | None, typer.Option("--from", metavar="IMAGE", help="Draft a palette from a painting's own colours.")
     ] = None,
     palette: PaletteOpt = "default",
     force: ForceOpt = False,
 ) -> None:
-    """Show the colour key, or write it for a paint program."""
+    """Show the colour key, write it for a paint program, or draft one from a painting."""
     from maptools.blueprint.palette import hex_colour, load_palette
-    from maptools.pipeline.keys import meaning, write_key
+    from maptools.pipeline.keys import draft_key, meaning, write_key
 
     key = load_palette(palette)
+    if painting:
+        draft = draft_key(painting, key, output, force=force)
+        typer.echo(f"palette: {output}" if output else draft.rstrip())
+        return
     if output:
         write_key(key, output, force=force)
         typer.echo(f"palette: {output}")

@@ -1,9 +1,13 @@
 """Palette: the colour key in the forms that paint programs load."""
 
+import os
 from pathlib import Path
 
+from maptools import bundled
+from maptools.blueprint.drafting import draft_palette
+from maptools.blueprint.image import read_picture
 from maptools.blueprint.palette import Entry, Kind, Palette
-from maptools.errors import InputError
+from maptools.errors import InputError, blaming
 from maptools.pipeline.files import require_replaceable, write_files
 from maptools.pipeline.seals import is_sealed, sealed_png, sealed_text
 from maptools.render.swatch import Chip, draw_swatches
@@ -29,6 +33,28 @@ def write_key(palette: Palette, path: Path, *, force: bool = False) -> None:
         )
     require_replaceable(path, is_sealed, inputs=palette.inputs, force=force)
     write_files({path: encode(palette)})
+
+
+def draft_key(painting: Path, base: Palette, path: Path | None = None, *, force: bool = False) -> str:
+    """A palette of the painting's own colours on top of `base`, as TOML, which is also written if there is a `path`."""
+    if path:
+        if path.suffix.lower() != ".toml":
+            raise InputError(f"{path}: --from drafts a palette, so the name must end in .toml")
+        require_replaceable(path, is_sealed, inputs=[painting, *base.inputs], force=force)
+    with blaming(painting):
+        text = draft_palette(read_picture(painting), base, _named_from(path.parent if path else Path(), base))
+    if path:
+        write_files({path: sealed_text(text, "#")})
+    return text
+
+
+def _named_from(folder: Path, palette: Palette) -> str:
+    """What a palette in `folder` must write to extend this one."""
+    file = palette.files[0].resolve()
+    if file.parent == bundled.PALETTES.resolve():
+        return palette.name
+    same_drive = file.anchor == folder.resolve().anchor
+    return (Path(os.path.relpath(file, folder.resolve())) if same_drive else file).as_posix()
 
 
 def _swatches(palette: Palette) -> bytes:

@@ -11,12 +11,11 @@ from maptools.blueprint.reading.inks import NO_INK
 from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 
-LOCAL_INKS = 4
 GOOD_FIT_NOISES = 1.5
 UNLIKELY_BELOW, SETTLED_FROM = 1e-4, 1e-3
 RIVAL_WITHIN_TIMES, RIVAL_WITHIN_NOISES = 1000, 4
-_PAIRS = np.array(list(combinations(range(LOCAL_INKS), 2))).T
-_TRIPLES = np.array(list(combinations(range(LOCAL_INKS), 3))).T
+_PAIRS = np.array(list(combinations(range(mixes.LOCAL_INKS), 2))).T
+_TRIPLES = np.array(list(combinations(range(mixes.LOCAL_INKS), 3))).T
 _COLOUR_SPACE_LEVELS = 4e6  # the volume of the RGB cube in luma and chromas
 
 
@@ -82,7 +81,7 @@ def account_for(colours: Codes, chances: Reals, habits: Habits) -> Verdicts:
     spaces = [space for space in spaces if shares[space[1]]]
 
     pixels = np.arange(count)
-    local, near = _likeliest(chances)
+    local, near = mixes.likeliest(chances)
     pairs = np.zeros((_PAIRS.shape[1], count), np.float32)
     for linear, two, three in spaces:
         to = mixes.ways(colours, habits.inks, local, noise, linear=linear)
@@ -103,10 +102,16 @@ def account_for(colours: Codes, chances: Reals, habits: Habits) -> Verdicts:
 
     if habits.soft:  # a thin line or a small dot may be nowhere pure
         rest = np.flatnonzero(~verdicts.fits | (verdicts.scores < UNLIKELY_BELOW))
-        for linear, two, _ in spaces:
+        for linear, two, three in spaces:
             to = mixes.ways(colours[:, rest], habits.inks, every, noise, linear=linear)
-            for ground, chance in zip(local[:2, rest], near[:2, rest], strict=True):
-                fit = mixes.of_two(to[:, ground, np.arange(len(rest))][:, None], to, doubts[every])
+            grounds = [to[:, ground, np.arange(len(rest))][:, None] for ground in local[:2, rest]]
+            trio = np.stack(np.broadcast_arrays(*local[:2, rest], every))
+            together = (
+                shares[three] * 27 * near[0, rest] * near[1, rest] * chances[rest].T * (trio[:2] != every).all(axis=0)
+            )
+            verdicts.consider(rest, three, mixes.of_three(grounds[0], grounds[1], to), together, trio)
+            for way, ground, chance in zip(grounds, local[:2, rest], near[:2, rest], strict=True):
+                fit = mixes.of_two(way, to, doubts[every])
                 both = np.stack(np.broadcast_arrays(ground, every))
                 verdicts.consider(rest, two, fit, shares[two] * 4 * chance * chances[rest].T * (ground != every), both)
     rivals = pairs * (local[_PAIRS] != verdicts.inks).all(axis=0)
@@ -116,14 +121,3 @@ def account_for(colours: Codes, chances: Reals, habits: Habits) -> Verdicts:
 
 def _for_each(inks: Ints, count: int) -> Ints:
     return np.broadcast_to(inks, (len(inks), count))
-
-
-def _likeliest(chances: Reals) -> tuple[Ints, Reals]:
-    """The few likeliest inks at each pixel and their chances, as [rank, pixel]."""
-    left, pixels = chances.copy(), np.arange(len(chances))
-    inks, values = [], []
-    for _ in range(LOCAL_INKS):
-        inks.append(left.argmax(axis=1))
-        values.append(left[pixels, inks[-1]])
-        left[pixels, inks[-1]] = 0
-    return np.array(inks), np.array(values)

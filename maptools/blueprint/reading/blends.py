@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from maptools.blueprint.reading.accounts import Account
+from maptools.blueprint.reading.bleed import has_bled, unbled
 from maptools.blueprint.reading.false_dots import drop_false_dots
 from maptools.blueprint.reading.inks import NO_INK, learn_inks
 from maptools.blueprint.reading.judge import Judge
@@ -25,13 +26,15 @@ SOFT_FROM_COLOURS = 16
 class Matched:
     """Each pixel's entry, whether it is `blended`, and else the colour that it has but for noise and shading.
 
-    A `soft` painting has more doubtful colours than a painter would have picked one by one.
+    A `soft` painting has more doubtful colours than a painter would have picked one by one. A `bled` one has lost
+    the hues of single pixels to a lossy format.
     """
 
     entries: Codes
     blended: Mask
     colours: Codes
     soft: bool
+    bled: bool
 
 
 def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
@@ -39,6 +42,9 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
     texture = texture_of(colours, reach)
     if (relit := evenly_lit(colours, texture, key)) is not None:
         colours, texture = relit, texture_of(relit, reach)
+    if bled := reach == 1 and has_bled(colours):
+        colours = unbled(colours, exact, key)
+        texture = texture_of(colours, reach)
     inks, sure = learn_inks(colours, exact, texture, key)
     codes = packed(colours)
     stands = (exact != NO_ENTRY) | np.isin(codes, np.unique(codes[texture.solid]), kind="sort")
@@ -59,4 +65,4 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
         entries = entries_so_far()
     own_colour = stands | (judge.labels == NO_INK)
     meant = np.where(own_colour[..., None], colours, as_bytes(judge.habits.inks).take(judge.labels, axis=0))
-    return Matched(entries, judge.accounts > Account.PURE, meant, soft)
+    return Matched(entries, judge.accounts > Account.PURE, meant, soft, bled)

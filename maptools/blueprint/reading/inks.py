@@ -19,7 +19,7 @@ EXACT_FROM_SHARE = 0.15
 
 @dataclass(frozen=True)
 class Inks:
-    """Each ink's colour and entry. One that is not `seen` on its own is a key colour that may be `off` by some levels."""
+    """Each ink's colour and entry. One not `seen` on its own is a key colour, and may be some levels `off`."""
 
     colours: Floats
     entries: Codes

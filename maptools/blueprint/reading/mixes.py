@@ -13,6 +13,7 @@ from maptools.blueprint.oklab import LINEAR
 from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints
 
+LOCAL_INKS = 4
 OVERSHOOT = 0.15  # of the way between two inks; sharpening and Lanczos resizing ring past both ends
 _TINY = 1e-6
 _LIGHT = LINEAR.astype(np.float32)
@@ -40,8 +41,15 @@ def ways(colours: Codes, inks: Floats, which: Ints, noise: Reals, *, linear: boo
         )
     else:
         red, green, blue = (ink.take(which) - own for ink, own in zip(inks.T.astype(np.float32), colours, strict=True))
-    luma = 0.299 * red + 0.587 * green + 0.114 * blue
-    return np.stack([luma / noise[0], (blue - luma) * (0.564 / noise[1]), (red - luma) * (0.713 / noise[2])])
+    result = luma_and_chromas(red, green, blue)
+    result /= noise[:, None, None]
+    return result
+
+
+def luma_and_chromas(red: Reals, green: Reals, blue: Reals) -> Reals:
+    """JPEG's axes, along which both lossy files and paper grain err independently."""
+    luma = red * np.float32(0.299) + green * np.float32(0.587) + blue * np.float32(0.114)
+    return np.stack([luma, (blue - luma) * 0.564, (red - luma) * 0.713])
 
 
 def dot(one: Reals, other: Reals) -> Reals:
@@ -81,3 +89,14 @@ def of_three(first: Reals, second: Reals, third: Reals) -> Fit:
     extent = np.sqrt(twice_area_squared) / 2 + np.sqrt(one_one + other_other) + 2
     most = np.where(of_first >= np.maximum(of_second, of_third), 0, 1 + (of_third > of_second))
     return Fit(inside / (1.57 * extent * falloff * falloff), most, miss)
+
+
+def likeliest(chances: Reals) -> tuple[Ints, Reals]:
+    """The few likeliest inks at each pixel and their chances, as [rank, pixel]."""
+    left, pixels = chances.copy(), np.arange(len(chances))
+    inks, values = [], []
+    for _ in range(LOCAL_INKS):
+        inks.append(left.argmax(axis=1))
+        values.append(left[pixels, inks[-1]])
+        left[pixels, inks[-1]] = 0
+    return np.array(inks), np.array(values)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from maptools.blueprint.reading.key import Key
-from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, packed, strips, thinned, unpacked
+from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, thinned, unpacked
 from maptools.grid.arrays import Codes
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def as_meant(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
     return result
 
 
-def _key_as_stored(profile: bytes, key: Key) -> tuple[np.ndarray, Codes]:
+def _key_as_stored(profile: bytes, key: Key) -> tuple[Packed, Codes]:
     """The sorted values that an export makes of key colours, rounded either way, and the key colour of each."""
     transform = _transform(profile, "RGB", backward=True)
     exported = np.asarray(transform.apply(Image.fromarray(key.colours[None])))[0] if transform else key.colours

@@ -7,7 +7,7 @@ import numpy as np
 from maptools.blueprint.oklab import oklab
 from maptools.blueprint.palette import hex_colour
 from maptools.blueprint.reading.key import Key
-from maptools.blueprint.reading.pixels import packed, unpacked
+from maptools.blueprint.reading.pixels import Packed, packed, unpacked
 from maptools.grid.arrays import Codes, Ints, Mask, cells_of
 from maptools.grid.patches import Patches
 from maptools.sheet.records import UnknownColour
@@ -29,19 +29,19 @@ class Substitution(NamedTuple):
 def substitutions(entries: Codes, colours: Codes, plain: Mask, blended: Mask, key: Key) -> tuple[Substitution, ...]:
     """The `plain` cells by colour, or by entry if their colours are many, and then the `blended`; most cells first."""
     names = [entry.name for entry in key.palette.entries]
-    codes, owners, counts = _tally(entries, colours, plain)
+    codes, owners, counts = tally(entries, colours, plain)
     if len(codes) > MOST_COLOURS_LISTED_ONE_BY_ONE:
         totals = np.bincount(owners, counts).astype(int)
         owners, commonest = np.unique(owners, return_index=True)
         codes, counts = codes[commonest], totals[owners]
-    found = [Substitution(_named(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)]
+    found = [Substitution(hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)]
     edges = [Substitution(BLENDS, names[owner], int(n)) for owner, n in enumerate(np.bincount(entries[blended])) if n]
     return tuple(one for group in (found, edges) for one in sorted(group, key=lambda one: -one.cells))
 
 
 def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past: float) -> tuple[UnknownColour, ...]:
     """The commonest colours over `past` from the key, each with the shades near it that were read alike."""
-    codes, owners, _ = _tally(entries, colours, plain)
+    codes, owners, _ = tally(entries, colours, plain)
     far = key.distances(unpacked(codes)) > past
     codes, owners = codes[far], owners[far]
     places, found = oklab(unpacked(codes)), []
@@ -50,19 +50,19 @@ def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past:
         mask = plain & (entries == owners[0])
         mask[mask] = np.isin(packed(colours[mask]), codes[alike])
         name = key.palette.entries[owners[0]].name
-        found.append(UnknownColour(_named(codes[0]), name, int(mask.sum()), _shown(mask)))
+        found.append(UnknownColour(hex_code(codes[0]), name, int(mask.sum()), _shown(mask)))
         codes, owners, places = codes[~alike], owners[~alike], places[~alike]
     return tuple(sorted(found, key=lambda patch: -patch.count))
 
 
-def _tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[np.ndarray, Ints, Ints]:
+def tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[Packed, Ints, Ints]:
     """Each pairing of a colour and an entry, with its count, commonest first."""
     pairs, counts = np.unique(packed(colours[mask]) << 8 | entries[mask], return_counts=True)
     order = np.argsort(-counts, kind="stable")
     return pairs[order] >> 8, pairs[order] & 255, counts[order]
 
 
-def _named(code: np.uint32) -> str:
+def hex_code(code: np.uint32) -> str:
     red, green, blue = unpacked(np.array([code]))[0].tolist()
     return hex_colour((red, green, blue))
 

@@ -12,6 +12,7 @@ from maptools.grid.patches import Patches
 
 STANDS_OUT_BY_GRAINS, STANDS_OUT_BY_LEVELS = 6, 20
 NEARER_ITS_DOT_BY = 1.5  # times, than to any ground around it or any blend of those
+PLAIN_FROM_SAMPLES = 7
 _AROUND = 2 * np.array([*SIDES, *CORNERS])
 _PAIRS = np.triu_indices(len(_AROUND), 1)
 _SPECKS_AT_ONCE = 4096
@@ -20,7 +21,9 @@ _SPECKS_AT_ONCE = 4096
 def with_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Codes:
     """The samples' entries, with a sample for each dot that is plain in the pixels and missing from them."""
     # The fuzzy rim of one dot passes through the colours of others.
-    free = ~grown(grown(key.is_dot[entries], corners=True), corners=True)
+    dotted = Patches(key.is_dot[entries], corners=True)
+    large = dotted.mask & (dotted.sizes >= PLAIN_FROM_SAMPLES).take(dotted.labels)
+    free = ~grown(grown(large, corners=True), corners=True)
     counts, sums = np.zeros(entries.size, np.int64), np.zeros((3, entries.size), np.int64)
     for rows in strips(pixels.shape):
         ys, xs = np.nonzero(key.is_dot.take(key.nearest(pixels[rows])))
@@ -44,8 +47,9 @@ def with_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Code
     # Touching specks are one dot, of the kind that stands out most.
     ranks = np.zeros(entries.shape, np.int64)
     ranks.ravel()[places[real]] = (contrast[real].astype(np.int64) + 1) << 8 | key.owners[dots[real]]
-    patches = Patches(ranks > 0, corners=True)
-    return np.where(patches.mask, (patches.most(ranks) & 255).astype(np.uint8).take(patches.labels), entries)
+    patches = Patches((ranks > 0) | (dotted.mask & ~large), corners=True)
+    kinds = (patches.most(ranks) & 255).astype(np.uint8).take(patches.labels)
+    return np.where(kinds > 0, kinds, entries)
 
 
 def _off_the_ground(colours: Codes, places: Ints, samples: Codes) -> Reals:

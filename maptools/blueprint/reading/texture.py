@@ -12,6 +12,7 @@ MOST_GRAIN_LEVELS, SOLID_UNDER_GRAIN = 18.0, 4.0
 LEAST_DITHER_LEVELS, MOST_DITHER_LEVELS, DITHERED_FROM_SHARE = 6, 64, 0.12
 # The largest of three channels' steps between neighbours is under this many grains, a sixth of the time.
 _STEP_IN_GRAINS = 1.2
+_SPREAD_IN_GRAINS = 2.8  # likewise for the spread around a pixel, a twelfth of the time
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,16 @@ class Texture:
     solid: Mask
 
 
-def texture_of(colours: Codes, reach: int) -> Texture:
+def texture_of(colours: Codes, reach: int, most_grain: float = MOST_GRAIN_LEVELS) -> Texture:
     """`reach` is how many pixels to each side count as around."""
     highest = lowest = colours
     for _ in range(reach):
         highest, lowest = _over_squares(np.maximum, highest), _over_squares(np.minimum, lowest)
     spread = _largest_channel(highest - lowest)
     grain = grain_of(colours)
+    # Grain of brightness alone makes smaller steps than grain in each channel, but nearly as wide a spread.
+    spreads = np.sort(thinned(spread, 128), axis=None)
+    grain = min(max(grain, int(spreads[len(spreads) // 12]) / _SPREAD_IN_GRAINS), 3 * grain, most_grain)
     smooth = ((_over_squares(np.add, colours.astype(np.uint16)) + 4) // 9).astype(np.uint8)
     return Texture(
         grain,

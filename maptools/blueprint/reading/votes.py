@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from maptools.blueprint.reading.key import Key
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, Shape, grown
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Ints, Mask, Shape, grown
 from maptools.grid.patches import Patches
 from maptools.limits import MAX_DOTS, require_at_most
 
@@ -51,8 +51,8 @@ def blobs(mask: Mask) -> Iterator[tuple[Ints, Ints]]:
         yield rows[ys], columns[xs]
 
 
-def _shares(side: int, cells: int) -> tuple[Ints, np.ndarray]:
-    """Along one axis, the pixels that each cell overlaps and how much each counts: more at the middle, which is purest."""
+def _shares(side: int, cells: int) -> tuple[Ints, Floats]:
+    """Along one axis, the pixels under each cell and how much each counts: more at the middle, which is purest."""
     starts = np.arange(cells)[:, None] * side
     pixels = starts // cells + np.arange(-(-side // cells) + (side % cells > 0))
     overlaps = (np.minimum((pixels + 1) * cells, starts + side) - np.maximum(pixels * cells, starts)).clip(0) / cells

@@ -1,0 +1,53 @@
+"""A first palette for a painting that was made in other colours than the key's."""
+
+import json
+
+import numpy as np
+
+from maptools.blueprint.image import Picture
+from maptools.blueprint.palette import Kind, Palette
+from maptools.blueprint.reading.blends import match
+from maptools.blueprint.reading.key import PIN_TOLERANCE, key_of
+from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, thinned, unpacked
+from maptools.blueprint.reading.profiles import as_meant
+from maptools.blueprint.reading.report import hex_code, tally
+from maptools.blueprint.reading.samples import sampled
+from maptools.errors import InputError
+
+MOST_PIXELS_A_SIDE = 768
+MOST_COLOURS = 96
+LEAST_SHARE_WHEN_SOFT = 1 / 4000  # rarer colours of a grainy or blended painting are accidents
+
+
+def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
+    """TOML that lists each of the painting's own colours under the entry of `base` that it is read as now."""
+    key = key_of(base)
+    pixels = as_meant(thinned(picture.pixels, MOST_PIXELS_A_SIDE), picture.profile, key)
+    opaque = pixels[..., 3] >= OPAQUE_FROM_ALPHA
+    if not opaque.any():
+        raise InputError("the whole image is transparent, so it has no colours to draft a palette from")
+    matched = match(*sampled(pixels, opaque.shape, key), key, reach=1)
+    codes, owners, counts = tally(matched.entries, matched.colours, opaque & ~matched.blended)
+    shares = counts / opaque.sum()
+    kept = np.sort(np.unique(codes, return_index=True)[1])
+    kept = kept[(shares[kept] >= LEAST_SHARE_WHEN_SOFT * matched.soft) | key.is_dot[owners[kept]]][:MOST_COLOURS]
+    rows: dict[int, list[str]] = {}
+    for row, distance in zip(kept, key.distances(unpacked(codes[kept])), strict=True):
+        doubt = "; far from the key, so check this one" if distance > PIN_TOLERANCE else ""
+        rows.setdefault(int(owners[row]), []).append(f'    "{hex_code(codes[row])}",  # {shares[row]:.2%}{doubt}')
+    lines = [
+        "# Each colour of the painting, with its share of the picture, under what it is read as now.",
+        "# Move a colour to another entry, or to a new one, to change what it means.",
+        f"extends = {_quoted(extends)}",
+    ]
+    for kind in Kind:
+        if used := [index for index in sorted(rows) if base.entries[index].kind is kind]:
+            lines += ["", f"[{kind}s]"]
+        for index in used:
+            name = base.entries[index].name
+            lines += [f"{name if name.isascii() and name.isalnum() else _quoted(name)} = [", *rows[index], "]"]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
