@@ -5,7 +5,6 @@ import numpy as np
 from maptools.grid.arrays import SIDES, Cell, Floats, Mask, grown, neighbours
 from maptools.grid.distance import distance_to
 from maptools.grid.patches import Patches
-from maptools.movement.tiles import STEEPEST_STEP_LEVELS
 
 # A slope faces along the grid unless its two components are at least this near to equal.
 DIAGONAL_RATIO = 0.6
@@ -26,17 +25,18 @@ def with_ramps(levels: Floats, ramps: Mask, land: Mask, fixed: Mask) -> Floats:
         verge = grown(ramp) & land[area]
         head = verge & (levels[area] > (low + high) / 2)
         foot = verge & ~head
-        slope = low + (high - low) * _share_between(foot, head)
-        if _has_cliff(np.where(ramp, slope, levels[area]), ramp, verge) and any(uphill := _uphill(ramp, foot, head)):
+        if (grown(head, corners=True) & foot).any() and any(uphill := _uphill(ramp, foot, head)):
             slope = low + (high - low) * _share_along(ramp, uphill)
             sides = foot & ~fixed[area]
             result[area][sides] = np.maximum(result[area], slope)[sides]
+        else:
+            slope = low + (high - low) * _share_between(foot, head)
         result[area][ramp] = slope[ramp]
     return result
 
 
 def _share_between(foot: Mask, head: Mask) -> Floats:
-    """How far each cell is from foot to head. It suits a band of any curve that runs between the two."""
+    """How far each cell is from foot to head. It suits a band of any curve that keeps the two apart."""
     from_foot, from_head = distance_to(foot), distance_to(head)
     return from_foot / (from_foot + from_head)
 
@@ -47,11 +47,6 @@ def _share_along(ramp: Mask, uphill: Cell) -> Floats:
     along = xs * uphill[0] + ys * uphill[1]
     before, after = along[ramp].min() - 1, along[ramp].max() + 1
     return np.asarray(np.clip((along - before) / (after - before), 0, 1))
-
-
-def _has_cliff(levels: Floats, ramp: Mask, verge: Mask) -> bool:
-    besides = zip(neighbours(levels), neighbours(ramp | verge, outside=False), strict=True)
-    return any((ramp & joined & (abs(levels - beside) > STEEPEST_STEP_LEVELS)).any() for beside, joined in besides)
 
 
 def _uphill(ramp: Mask, foot: Mask, head: Mask) -> Cell:

@@ -24,13 +24,11 @@ def start_unreachable(survey: Survey) -> Faults:
     parted = _one_start_a_land(anyone, survey.standing)
     if len(parted) < 2:
         return []
-    return survey.distinct_faults(
-        Fault(
-            f"Nothing gets from start {a.player} to start {b.player}. {_how_to_join(survey, gap)}",
-            gap.cells() or [gap.a, gap.b],
-        )
-        for a, b, gap in _crossings(anyone, parted)
-    )
+    faults = []
+    for a, b, gap in _crossings(anyone, parted):
+        advice, cells = _how_to_join(survey, gap)
+        faults.append(Fault(f"Nothing gets from start {a.player} to start {b.player}. {advice}", cells))
+    return survey.distinct_faults(faults)
 
 
 def start_ford_only(survey: Survey) -> Faults:
@@ -114,16 +112,21 @@ def _crossings(network: Network, parted: list[Start]) -> Iterator[tuple[Start, S
             yield a, b, Gap((int(ax[i]), int(ay[i])), (int(bx[i]), int(by[i])), float(np.sqrt(span[i]) - 1))
 
 
-def _how_to_join(survey: Survey, gap: Gap) -> str:
-    cells: list[Cell] = gap.cells()
-    if not cells:
-        return f"Their lands touch only at a corner, at {survey.at(gap.a)}, and nothing cuts a corner. Widen the pinch."
+def _how_to_join(survey: Survey, gap: Gap) -> tuple[str, list[Cell]]:
+    """Advice for the first barrier on a crossing, which may step over other lands, and the barrier's cells."""
+    sheet = survey.sheet
+    runs = groupby(gap.cells(), lambda cell: sheet.drivable[cell[1], cell[0]])
+    barriers = [list(cells) for drivable, cells in runs if not drivable]
+    if not barriers:
+        pinch = f"Their lands touch only at a corner, at {survey.at(gap.a)}, and nothing cuts a corner."
+        return f"{pinch} Widen the pinch.", [gap.a, gap.b]
+    cells, *beyond = barriers
     middle = cells[len(cells) // 2]
-    obstacle = ground_name(survey.sheet, *middle)
+    obstacle = ground_name(sheet, *middle)
     mend = {
         "a cliff": "Paint a ramp there, 2 or more cells long",
         "a mountain": "Paint a pass of grass or road through it, 3 or more cells wide",
     }.get(obstacle, "Paint a bridge there, 3 to 6 cells wide, with road at both ends")
     naval = ", or use --naval if ships are meant to cross" if "water" in obstacle and not survey.naval else ""
-    across = plural(round(gap.width), "cell")
-    return f"The narrowest crossing is {across} over {obstacle}, at {survey.at(middle)}. {mend}{naval}."
+    crossing = f"{'starts with' if beyond else 'is'} {plural(len(cells), 'cell')} over {obstacle}"
+    return f"The narrowest crossing {crossing}, at {survey.at(middle)}. {mend}{naval}.", cells

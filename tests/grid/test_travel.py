@@ -1,0 +1,93 @@
+"""The fast searches, each against a slow and obvious one."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from scipy import ndimage
+
+from maptools.grid.arrays import cells_of
+from maptools.grid.distance import distance_to, room_for
+from maptools.grid.gaps import Gaps
+from maptools.grid.travel import NOBODY, TravelGraph, plain_travel
+from tests.kit import drawn
+from tests.strategies import masks, randoms
+
+
+def relaxed(open_cells, origin):
+    best, cells = {origin: 0.0}, set(map(tuple, cells_of(open_cells).tolist()))
+    frontier = [origin]
+    for x, y in frontier:
+        for dx, dy in itertools.product((-1, 0, 1), repeat=2):
+            goal, length = (x + dx, y + dy), best[x, y] + math.hypot(dx, dy)
+            if {goal, (x + dx, y), (x, y + dy)} <= cells and length < best.get(goal, math.inf) - 1e-9:
+                best[goal] = length
+                frontier.append(goal)
+    distance = np.full(open_cells.shape, np.inf)
+    for (x, y), length in best.items():
+        distance[y, x] = length
+    return distance
+
+
+def some_cells(open_cells, random, count):
+    assume(open_cells.sum() >= count)
+    return [tuple(cell) for cell in random.permutation(cells_of(open_cells))[:count].tolist()]
+
+
+@given(masks(), randoms)
+def test_search_finds_the_shortest_way_and_cuts_no_corner(open_cells, random):
+    origin, goal = some_cells(open_cells, random, 2)
+    search, expected = TravelGraph(open_cells).search([origin]), relaxed(open_cells, origin)
+    np.testing.assert_allclose(search.distance, expected, atol=1e-6)
+    if path := search.path_to(*goal):
+        assert sum(map(math.dist, path, path[1:])) == pytest.approx(expected[goal[::-1]])
+    plain = plain_travel(open_cells, [origin], np.array([goal]))
+    assert plain is None or plain == search.distance[goal[::-1]]
+
+
+@given(masks(), randoms)
+def test_a_race_gives_ties_to_nobody(open_cells, random):
+    origins = some_cells(open_cells, random, 3)
+    distances = np.round([relaxed(open_cells, origin) for origin in origins], 6)
+    alone = (distances == distances.min(axis=0)).sum(axis=0) == 1
+    winners = TravelGraph(open_cells).race([[origin] for origin in origins])
+    assert (winners == np.where(alone, distances.argmin(axis=0), NOBODY)).all()
+
+
+def test_a_toll_sends_the_route_round():
+    toll = np.array([[1, 9, 1], [1, 1, 1]], float)
+    assert TravelGraph(toll > 0, toll).search([(0, 0)]).path_to(2, 0) == [(0, 0), (1, 1), (2, 0)]
+
+
+@given(masks())
+def test_distance_and_room_match_their_definitions(mask):
+    assume(mask.any())
+    np.testing.assert_allclose(distance_to(mask), ndimage.distance_transform_edt(~mask))
+    assert (room_for(mask, 3) == ndimage.binary_erosion(mask, np.ones((3, 3)))).all()
+
+
+@settings(max_examples=200)
+@given(masks(), randoms)
+def test_closing_a_wall_parts_the_two_ends(open_cells, random):
+    origin, goal = some_cells(open_cells, random, 2)
+    route = TravelGraph(open_cells).search([origin]).path_to(*goal)
+    assume(route)
+    gaps = Gaps(open_cells)
+    for wall in filter(None, [gaps.wall(route), *([gaps[index]] for index in gaps.sole(route)[:3])]):
+        closed = open_cells.copy()
+        for x, y in (cell for gap in wall for cell in gap.cells()):
+            closed[y, x] = False
+        labels = ndimage.label(closed)[0]
+        assert labels[origin[::-1]] != labels[goal[::-1]] or not labels[goal[::-1]]
+
+
+def test_a_wall_takes_the_cheapest_set_of_gaps():
+    open_cells = (
+        drawn("......m...... ............. ......m...... ......m...... ............. ............. ......m......")
+        == "g"
+    )
+    gaps, route = Gaps(open_cells), TravelGraph(open_cells).search([(0, 3)]).path_to(12, 3)
+    assert sorted((gap.middle, gap.width) for gap in gaps.wall(route)) == [((6, 1), 1), ((6, 4.5), 2)]
+    assert (gaps.widths[gaps.sole(route)] > 3).all()

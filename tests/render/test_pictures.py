@@ -1,0 +1,75 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from maptools import judge
+from maptools.render.legend import legend_sections
+from maptools.render.oblique import draw_oblique
+from maptools.render.overlays import OVERLAYS, overlay_named
+from maptools.render.plan import draw_plan, unreached_land
+from maptools.render.schematic import draw_schematic
+from maptools.render.style import PAPER, SEVERITY
+from tests.kit import drawn, meadow, sheet_of
+from tests.rules.cases import BRIDGE, CASES
+from tests.strategies import paintings, symmetries
+
+
+def plan(sheet, **marks):
+    return np.asarray(draw_plan(sheet, 10, unreached_land(sheet), **marks)).astype(int)
+
+
+def test_the_grounds_that_matter_look_different():
+    kinds = "gkmhwbr"
+    pixels = plan(sheet_of(np.array([list(kinds)]).repeat(5, axis=0).repeat(5, axis=1)))
+    means = [pixels[20:30, 50 * index + 20 : 50 * index + 30].mean(axis=(0, 1)) for index in range(len(kinds))]
+    assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(means, 2)) > 25
+
+
+def test_land_that_no_start_reaches_is_dimmed():
+    island = [("w", 30, 5, 50, 25), ("g", 35, 10, 45, 20)]
+    pixels = plan(sheet_of(meadow(*island)))
+    assert pixels[155, 405].sum() < 0.7 * pixels[555, 405].sum()
+    assert not unreached_land(sheet_of(meadow(*island), naval=True)).any()
+
+
+def test_a_fault_is_ringed_where_it_is():
+    sheet = CASES["pin-on-impassable"].broken()
+    ys, xs = np.nonzero((plan(sheet, findings=judge(sheet).errors) == SEVERITY["error"]).all(axis=-1))
+    assert (np.median(xs), np.median(ys)) == pytest.approx((405, 305), abs=15)
+
+
+def test_the_legend_holds_only_what_is_on_the_map():
+    sheet = sheet_of(meadow(*BRIDGE))
+    sections = legend_sections(sheet, unreached_land(sheet), None)
+    labels = [row.label for rows in sections.values() for row in rows]
+    assert labels == ["start 1", "start 2", "oil (2)", "grass", "road", "bridge", "water, to 8 m deep"]
+
+
+@pytest.mark.parametrize("name", OVERLAYS)
+def test_each_overlay_shows_something(name):
+    sheet = sheet_of(meadow(*BRIDGE))
+    assert (plan(sheet, overlay=overlay_named(name, sheet)) != plan(sheet)).any(axis=-1).sum() > 200
+
+
+def test_high_ground_stands_up_in_the_oblique_view():
+    def covered(*strokes):
+        return (np.asarray(draw_oblique(sheet_of(meadow(*strokes)))) != PAPER).any(axis=-1).sum()
+
+    assert covered(("m", 0, 0, 79, 10)) > 1.05 * covered()
+
+
+@pytest.mark.parametrize("text", ["g", "w", "m", "S", "gm" * 150, "g m " * 150])
+def test_the_oddest_maps_can_be_drawn(text):
+    sheet = sheet_of(drawn(text), name="Ünïcode\n<b>" * 99)
+    assert draw_schematic(sheet, judge(sheet)).width < 1500
+    assert draw_oblique(sheet).height < 1500
+
+
+@settings(max_examples=8)
+@given(paintings(), symmetries)
+def test_every_overlay_can_be_drawn_on_any_map(grid, mirror):
+    sheet = sheet_of(grid, mirror=mirror)
+    for name in OVERLAYS:
+        assert draw_plan(sheet, 2, unreached_land(sheet), (), overlay_named(name, sheet)).width == 2 * sheet.width
