@@ -28,6 +28,7 @@ FILLED_POCKET_CELLS = 450  # land that a range encloses joins it, unless it is l
 VERGE_CELLS = 3
 FRESH_LAYOUTS = 3
 LEAST_FITNESS = 0.07
+GROUND_PAINT_SHARE = 0.35
 
 
 class Site:
@@ -58,10 +59,15 @@ class Site:
         belts = grid.blurred(eased(faults, 1.3, 0), 6 * scale)
         belts *= 0.35 + 0.65 * eased(noise.waves("saddles", 70 * scale, grid), -1.3, 0.5)
         painted = grid.blurred(grid.share(self.reserves.mountains), 6 * scale)
-        cared_for = grid.blurred(grid.share(among(self.sheet.paint, "fd")), 2)
         spurs = noise.clouds("spurs", 26 * scale, grid, 2)
         wanted = (0.55 + 0.45 * self.rim) * (0.15 + 0.85 * belts) + 0.12 * self.rim + 0.6 * painted + 0.08 * spurs
-        return np.asarray(wanted * (1 - 0.6 * cared_for), np.float32)
+        return np.asarray(wanted * eased(grid.blurred(grid.share(self._features), 2), 0.35, 0), np.float32)
+
+    @property
+    def _features(self) -> Mask:
+        """Woods, tracks and the like, which ranges avoid. A paint that covers much of the land is only its ground."""
+        paint, most = self.sheet.paint, GROUND_PAINT_SHARE * self.sheet.drivable.sum()
+        return among(paint, "".join(letter for letter in "fdsn" if np.count_nonzero(paint == ord(letter)) < most))
 
     @cached_property
     def routes(self) -> Routes:

@@ -79,7 +79,8 @@ def raised(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         lift, crags = _with_crags(site)
         levels = _walkable(site, levelled_off(lift, FOOTHILL_TOP_LEVELS), top, precision)
         high = crags | (site.reserves.mountains & ~site.reserves.fixed)
-        levels[high] = _summits(sheet.levels[high], lift[high], CRAG_FOOT_LEVELS + precision, top)
+        floor = np.maximum(np.maximum(sheet.levels[high], levels[high]), CRAG_FOOT_LEVELS + precision)
+        levels[high] = _summits(sheet.levels[high], lift[high], floor, top)
     heights = storage.stored(levels.astype(float) * sheet.cell_m * (1 - 1e-7) + sheet.water_level)
     before = stored_heights(sheet)
     return sheet.with_fields(
@@ -131,9 +132,8 @@ def _walkable(site: Site, lift: Field, top: float, precision: float) -> Field:
     return slope_limited(np.where(reserves.fixed, base, levels), max(STEEPEST_STEP_LEVELS - precision - 0.005, 0))
 
 
-def _summits(base: Floats, lift: Field, foot: float, top: float) -> Floats:
-    """Levels for cells of mountain. A painted one keeps its wall, and the lift shapes what stands on it."""
+def _summits(base: Floats, lift: Field, floor: Floats, top: float) -> Floats:
+    """Levels for cells of mountain, from `floor` to `top`. A painted one keeps its wall under the lift."""
     levels = np.where(base > WALK_CAP_LEVELS, base + 0.7 * lift * lift / (lift + 2), base + lift)
-    floor = np.maximum(base, foot)
     above = np.maximum(levels - floor, 0)
     return np.asarray(floor + above * np.clip((top - floor) / above.max(initial=1e-3), 0, 1))

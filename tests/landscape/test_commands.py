@@ -203,3 +203,7 @@ def test_real_ground_is_not_raised_and_has_snow_only_on_its_tops():
     built = read_sheet(MAP)
     assert (built.heights == flat.heights).all()
     assert 2000 < built.heights[built.terrain == ord("n")].min() < 2400
+
+
+def test_a_painting_is_not_taken_for_a_sheet():
+    assert "maptools build" in run("tiers", saved(valley()), status=2).stderr
