@@ -52,7 +52,7 @@ def new(
         from maptools.pipeline.surveying import new_on_ground
 
         canvas = new_on_ground(blueprint, options, players=players, size=size)
-        width, height = canvas.size
+        (width, height), options = canvas.size, canvas.options
         for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):
             typer.echo(line)
     typer.echo(f"{blueprint}: {width}x{height} pixels. Paint it, then run: {convert_command(blueprint, options)}")

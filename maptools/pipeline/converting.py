@@ -59,10 +59,14 @@ class Conversion:
         named = (self.options.rules, self.options.heights)
         return [self.blueprint, *self.palette.inputs, *(Path(path) for path in named if path)]
 
+    def picture(self) -> Picture:
+        with blaming(self.blueprint):
+            return read_picture(self.blueprint, a_cell_a_pixel=self.options.cells is None)
+
     def read(self, picture: Picture | None = None) -> Reading:
         """The cells of the blueprint, or of a picture that stands in for it."""
+        picture = picture or self.picture()
         with blaming(self.blueprint):
-            picture = picture or read_picture(self.blueprint)
             return read_paint(picture, self.palette, self.options.cells, self.settings.thresholds.colour_distance)
 
     def sheet(self, reading: Reading) -> Sheet:

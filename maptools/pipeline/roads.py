@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from maptools.blueprint.canvas import whole_map
-from maptools.blueprint.image import Picture, read_picture
+from maptools.blueprint.image import Picture
 from maptools.blueprint.options import Options
-from maptools.blueprint.palette import Kind
+from maptools.blueprint.palette import Kind, Palette
 from maptools.blueprint.roads.courses import courses
 from maptools.blueprint.roads.paving import paving
 from maptools.blueprint.starter import painted
 from maptools.errors import blaming
-from maptools.grid.arrays import Codes, Mask, Scalar, grown
+from maptools.grid.arrays import Codes, Mask, Scalar
 from maptools.pipeline.converting import Conversion
 from maptools.pipeline.starting import require_new_blueprint, write_new_blueprint
 from maptools.rules.findings import Report
@@ -23,8 +23,11 @@ from maptools.rules.pins import pin_name
 from maptools.rules.ruler import judge
 from maptools.rules.survey import Survey
 from maptools.sheet.model import Sheet
+from maptools.wording import plural
 
 MOST_NAMED_PINS = 8
+MOST_FIRMINGS = 8
+DOT_TOLERANCE_LEVELS = 32
 
 
 @dataclass(frozen=True)
@@ -42,44 +45,61 @@ def propose_roads(blueprint: Path | str, output: Path | str, options: Options | 
     require_new_blueprint(output := Path(output))
     conversion = Conversion.prepare(blueprint, options or Options())
     with blaming(blueprint):
-        colour = (*conversion.palette.entries[conversion.palette.index(Kind.PAINT, "road")].colours[0], 255)
-        picture, entries, remarks = _as_png(conversion, read_picture(Path(blueprint)))
-    sheet = conversion.sheet(conversion.read(picture))
+        road = np.uint8(conversion.palette.index(Kind.PAINT, "road"))
+    reading = conversion.read(picture := conversion.picture())
+    sheet, entries = conversion.sheet(reading), reading.entries
     whole = whole_map(entries, sheet.symmetry, full_canvas=conversion.options.full_canvas)
     canvas = np.s_[: entries.shape[0], : entries.shape[1]]
     dots = np.array([entry.kind is not Kind.PAINT for entry in conversion.palette.entries]).take(whole)
-    if picture.pixels.shape[:2] != entries.shape:  # a dot in larger art spills into the cells round it
-        dots = grown(dots, corners=True)
 
-    def with_roads(cells: Mask) -> Picture:
+    def with_roads(cells: Mask) -> Codes:
         # What the mirror does not read gets its roads too, but only where it shows what the map has.
-        strokes = _at_pixels(cells[canvas] & (whole[canvas] == entries), picture)
-        return replace(picture, pixels=np.where(strokes[..., None], np.array(colour, np.uint8), picture.pixels))
+        return np.where(cells[canvas] & (whole[canvas] == entries), road, entries)
 
     def converted(cells: Mask) -> Sheet:
-        return conversion.sheet(conversion.read(with_roads(cells)))
+        return conversion.sheet(replace(reading, entries=with_roads(cells)))
 
     lines, stranded = courses(sheet)
     paved = paving(sheet, lines, dots, converted)
     survey = Survey(sheet, conversion.settings)
-    remarks += [
+    remarks = [
         f"No road joins {pin_name(pin).lower()} at {survey.at(pin)} to the others; paint a bridge or a ramp first."
         for pin in survey.distinct(stranded)[:MOST_NAMED_PINS]
     ]
-    image = Image.fromarray(with_roads(paved).pixels)
-    image.info["icc_profile"] = picture.profile
-    result = converted(paved)
+    wanted = with_roads(paved)
+    copy, firmed = _repainted(conversion, picture, wanted, wanted != entries)
+    if firmed:
+        remarks.append(f"Set {plural(firmed, 'cell')} of soft paint to key colours, so that they read as they did.")
+    image = Image.fromarray(copy.pixels)
+    image.info["icc_profile"] = copy.profile
+    result = conversion.sheet(conversion.read(copy))
     write_new_blueprint(image, output)
     return Proposal(output, result, judge(result), int(paved.sum()), tuple(remarks))
 
 
-def _as_png(conversion: Conversion, picture: Picture) -> tuple[Picture, Codes, list[str]]:
-    """A picture that reads as the same cells once it is saved as a PNG, those cells, and what had to be done."""
-    entries, copy = conversion.read(picture).entries, replace(picture, format="PNG")
-    if picture.format == "PNG" or np.array_equal(conversion.read(copy).entries, entries):
-        return copy, entries, []
-    clean = painted(_at_pixels(entries, picture), conversion.palette).convert("RGBA")
-    return Picture(np.asarray(clean)), entries, [f"The copy is in key colours, without the {picture.format} noise."]
+def _repainted(conversion: Conversion, picture: Picture, wanted: Codes, strokes: Mask) -> tuple[Picture, int]:
+    """A picture that reads as `wanted`, and how many cells besides the strokes had to be painted for that.
+
+    Soft paint is read by what is round it, so a stroke can tip a doubtful cell elsewhere.
+    """
+    clean = np.asarray(painted(_at_pixels(wanted, picture), conversion.palette).convert("RGBA"))
+    stroked, firmed = _at_pixels(strokes, picture), np.zeros_like(strokes)
+    # A dot in larger art spills into the cells round it.
+    stroked[stroked] = ~_like_dots(picture.pixels[stroked], conversion.palette)
+    for _ in range(MOST_FIRMINGS):
+        pixels = np.where((stroked | _at_pixels(firmed, picture))[..., None], clean, picture.pixels)
+        copy = Picture(pixels, picture.profile)
+        if not (tipped := conversion.read(copy).entries != wanted).any():
+            return copy, int((firmed & ~strokes).sum())
+        firmed |= tipped
+    return Picture(clean), int((~strokes).sum())
+
+
+def _like_dots(pixels: Codes, palette: Palette) -> Mask:
+    like = np.zeros(len(pixels), bool)
+    for colour in (colour for entry in palette.entries if entry.kind is not Kind.PAINT for colour in entry.colours):
+        like |= abs(pixels.astype(np.int16) - (*colour, 255)).max(axis=1) <= DOT_TOLERANCE_LEVELS
+    return like
 
 
 def _at_pixels(cells: NDArray[Scalar], picture: Picture) -> NDArray[Scalar]:
@@ -87,4 +107,5 @@ def _at_pixels(cells: NDArray[Scalar], picture: Picture) -> NDArray[Scalar]:
         (2 * np.arange(pixels) + 1) * side // (2 * pixels)
         for side, pixels in zip(cells.shape, picture.pixels.shape, strict=False)
     )
-    return cells.take(rows, axis=0).take(columns, axis=1)
+    spread: NDArray[Scalar] = cells[rows][:, columns]
+    return spread

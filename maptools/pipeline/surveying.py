@@ -1,6 +1,6 @@
 """New, on real ground: a canvas that shows the sea and the cliffs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,15 @@ from maptools.errors import InputError
 from maptools.pipeline.converting import Conversion
 from maptools.pipeline.starting import require_new_blueprint, write_new_blueprint
 from maptools.rules.findings import Report
-from maptools.rules.ruler import judge
+from maptools.rules.ruler import judge, settings_for
 
 
 @dataclass(frozen=True)
 class GroundCanvas:
-    """The canvas's width and height, and what converting it as it is would say."""
+    """The canvas's width and height, the options to convert it with, and what that would say."""
 
     size: tuple[int, int]
+    options: Options
     remarks: tuple[str, ...]
     report: Report
 
@@ -37,5 +38,9 @@ def new_on_ground(
     image = painted(entries, conversion.palette)
     reading = conversion.read(Picture(np.asarray(image.convert("RGBA"))))
     sheet = conversion.sheet(reading)
+    remarks, report = conversion.remarks(reading, sheet), judge(sheet)
+    if not report.ok and (by_sea := judge(sheet, settings_for(sheet, naval=True))).ok:
+        options, report = replace(options, naval=True), by_sea
+        remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")
     write_new_blueprint(image, Path(blueprint))
-    return GroundCanvas(image.size, tuple(conversion.remarks(reading, sheet)), judge(sheet))
+    return GroundCanvas(image.size, options, tuple(remarks), report)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from maptools.errors import InputError, blaming
 from maptools.pipeline.converting import portable
 from maptools.pipeline.files import staging_path, write_files
 from maptools.pipeline.seals import sealed_png
-from maptools.render.overlays import Line, Overlay
+from maptools.render.overlays import Line, Overlay, overlay_named
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
@@ -22,7 +22,8 @@ from maptools.world.documents import SCHEMATIC, SHEET, SourceLevels
 from maptools.world.layout import read_layout
 from maptools.world.package import package_files
 
-JOIN_COLOUR, JOIN_OPACITY, OUTLINE_COLOUR = (255, 236, 200), 46, (255, 255, 255)
+JOIN_COLOUR, JOIN_OPACITY, LABEL_COLOUR = (255, 255, 255), 56, (255, 255, 255)
+LABEL_INSET_SHARE = 0.03
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,17 @@ def _publish(files: Mapping[str, bytes], output: Path) -> None:
 
 
 def _sources_overlay(world: World) -> Overlay:
-    plan, lines = world.plan, []
-    wash = np.zeros((*plan.shape, 4), np.uint8)
-    wash[plan.joins] = (*JOIN_COLOUR, JOIN_OPACITY)
+    """The joins and each source's name. Several seas hide how high each land is, so then the joins show it."""
+    plan, labels = world.plan, []
     for source, levels in zip(plan.sources, plan.levels, strict=True):
         ys, xs = plan.window_of(source)
-        label_at = ((xs.start + xs.stop - 1) / 2, ys.start + plan.shape[0] / 50)
-        lines.append(Line([label_at] * 2, OUTLINE_COLOUR, f"{source.id}: sea at {levels.final_sea_level_m:g} m"))
-    return Overlay("World", [(JOIN_COLOUR, "joins")], wash, lines)
+        place = ((xs.start + xs.stop - 1) / 2, ys.start + max(plan.shape) * LABEL_INSET_SHARE)
+        labels.append(Line([place] * 2, LABEL_COLOUR, f"{source.id}: sea at {levels.final_sea_level_m:g} m"))
+    if world.sheet:
+        wash = np.zeros((*plan.shape, 4), np.uint8)
+        wash[plan.joins] = (*JOIN_COLOUR, JOIN_OPACITY)
+        return Overlay("World", [(JOIN_COLOUR, "joins")], wash, labels)
+    heights = overlay_named("height", world.view.with_fields(heightmap=world.land.heights))
+    if heights.wash is not None:
+        heights.wash[~plan.joins | ~world.view.drivable] = 0
+    return replace(heights, title="Joins, by height", lines=labels)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from maptools.blueprint.heights import FREEBOARD_M, base_heights, water_depths
+from maptools.blueprint.heights import FREEBOARD_M, LANE_DEPTH_M, base_heights, water_depths
 from maptools.grid.arrays import Codes, Floats, Mask, grown, neighbours
 from maptools.grid.distance import distance_to
 from maptools.grid.patches import Patches
@@ -17,8 +17,6 @@ GRADE_LEVELS, CRAG_LEVELS = 0.58, 0.66
 # On a hillside steeper than the grade an apron would never meet the ground, so past this it steepens.
 APRON_CELLS, APRON_STEEPENING_LEVELS = 12, 0.1
 MOST_SETTLING_ROUNDS = 8
-# Painted water keeps a surveyed bed that is deeper than this.
-SOUNDED_DEPTH_CM = 100
 
 
 class Earthworks:
@@ -31,11 +29,11 @@ class Earthworks:
         self._plain = round(min(FREEBOARD_M, cell_m / 2) * 100)
         self._grade = round(GRADE_LEVELS * cell_m * 100)
 
-    def carry_out(self, painted_water: Mask, pads: Mask, symmetry: Symmetry) -> None:
+    def carry_out(self, painted_water: Mask, sunk: Mask, pads: Mask, symmetry: Symmetry) -> None:
         relief = np.rint(base_heights(self.paint, self.forms, self.cell_m, symmetry) * 100) - self._plain
         mountains = among(self.paint, "m")
         hills = (self.forms == Landform.HILL) & ~mountains & ~self._water
-        self._dig(painted_water)
+        self._dig(painted_water, sunk)
         self._change("painted-land", ~self._water & (self.heights < 0), self._plain)
         self._heap(hills, relief)
         self._level(pads & ~self._water, *self._cut_crossings())
@@ -50,11 +48,11 @@ class Earthworks:
             )
         self.heights = changed
 
-    def _dig(self, painted: Mask) -> None:
-        beds = np.rint(water_depths(self.paint) * -100)
-        sounded = among(self.paint, "w") & (self.heights < -SOUNDED_DEPTH_CM)
-        beds = np.where(among(self.paint, "h"), beds, np.minimum(beds, self.heights))
-        self._change("painted-water", painted & ~sounded, beds)
+    def _dig(self, painted: Mask, sunk: Mask) -> None:
+        """Painted water keeps a surveyed bed, which a flat sea that was `sunk` does not have."""
+        sounded = (self.heights < 0) & ~sunk & ~among(self.paint, "h")
+        surveyed = np.minimum(self.heights, among(self.paint, "e") * LANE_DEPTH_M * -100)
+        self._change("painted-water", painted, np.where(sounded, surveyed, np.rint(water_depths(self.paint) * -100)))
 
     def _heap(self, hills: Mask, relief: Floats) -> None:
         """Hills are as high as the slope that they stand on allows, with no new cliff."""

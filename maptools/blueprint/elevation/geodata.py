@@ -1,7 +1,9 @@
 """Elevation in a GeoTIFF or an ESRI ASCII grid, read by rasterio."""
 
+import codecs
 import math
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 from maptools.blueprint.elevation.samples import Samples
 from maptools.errors import InputError
 from maptools.limits import MAX_PIXELS_A_SIDE, require_at_most
+from maptools.textfiles import read_text
 
 DRIVERS = {".tif": "GTiff", ".tiff": "GTiff", ".asc": "AAIGrid", ".txt": "AAIGrid", ".grd": "AAIGrid"}
 FORMAT_NAMES = {"GTiff": "a GeoTIFF", "AAIGrid": "an ESRI ASCII grid"}
@@ -17,6 +20,7 @@ FORMAT_NAMES = {"GTiff": "a GeoTIFF", "AAIGrid": "an ESRI ASCII grid"}
 GDAL_SETTINGS = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "NO", "AAIGRID_DATATYPE": "Float32"}
 METRES_PER_UNIT = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048, "us survey foot": 1200 / 3937, "cm": 0.01, "mm": 0.001}
 MOST_BANDS = 4
+MOST_COPIED_BYTES = 100_000_000
 EQUATOR_RADIUS_M, ECCENTRICITY_SQUARED = 6_378_137, 0.00669437999014
 # An ASCII grid need not name its units. Nobody surveys in cells this small in metres, and many do in degrees.
 LARGEST_UNNAMED_DEGREES = 0.05
@@ -35,11 +39,26 @@ def read_geodata_samples(path: Path) -> Samples:
         with (
             warnings.catch_warnings(action="ignore"),
             rasterio.Env(**GDAL_SETTINGS),
-            rasterio.open(path.resolve(), driver=driver) as raster,
+            ExitStack() as copies,
+            rasterio.open(_unmarked(path, copies), driver=driver) as raster,
         ):
             return _samples(raster)
     except (rasterio.errors.RasterioError, ValueError) as error:
         raise InputError(f"this cannot be read as {FORMAT_NAMES[driver]}: {error.__cause__ or error}") from error
+
+
+def _unmarked(path: Path, copies: ExitStack) -> Path | str:
+    """GDAL knows no byte-order mark, so a grid that has one is read from a copy in memory, as is its .prj."""
+    from rasterio.io import MemoryFile
+
+    with path.open("rb") as file:
+        if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+            return path.resolve()
+    grid = copies.enter_context(MemoryFile(read_text(path, MOST_COPIED_BYTES).encode(), filename="grid.asc"))
+    if (projection := path.with_suffix(".prj")).is_file():
+        text, folder = read_text(projection, MOST_COPIED_BYTES), Path(grid.name).parent.name
+        copies.enter_context(MemoryFile(text.encode(), dirname=folder, filename="grid.prj"))
+    return str(grid.name)
 
 
 def _samples(raster: Any) -> Samples:

@@ -67,7 +67,7 @@ def _disagreements(elevation: Elevation, canvas: tuple[int, ...], options: Optio
     if _disagree(width / height, columns / rows):
         remarks.append(
             f"{options.heights} has the aspect {width / height:.2f} and the painting {columns / rows:.2f}, so the "
-            f"ground is stretched. A painting of {columns}x{max(round(columns * height / width), 1)} cells would fit it."
+            f"ground is stretched. {columns}x{max(round(columns * height / width), 1)} cells would fit it."
         )
     return remarks
 

@@ -53,7 +53,7 @@ class Site:
             # A sheet has one water level. At 0, a river on high land would lie at the bottom of a shaft.
             level_cm = max(level_cm, math.floor(ground.heights.min() / 100 - FREEBOARD_M) * 100)
         works = Earthworks(ground.heights - level_cm, paint, forms, ground.cell_m)
-        works.carry_out(painted_water, self._pads, options.symmetry)
+        works.carry_out(painted_water, ground.sunk, self._pads, options.symmetry)
         edits: list[dict[str, Any]] = []
         if images := int((~options.symmetry.painted_part(paint.shape)).sum()):
             edits.append({"kind": "mirror", "cells": images})
