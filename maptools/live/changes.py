@@ -26,7 +26,7 @@ def state_of(path: Path) -> FileState:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def changes(files: Callable[[], Sequence[Path]], stop: threading.Event) -> Iterator[bool]:
+def changes(files: Callable[[], Sequence[Path]], stop: threading.Event, quiet_ms: int = QUIET_MS) -> Iterator[bool]:
     """True at once and whenever one of the files changes, and False at each tick in between, until `stop` is set.
 
     Folders are watched, not files, since a save often replaces the file. Comparing states at each tick catches what
@@ -37,7 +37,7 @@ def changes(files: Callable[[], Sequence[Path]], stop: threading.Event) -> Itera
     while not stop.is_set():
         folders = _folders(list(seen))
         with blaming("the files cannot be watched"), suppress(FileNotFoundError):
-            for events in _events(folders, stop):
+            for events in _events(folders, stop, quiet_ms):
                 states = {path: state_of(path) for path in files()}
                 # Two writes within one step of the file system's clock can leave the same state.
                 named = not _spellings(list(states)).isdisjoint(Path(name) for _, name in events)
@@ -48,12 +48,12 @@ def changes(files: Callable[[], Sequence[Path]], stop: threading.Event) -> Itera
                     break
 
 
-def _events(folders: set[Path], stop: threading.Event) -> Iterator[set[tuple[watchfiles.Change, str]]]:
+def _events(folders: set[Path], stop: threading.Event, quiet_ms: int) -> Iterator[set[tuple[watchfiles.Change, str]]]:
     return watchfiles.watch(
         *folders,
         watch_filter=None,
         debounce=LONGEST_BURST_MS,
-        step=QUIET_MS,
+        step=quiet_ms,
         stop_event=stop,
         rust_timeout=TICK_MS,
         yield_on_timeout=True,

@@ -90,6 +90,7 @@ class Artwork:
     def save(self, strokes: Codes) -> None:
         """Write the blueprint, unless it has changed on the disk since it was opened."""
         path = self.conversion.blueprint
+        data = self._encoded(strokes)  # first, so that the write follows the look at the disk at once
         on_disk = digest_of(path)
         if on_disk not in (None, self.digest):
             raise NewNameNeeded(f"{path.name} has changed on the disk, and saving would replace that change.")
@@ -97,7 +98,7 @@ class Artwork:
             return
         if self.precious:
             raise NewNameNeeded(f"{path.name} {self.precious}, so the studio never replaces it.")
-        write_files({path: self._encoded(strokes)})
+        write_files({path: data})
 
     def save_as(self, strokes: Codes, name: str) -> Path:
         """Write a new PNG in the blueprint's folder."""

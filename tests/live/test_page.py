@@ -55,7 +55,7 @@ def test_the_mirror_image_appears_before_the_server_has_answered(browser):
     with painting(browser, saved(west_half()), mirror="rot180") as painter:
         painter.page.route("**/api/check", lambda _: None)
         painter.drag((20, 5), (30, 5), release=False)
-        x, y = painter.at(79 - 24, 63 - 5)
+        x, y = painter.at(79 - 22, 63 - 5)
         picture = painter.page.screenshot(clip={"x": x, "y": y, "width": 1, "height": 1})
         red, green, blue = pixels(io.BytesIO(picture))[0, 0]
         assert blue > green > red

@@ -28,6 +28,7 @@ from maptools.sheet.model import Sheet
 
 MOST_REVISIONS = 8
 LONGEST_WAIT_S = 2
+QUIET_MS = 25  # each step of the wait interrupts the thread that is checking a stroke
 
 
 class Workbench:
@@ -72,7 +73,7 @@ class Workbench:
     def wait(self, known: str) -> str:
         """Return once the disk holds another revision, or after a while with what keeps it from being read."""
         trouble, deadline = "", time.monotonic() + LONGEST_WAIT_S
-        for changed in changes(lambda: self.project.inputs(), self.closing):
+        for changed in changes(lambda: self.project.inputs(), self.closing, QUIET_MS):
             if changed:
                 try:
                     self._reopen()

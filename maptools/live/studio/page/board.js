@@ -14,21 +14,29 @@ const GRID_FROM_PX = 12;
 // Each is made when it is first drawn, and forgotten when what it shows changes.
 let ground, edges, wash;
 
-function draw() {
-  const board = $("board");
-  if (!board.clientWidth) return;
-  const { verdict, measures, keyColours } = state;
-  const { width, height } = state.doc;
-  const [pen, density] = [board.getContext("2d"), sharpen(board)];
-  const overlay = state.overlay ? measures?.overlay : null;
-  pen.resetTransform();
-  pen.clearRect(0, 0, board.width, board.height);
+/** The pen of a canvas that has been wiped, working in CSS pixels. */
+function freshPen(canvas) {
+  const [pen, density] = [canvas.getContext("2d"), sharpen(canvas)];
+  pen.reset();
   pen.scale(density, density);
+  return pen;
+}
 
-  pen.save();
+function workInCells(pen) {
   pen.translate(...viewport.toScreen(0, 0));
   pen.scale(viewport.scale, viewport.scale);
-  pen.imageSmoothingEnabled = viewport.scale * density < 1;
+}
+
+function draw() {
+  if (!$("board").clientWidth) return;
+  const { verdict, measures, keyColours } = state;
+  const { width, height } = state.doc;
+  const pen = freshPen($("board"));
+  const overlay = state.overlay ? measures?.overlay : null;
+
+  pen.save();
+  workInCells(pen);
+  pen.imageSmoothingEnabled = viewport.scale * devicePixelRatio < 1;
   pen.drawImage((ground ??= groundPicture()), -0.5, -0.5);
   if (overlay?.wash) pen.drawImage((wash ??= imageCanvas(overlay.wash, width, height)), -0.5, -0.5);
   pen.lineWidth = 1 / viewport.scale;
@@ -37,7 +45,6 @@ function draw() {
     pen.strokeStyle = "#10131a88";
     pen.stroke((edges ??= outlines(verdict.kinds, width, height)));
   }
-  drawGhost(pen);
   pen.restore();
 
   drawSeams(pen);
@@ -55,8 +62,10 @@ function drawGrid(pen, width, height) {
   pen.stroke();
 }
 
-/** The tip of the tool, and its mirror images. */
-function drawGhost(pen) {
+/** The tip of the tool, and its mirror images. It has its own canvas, so that hovering does not redraw the map. */
+function drawGhost() {
+  const pen = freshPen($("ghost"));
+  workInCells(pen);
   const { painting, hover, panning } = state;
   const tool = TOOLS[state.tool];
   if (panning || !(state.ghost || hover) || state.tool === "move") return;
@@ -74,7 +83,8 @@ export function startBoard() {
   on(["verdict"], () => (edges = null));
   on(["measures"], () => (wash = null));
   const shown = ["painting", "verdict", "measures", "overlay", "keyColours", "viewport", "spotlight", "selected"];
-  on([...shown, "hover", "ghost", "tool", "inks", "brushSize", "panning"], onNextFrame(draw));
+  on([...shown, "tool"], onNextFrame(draw));
+  on(["hover", "ghost", "tool", "inks", "brushSize", "panning", "viewport"], onNextFrame(drawGhost));
   new ResizeObserver(() => {
     if (viewport.fitted) viewport.fit();
     draw();

@@ -5,13 +5,24 @@ import { $, complain, fillSelect, question } from "./dom.js";
 import { open } from "./opening.js";
 import { on, state } from "./store.js";
 
+const MIRRORS = {
+  rot180: "half turn",
+  x: "left and right",
+  y: "top and bottom",
+  xy: "both ways",
+  rot90: "quarter turns",
+  diag: "main diagonal",
+  antidiag: "other diagonal",
+  octant: "eightfold",
+};
 const SIZES = [["", "standard"], [0, "small"], [1, "medium"], [2, "large"], [3, "huge"]];
 
 function show() {
   const { starter, offered } = state.doc;
   $("starter").hidden = !starter;
   if (!starter) return;
-  fillSelect($("mirror"), Object.keys(offered.playersByMirror), starter.mirror);
+  const mirrors = Object.keys(offered.playersByMirror).map((mode) => [mode, mode in MIRRORS ? `${mode}: ${MIRRORS[mode]}` : mode]);
+  fillSelect($("mirror"), mirrors, starter.mirror);
   fillSelect($("players"), offered.playersByMirror[starter.mirror], starter.players);
   fillSelect($("canvas-size"), SIZES, starter.size ?? "");
 }

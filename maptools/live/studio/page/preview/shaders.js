@@ -11,7 +11,7 @@ const vec3 SUN = normalize(vec3(-1.0, ${SUN_SLOPE + 0.35}, 0.25));
 
 vec3 lit(vec3 colour, vec3 normal, float sunshine) {
   vec3 sky = vec3(0.50, 0.55, 0.66) * (0.78 + 0.22 * normal.y);
-  return colour * (sky + vec3(0.70, 0.63, 0.48) * max(dot(normal, SUN), 0.0) * sunshine);
+  return colour * (sky + vec3(0.63, 0.57, 0.44) * max(dot(normal, SUN), 0.0) * sunshine);
 }
 `;
 
