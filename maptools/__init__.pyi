@@ -5,9 +5,16 @@ from .movement.analysis import analyse as analyse
 from .movement.routes import find_route as find_route
 from .pipeline.converting import convert as convert
 from .pipeline.drawing import schematic as schematic
+from .pipeline.exporting import export as export
+from .pipeline.passes import build as build
+from .pipeline.passes import dress as dress
+from .pipeline.passes import surface as surface
+from .pipeline.passes import tiers as tiers
 from .pipeline.publishing import Outcome as Outcome
+from .pipeline.roads import propose_roads as propose_roads
 from .pipeline.starting import new as new
 from .pipeline.validating import validate as validate
+from .pipeline.worlds import build_world as build_world
 from .rules.findings import Finding as Finding
 from .rules.findings import Report as Report
 from .rules.ruler import judge as judge

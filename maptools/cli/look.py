@@ -37,7 +37,8 @@ def schematic(
 
 def validate(
     sheets: Annotated[
-        list[Path], typer.Argument(metavar="MAP...", help="Sheets, ours or from elsewhere.", show_default=False)
+        list[Path],
+        typer.Argument(metavar="MAP...", help="Sheets from anywhere, or worlds' folders.", show_default=False),
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     rules: RulesOpt = None,

@@ -9,7 +9,7 @@ import numpy as np
 from maptools.grid.gaps import Gap
 from maptools.grid.symmetry import Symmetry
 from maptools.grid.travel import NOBODY
-from maptools.movement.chokes import distinct_chokes
+from maptools.movement.chokes import WIDEST_CHOKE_CELLS, distinct_gaps
 from maptools.movement.domains import SHIPS
 from maptools.movement.fairness import land_by_team, spread_percent
 from maptools.movement.network import Network
@@ -115,9 +115,8 @@ def analyse(sheet: Sheet, domain: str = "ground") -> Analysis:
 
 def chokes_of(views: dict[Start, Outlook], symmetry: Symmetry, sheet: Sheet) -> list[Gap]:
     fronts = [front for view in views.values() for front in view.fronts.values()]
-    return distinct_chokes(
-        (gap for front in fronts for gap in front.lanes + front.gaps_on_route), symmetry, sheet.shape
-    )
+    gaps = (gap for front in fronts for gap in front.lanes + front.gaps_on_route if gap.width <= WIDEST_CHOKE_CELLS)
+    return distinct_gaps(gaps, symmetry, sheet.shape)
 
 
 def symmetry_nearness(sheet: Sheet) -> dict[str, float]:

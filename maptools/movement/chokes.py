@@ -20,12 +20,12 @@ def gaps_on(gaps: Gaps, route: list[Cell]) -> list[Gap]:
     return [gaps[index] for index in gaps.crossed(route, LEAST_OBSTACLE_CELLS)]
 
 
-def distinct_chokes(candidates: Iterable[Gap], symmetry: Symmetry, shape: Shape) -> list[Gap]:
-    """The narrow gaps and their images, narrowest first, without those that only repeat a neighbour."""
-    chokes: list[Gap] = []
+def distinct_gaps(candidates: Iterable[Gap], symmetry: Symmetry, shape: Shape) -> list[Gap]:
+    """The gaps and their images, narrowest first, without those that only repeat a neighbour."""
+    kept: list[Gap] = []
     for gap in sorted(dict.fromkeys(candidates), key=lambda gap: gap.width):
         for image in (gap_image(gap, transform, shape) for transform in symmetry.transforms):
             spacing = max(CHOKE_SPACING_CELLS, gap.width)
-            if gap.width <= WIDEST_CHOKE_CELLS and all(math.dist(image.middle, c.middle) > spacing for c in chokes):
-                chokes.append(image)
-    return chokes
+            if all(math.dist(image.middle, other.middle) > spacing for other in kept):
+                kept.append(image)
+    return kept

@@ -1,5 +1,6 @@
 """Measurements as something to lay over a map: a wash of colour on cells, lines, and the key to both."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from maptools.errors import unknown
 from maptools.grid.arrays import Codes, Mask
 from maptools.grid.gaps import Gap
 from maptools.movement.analysis import chokes_of
+from maptools.movement.chokes import distinct_gaps
 from maptools.movement.network import Network
 from maptools.movement.outlooks import outlooks
 from maptools.movement.routes import Route
@@ -102,13 +104,16 @@ def _routes(network: Network) -> Overlay:
 def _chokes(network: Network) -> Overlay:
     sheet = network.sheet
     views = outlooks(network, symmetry := true_symmetry(sheet))
-    walls = [gap for view in views.values() for front in list(view.fronts.values())[:1] for gap in front.lanes]
-    lines = {frozenset((gap.a, gap.b)): _across(gap, NO) for gap in walls}
-    for gap in chokes_of(views, symmetry, sheet):
-        if all(np.hypot(*np.subtract(gap.middle, wall.middle)) > gap.width for wall in walls):
-            lines[frozenset((gap.a, gap.b))] = _across(gap, CAUTION)
-    key = [(NO, "wall to the nearest enemy"), (CAUTION, "other choke; width in cells")]
-    return Overlay(f"Chokes ({network.domain})", key, lines=list(lines.values()))
+    nearest_fronts = (front for view in views.values() for front in list(view.fronts.values())[:1])
+    walls = distinct_gaps((gap for front in nearest_fronts for gap in front.lanes), symmetry, sheet.shape)
+    others = [
+        gap
+        for gap in chokes_of(views, symmetry, sheet)
+        if all(math.dist(gap.middle, wall.middle) > gap.width for wall in walls)
+    ]
+    lines = [_across(gap, NO) for gap in walls] + [_across(gap, CAUTION) for gap in others]
+    key = [(NO, "wall to the nearest foe"), (CAUTION, "other choke")]
+    return Overlay(f"Choke widths ({network.domain})", key, lines=lines)
 
 
 def _across(gap: Gap, colour: Rgb) -> Line:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from maptools.grid.arrays import Mask
+from maptools.grid.arrays import Codes, Mask
 from maptools.grid.symmetry import Symmetry
 from maptools.movement.domains import ferried
 from maptools.movement.network import Network
@@ -20,6 +20,7 @@ from maptools.sheet.props import Family, family_of
 
 Point = tuple[float, float]
 DASH_PX = 7
+_GREYING = [min(2 * opacity, 255) for opacity in range(256)]
 LEAST_RING_PX = 23
 # Seams as lines across the unit square.
 _UPRIGHT, _LEVEL = ((0.5, 0), (0.5, 1)), ((0, 0.5), (1, 0.5))
@@ -50,8 +51,7 @@ def draw_plan(
     plan = _Plan(sheet, scale, dimmed)
     plan.props()
     if overlay and overlay.wash is not None:
-        wash = enlarged(overlay.wash, scale)
-        plan.image.paste(wash, mask=wash)
+        plan.wash(overlay.wash)
     plan.seams()
     plan.lines(overlay.lines if overlay else ())
     plan.pins()
@@ -72,6 +72,12 @@ class _Plan:
     def put(self, marker: Image.Image, x: float, y: float) -> None:
         if self.sheet.contains(x, y):
             markers.put(self.image, marker, *self.pixel(x, y))
+
+    def wash(self, cells: Codes) -> None:
+        """The ground under a wash turns grey first, so that the wash's colours match its key."""
+        self.image.paste(self.image.convert("L"), mask=enlarged(cells[..., 3], self.scale).point(_GREYING))
+        wash = enlarged(cells, self.scale)
+        self.image.paste(wash, mask=wash)
 
     def props(self) -> None:
         share = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}

@@ -40,13 +40,12 @@ def starts_too_few(survey: Survey) -> Faults:
 
 def pin_on_impassable(survey: Survey) -> Faults:
     sheet, faults = survey.sheet, []
+    mend = "Move the dot to gentler land." if sheet.surveyed else "Move the dot, or paint grass round it."
     pins: list[Start | Item] = [*sheet.starts, *sheet.objects_of(*OBJECTIVES)]
     for pin in survey.distinct(pins):
         if blocked := [(x, y) for x, y in sheet.cells_under(pin) if not sheet.drivable[y, x]]:
             message = f"{pin_name(pin)} at {survey.at(pin)} is on {ground_name(sheet, *blocked[0])}"
-            faults.append(
-                Fault(f"{message}, where vehicles cannot stand. Move the dot, or paint grass round it.", blocked)
-            )
+            faults.append(Fault(f"{message}, where vehicles cannot stand. {mend}", blocked))
     return faults
 
 

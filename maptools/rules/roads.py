@@ -27,7 +27,8 @@ def seam_dead_end(survey: Survey) -> Faults:
 
 
 def road_blocked(survey: Survey) -> Faults:
+    mend = "Lead it over gentler ground" if survey.sheet.surveyed else "Paint a ramp there that shows on both its sides"
     return survey.each_patch(
         among(survey.sheet.terrain, WAYS) & (survey.sheet.tiles == Tile.CLIFF),
-        lambda place: f"A cliff cuts the road or rail at {place}. Paint a ramp there that shows on both its sides.",
+        lambda place: f"A cliff cuts the road or rail at {place}. {mend}.",
     )

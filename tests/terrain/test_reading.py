@@ -204,7 +204,7 @@ def test_without_rasterio_images_work_and_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "rasterio", None)
     for options in (grey(GROUND), grey(GROUND, "plain.tif"), tile(GROUND, "terrarium")):
         assert read(**options).known.all()
-    with pytest.raises(InputError, match=r"maptools\[geo\]"):
+    with pytest.raises(InputError, match=r"\.\[geo\]"):
         read(**surveyed)
 
 

@@ -33,7 +33,7 @@ def read_geodata_samples(path: Path) -> Samples:
     except ImportError as error:
         raise InputError(
             f"reading {FORMAT_NAMES[driver]} needs rasterio, which is large and so is optional; install maptools with "
-            'its extra, as in pip install "maptools[geo]", or give --heights a greyscale PNG'
+            'its extra, as in pip install ".[geo]" in its checkout, or give --heights a greyscale PNG'
         ) from error
     try:
         with (
