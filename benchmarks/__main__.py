@@ -1,0 +1,33 @@
+"""Prints the tables of docs/performance.md. Name sections to run only those."""
+
+import contextlib
+import sys
+import tempfile
+from collections.abc import Iterator
+
+from benchmarks import commands, loops, rivals
+from benchmarks.processes import floor_seconds
+
+
+def latencies() -> Iterator[tuple[str, str]]:
+    yield "Loop, at 256²", "Floors"
+    for what, measure in (
+        ("`watch`: save to schematic", loops.save_to_schematic),
+        ("`studio`: stroke to findings", loops.stroke_to_findings),
+    ):
+        yield what, f"{measure() / floor_seconds():.2f}"
+
+
+SECTIONS = {
+    "commands": commands.by_size,
+    "hard": commands.hard_cases,
+    "loops": latencies,
+    "rivals": rivals.compared,
+    "refusals": commands.refusals,
+}
+
+print(f"One floor is {floor_seconds():.2f} s.")
+for section in sys.argv[1:] or SECTIONS:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        heading, *rows = SECTIONS[section]()
+    print("", *(f"| {' | '.join(map(str, row))} |" for row in (heading, ["---"] * len(heading), *rows)), sep="\n")

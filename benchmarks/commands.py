@@ -1,0 +1,73 @@
+"""Each command at three sizes, the hard cases, and the refusals. Files go in the current folder."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks import maps
+from benchmarks.processes import MAPTOOLS, cost, metered
+from maptools import read_sheet
+from tests.kit import saved
+
+RUNS_BY_SIDE = {128: 5, 256: 7, 512: 3, 2048: 1}
+MEMORY_CAP_BYTES = 10**9
+Row = tuple[object, ...]
+
+
+def by_size() -> Iterator[Row]:
+    yield "Command", *(f"{side}²" for side in RUNS_BY_SIDE)
+    columns = [dict(_at_size(side, runs)) for side, runs in RUNS_BY_SIDE.items()]
+    for name in columns[0]:
+        yield f"`{name}`", *(column[name] for column in columns)
+
+
+def _at_size(side: int, runs: int) -> Iterator[Row]:
+    blueprint = saved(maps.river(side), f"m{side}.png")
+    yield "convert", cost(["convert", blueprint, "--mirror", "-o", "flat.json"], runs)
+    yield "build", cost(["build", blueprint, "--mirror", "-o", "built.json"], runs)
+    for name in ("tiers", "surface", "dress"):
+        yield name, cost([name, "step.json"], runs, before=lambda: shutil.copy("flat.json", "step.json"))
+        shutil.copy("step.json", "flat.json")
+    ends = [f"{start.x:g},{start.y:g}" for start in read_sheet("built.json").starts]
+    for name, *more in (("validate",), ("schematic",), ("schematic --view 3d",), ("analyse",), ("route", *ends)):
+        yield name, cost([*name.split(), "built.json", *more], runs)
+    yield "export --to heightmap", cost(["export", "built.json", "--to", "heightmap", "-o", f"heights{side}"], runs)
+
+
+def hard_cases() -> Iterator[Row]:
+    yield "Case", "Floors"
+    maps.soft(256).save("soft.png")
+    maps.grainy(4096, 256).save("grainy.png", compress_level=1)
+    yield "`convert`, a soft brush at 256²", cost(["convert", "soft.png", "--mirror", "--draft"], 5)
+    yield "`convert`, 4096² pixels with grain to 256²", cost(["convert", "grainy.png", "--cells", 256, "--draft"], 3)
+    for what, grid, status in (("32 starts", maps.crowded(), 0), ("40,000 bridge fragments", maps.splintered(), 1)):
+        metered([MAPTOOLS, "convert", saved(grid, "hard.png"), "--draft"])
+        yield f"`validate`, 512² with {what}", cost(["validate", "hard.json"], 3, status=status)
+
+
+def refusals() -> Iterator[Row]:
+    yield "Refused, under a 1 GB cap", "Floors"
+    for name, side in (("vast.png", 8193), ("wide.png", 2049), ("half.png", 1025)):
+        Image.new("RGB", (side, side), "#46b04a").save(name, compress_level=1)
+    for name, dot in (("starts.png", "S"), ("dots.png", "O")):
+        grid = np.full((256, 256), "g")
+        grid[:: 24 if dot == "S" else 2, :: 24 if dot == "S" else 2] = dot
+        saved(grid, name)
+    bare = {"width": 2049, "height": 2049, "waterLevel": 0, "starts": [], "objects": [], "units": []}
+    Path("wide.json").write_text(json.dumps(bare | {"tiles": [[0] * 2049] * 2049}))
+    with Path("heavy.json").open("wb") as file:
+        file.truncate(100_000_001)
+    for what, words in {
+        "8193² pixels": "convert vast.png --cells 256",
+        "2049² cells": "convert wide.png -o a.json",
+        "2050 cells after mirroring": "convert half.png --mirror",
+        "121 starts": "convert starts.png",
+        "16,384 dots": "convert dots.png",
+        "a sheet of 2049² cells": "validate wide.json",
+        "a sheet over 100 MB": "validate heavy.json",
+    }.items():
+        yield what, cost(words.split(), 3, status=2, cap_bytes=MEMORY_CAP_BYTES)
