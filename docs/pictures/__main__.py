@@ -1,0 +1,17 @@
+"""Remakes every picture in docs/images: `python -m docs.pictures [SET ...]`."""
+
+import contextlib
+import shutil
+import sys
+import tempfile
+
+from docs.pictures import maps, rules
+from tests.kit import ROOT
+
+SETS = {"gallery": maps.gallery, "overlays": maps.overlays, "key": maps.key, "rules": rules.cases}
+
+for name in sys.argv[1:] or SETS:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(ROOT / "examples", "examples")
+        SETS[name]()
+    print(f"made {name}")

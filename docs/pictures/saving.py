@@ -1,0 +1,16 @@
+"""Saving a picture small enough to keep in the repository."""
+
+from PIL import Image
+
+from tests.kit import ROOT
+
+IMAGES = ROOT / "docs" / "images"
+
+
+def keep(image: Image.Image, name: str) -> None:
+    path = IMAGES / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".jpg":
+        image.convert("RGB").save(path, quality=86, optimize=True, subsampling=0)
+    else:
+        image.save(path, optimize=True)

@@ -1,0 +1,173 @@
+"""A mutation fuzzer for the files that maptools reads. The only outcomes allowed are a result and an InputError.
+
+    python -m tests.fuzz SECONDS [READER ...]
+
+runs each reader for that long, and prints each new crash with the seed that `attempt` repeats it from.
+"""
+
+import contextlib
+import json
+import random
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from functools import cache
+from pathlib import Path
+
+import tomli_w
+
+import maptools
+from maptools import InputError, Options
+from maptools.pipeline.exporting import TARGETS, download
+from maptools.pipeline.passes import landscaped
+from maptools.pipeline.worlds import build_world
+from maptools.render.overlays import OVERLAYS, overlay_named
+from maptools.render.schematic import draw_schematic
+from tests.kit import drawn, picture_of, saved, sheet_of
+
+NASTY = [
+    *(None, True, False, 0, 1, -1, 2, 3, 255, 2049, 10**9, 2**63, -(2**63), 10**30),
+    *(0.5, -0.5, 1e-3, 1e-320, 1e6, 1e9, -1e9, 1e308, float("nan"), float("inf")),
+    *("", " ", "x", "rot90", "dem", "0-255", "default", "#123", "#ff00ff", "..", "/", "a\0b", "a\nb", "é" * 300, "<&>"),
+    *([], [[]], [0, 0], [-1, 9999], ["#fff", 3], {}, {"x": 1, "y": 1}, {"colour": "#0f9"}),
+]
+PAINTING = drawn("""
+    mmmm..ppppp..ww mmm...ppppp..ww .O....ppppp..ww .......uu..Dwww .......uu....ww ...........rbbb
+    ...S.......rbbb ...........rbbb .............ww .............hh ff......G....ww ff...........ww
+    kk...........ww ss...........ww
+""")
+PALETTE = {
+    "extends": "default",
+    "paints": {"water": ["#2050be", "#102a6b"]},
+    "pins": {"radar": {"colour": "#00ff99", "object": "Radar"}},
+    "stamps": {"grove": {"colour": "#aa77ff", "file": "piece.png"}},
+}
+STAMP = {"anchor": [1, 0], "clip": True, "props": [{"type": "Oak", "x": 1, "y": 0.2, "yawDeg": 9, "scale": 1}]}
+LAYOUT = {
+    "name": "Two",
+    "gap_cells": 4,
+    "sea_level_policy": {"mode": "normalize", "target_sea_level_m": 3},
+    "sources": [{"id": name, "sheet": "a.json", "row": 0, "column": column} for column, name in enumerate("ab")],
+}
+
+
+@cache
+def sheet_bytes():
+    return landscaped(sheet_of(PAINTING, mirror="x")).encoded
+
+
+def mutate(values, chance):
+    """Replace, drop or copy one value somewhere inside a table or a list."""
+    keys = list(values) if isinstance(values, dict) else range(len(values))
+    [key] = chance.choices(keys, [8 if isinstance(values[key], dict) else 1 for key in keys])
+    if values[key] and isinstance(values[key], dict | list) and chance.random() < 0.8:
+        mutate(values[key], chance)
+    elif chance.random() < 0.15:
+        del values[key]
+    elif isinstance(values[key], str) and values[key] and chance.random() < 0.4:
+        cut = chance.randrange(len(values[key]))
+        values[key] = values[key][:cut] + chance.choice("wmbux9-*, é") + values[key][cut + 1 :]
+    else:
+        values[key] = json.loads(json.dumps(chance.choice([*NASTY, values[key]])))
+
+
+def write_mutant(path, values, chance):
+    values = json.loads(json.dumps(values))
+    for _ in range(chance.randint(1, 3)):
+        if values:
+            mutate(values, chance)
+    try:
+        data = bytearray((json.dumps if path.endswith(".json") else tomli_w.dumps)(values).encode())
+    except TypeError:  # TOML has no null
+        data = bytearray(b"a = null")
+    if chance.random() < 0.15:
+        cut = chance.randrange(len(data) + 1)
+        data[cut : cut + chance.randrange(4)] = chance.randbytes(chance.randrange(3))
+    Path(path).write_bytes(data)
+
+
+def convert_with(**options):
+    saved(PAINTING)
+    picture_of(drawn("fff fdf")).save("piece.png")
+    maptools.convert("map.png", Options(mirror="x", **options), draft=True, schematic=False)
+    maptools.validate("map.json")
+
+
+def fuzz_sheet(chance):
+    write_mutant("map.json", json.loads(sheet_bytes()), chance)
+    sheet, report = maptools.read_sheet("map.json"), maptools.validate("map.json")
+    lenient = sheet.with_making(rules={"severities": {finding.rule: "off" for finding in report.errors}})
+    uses = [
+        lambda: maptools.analyse(sheet).to_json(),
+        lambda: draw_schematic(sheet, report, overlay_named(chance.choice(list(OVERLAYS)), sheet)),
+        lambda: download(lenient, chance.choice(list(TARGETS))),
+        *(
+            lambda run=run: run("map.json", schematic=False)
+            for run in (maptools.tiers, maptools.surface, maptools.dress)
+        ),
+    ]
+    chance.choice(uses)()
+
+
+def fuzz_palette(chance):
+    write_mutant("key.toml", PALETTE, chance)
+    convert_with(palette="key.toml")
+
+
+def fuzz_stamp(chance):
+    Path("key.toml").write_text(tomli_w.dumps(PALETTE))
+    write_mutant("piece.toml", STAMP, chance)
+    convert_with(palette="key.toml")
+
+
+def fuzz_rules(chance):
+    write_mutant(
+        "rules.toml", json.loads(sheet_bytes())["meta"]["maptools"]["rules"] | {"severities": {"unfair": "off"}}, chance
+    )
+    convert_with(rules="rules.toml")
+
+
+def fuzz_layout(chance):
+    Path("a.json").write_bytes(sheet_bytes())
+    write_mutant("layout.toml", LAYOUT, chance)
+    build_world("layout.toml", "world")
+
+
+READERS = {
+    "sheet": fuzz_sheet,
+    "palette": fuzz_palette,
+    "stamp": fuzz_stamp,
+    "rules": fuzz_rules,
+    "layout": fuzz_layout,
+}
+
+
+def attempt(reader, seed):
+    """Whether the mutant of this seed was accepted. A crash, or a warning from NumPy, is raised."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), warnings.catch_warnings(action="error"):
+        try:
+            READERS[reader](random.Random(seed))
+        except InputError:
+            return False
+    return True
+
+
+def main(seconds, *readers):
+    crashes = set()
+    for reader in readers or READERS:
+        deadline, outcomes = time.monotonic() + float(seconds), []
+        while time.monotonic() < deadline:
+            try:
+                outcomes.append(attempt(reader, seed := random.getrandbits(32)))
+            except Exception as error:
+                if (place := str(traceback.extract_tb(error.__traceback__)[-1])) not in crashes:
+                    print(f"{reader} {seed}", *traceback.format_exception(error, limit=-3))
+                crashes.add(place)
+        print(f"{reader}: {sum(outcomes)} accepted, {outcomes.count(False)} refused")
+    return bool(crashes)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
