@@ -22,7 +22,8 @@ def take(path: Path | str) -> None:
         with painting(browser, blueprint, mirror="rot180", name="Two Bridges") as painter:
             page = painter.page
             page.set_viewport_size(WINDOW)
-            painter.drag((59, 25), (59, 35))
+            painter.click("Rectangle tool")
+            painter.drag((57, 25), (61, 35))
             painter.click("Split", "Bridge tool")
             expect(page.locator("#scene")).to_have_attribute("aria-busy", "false")
             page.locator("#scene").hover()

@@ -10,6 +10,7 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 WINDOW = {"width": 1200, "height": 800}
 _TO_PAGE = """async ([x, y]) => {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));  // a resize refits the map
     const [left, top] = (await import("./viewport.js")).viewport.toScreen(x, y);
     const box = document.getElementById("board").getBoundingClientRect();
     return [box.left + left, box.top + top];
