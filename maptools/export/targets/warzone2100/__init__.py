@@ -24,7 +24,7 @@ _KEYWORDS = (
 def make(request: Request) -> Bundle:
     sheet = request.sheet
     starts, border, tileset = players(sheet, GAME, MOST_PLAYERS), border_for(sheet), TILESETS[sheet.biome]
-    objects = objects_for(sheet, starts, tileset, border)
+    objects = objects_for(sheet, starts, border)
     folder = f"multiplay/maps/{archive_stem(sheet)}"
     level = (
         f'level {level_name(sheet)}\nplayers {len(starts)}\ntype 14\ndataset {tileset.dataset}\ngame "{folder}.gam"\n'

@@ -8,7 +8,7 @@ from maptools.errors import InputError
 from maptools.export.bundle import left_out, zone_count
 from maptools.export.placing import Room, standing
 from maptools.export.targets.warzone2100.terrain import BORDER_TILES, MOST_TILES_A_SIDE, Border
-from maptools.export.targets.warzone2100.tilesets import Tileset
+from maptools.export.targets.warzone2100.tilesets import FEATURES
 from maptools.grid.arrays import Cell
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import OIL, SUPPLY
@@ -29,7 +29,7 @@ class Objects(NamedTuple):
     remarks: list[str]
 
 
-def objects_for(sheet: Sheet, starts: list[Start], tileset: Tileset, border: Border) -> Objects:
+def objects_for(sheet: Sheet, starts: list[Start], border: Border) -> Objects:
     def at(cell: Cell, within: int = UNITS_A_TILE // 2, yaw_deg: float = 0) -> dict[str, Any]:
         position = [(index + margin) * UNITS_A_TILE + within for index, margin in zip(cell, border, strict=True)]
         return {"position": position, "rotation": round(-yaw_deg / 360 * FULL_TURN) % FULL_TURN}
@@ -43,7 +43,7 @@ def objects_for(sheet: Sheet, starts: list[Start], tileset: Tileset, border: Bor
     trucks = room.near_each_start(3, 0, TRUCKS)
     if not all(trucks.values()):
         raise InputError("a start has no room for a truck beside its headquarters; leave two free cells round each")
-    scenery = _scenery(room, tileset)
+    scenery = _scenery(room)
 
     used = {*oils, *supplies}
     unplaced = Counter(prop.type for prop in sheet.props) - Counter(prop.type for prop in scenery.values())
@@ -67,10 +67,7 @@ def objects_for(sheet: Sheet, starts: list[Start], tileset: Tileset, border: Bor
         [
             *({"name": "OilResource", **at(cell)} for cell in wells),
             *({"name": "OilDrum", **at(cell)} for cell in drums),
-            *(
-                {"name": tileset.features[prop.type], **at(cell, yaw_deg=prop.yaw_deg)}
-                for cell, prop in scenery.items()
-            ),
+            *({"name": FEATURES[prop.type], **at(cell, yaw_deg=prop.yaw_deg)} for cell, prop in scenery.items()),
         ],
         remarks,
     )
@@ -96,7 +93,7 @@ def _require_buildable(sheet: Sheet, border: Border, cells: list[Cell]) -> None:
             )
 
 
-def _scenery(room: Room, tileset: Tileset) -> dict[Cell, Prop]:
+def _scenery(room: Room) -> dict[Cell, Prop]:
     """The props that can stand, by their tiles. Each stands with all its images, or not at all."""
     sheet, placed = room.sheet, dict[Cell, Prop]()
     kept_clear = room.lanes.copy()
@@ -107,7 +104,7 @@ def _scenery(room: Room, tileset: Tileset) -> dict[Cell, Prop]:
             kept_clear[y, x] = True
     for prop in sheet.props:
         x, y = math.floor(prop.x + 0.5), math.floor(prop.y + 0.5)
-        if prop.type in tileset.features and sheet.contains(x, y) and not kept_clear[y, x]:
+        if prop.type in FEATURES and sheet.contains(x, y) and not kept_clear[y, x]:
             images = {transform.point(x, y, sheet.shape): transform for transform in room.symmetry.transforms}
             if room.claim(list(images), SCENERY_GAP_TILES):
                 for cell, transform in images.items():

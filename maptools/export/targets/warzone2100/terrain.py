@@ -9,7 +9,8 @@ import numpy as np
 from maptools.errors import InputError
 from maptools.export.corners import corner_heights, corners_of, four_corners, levels_over_floor
 from maptools.export.targets.warzone2100.tilesets import WATER_TILE, Ground, Tileset
-from maptools.grid.arrays import Ints
+from maptools.grid.arrays import Codes, Ints, Mask, grown
+from maptools.movement.tiles import WALK_CAP_LEVELS
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Tile, codes
 
@@ -17,7 +18,9 @@ MOST_TILES_A_SIDE = 256
 # The outermost ring is impassable, and nothing can be built in the outer three.
 BORDER_TILES = 3
 TILE_TYPES = 96
-HIGHEST, HIGHEST_OPEN, UNITS_PER_LEVEL, BORDER_RISE = 510, 380, 100, 40
+# In the game's units, of which a tile is 128 long.
+HIGHEST, HIGHEST_OPEN, UNITS_PER_LEVEL, BORDER_RISE = 510, 380, 80, 60
+LEAST_FACE_FALL = 24
 _QUARTER_TURN = 0x1000
 
 
@@ -51,14 +54,9 @@ def map_file(sheet: Sheet, tileset: Tileset, border: Border) -> bytes:
     corners = corner_heights(heights, [~water & ~cliff, cliff])
     corners[corners_of(water)] = 0  # the water's surface follows these, and the game digs the bed itself
 
-    # The strata of a cliff's picture should run across its slope.
-    north_west, north_east, south_west, south_east = four_corners(corners)
-    falls_sideways = abs(north_west + south_west - north_east - south_east) > abs(
-        north_west + north_east - south_west - south_east
-    )
     tiles = np.select(
         [water, cliff, classes == Tile.ROAD],
-        [WATER_TILE, _table(tileset.cliffs).take(terrain) | falls_sideways * _QUARTER_TURN, tileset.road],
+        [WATER_TILE, _cliff_tiles(cliff, corners, terrain, tileset), tileset.road],
         _table(tileset.open).take(terrain),
     )
     records = np.stack([tiles, corners[:-1, :-1]], axis=-1).astype("<u2")
@@ -69,7 +67,7 @@ def map_file(sheet: Sheet, tileset: Tileset, border: Border) -> bytes:
 def types_file(tileset: Tileset) -> bytes:
     types = np.full(TILE_TYPES, Ground.EARTH, "<u2")
     types[:3] = tileset.signature
-    types[list(tileset.cliffs.values())] = Ground.CLIFF
+    types[[*tileset.faces.values(), *tileset.tops.values()]] = Ground.CLIFF
     types[[tileset.road, WATER_TILE]] = Ground.ROAD, Ground.WATER
     return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + types.tobytes()
 
@@ -79,10 +77,19 @@ def _cell_heights(sheet: Sheet) -> Ints:
     levels = levels_over_floor(sheet)
     top_open = float(levels[sheet.drivable].max())
     units = levels * min(UNITS_PER_LEVEL, HIGHEST_OPEN / (top_open or 1))
-    if units.max() > HIGHEST:
-        knee = max(float(units[sheet.drivable].max()), HIGHEST / 2)
-        units = np.where(units > knee, knee + (units - knee) * (HIGHEST - knee) / (units.max() - knee), units)
-    return np.asarray(np.rint(units), np.int64)
+    knee = max(float(units[sheet.drivable].max()), WALK_CAP_LEVELS * UNITS_PER_LEVEL)
+    excess, room = np.maximum(units - knee, 0), HIGHEST - knee
+    return np.asarray(np.rint(units - excess + room * excess / (excess + room)), np.int64)
+
+
+def _cliff_tiles(cliff: Mask, corners: Ints, terrain: Codes, tileset: Tileset) -> Ints:
+    """A face shows strata across its slope. They would look woven on the level top of a mountain, so that is plain."""
+    north_west, north_east, south_west, south_east = four_corners(corners)
+    fall_east = abs(north_west + south_west - north_east - south_east) // 2
+    fall_south = abs(north_west + north_east - south_west - south_east) // 2
+    faces = _table(tileset.faces).take(terrain) | (fall_east > fall_south) * _QUARTER_TURN
+    top = ~grown(grown(~cliff, corners=True)) & (np.maximum(fall_east, fall_south) < LEAST_FACE_FALL)
+    return np.where(top, _table(tileset.tops).take(terrain), faces)
 
 
 def _table(tiles: Mapping[str, int]) -> Ints:

@@ -1,4 +1,4 @@
-"""The game's three tilesets, and which of their tiles and features stand for ours."""
+"""The game's three tilesets, and which of its tiles and features stand for ours."""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -21,18 +21,19 @@ class Ground(IntEnum):
 class Tileset(NamedTuple):
     """The game tells its tilesets apart by `signature`, the types of their first three tiles.
 
-    `open` and `cliffs` give a tile for some terrain letters, and under "" the tile for all others.
+    `open` ground, cliff `faces` and the `tops` that they enclose each give a tile for some terrain letters,
+    and under "" the tile for all others.
     """
 
     dataset: str
     signature: tuple[int, int, int]
     open: Mapping[str, int]
-    cliffs: Mapping[str, int]
+    faces: Mapping[str, int]
+    tops: Mapping[str, int]
     road: int
-    features: Mapping[str, str]
 
 
-_FEATURES = {
+FEATURES = {
     "Oak": "Tree3",
     "Birch": "Tree3",
     "Pine": "Tree3",
@@ -47,14 +48,16 @@ _FEATURES = {
     "Watchtower": "OilTower",
     "Bunker": "BarbHUT",
 }
-_ROCKIES = Tileset("MULTI_CAM_3", (0, 0, 2), {"": 53, "gf": 0, "kocx": 5, "n": 64}, {"": 46, "n": 78}, 22, _FEATURES)
+_ROCKIES = Tileset(
+    "MULTI_CAM_3", (0, 0, 2), {"": 53, "gf": 0, "kocx": 5, "n": 64}, {"": 46, "n": 78}, {"": 7, "n": 75}, road=22
+)
 TILESETS = {
     Biome.TEMPERATE: _ROCKIES,
     Biome.SNOW: _ROCKIES._replace(open={"": 53, "g": 23, "f": 0, "k": 41, "ocx": 5, "n": 64}),
     Biome.DESERT: Tileset(
-        "MULTI_CAM_1", (1, 0, 2), {"": 48, "gf": 23, "sn": 12, "kx": 5, "o": 9, "c": 77}, {"": 46}, 22, _FEATURES
+        "MULTI_CAM_1", (1, 0, 2), {"": 48, "gf": 23, "sn": 12, "kx": 5, "o": 9, "c": 77}, {"": 46}, {"": 7}, road=22
     ),
     Biome.VOLCANIC: Tileset(
-        "MULTI_CAM_2", (2, 2, 2), {"": 22, "gf": 50, "x": 0, "kn": 78, "c": 51}, {"": 69}, 74, _FEATURES
+        "MULTI_CAM_2", (2, 2, 2), {"": 22, "gf": 50, "x": 0, "kn": 78, "c": 51}, {"": 69}, {"": 7, "l": 18}, road=74
     ),
 }

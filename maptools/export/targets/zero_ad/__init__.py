@@ -73,10 +73,10 @@ def _environment(look: Look) -> Element:
     return element(
         "Environment",
         element("SkySet", look.sky),
-        element("SunColor", r=1, g=0.96, b=0.88),
+        element("SunColor", r=0.72, g=0.69, b=0.63),
         element("SunElevation", angle=0.9),
         element("SunRotation", angle=-0.8),
-        element("AmbientColor", r=0.36, g=0.38, b=0.42),
+        element("AmbientColor", r=0.3, g=0.32, b=0.36),
         element("Water", water),
     )
 

@@ -20,7 +20,7 @@ VOID_TEXTURE = "blackness"
 _TEXTURES = {
     "g": "temperate_grass_04",
     "d": "temperate_mud_01",
-    "s": "medit_sand",
+    "s": "aegean_sand_01",
     "n": "alpine_snow_01",
     "f": "temperate_forestfloor_01",
     "k": "temperate_rocks_dirt_01",
@@ -38,11 +38,11 @@ _TEXTURES = {
 }
 _DESERT = {
     "g": "desert_grass_a",
-    "d": "desert_dirt_rough",
-    "s": "desert_sand_smooth",
+    "d": "india_sand_01",
+    "s": "sahara_dirt_01",
     "f": "desert_forestfloor_palms",
     "k": "desert_dirt_rocks_2",
-    "r": "desert_city_tile",
+    "r": "nubia_paving_stones_01",
     "w": "desert_sand_wet",
 }
 _SNOW = {"g": "alpine_grass_snow_50", "d": "alpine_dirt", "f": "alpine_forrestfloor_snow", "k": "alpine_snow_rocky"}
@@ -50,7 +50,7 @@ _VOLCANIC = {"g": "temp_highlands", "d": "dirt_burned", "k": "cliff volcanic lig
 LOOKS = {
     Biome.TEMPERATE: Look(_TEXTURES, "temperate_cliff_01", "Oak", "temperate", "cumulus"),
     Biome.DESERT: Look(_TEXTURES | _DESERT, "desert_cliff_badlands", "Palm", "desert", "sunny"),
-    Biome.SNOW: Look(_TEXTURES | _SNOW, "alpine_cliff_snow", "SnowPine", "alpine", "stratus"),
+    Biome.SNOW: Look(_TEXTURES | _SNOW, "alpine_cliff", "SnowPine", "alpine", "stratus"),
     Biome.VOLCANIC: Look(_TEXTURES | _VOLCANIC, "cliff volcanic coarse", "Pine", "alpine", "stormy"),
 }
 TREES = {

@@ -1,7 +1,6 @@
 """Bases, mines, woods and scenery. Positions are in the sheet's cells."""
 
 import math
-import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from maptools.export.bundle import left_out, zone_count
 from maptools.export.placing import Room, standing, toward_middle
 from maptools.export.targets.zero_ad.biomes import ACTORS, TREES, Look
 from maptools.grid.arrays import Cell, Mask, cells_of, grown
+from maptools.grid.noise import Noise
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import OIL, SUPPLY, among
 from maptools.sheet.props import with_images
@@ -62,12 +62,12 @@ def entities_for(sheet: Sheet, starts: list[Start], look: Look) -> tuple[list[En
 
 
 def _bases(room: Room, starts: list[Start], look: Look) -> tuple[list[Entity], list[str]]:
-    folk = room.near_each_start(3, 0, len(FOLK) // 2)
+    folk = room.near_each_start(4, 0, len(FOLK) // 2)
     stores = {
         "metal": (f"gaia/ore/{look.minerals}_large", 1, room.near_each_start(-2, 5, 1, gap=1)),
         "stone": (f"gaia/rock/{look.minerals}_large", 1, room.near_each_start(-2, -5, 1, gap=1)),
         "berries": ("gaia/fruit/berry_01", 5, room.near_each_start(2, 4, 1, gap=1)),
-        "chickens": ("gaia/fauna_chicken", 5, room.near_each_start(1, -3, 1)),
+        "chickens": ("gaia/fauna_chicken", 5, room.near_each_start(2, -4, 1, gap=1)),
     }
     entities, remarks = [], []
     for player, start in enumerate(starts, 1):
@@ -114,10 +114,11 @@ def _trees(room: Room, for_trees: Mask, home_wood: Mask, look: Look) -> tuple[li
         if sheet.contains(x, y):
             wanted[y, x] = True
     cells = [(x, y) for x, y in cells_of(wanted & for_trees & symmetry.painted_part(sheet.shape)).tolist()]
-    cells.sort(key=lambda cell: (not home_wood[cell[1], cell[0]], cell not in kinds, _luck(cell)))
+    luck = Noise(sheet.id, symmetry).uniform("exported trees", (*sheet.shape, 4))
+    cells.sort(key=lambda cell: (not home_wood[cell[1], cell[0]], cell not in kinds, luck[cell[1], cell[0], 3]))
 
     def tree(cell: Cell) -> Prop:
-        across, down, turn, _ = (byte / 255 for byte in _luck(cell).to_bytes(4, "little"))
+        across, down, turn, _ = luck[cell[1], cell[0]].tolist()
         on_a_seam = len(symmetry.orbit(*cell, sheet.shape)) < len(symmetry.transforms)
         stray = 0 if on_a_seam else 2 * TREE_STRAY_CELLS
         x, y = cell[0] + (across - 0.5) * stray, cell[1] + (down - 0.5) * stray
@@ -126,7 +127,3 @@ def _trees(room: Room, for_trees: Mask, home_wood: Mask, look: Look) -> tuple[li
     trees = with_images(map(tree, cells[: MOST_TREES // len(symmetry.transforms)]), symmetry, sheet.shape)
     planted = {(round(tree.x), round(tree.y)) for tree in trees}
     return trees, sum((x, y) not in planted for x, y, _ in painted)
-
-
-def _luck(cell: Cell) -> int:
-    return zlib.crc32(b"%d,%d" % cell) * 2654435761 % 2**32

@@ -60,15 +60,15 @@ def terrain_file(sheet: Sheet, frame: Frame, look: Look) -> bytes:
     margins = frame.margins(sheet)
     classes, terrain = (np.pad(grid, margins, "edge") for grid in (sheet.tiles, sheet.terrain))
     inside = np.pad(np.ones(sheet.shape, bool), margins)
-    classes[~inside & (classes != Tile.WATER)] = Tile.CLIFF
-    water, cliff = classes == Tile.WATER, classes == Tile.CLIFF
     void = ~grown(grown(inside, corners=True), corners=True)
+    classes[void | (~inside & (classes != Tile.WATER))] = Tile.CLIFF
+    water, cliff = classes == Tile.WATER, classes == Tile.CLIFF
     # A lake of lava lies flat, within a rim that blocks.
-    lava = among(terrain, "l") & cliff & ~grown(~cliff, corners=True)
+    lava = among(terrain, "l") & inside & ~grown(~cliff, corners=True)
 
     heights = np.pad(_cell_heights(sheet), margins, "edge") + (cliff & ~inside) * _steps(BORDER_RISE_M)
     corners = _corners(heights, water, cliff)
-    _roughen(corners, cliff & ~void & ~lava)
+    _roughen(corners, cliff & ~lava)
 
     names = [*look.textures.values(), look.cliff, VOID_TEXTURE]
     table = np.zeros(256, np.int64)

@@ -1,0 +1,126 @@
+"""The real 0 A.D. reads our maps back, and walks across them. The game is 3.4 GB, so this runs only when named."""
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from maptools import find_route
+from maptools.export.targets.zero_ad.biomes import ACTORS, LOOKS, TREES, VOID_TEXTURE
+from maptools.export.targets.zero_ad.terrain import Frame, terrain_file
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.paints import Tile, codes
+from tests.engines.zero_ad import play
+from tests.export.kit import cell_at, ending, example, files_of, middle, read_zero_ad, valley
+from tests.kit import letters, meadow, program, sheet_of
+
+# A ram covers a cell in about 1.1 s.
+PATIENCE_S_A_CELL = 3
+BOTH, NEITHER = [{"walker": True, "ram": True}], [{"walker": False, "ram": False}]
+
+
+@pytest.fixture(autouse=True)
+def the_game_is_required(monkeypatch):
+    monkeypatch.setenv("CI", "1")
+
+
+def played(sheet, files, patience=1):
+    first, second = (sheet.cells_under(start)[0] for start in sheet.starts[:2])
+    seconds = patience * PATIENCE_S_A_CELL * find_route(sheet, first, second).length_cells
+    return play(files, read_zero_ad(files).side_cells, seconds)
+
+
+def along(grid, sheet, trail):
+    places = (cell_at(x, z, sheet, Frame.around(sheet).side) for x, z in trail)
+    return [grid[round(y), round(x)] for x, y in places]
+
+
+def assert_read_back(sheet, files, seen):
+    written = read_zero_ad(files)
+    # The game clamps a position on its far edges, and halves its heights before it scales them.
+    assert abs(np.array(seen["heights"])[::-1] / 1000 - written.heights)[1:, :-1].max() < 0.02
+    assert seen["water"] == [written.water]
+    standing = np.array(seen["standing"])[::-1]
+    assert np.array_equal(middle(standing, sheet), sheet.drivable)
+
+    def census(entities, word):
+        return sorted(
+            (owner, *cell_at(x, z, sheet, written.side_cells)) for name, owner, x, z in entities if word in name
+        )
+
+    assert census(seen["entities"], "civil_centre") == [(start.player, start.x, start.y) for start in sheet.starts]
+    assert {(0, oil.x, oil.y) for oil in sheet.objects_of("Oil")} < set(census(seen["entities"], "gaia/ore"))
+    for word in ("gaia/", "actor|", "female_citizen", "infantry"):
+        assert len(census(seen["entities"], word)) == len(census(written.entities, word))
+
+
+@pytest.mark.parametrize("name", ["two-bridges", "four-mesas"])
+def test_an_example_reads_back_and_a_walker_and_a_ram_cross_it(name):
+    sheet = example(name)
+    files = files_of(sheet, "0ad")
+    seen = played(sheet, files)
+    assert_read_back(sheet, files, seen)
+    assert seen["arrived"] == BOTH
+    for traveller in ("walker", "ram"):
+        assert "b" in along(letters(sheet.terrain), sheet, seen[traveller])
+        assert name != "four-mesas" or Landform.RAMP in along(sheet.landforms, sheet, seen[traveller])
+
+
+@pytest.mark.parametrize(
+    ("paint", "tile", "height_m"), [("h", Tile.WATER, -1), ("k", Tile.CLIFF, 2), ("l", Tile.CLIFF, 2)]
+)
+def test_nobody_arrives_when_the_bridges_are_a_ford_a_wall_or_lava(paint, tile, height_m):
+    """The wall is as flat as the deck was, so the refit alone makes it block."""
+    sheet = example("two-bridges")
+    decks = letters(sheet.terrain) == "b"
+    cut = sheet.with_fields(
+        terrain=np.where(decks, codes(paint), sheet.terrain),
+        tiles=np.where(decks, np.uint8(tile), sheet.tiles),
+        heightmap=np.where(decks, height_m, sheet.heights),
+    )
+    files = files_of(sheet, "0ad")
+    files[ending(files, ".pmp")] = terrain_file(cut, Frame.around(cut), LOOKS[cut.biome])
+    seen = played(sheet, files, patience=2)
+    assert seen["arrived"] == NEITHER
+    assert np.ptp(seen["walker"], axis=0).max() > 100, "the walker should have set out"
+
+
+@pytest.mark.parametrize("biome", LOOKS)
+def test_each_biome_loads(biome):
+    sheet = valley(biome.value)
+    files = files_of(sheet, "0ad")
+    seen = played(sheet, files)
+    assert seen["arrived"] == BOTH
+    assert len(seen["entities"]) >= len(read_zero_ad(files).entities) - len(sheet.starts)
+
+
+def test_a_route_along_the_very_edge_is_kept_whatever_the_map_is_called():
+    sheet = sheet_of(meadow(("m", 38, 2, 41, 63))).with_fields(id="../a b", name='"]]><x> [color="red"] \x01 Ærø')
+    files = files_of(sheet, "0ad")
+    seen = played(sheet, files)
+    assert_read_back(sheet, files, seen)
+    assert seen["arrived"] == BOTH
+
+
+def test_the_largest_map_with_the_most_players_is_crossed_through_its_forest():
+    starts = [(pin, 30 + 40 * index, y) for index in range(6) for pin, y in (("S", 240), ("O", 250))]
+    sheet = sheet_of(meadow(("f", 40, 0, 200, 200), *starts, size=(260, 260)))
+    files = files_of(sheet, "0ad")
+    seen = played(sheet, files)
+    assert_read_back(sheet, files, seen)
+    assert seen["arrived"] == BOTH
+
+
+def test_every_texture_template_and_sky_is_in_the_games_data():
+    """A run with no display never looks them up."""
+    data = Path(program("pyrogenesis")).resolve().parent.parent / "share/games/0ad/mods/public/public.zip"
+    with zipfile.ZipFile(data) as public:
+        paths = set(public.namelist())
+    textures = {Path(path).stem for path in paths if path.startswith("art/terrains/") and path.endswith(".xml")}
+    for look in LOOKS.values():
+        assert {*look.textures.values(), look.cliff, VOID_TEXTURE} <= textures
+        assert any(path.startswith(f"art/textures/skies/{look.sky}/") for path in paths)
+        assert {f"simulation/templates/gaia/{kind}/{look.minerals}_large.xml" for kind in ("ore", "rock")} <= paths
+    assert {f"simulation/templates/{tree}.xml" for tree in TREES.values()} <= paths
+    assert {actor.replace("actor|", "art/actors/") for actor in ACTORS.values()} <= paths

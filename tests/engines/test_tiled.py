@@ -1,0 +1,72 @@
+"""Tiled itself draws and reads our maps."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from maptools.pipeline.exporting import export
+from maptools.render.style import TERRAIN
+from tests.export.kit import example, on_disk, valley
+from tests.kit import letters, program
+
+TILE_PX = 16
+
+
+def tiled(name, *words):
+    home = str(Path.cwd())
+    environment = {"QT_QPA_PLATFORM": "offscreen", "HOME": home, "XDG_RUNTIME_DIR": home, "PATH": os.environ["PATH"]}
+    subprocess.run([program(name), *words], env=environment | {"LC_ALL": "C.UTF-8"}, check=True, timeout=300)
+
+
+def rendered(path, *hidden):
+    tiled("tmxrasterizer", "--no-smoothing", *(f"--hide-layer={layer}" for layer in hidden), path, "render.png")
+    with Image.open("render.png") as image:
+        return np.asarray(image.convert("RGBA"))
+
+
+def read_back(path):
+    tiled("tiled", "--export-map", "json", path, "read.json")
+    return json.loads(Path("read.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ["two-bridges", "four-mesas"])
+def test_the_render_matches_pixel_for_pixel(name):
+    sheet = example(name)
+    export(on_disk(sheet), "tiled", "out/map.tmx")
+    expected = np.zeros((*sheet.shape, 4), np.uint8)
+    for letter, colour in TERRAIN.items():
+        expected[letters(sheet.terrain) == letter] = (*colour, 255)
+    expected = expected.repeat(TILE_PX, axis=0).repeat(TILE_PX, axis=1)
+    assert np.array_equal(rendered("out/map.tmx", "objects", "tiles"), expected)
+
+    # Each tile class lays its own pattern over that: the tile whose `tile` property names the class.
+    (tileset,) = read_back("out/map.tmx")["tilesets"]
+    with Image.open("out/map.tileset.png") as image:
+        pictures = np.asarray(image).reshape(-1, TILE_PX, tileset["columns"], TILE_PX, 4).swapaxes(1, 2)
+    ids = {p["value"]: tile["id"] for tile in tileset["tiles"] for p in tile["properties"] if p["name"] == "tile"}
+    patterns = pictures.reshape(-1, TILE_PX, TILE_PX, 4)[[ids[tile] for tile in range(4)]]
+    assert len({pattern.tobytes() for pattern in patterns}) == 4
+    over = patterns[sheet.tiles].swapaxes(1, 2).reshape(expected.shape)
+    assert np.array_equal(rendered("out/map.tmx", "objects"), np.where(over[..., 3:] > 0, over, expected))
+
+
+def test_objects_and_awkward_names_read_back():
+    sheet = valley().with_fields(name='<Bo & "Ærø"> ]]>\n-->')
+    export(on_disk(sheet), "tiled", "out/a:b & c.tmx")
+    read = read_back("out/a:b & c.tmx")
+    groups = {layer["name"]: layer.get("objects") for layer in read["layers"]}
+    assert {p["name"]: p["value"] for p in read["properties"]}["name"] == sheet.name
+    places = [(item["x"] / TILE_PX - 0.5, item["y"] / TILE_PX - 0.5) for item in groups["objects"]]
+    assert places == [(thing.x, thing.y) for thing in sheet.starts + sheet.objects]
+    assert {p["name"]: p["value"] for p in groups["objects"][1]["properties"]}.items() >= {
+        "player": 2,
+        "team": 2,
+    }.items()
+    assert [item["type"] for item in groups["props"]] == [prop.type for prop in sheet.props]
+    y, x = np.argwhere(letters(sheet.terrain) == "c")[0] * TILE_PX
+    assert tuple(rendered("out/a:b & c.tmx", "objects")[y, x, :3]) == TERRAIN["c"]

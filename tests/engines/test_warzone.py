@@ -1,0 +1,148 @@
+"""The real game reads our maps back, and drives across them."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from maptools import find_route
+from maptools.export.containers import zip_bytes
+from maptools.export.targets.warzone2100.tilesets import FEATURES, TILESETS, WATER_TILE
+from maptools.pipeline.exporting import download
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.paints import Tile
+from maptools.sheet.records import Prop
+from tests.engines.warzone import play
+from tests.export.kit import classes_of, ending, example, middle, read_warzone, unzipped, valley
+from tests.kit import letters, meadow, program, sheet_of
+
+BORDER = 3
+# A truck covers a tile in about 0.7 s.
+PATIENCE_S_A_CELL = 2
+
+
+def route(sheet):
+    return find_route(sheet, *(sheet.cells_under(start)[0] for start in sheet.starts[:2]))
+
+
+def patience(sheet):
+    return PATIENCE_S_A_CELL * route(sheet).length_cells
+
+
+def cells(tiles, left=BORDER, top=BORDER):
+    return [(x - left, y - top) for x, y in tiles]
+
+
+def along(grid, seen):
+    return np.array([grid[y, x] for x, y in cells(seen["trail"])])
+
+
+def assert_read_back(sheet, archive, seen):
+    written = read_warzone(archive)
+    top, left = np.subtract(written.classes.shape, sheet.shape) // 2
+    assert np.array_equal(middle(classes_of(seen["types"]), sheet), sheet.tiles)
+    assert cells(seen["starts"], left, top) == [(start.x, start.y) for start in sheet.starts]
+    assert sorted(cells(seen["oil"], left, top)) == sorted((oil.x, oil.y) for oil in sheet.objects_of("Oil"))
+    assert seen["headquarters"] == [1] * len(sheet.starts)
+    assert [len(trucks) for trucks in seen["trucks"]] == [4] * len(sheet.starts)
+    assert seen["features"] == [len(written.features)]
+    # The game digs out water, and levels the ground under whatever stands on it.
+    touched = written.classes == Tile.WATER
+    for thing in written.structures + written.features:
+        touched[thing["tile"][::-1]] = True
+    untouched = ~ndimage.binary_dilation(touched, np.ones((3, 3)))
+    assert np.array_equal(np.array(seen["heights"])[untouched], written.heights[untouched])
+
+
+def with_tiles(archive, where, number):
+    """The archive with some cells of its map made another tile."""
+    files = unzipped(archive)
+    name = ending(files, "game.map")
+    ground, padded = bytearray(files[name]), np.pad(where, BORDER)
+    np.frombuffer(ground, "<u2", 2 * padded.size, 16)[::2][padded.ravel()] = number
+    return zip_bytes(files | {name: bytes(ground)})
+
+
+@pytest.mark.parametrize("name", ["two-bridges", "four-mesas"])
+def test_an_example_reads_back_and_a_truck_crosses_its_bridge(name, tmp_path):
+    sheet = example(name)
+    archive = download(sheet, "warzone2100").data
+    seen = play(archive, tmp_path, patience(sheet))
+    assert_read_back(sheet, archive, seen)
+    assert seen["arrived"] == [True]
+    assert "b" in along(letters(sheet.terrain), seen)
+    if name == "four-mesas":
+        forms, heights = along(sheet.landforms, seen), along(sheet.levels, seen)
+        last_bridge = np.flatnonzero(along(letters(sheet.terrain), seen) == "b")[-1]
+        assert Landform.RAMP in forms[last_bridge:]
+        assert heights[-1] > heights[last_bridge] + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "crossing"), [("two-bridges", "bridge"), ("four-mesas", "bridge"), ("four-mesas", "ramp")]
+)
+def test_without_its_crossing_the_truck_does_not_arrive(name, crossing, tmp_path):
+    """It does get as far as the cut. On two-bridges the ford is still there."""
+    sheet = example(name)
+    if crossing == "bridge":
+        cut, tile = letters(sheet.terrain) == "b", WATER_TILE
+    else:
+        ys, xs = np.indices(sheet.shape)
+        nearest = np.argmin([np.hypot(xs - start.x, ys - start.y) for start in sheet.starts], axis=0)
+        cut, tile = (sheet.landforms == Landform.RAMP) & (nearest == 1), TILESETS[sheet.biome].faces[""]
+    path = route(sheet).path
+    brink = path[[cut[y, x] for x, y in path].index(True) - 2]
+    archive = with_tiles(download(sheet, "warzone2100").data, cut, tile)
+    seen = play(archive, tmp_path, patience(sheet), [np.add(brink, BORDER).tolist()])
+    assert (seen["stopsLeft"], seen["arrived"]) == ([0], [False])
+
+
+@pytest.mark.parametrize(("biome", "tileset"), [("snow", "ROCKIES"), ("desert", "ARIZONA"), ("volcanic", "URBAN")])
+def test_each_biome_loads_with_every_kind_of_scenery(biome, tileset, tmp_path):
+    props = [Prop(type=kind, x=14 + 4 * (index % 5), y=40 + 4 * (index // 5)) for index, kind in enumerate(FEATURES)]
+    sheet = valley(biome).with_fields(props=[prop.to_json() for prop in props]).with_meta(symmetry="none")
+    archive = download(sheet, "warzone2100").data
+    assert {feature["name"] for feature in read_warzone(archive).features} >= set(FEATURES.values())
+    seen = play(archive, tmp_path, patience(sheet))
+    assert_read_back(sheet, archive, seen)
+    assert (seen["tileset"], seen["arrived"]) == ([tileset], [True])
+
+
+@pytest.mark.parametrize("map_id", ["highground", "level", '../ "x"\nplayers 9'])
+def test_a_route_along_the_very_edge_is_kept_whatever_the_map_is_called(map_id, tmp_path):
+    """The game has a highground of its own."""
+    sheet = sheet_of(meadow(("w", 38, 1, 41, 63), ("O", 0, 63))).with_fields(id=map_id)
+    archive = download(sheet, "warzone2100").data
+    seen = play(archive, tmp_path, patience(sheet))
+    assert_read_back(sheet, archive, seen)
+    assert seen["arrived"] == [True]
+    assert 0 in [y for _, y in cells(seen["trail"])]
+
+
+def test_the_widest_map_with_the_most_players_loads(tmp_path):
+    starts = [(pin, 30 + 24 * index, y) for index in range(8) for pin, y in (("S", 50), ("O", 58))]
+    sheet = sheet_of(meadow(*starts, size=(254, 64)))
+    archive = download(sheet, "warzone2100").data
+    assert_read_back(sheet, archive, play(archive, tmp_path, 1))
+
+
+@pytest.mark.parametrize("biome", TILESETS)
+def test_our_tiles_show_what_the_game_says_that_they_do(biome):
+    data = Path(program("warzone2100")).resolve().parent.parent / "share/games/warzone2100/base.wz"
+    tileset = TILESETS[biome]
+    name = {"1": "arizona", "2": "urban", "3": "rockie"}[tileset.dataset[-1]]
+    with zipfile.ZipFile(data) as base, io.TextIOWrapper(base.open(f"tileset/{name}ground.txt")) as text:
+        grounds = [set(line.split(",")) for line in text.read().split()[1:]]
+
+    def ground(tile):
+        (only,) = grounds[tile]
+        return only
+
+    assert all(re.search("cliff", ground(tile)) for tile in tileset.faces.values())
+    assert re.search("water", ground(WATER_TILE))
+    assert re.search("concrete|tiles|stone", ground(tileset.road))
+    assert not any(re.search("cliff|water", ground(tile)) for tile in [*tileset.open.values(), *tileset.tops.values()])

@@ -1,0 +1,42 @@
+"""Playing an exported map in Warzone 2100."""
+
+import io
+import json
+import re
+import zipfile
+from pathlib import Path
+
+from tests.engines.isolation import isolated, log_of, told
+from tests.kit import program
+
+PROBE = Path(__file__).with_name("warzone_probe.js")
+
+
+def skirmish_command(archive, home, script):
+    """Set up a skirmish on a `.wz` with idle enemies and a script of ours, and return the words that start it."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        level = files.read(next(name for name in files.namelist() if name.endswith(".lev"))).decode()
+    name, players = re.match(r"level (\S+)\nplayers (\d+)", level).groups()
+    rules = {"bases": 2, "powerLevel": 1, "scavengers": "false", "difficulty": "Medium", "version": 2}
+    game = {"challenge": {"map": name, "maxPlayers": int(players), **rules}, "scripts": {"extra": "probe.js"}}
+    for player in range(int(players)):
+        game[f"player_{player}"] = {"team": player, "difficulty": "Medium", "ai": "multiplay/skirmish/idle.js"}
+    contents = {
+        "maps/exported.wz": archive,
+        "tests/probe.json": json.dumps(game).encode(),
+        "tests/probe.js": script.encode(),
+        "multiplay/skirmish/idle.js": b"function eventStartLevel() {}\n",
+        "multiplay/skirmish/idle.json": b'{"AI": {"js": "idle.js", "name": "Idle", "tip": ""}}',
+    }
+    for path, data in contents.items():
+        (home / path).parent.mkdir(parents=True, exist_ok=True)
+        (home / path).write_bytes(data)
+    return [program("warzone2100"), f"--configdir={home}", "--nosound", "--skirmish=probe.json"]
+
+
+def play(archive, home, patience_s, stops=()):
+    """What the probe saw, once its truck has arrived or `patience_s` of game time has passed."""
+    script = f"const PATIENCE_MS = {round(patience_s * 1000)}, STOPS = {json.dumps(stops)};\n{PROBE.read_text()}"
+    log = log_of(isolated(*skirmish_command(archive, home, script), "--headless", "--autogame"), home)
+    assert not re.findall(r"^(?:error|fatal).*", log, re.MULTILINE)
+    return told(log)

@@ -1,0 +1,44 @@
+"""Playing an exported map in 0 A.D."""
+
+import os
+import pwd
+import re
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.engines.isolation import isolated, log_of, told
+from tests.kit import program
+
+PROBE = Path(__file__).with_name("zero_ad_probe.js")
+CIVILISATIONS = ("athen", "rome", "gaul", "pers", "cart", "kush", "mace", "brit")
+
+
+@contextmanager
+def installed(files):
+    """A scratch home that holds a mod, and the words that start its map. The game refuses root, so nobody plays."""
+    with tempfile.TemporaryDirectory() as folder:
+        home, as_user = Path(folder), []
+        for name, data in files.items():
+            path = home / ".local/share/0ad/mods/exported" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        if os.geteuid() == 0:
+            user = pwd.getpwnam("nobody")
+            for path in (home, *home.rglob("*")):
+                os.chown(path, user.pw_uid, user.pw_gid)
+            as_user = [program("setpriv"), f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
+        stem = next(Path(name).stem for name in files if name.endswith(".pmp"))
+        players = files[f"maps/skirmishes/{stem}.xml"].count(b"default_civil_centre")
+        civilisations = [f"-autostart-civ={number}:{civ}" for number, civ in enumerate(CIVILISATIONS[:players], 1)]
+        start = ["-mod=public", "-mod=exported", f"-autostart=skirmishes/{stem}", "-autostart-disable-replay"]
+        yield home, [*as_user, program("pyrogenesis"), *start, *civilisations]
+
+
+def play(files, side_cells, patience_s):
+    """What the probe saw, once a walker and a ram have arrived or `patience_s` of game time has passed."""
+    script = f"const SIDE = {side_cells}, PATIENCE_MS = {round(patience_s * 1000)};\n{PROBE.read_text()}"
+    with installed(files | {"maps/scripts/NonVisualTrigger.js": script.encode()}) as (home, command):
+        log = log_of(isolated(*command, "-autostart-nonvisual"), home)
+    assert not re.findall(r"^(?:ERROR|WARNING).*", log, re.MULTILINE)
+    return told(log)

@@ -1,0 +1,92 @@
+// Runs inside 0 A.D.: reads the map back, then sends a walker to the second base. SIDE and PATIENCE_MS are set above.
+const CELL_M = 8;
+const NEAR_M = 32;
+
+function tell(key, value) {
+	print("PROBE " + key + " " + JSON.stringify(value) + "\n");
+}
+
+function placeOf(entity) {
+	const place = Engine.QueryInterface(entity, IID_Position).GetPosition2D();
+	return [place.x, place.y];
+}
+
+function owned(player, kind) {
+	const entities = Engine.QueryInterface(SYSTEM_ENTITY, IID_RangeManager).GetEntitiesByPlayer(player);
+	return entities.filter((entity) => Engine.QueryInterface(entity, IID_Identity)?.HasClass(kind));
+}
+
+Trigger.prototype.ReadBack = function () {
+	const terrain = Engine.QueryInterface(SYSTEM_ENTITY, IID_Terrain);
+	const templates = Engine.QueryInterface(SYSTEM_ENTITY, IID_TemplateManager);
+	const steps = (count, metres, first) => Array.from({ length: count }, (_, index) => first + index * metres);
+	const corners = steps(2 * SIDE + 1, CELL_M / 2, 0);
+	for (const z of corners) {
+		tell("heights", corners.map((x) => Math.round(terrain.GetGroundLevel(x, z) * 1000)));
+	}
+	tell("water", Engine.QueryInterface(SYSTEM_ENTITY, IID_WaterManager).GetWaterLevel(0, 0));
+	for (const entity of Engine.GetEntitiesWithInterface(IID_Position)) {
+		if (Engine.QueryInterface(entity, IID_Position).IsInWorld()) {
+			const owner = Engine.QueryInterface(entity, IID_Ownership)?.GetOwner() ?? 0;
+			tell("entities", [templates.GetCurrentTemplateName(entity), owner, ...placeOf(entity)]);
+		}
+	}
+
+	// A unit cannot be placed where the game's own grid of passable ground forbids it.
+	const solid = Engine.GetEntitiesWithInterface(IID_Obstruction).map((id) => Engine.QueryInterface(id, IID_Obstruction));
+	solid.forEach((obstruction) => obstruction.SetActive(false));
+	const scout = Engine.AddEntity("units/athen/support_female_citizen");
+	const centres = steps(SIDE, CELL_M, CELL_M / 2);
+	const passable = (x, z) => {
+		Engine.QueryInterface(scout, IID_Position).JumpTo(x, z);
+		return Engine.QueryInterface(scout, IID_Obstruction).CheckFoundation("default-terrain-only", false) === "success";
+	};
+	for (const z of centres) {
+		tell("standing", centres.map((x) => passable(x, z)));
+	}
+	Engine.DestroyEntity(scout);
+	solid.forEach((obstruction) => obstruction.SetActive(true));
+
+	// Nobody fights, so only the ground can stop a traveller.
+	for (const entity of Engine.GetEntitiesWithInterface(IID_UnitAI)) {
+		Engine.QueryInterface(entity, IID_UnitAI).SetStance("passive");
+	}
+	const ram = Engine.AddEntity("units/athen/siege_ram");
+	this.travellers = { walker: owned(1, "FemaleCitizen")[0], ram };
+	Engine.QueryInterface(ram, IID_Position).JumpTo(...placeOf(owned(1, "Cavalry")[0]));
+	Engine.QueryInterface(ram, IID_Ownership).SetOwner(1);
+	for (const entity of Object.values(this.travellers)) {
+		Engine.QueryInterface(entity, IID_Resistance).SetInvulnerability(true);
+	}
+	this.goal = placeOf(owned(2, "CivCentre")[0]);
+	this.arrived = { walker: false, ram: false };
+	this.DoRepeatedly(1000, "Follow", {});
+};
+
+Trigger.prototype.Follow = function () {
+	if (this.finished) {
+		return;
+	}
+	for (const [name, entity] of Object.entries(this.travellers).filter(([name]) => !this.arrived[name])) {
+		const [x, z] = placeOf(entity);
+		const mind = Engine.QueryInterface(entity, IID_UnitAI);
+		tell(name, [x, z]);
+		this.arrived[name] = Math.hypot(x - this.goal[0], z - this.goal[1]) < NEAR_M;
+		if (mind.IsIdle()) {
+			mind.SetStance("passive");
+			mind.Walk(...this.goal, false);
+		}
+	}
+	if (Object.values(this.arrived).every(Boolean)) {
+		this.Finish();
+	}
+};
+
+Trigger.prototype.Finish = function () {
+	this.finished = true;
+	tell("arrived", this.arrived);
+	Engine.QueryInterface(SYSTEM_ENTITY, IID_EndGameManager).MarkPlayersAsWon([1], () => "", () => "");
+};
+
+Engine.QueryInterface(SYSTEM_ENTITY, IID_Trigger).DoAfterDelay(0, "ReadBack", {});
+Engine.QueryInterface(SYSTEM_ENTITY, IID_Trigger).DoAfterDelay(PATIENCE_MS, "Finish", {});
