@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from maptools.blueprint.image import Picture
+from maptools.blueprint.oklab import oklab
 from maptools.blueprint.palette import Kind, Palette
 from maptools.blueprint.reading.blends import match
 from maptools.blueprint.reading.key import PIN_TOLERANCE, key_of
@@ -17,6 +18,7 @@ from maptools.errors import InputError
 MOST_PIXELS_A_SIDE = 768
 MOST_COLOURS = 96
 LEAST_SHARE_WHEN_SOFT = 1 / 4000  # rarer colours of a grainy or blended painting are accidents
+SAME_WHEN_SOFT_WITHIN = 0.03  # in Oklab
 
 
 def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
@@ -30,11 +32,18 @@ def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
     codes, owners, counts = tally(matched.entries, matched.colours, opaque & ~matched.blended)
     shares = counts / opaque.sum()
     kept = np.sort(np.unique(codes, return_index=True)[1])
-    kept = kept[(shares[kept] >= LEAST_SHARE_WHEN_SOFT * matched.soft) | key.is_dot[owners[kept]]][:MOST_COLOURS]
+    if matched.soft:
+        kept = kept[(shares[kept] >= LEAST_SHARE_WHEN_SOFT) | key.is_dot[owners[kept]]][: 4 * MOST_COLOURS]
+        places = oklab(unpacked(codes[kept]))
+        alike = ((places[:, None] - places) ** 2).sum(axis=-1) < SAME_WHEN_SOFT_WITHIN**2
+        kept = kept[~np.tril(alike & (owners[kept, None] == owners[kept]), -1).any(axis=1)]
+    kept = kept[:MOST_COLOURS]
     rows: dict[int, list[str]] = {}
     for row, distance in zip(kept, key.distances(unpacked(codes[kept])), strict=True):
         doubt = "; far from the key, so check this one" if distance > PIN_TOLERANCE else ""
-        rows.setdefault(int(owners[row]), []).append(f'    "{hex_code(codes[row])}",  # {shares[row]:.2%}{doubt}')
+        rows.setdefault(int(owners[row]), []).append(
+            f'    "{hex_code(codes[row])}",  # {100 * shares[row]:.3g}%{doubt}'
+        )
     lines = [
         "# Each colour of the painting, with its share of the picture, under what it is read as now.",
         "# Move a colour to another entry, or to a new one, to change what it means.",

@@ -63,7 +63,7 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
         entries,
         guessed,
         scale,
-        substitutions(entries, colours, plain, blended, key),
+        substitutions(entries, colours, plain, blended, key, soft=matched.soft),
         unknown_colours(entries, colours, plain, key, unknown_past),
         (*advice, *grid_advice(pixels, grid, named=cells is not None, soft=matched.soft)),
     )

@@ -22,7 +22,7 @@ def patchwork(rng, side=96):
     seeds[tuple(places.T)] = rng.permutation(len(places)) % len(PAINTS)
     rows, columns = ndimage.distance_transform_edt(seeds < 0, return_distances=False, return_indices=True)
     grid = np.array(PAINTS)[seeds[rows, columns]]
-    grid[16, :], grid[:, 32], grid[64, :], grid[:, 80] = "r", "a", "q", "t"
+    grid[16, :], grid[:, 32], grid[-32, :], grid[:, -16] = "r", "a", "q", "t"
     for y, x in places:
         grid[y - 1 : y + 2, x - 1 : x + 2] = rng.choice(DOTS)
     return grid

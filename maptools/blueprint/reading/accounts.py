@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 
 GOOD_FIT_NOISES = 1.5
-UNLIKELY_BELOW, SETTLED_FROM = 1e-4, 1e-3
+UNLIKELY_BELOW, SETTLED_FROM = 2e-5, 2e-4
 RIVAL_WITHIN_TIMES, RIVAL_WITHIN_NOISES = 1000, 4
 _PAIRS = np.array(list(combinations(range(mixes.LOCAL_INKS), 2))).T
 _TRIPLES = np.array(list(combinations(range(mixes.LOCAL_INKS), 3))).T
@@ -26,6 +27,16 @@ class Account(IntEnum):
     THREE = 3
     TWO_IN_LINEAR_LIGHT = 4
     THREE_IN_LINEAR_LIGHT = 5
+
+
+class _Space(NamedTuple):
+    linear: bool
+    two: Account
+    three: Account
+
+
+_ENCODED = _Space(False, Account.TWO, Account.THREE)
+_SPACES = (_ENCODED, _Space(True, Account.TWO_IN_LINEAR_LIGHT, Account.THREE_IN_LINEAR_LIGHT))
 
 
 @dataclass(frozen=True)
@@ -74,50 +85,77 @@ class Verdicts:
 
 def account_for(colours: Codes, chances: Reals, habits: Habits) -> Verdicts:
     """`colours` is [channel, pixel], and `chances` [pixel, ink] is how likely each ink is at each pixel."""
-    count, noise, shares = len(chances), habits.noise, habits.shares
-    verdicts = Verdicts(count, shares[Account.STRAY] * noise[0] * noise[1] * noise[2] / _COLOUR_SPACE_LEVELS)
-    doubts = habits.doubts / (noise[0] * noise[1])
-    spaces = [(False, Account.TWO, Account.THREE), (True, Account.TWO_IN_LINEAR_LIGHT, Account.THREE_IN_LINEAR_LIGHT)]
-    spaces = [space for space in spaces if shares[space[1]]]
-
-    pixels = np.arange(count)
-    local, near = mixes.likeliest(chances)
-    pairs = np.zeros((_PAIRS.shape[1], count), np.float32)
-    for linear, two, three in spaces:
-        to = mixes.ways(colours, habits.inks, local, noise, linear=linear)
-        a, b = _PAIRS
-        fit = mixes.of_two(to[:, a], to[:, b], doubts[local[b]])
-        together = shares[two] * 4 * near[a] * near[b]
-        verdicts.consider(pixels, two, fit, together, local[_PAIRS])
-        pairs = np.maximum(pairs, fit.density * together * (mixes.dot(fit.miss, fit.miss) < RIVAL_WITHIN_NOISES**2))
-        rest = np.flatnonzero(mixes.dot(verdicts.misses, verdicts.misses) + (verdicts.inks == NO_INK) > 0.25)
-        a, b, c = _TRIPLES
-        to, some = to[..., rest], near[:, rest]
-        fit = mixes.of_three(to[:, a], to[:, b], to[:, c])
-        verdicts.consider(rest, three, fit, shares[three] * 27 * some[a] * some[b] * some[c], local[:, rest][_TRIPLES])
-
-    every = np.arange(len(habits.inks))[:, None]
-    fit = mixes.of_one(mixes.ways(colours, habits.inks, every, noise, linear=False), doubts[every])
-    verdicts.consider(pixels, Account.PURE, fit, shares[Account.PURE] * chances.T, _for_each(every, count)[None])
-
-    if habits.soft:  # a thin line or a small dot may be nowhere pure
-        rest = np.flatnonzero(~verdicts.fits | (verdicts.scores < UNLIKELY_BELOW))
-        for linear, two, three in spaces:
-            to = mixes.ways(colours[:, rest], habits.inks, every, noise, linear=linear)
-            grounds = [to[:, ground, np.arange(len(rest))][:, None] for ground in local[:2, rest]]
-            trio = np.stack(np.broadcast_arrays(*local[:2, rest], every))
-            together = (
-                shares[three] * 27 * near[0, rest] * near[1, rest] * chances[rest].T * (trio[:2] != every).all(axis=0)
-            )
-            verdicts.consider(rest, three, mixes.of_three(grounds[0], grounds[1], to), together, trio)
-            for way, ground, chance in zip(grounds, local[:2, rest], near[:2, rest], strict=True):
-                fit = mixes.of_two(way, to, doubts[every])
-                both = np.stack(np.broadcast_arrays(ground, every))
-                verdicts.consider(rest, two, fit, shares[two] * 4 * chance * chances[rest].T * (ground != every), both)
-    rivals = pairs * (local[_PAIRS] != verdicts.inks).all(axis=0)
+    trial = _Trial(colours, chances, habits)
+    pairs = trial.pairs_of_local_inks()
+    trial.single_inks()
+    trial.triples_of_local_inks()
+    if habits.soft:
+        trial.blends_with_any_ink()
+    verdicts = trial.verdicts
+    rivals = pairs * (trial.local[_PAIRS] != verdicts.inks).all(axis=0)
     verdicts.rivalled = rivals.max(axis=0) * RIVAL_WITHIN_TIMES > verdicts.scores
     return verdicts
 
 
-def _for_each(inks: Ints, count: int) -> Ints:
-    return np.broadcast_to(inks, (len(inks), count))
+class _Trial:
+    """The accounts of some pixels, tried in turn. The costlier ones are tried only where they could still win."""
+
+    def __init__(self, colours: Codes, chances: Reals, habits: Habits) -> None:
+        self.colours, self.chances, self.habits = colours, chances, habits
+        luma, blue, red = habits.noise
+        self.verdicts = Verdicts(len(chances), habits.shares[Account.STRAY] * luma * blue * red / _COLOUR_SPACE_LEVELS)
+        self.doubts = habits.doubts / (luma * blue)
+        self.pixels, self.every = np.arange(len(chances)), np.arange(len(habits.inks))[:, None]
+        self.local, self.near = mixes.likeliest(chances)
+        self.spaces = [space for space in _SPACES if habits.shares[space.two]]
+        self.to_local = {space: self._ways(self.pixels, self.local, space) for space in {_ENCODED, *self.spaces}}
+
+    def pairs_of_local_inks(self) -> Reals:
+        """Returns the score of each pair that fits tolerably."""
+        a, b = _PAIRS
+        scores = np.zeros((len(a), len(self.pixels)), np.float32)
+        for space in self.spaces:
+            fit = mixes.of_two(self.to_local[space][:, a], self.to_local[space][:, b], self.doubts[self.local[b]])
+            together = self.habits.shares[space.two] * 4 * self.near[a] * self.near[b]
+            self.verdicts.consider(self.pixels, space.two, fit, together, self.local[_PAIRS])
+            scores = np.maximum(
+                scores, fit.density * together * (mixes.dot(fit.miss, fit.miss) < RIVAL_WITHIN_NOISES**2)
+            )
+        return scores
+
+    def single_inks(self) -> None:
+        share = self.habits.shares[Account.PURE]
+        fit = mixes.of_one(self.to_local[_ENCODED], self.doubts[self.local])
+        self.verdicts.consider(self.pixels, Account.PURE, fit, share * self.near, self.local[None])
+        rest = np.flatnonzero(self.verdicts.scores < share * self.near[-1] * mixes.DENSEST)
+        fit = mixes.of_one(self._ways(rest, self.every, _ENCODED), self.doubts[self.every])
+        inks = np.broadcast_to(self.every, (1, *fit.density.shape))
+        self.verdicts.consider(rest, Account.PURE, fit, share * self.chances[rest].T, inks)
+
+    def triples_of_local_inks(self) -> None:
+        rest, (a, b, c) = self._unexplained(), _TRIPLES
+        near, inks = self.near[:, rest], self.local[:, rest][_TRIPLES]
+        for space in self.spaces:
+            to = self.to_local[space][..., rest]
+            together = self.habits.shares[space.three] * 27 * near[a] * near[b] * near[c]
+            self.verdicts.consider(rest, space.three, mixes.of_three(to[:, a], to[:, b], to[:, c]), together, inks)
+
+    def blends_with_any_ink(self) -> None:
+        """A thin line or a small dot may be nowhere pure, so that nothing around shows its ink."""
+        rest = self._unexplained()
+        inks, near = np.stack(np.broadcast_arrays(*self.local[:2, rest], self.every)), self.near[:2, rest]
+        others = self.chances[rest].T * (inks[:2] != self.every).all(axis=0)
+        for space in self.spaces:
+            to, grounds = self._ways(rest, self.every, space), self.to_local[space][:, :2, None, rest]
+            for rank in (0, 1):
+                fit = mixes.of_two(grounds[:, rank], to, self.doubts[self.every])
+                together = self.habits.shares[space.two] * 4 * near[rank] * others
+                self.verdicts.consider(rest, space.two, fit, together, inks[[rank, 2]])
+            together = self.habits.shares[space.three] * 27 * near[0] * near[1] * others
+            self.verdicts.consider(rest, space.three, mixes.of_three(grounds[:, 0], grounds[:, 1], to), together, inks)
+
+    def _unexplained(self) -> Ints:
+        return np.flatnonzero(~self.verdicts.fits | (self.verdicts.scores < UNLIKELY_BELOW))
+
+    def _ways(self, pixels: Ints, inks: Ints, space: _Space) -> Reals:
+        return mixes.ways(self.colours[:, pixels], self.habits.inks, inks, self.habits.noise, linear=space.linear)

@@ -16,10 +16,11 @@ from maptools.blueprint.reading.judge import Judge
 from maptools.blueprint.reading.key import NO_ENTRY, Key
 from maptools.blueprint.reading.lighting import evenly_lit
 from maptools.blueprint.reading.pixels import as_bytes, packed
-from maptools.blueprint.reading.texture import texture_of
+from maptools.blueprint.reading.texture import sloping, texture_of
 from maptools.grid.arrays import Codes, Mask
 
 SOFT_FROM_COLOURS = 16
+MORE_THAN_NOISE_LEVELS = 56
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,17 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
     stands = (exact != NO_ENTRY) | np.isin(codes, np.unique(codes[texture.solid]), kind="sort")
     doubtful = ~stands & (sure == NO_INK)
     soft = len(np.unique(codes[doubtful])) >= SOFT_FROM_COLOURS
-    judge = Judge(colours, sure, inks, texture.grain, soft=soft)
+    # With one pixel a cell, a pixel between its neighbours' colours may well be a thin line.
+    fringes = sloping(colours, texture.grain) if reach > 1 else np.zeros_like(doubtful)
+    judge = Judge(colours, sure, inks, texture.grain, soft=soft, fringes=fringes)
     if doubtful.any():
         judge.settle(np.flatnonzero(doubtful))
 
+    def as_it_is() -> Mask:
+        return stands | (judge.labels == NO_INK) | ((judge.accounts == Account.PURE) & (not soft and not texture.grain))
+
     def entries_so_far() -> Codes:
-        entries = np.where(stands | (judge.labels == NO_INK), exact, inks.entries.take(judge.labels))
+        entries = np.where(as_it_is(), exact, inks.entries.take(judge.labels))
         unread = entries == NO_ENTRY
         entries[unread] = key.nearest(colours[unread][:, None])[:, 0]
         return entries
@@ -63,6 +69,7 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
     entries = entries_so_far()
     if soft and drop_false_dots(entries, colours, doubtful, judge, inks.entries, key):
         entries = entries_so_far()
-    own_colour = stands | (judge.labels == NO_INK)
-    meant = np.where(own_colour[..., None], colours, as_bytes(judge.habits.inks).take(judge.labels, axis=0))
+    meant = as_bytes(judge.habits.inks).take(judge.labels, axis=0)
+    far = (np.maximum(meant, colours) - np.minimum(meant, colours)).max(axis=-1) > MORE_THAN_NOISE_LEVELS
+    meant = np.where((as_it_is() | far)[..., None], colours, meant)
     return Matched(entries, judge.accounts > Account.PURE, meant, soft, bled)

@@ -10,7 +10,7 @@ from maptools.blueprint.reading.key import Key
 from maptools.grid.arrays import Codes, Ints, Mask
 from maptools.grid.patches import Patches
 
-NEARER_ITS_DOT_THAN_SHARE = 0.6  # of the distance to any paint beside it
+NEARER_ITS_DOT_THAN_SHARE, BLEND_NEARER_ITS_DOT_THAN_SHARE = 0.6, 1.3  # of the distance to any paint beside it
 BESIDE_FROM_CHANCE = 0.03
 EXACT_BLENDS_UNDER_NOISE_LEVELS = 1.2
 _PIXELS_AT_ONCE = 8192
@@ -51,5 +51,6 @@ def _convincing(pixels: Ints, entries: Codes, colours: Codes, judge: Judge, is_p
     plain = (key.owners[rows] == entries[places]) & (to_dot < NEARER_ITS_DOT_THAN_SHARE**2 * to_paint)
     is_blend = np.isin(judge.accounts[places], (Account.TWO, Account.TWO_IN_LINEAR_LIGHT))
     exact_blend = is_blend & judge.fits[places] & (judge.habits.noise.max() < EXACT_BLENDS_UNDER_NOISE_LEVELS)
+    exact_blend &= to_inks[np.arange(len(pixels)), judge.labels[places]] < BLEND_NEARER_ITS_DOT_THAN_SHARE**2 * to_paint
     unrivalled = (judge.around.inks_at(pixels) != NO_INK) | (judge.labels[places] == NO_INK)
     return np.asarray(unrivalled & (plain | exact_blend))

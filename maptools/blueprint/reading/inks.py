@@ -12,8 +12,9 @@ from maptools.grid.arrays import Codes, Floats, Ints, Mask
 NO_INK = -1
 MOST_LEARNT_INKS = 64
 MOST_UNSEEN_INKS = 96
-SHADE_WITHIN_LEVELS, SHADE_WITHIN_GRAINS = 14, 2.5  # how far a shade of one ink strays from it
+SHADE_WITHIN_LEVELS, SHADE_WITHIN_GRAINS = 14, 1.2  # how far a shade of one ink strays from it
 PEAK_OVER_SLOPE = 2.0
+ROUNDING_LEVELS = 4
 EXACT_FROM_SHARE = 0.15
 
 
@@ -42,7 +43,7 @@ def learn_inks(colours: Codes, exact: Codes, texture: Texture, key: Key) -> tupl
     offsets = _squared(areas - key.colours[area_rows])
     # A key colour is an ink too, unless an area shows how the painting renders it.
     ink_of_row = np.full(len(key.colours), NO_INK)
-    renders = np.flatnonzero(offsets <= _reach(texture.grain) ** 2 * (4 if texture.grain else 0))[::-1]
+    renders = np.flatnonzero(offsets <= (2 * _reach(texture.grain) if texture.grain else ROUNDING_LEVELS) ** 2)[::-1]
     ink_of_row[area_rows[renders]] = renders
     is_met = np.isin(np.arange(len(key.colours)), exact_rows)
     is_main = np.append(True, key.owners[1:] != key.owners[:-1])
@@ -81,7 +82,7 @@ def even_colours(texture: Texture, key: Key | None = None) -> tuple[Floats, Ints
             members = kin & (_squared(shades - centre) <= reach**2)
             centre = np.rint(left[members] @ shades[members] / left[members].sum() * 4) / 4
         distances = _squared(shades - centre)
-        members = (kin & (distances <= reach**2)) | ((left > 0) & (distances <= texture.grain**2))
+        members = (kin & (distances <= reach**2)) | ((left > 0) & (distances <= (texture.grain / 2) ** 2))
         members[seed] = True
         is_peak = counts[members].sum() > PEAK_OVER_SLOPE * counts[~members & (distances <= 4 * reach**2)].sum()
         if is_peak or not _lies_between(centre, found, reach):

@@ -5,6 +5,7 @@ blends and no noise. So its habits are learnt from a sample of the pixels, all a
 what the neighbours turned out to be.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -16,9 +17,9 @@ from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Ints, Mask
 
 LESSON_PIXELS, FIRST_LESSONS, PASSES = 1500, 2, 3
-LEAST_NOISE_LEVELS, FIRST_NOISE_LEVELS, MOST_NOISE_LEVELS = 0.8, 3.0, 50.0
+LEAST_NOISE_LEVELS, FIRST_NOISE_LEVELS, MOST_NOISE_LEVELS = 0.8, 3.0, 20.0
 FEWEST_TO_LEARN_NOISE, FEWEST_TO_LEARN_AN_INK = 16, 4
-THIN_INK_WITHIN_OFFSETS = 1.5  # of its key colour, in multiples of how far the other inks are from theirs
+THIN_INK_WITHIN_OFFSETS = 1.4  # of its key colour, in multiples of how far the other inks are from theirs
 STRAY_SHARE = 0.003
 RULED_OUT_BELOW_SHARE = 0.05
 _PIXELS_AT_ONCE = 2048
@@ -29,10 +30,12 @@ class Judge:
     """`labels` has each pixel's ink, `accounts` why, and `fits` whether that leaves only noise unexplained.
 
     A pixel that might as well be a blend is no witness to those `around` it, or a fringe would vouch for itself.
+    Likewise, no ink is learnt from known `fringes`.
     """
 
-    def __init__(self, colours: Codes, sure: Ints, inks: Inks, grain: float, *, soft: bool) -> None:
+    def __init__(self, colours: Codes, sure: Ints, inks: Inks, grain: float, *, soft: bool, fringes: Mask) -> None:
         self._colours, self._inks, self._soft = colours.reshape(-1, 3), inks, soft
+        self._fringes = fringes.ravel()
         self._least_noise = max(LEAST_NOISE_LEVELS, grain / 2)
         self.labels, self.accounts = sure.copy(), np.full(sure.shape, Account.PURE, np.uint8)
         self.fits = np.ones(sure.shape, bool)
@@ -90,12 +93,13 @@ class Judge:
 
     def _learn_thin_inks(self, pixels: Ints) -> None:
         """An ink that fills no area is known from the pixels that were taken for it."""
-        pixels = pixels[self.accounts.ravel()[pixels] == Account.PURE]
+        pixels = pixels[(self.accounts.ravel()[pixels] == Account.PURE) & ~self._fringes[pixels]]
         inks = self.around.inks_at(pixels)
         colours, doubts = self._inks.colours.copy(), np.where(self._inks.seen, 0, self._inks.off**2)
         counts = np.bincount(inks + 1, minlength=len(colours) + 1)[1:]
         reach = THIN_INK_WITHIN_OFFSETS * self._inks.off
         for ink in np.flatnonzero((counts >= FEWEST_TO_LEARN_AN_INK) & (doubts > 0)):
-            colours[ink] += (np.median(self._colours[pixels[inks == ink]], axis=0) - colours[ink]).clip(-reach, reach)
+            shift = np.median(self._colours[pixels[inks == ink]], axis=0) - colours[ink]
+            colours[ink] += shift * reach / max(math.sqrt((shift * shift).sum()), reach)
             doubts[ink] /= min(counts[ink], IN_USE_FROM_PIXELS)
         self.habits = replace(self.habits, inks=colours, doubts=doubts.astype(np.float32))

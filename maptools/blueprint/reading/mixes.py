@@ -14,7 +14,8 @@ from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints
 
 LOCAL_INKS = 4
-OVERSHOOT = 0.15  # of the way between two inks; sharpening and Lanczos resizing ring past both ends
+OVERSHOOT = 0.3  # of the way between two inks; sharpening and Lanczos resizing ring past both ends
+DENSEST = 0.405  # the density at an ink itself
 _TINY = 1e-6
 _LIGHT = LINEAR.astype(np.float32)
 _LEVELS_A_LIGHT = (1 / np.gradient(LINEAR)).astype(np.float32)
@@ -60,7 +61,7 @@ def of_one(way: Reals, doubt: Reals) -> Fit:
     """`doubt` is the variance, beyond the noise, of an ink whose colour is not well known."""
     variance = 1 + doubt
     falloff = 1 + dot(way, way) / variance
-    density = 1 / (2.47 * variance * np.sqrt(variance) * falloff * falloff * falloff)
+    density = DENSEST / (variance * np.sqrt(variance) * falloff * falloff * falloff)
     return Fit(density, np.zeros(density.shape, np.int8), way)
 
 

@@ -26,15 +26,20 @@ class Substitution(NamedTuple):
     cells: int
 
 
-def substitutions(entries: Codes, colours: Codes, plain: Mask, blended: Mask, key: Key) -> tuple[Substitution, ...]:
+def substitutions(
+    entries: Codes, colours: Codes, plain: Mask, blended: Mask, key: Key, *, soft: bool
+) -> tuple[Substitution, ...]:
     """The `plain` cells by colour, or by entry if their colours are many, and then the `blended`; most cells first."""
     names = [entry.name for entry in key.palette.entries]
     codes, owners, counts = tally(entries, colours, plain)
-    if len(codes) > MOST_COLOURS_LISTED_ONE_BY_ONE:
+    near = "colours near " if soft or len(codes) > MOST_COLOURS_LISTED_ONE_BY_ONE else ""
+    if near:
         totals = np.bincount(owners, counts).astype(int)
         owners, commonest = np.unique(owners, return_index=True)
         codes, counts = codes[commonest], totals[owners]
-    found = [Substitution(hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)]
+    found = [
+        Substitution(near + hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)
+    ]
     edges = [Substitution(BLENDS, names[owner], int(n)) for owner, n in enumerate(np.bincount(entries[blended])) if n]
     return tuple(one for group in (found, edges) for one in sorted(group, key=lambda one: -one.cells))
 

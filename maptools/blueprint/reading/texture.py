@@ -7,6 +7,7 @@ import numpy as np
 from maptools.blueprint.reading.pixels import thinned
 from maptools.grid.arrays import Codes, Mask
 
+SLOPE_FROM_LEVELS = 12
 EVEN_WITHIN_LEVELS, EVEN_WITHIN_GRAINS = 2, 4.5
 MOST_GRAIN_LEVELS, SOLID_UNDER_GRAIN = 18.0, 4.0
 LEAST_DITHER_LEVELS, MOST_DITHER_LEVELS, DITHERED_FROM_SHARE = 6, 64, 0.12
@@ -45,6 +46,16 @@ def texture_of(colours: Codes, reach: int, most_grain: float = MOST_GRAIN_LEVELS
         spread <= EVEN_WITHIN_LEVELS + EVEN_WITHIN_GRAINS * grain,
         (spread == 0) & (grain < SOLID_UNDER_GRAIN),
     )
+
+
+def sloping(colours: Codes, grain: float) -> Mask:
+    """The pixels that are on the way from one neighbour's colour to a clearly different one on the other side."""
+    padded = np.moveaxis(np.pad(colours, ((1, 1), (1, 1), (0, 0)), mode="edge"), -1, 0).astype(np.int32, order="C")
+    middle, result = padded[:, 1:-1, 1:-1], np.zeros(colours.shape[:2], bool)
+    for before, after in ((padded[:, :-2, 1:-1], padded[:, 2:, 1:-1]), (padded[:, 1:-1, :-2], padded[:, 1:-1, 2:])):
+        steep = ((after - before) ** 2).sum(axis=0) > (SLOPE_FROM_LEVELS + EVEN_WITHIN_GRAINS * grain) ** 2
+        result |= steep & (((middle - before) * (after - middle)).sum(axis=0) > 0)
+    return result
 
 
 def grain_of(pixels: Codes) -> float:

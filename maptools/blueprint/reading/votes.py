@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.blueprint.reading.key import Key
+from maptools.blueprint.reading.key import NO_ENTRY, Key
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Ints, Mask, Shape, grown
 from maptools.grid.patches import Patches
 from maptools.limits import MAX_DOTS, require_at_most
 
 MIDDLE_COUNTS_MORE_BY = 0.5
+STROKE_FROM_CELLS = 3
 _VOTES_AT_ONCE = 1 << 20
 _WHOLE = 64
 
@@ -41,7 +42,7 @@ def middles(shape: Shape, grid: Shape) -> tuple[Ints, ...]:
     return np.ix_(*(cell_of(np.arange(cells), cells, side) for side, cells in zip(shape[:2], grid, strict=True)))
 
 
-def blobs(mask: Mask) -> Iterator[tuple[Ints, Ints]]:
+def _blobs(mask: Mask) -> Iterator[tuple[Ints, Ints]]:
     """The rows and the columns of each patch of a large, nearly empty mask."""
     rows, columns = (np.flatnonzero(used | np.roll(used, 1)) for used in (mask.any(axis=1), mask.any(axis=0)))
     patches = Patches(mask[rows].take(columns, axis=1), corners=True)
@@ -61,19 +62,16 @@ def _shares(side: int, cells: int) -> tuple[Ints, Floats]:
 
 
 def _keep_small_dots(cells: Codes, entries: Codes, key: Key) -> None:
-    pixels_a_cell = entries.size / cells.size
-    first_dot = int(key.is_dot.argmax()) if key.is_dot.any() else len(key.is_dot)  # a palette lists its paints first
+    first_dot = int(key.is_dot.argmax()) if key.is_dot.any() else NO_ENTRY  # a palette lists its paints first
+    (height, width), (cells_down, cells_across) = entries.shape, cells.shape
     for entry in np.unique(entries[entries >= first_dot]):
-        for ys, xs in blobs(entries == entry):
-            rows, columns = cell_of(ys, entries.shape[0], cells.shape[0]), cell_of(xs, entries.shape[1], cells.shape[1])
+        for ys, xs in _blobs(entries == entry):
+            rows, columns = cell_of(ys, height, cells_down), cell_of(xs, width, cells_across)
             won = cells[rows, columns] == entry
-            if not won.any() and max(np.ptp(rows), np.ptp(columns)) < 3:
-                y, x = (
-                    (2 * v.sum() + len(v)) * c // (2 * len(v) * s)
-                    for v, c, s in zip((ys, xs), cells.shape, entries.shape, strict=True)
-                )
+            if not won.any() and max(np.ptp(rows), np.ptp(columns)) < STROKE_FROM_CELLS:
+                x, y = (xs.mean() + 0.5) * cells_across / width, (ys.mean() + 0.5) * cells_down / height
                 _put_near(cells, int(x), int(y), entry, key)
-            elif not _hangs_together(rows, columns, won) and len(ys) > pixels_a_cell / 4:  # a thin ring or stroke
+            elif not _hangs_together(rows, columns, won):  # a thin ring or stroke
                 cells[rows, columns] = entry
 
 
