@@ -5,10 +5,16 @@ import shutil
 import sys
 import tempfile
 
-from docs.pictures import maps, rules
+from docs.pictures import maps, rules, studio
 from tests.kit import ROOT
 
-SETS = {"gallery": maps.gallery, "overlays": maps.overlays, "key": maps.key, "rules": rules.cases}
+SETS = {
+    "gallery": maps.gallery,
+    "overlays": maps.overlays,
+    "key": maps.key,
+    "rules": rules.cases,
+    "studio": studio.screenshot,
+}
 
 for name in sys.argv[1:] or SETS:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

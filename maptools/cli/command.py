@@ -5,6 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
+from maptools.cli.options import OPTIONAL_MODE
 from maptools.errors import InputError
 from maptools.grid.symmetry import Symmetry
 
@@ -12,6 +13,8 @@ from maptools.grid.symmetry import Symmetry
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Typer has no optional values, so a `--mirror` that no mode follows is given the usual one here."""
+        if not any(option.metavar == OPTIONAL_MODE for option in self.params):
+            return super().parse_args(ctx, args)
         words = [
             f"--mirror={Symmetry.ROT180}" if word == "--mirror" and following.lower() not in list(Symmetry) else word
             for word, following in zip(args, [*args[1:], ""], strict=False)

@@ -82,18 +82,20 @@ def _print_as_json(news: "Rebuild | InputError") -> None:
     if isinstance(news, InputError):
         print_json({"ok": False, "findings": [], "error": str(news)})
     else:
-        progress = {kind: [fault.to_json() for fault in faults] for kind, faults in news.progress._asdict().items()}
-        print_json(outcome_json(news.outcome) | progress)
+        differences = {
+            kind: [fault.to_json() for fault in faults] for kind, faults in news.differences._asdict().items()
+        }
+        print_json(outcome_json(news.outcome) | differences)
 
 
 def _print_rebuild(rebuild: "Rebuild", said_before: tuple[str, ...]) -> None:
-    outcome, progress = rebuild.outcome, rebuild.progress._asdict()
+    outcome, differences = rebuild.outcome, rebuild.differences._asdict()
     typer.echo(f"{time.strftime('%H:%M:%S')} {summary(outcome.sheet)} ({rebuild.seconds * 1000:.0f} ms)")
     for remark in outcome.remarks:
         if remark not in said_before:
             typer.echo(remark)
     for kind, colour in _CHANGE_COLOURS.items():
-        for finding in progress[kind]:
+        for finding in differences[kind]:
             line = (
                 f"{finding.rule}: {finding.message.partition('. ')[0]}" if kind == "mended" else finding_line(finding)
             )

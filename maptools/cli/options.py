@@ -14,6 +14,8 @@ from maptools.blueprint.options import HeightEncoding, Options
 from maptools.grid.symmetry import Symmetry
 from maptools.sheet.paints import Biome
 
+OPTIONAL_MODE = "[MODE]"
+
 BlueprintArg = Annotated[Path, Argument(metavar="BLUEPRINT", help="The painting.", show_default=False)]
 MapArg = Annotated[Path, Argument(metavar="MAP", help="A sheet, ours or from elsewhere.", show_default=False)]
 SheetOutputOpt = Annotated[
@@ -37,7 +39,7 @@ DomainOpt = Annotated[
 MirrorOpt = Annotated[
     Symmetry,
     Option(
-        metavar="[MODE]",
+        metavar=OPTIONAL_MODE,
         case_sensitive=False,
         show_default=False,
         help="The painting is a part, to be mirrored: rot180 (the left half; also with no MODE), x (the left half), "

@@ -1,5 +1,6 @@
 """Names for the kinds of array, and whole-grid views of each cell's neighbours."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -53,5 +54,5 @@ def cells_of(mask: Mask, area: Window | None = None) -> Ints:
 
 def cells_under(x: float, y: float) -> list[Cell]:
     """The cells that a position touches: one, or those on both sides of a coordinate that ends in .5."""
-    xs, ys = ({int(np.ceil(value - 0.5)), int(np.floor(value + 0.5))} for value in (x, y))
+    xs, ys = ({math.ceil(value - 0.5), math.floor(value + 0.5)} for value in (x, y))
     return [(column, row) for row in sorted(ys) for column in sorted(xs)]

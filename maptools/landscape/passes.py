@@ -104,9 +104,7 @@ class Dress(Pass, frozen=True, kw_only=True):
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
         symmetry = kept_symmetry(sheet, despite_pins=True) if self.mirror == "auto" else Symmetry.NONE
-        surface = history(sheet).get(Surface.name)
-        biome = surface.biome if isinstance(surface, Surface) and surface.biome else sheet.biome
-        props = as_json(scattered(sheet, _noise(sheet, self.seed, symmetry), biome))
+        props = as_json(scattered(sheet, _noise(sheet, self.seed, symmetry), sheet.biome))
         undeclared = sheet.symmetry if self.mirror == "none" and sheet.symmetry is not Symmetry.NONE else None
         dressed = sheet.with_fields(props=[*sheet.field("props", []), *props])
         record = msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)

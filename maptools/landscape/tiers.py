@@ -21,7 +21,7 @@ from maptools.rules.fairness import unfair
 from maptools.rules.passages import choke_narrow, diagonal_gap
 from maptools.rules.ruler import settings_for
 from maptools.rules.survey import Survey
-from maptools.sheet.model import METRES_PER_UNIT, Sheet
+from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Tile
 
 # The share of the land that ranges may take. A map that the first would change too much gets the next.
@@ -45,8 +45,7 @@ class _Storage(NamedTuple):
 
     @classmethod
     def of(cls, sheet: Sheet) -> "_Storage":
-        unit_m = METRES_PER_UNIT[(sheet.field("heightmapUnits") or "metre").lower()]
-        return cls(unit_m * sheet.field("heightScale", sheet.field("elevationScale", 1)), unit_m != 1)
+        return cls(sheet.metres_per_step, sheet.metres_per_unit != 1)
 
     @property
     def precision_m(self) -> float:
@@ -61,7 +60,7 @@ class _Storage(NamedTuple):
 def stored_heights(sheet: Sheet) -> Floats:
     """The heightmap in the sheet's own units, even if it has none."""
     stored: Floats | None = sheet.field("heightmap")
-    return np.round(sheet.heights / _Storage.of(sheet).unit_m, 6) if stored is None else stored
+    return np.round(sheet.heights / sheet.metres_per_step, 6) if stored is None else stored
 
 
 def raised(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:

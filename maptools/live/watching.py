@@ -8,7 +8,7 @@ from pathlib import Path
 
 from maptools.errors import InputError, blaming
 from maptools.live.changes import changes
-from maptools.live.progress import Progress, progress
+from maptools.live.differences import Differences, differences
 from maptools.live.recipe import Project, Recipe
 from maptools.pipeline.publishing import Destination, Outcome
 from maptools.rules.findings import Report
@@ -20,7 +20,7 @@ PATIENCE_S = 0.75
 @dataclass(frozen=True)
 class Rebuild:
     outcome: Outcome
-    progress: Progress
+    differences: Differences
     seconds: float
 
 
@@ -44,7 +44,7 @@ def watch(
             except InputError as error:
                 trouble = error
             else:
-                yield Rebuild(outcome, progress(report, outcome.report), time.perf_counter() - began)
+                yield Rebuild(outcome, differences(report, outcome.report), time.perf_counter() - began)
                 report = outcome.report
         elif trouble and time.perf_counter() - began > PATIENCE_S:
             yield trouble

@@ -2,10 +2,10 @@
 
 import hashlib
 import io
-import struct
-import zlib
 from pathlib import Path
 
+import numpy as np
+import png
 from PIL import Image
 
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
@@ -15,7 +15,11 @@ _DIGEST_LENGTH = 32
 
 def sealed_png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=1)
+    if image.mode == "RGB":
+        # Pillow tries every filter on every row, which doubles the time and makes a schematic no smaller.
+        png.Writer(*image.size, greyscale=False, compression=1).write_packed(buffer, map(bytes, np.asarray(image)))
+    else:
+        image.save(buffer, "PNG", compress_level=1)
     body = buffer.getvalue().removesuffix(_PNG_END)
     return body + _png_seal(body)
 
@@ -42,5 +46,5 @@ def _text_seal(body: bytes) -> bytes:
 
 
 def _png_seal(body: bytes) -> bytes:
-    chunk = b"tEXtSoftware\0" + _mark(body)
-    return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) + _PNG_END
+    png.write_chunk(buffer := io.BytesIO(), b"tEXt", b"Software\0" + _mark(body))
+    return buffer.getvalue() + _PNG_END

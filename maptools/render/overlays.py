@@ -11,6 +11,7 @@ from maptools.grid.arrays import Codes, Mask
 from maptools.grid.gaps import Gap
 from maptools.movement.analysis import chokes_of
 from maptools.movement.chokes import distinct_gaps
+from maptools.movement.domains import is_ship
 from maptools.movement.network import Network
 from maptools.movement.outlooks import outlooks
 from maptools.movement.routes import Route
@@ -18,6 +19,7 @@ from maptools.render import style
 from maptools.render.style import Rgb, rgb
 from maptools.sheet.asymmetry import true_symmetry
 from maptools.sheet.model import Sheet
+from maptools.sheet.paints import DOCK
 
 YES, NO, CAUTION, OIL_ROUTE = rgb("#19e6b0"), rgb("#ff3d6e"), rgb("#ffb020"), rgb("#ffe13a")
 HEIGHT_COLOURS = tuple(map(rgb, ("#2b6f5b", "#6fa85a", "#d8d27a", "#d9964d", "#a3553f", "#8c7a86", "#ffffff")))
@@ -65,13 +67,14 @@ def _washes(title: str, areas: Sequence[tuple[Mask, Rgb, str]], opacity: int = 1
 
 
 def _reach(network: Network) -> Overlay:
-    starts = network.sheet.starts
-    reached = network.reach(starts)
-    by_all = reached if len({network.land_of(start) for start in starts}) == 1 else np.zeros_like(reached)
+    docks = network.sheet.objects_of(DOCK) if is_ship(network.domain) else []
+    origins, noun = docks or network.sheet.starts, "dock" if docks else "start"
+    reached = network.reach(origins)
+    by_all = reached if len({network.land_of(pin) for pin in origins}) == 1 else np.zeros_like(reached)
     areas = [
-        (by_all, YES, "every start"),
-        (reached & ~by_all, CAUTION, "some starts"),
-        (network.open_cells & ~reached, NO, "no start"),
+        (by_all, YES, f"every {noun}"),
+        (reached & ~by_all, CAUTION, f"some {noun}s"),
+        (network.open_cells & ~reached, NO, f"no {noun}"),
     ]
     return _washes(f"Reach ({network.domain})", areas)
 

@@ -137,8 +137,9 @@ class Sheet:
 
     @property
     def biome(self) -> Biome:
-        """The declared biome; temperate if there is none, or it is none of ours."""
-        return next((biome for biome in Biome if biome == self.field("biome")), Biome.TEMPERATE)
+        """The biome that the ground was last surfaced in, or else the declared one; temperate if that is not ours."""
+        named = self.making.passes.get("surface", {}).get("biome") or self.field("biome")
+        return next((biome for biome in Biome if biome == named), Biome.TEMPERATE)
 
     @property
     def theatre(self) -> str:
@@ -177,14 +178,18 @@ class Sheet:
         return float(self.field("metresPerCell", self.meta.get("cellSizeM") or BARE_CELL_M))
 
     @property
-    def _metres_per_step(self) -> float:
-        scale = self.field("heightScale", self.field("elevationScale", 1))
-        return METRES_PER_UNIT[(self.field("heightmapUnits") or "metre").lower()] * float(scale)
+    def metres_per_unit(self) -> float:
+        return METRES_PER_UNIT[(self.field("heightmapUnits") or "metre").lower()]
+
+    @property
+    def metres_per_step(self) -> float:
+        """What 1 in the stored heightmap means, with its scale."""
+        return self.metres_per_unit * float(self.field("heightScale", self.field("elevationScale", 1)))
 
     @property
     def water_level(self) -> float:
         """In metres. It is stored in the heightmap's units."""
-        return float(self.document["waterLevel"]) * self._metres_per_step
+        return float(self.document["waterLevel"]) * self.metres_per_step
 
     @cached_property
     def heights(self) -> Floats:
@@ -192,7 +197,7 @@ class Sheet:
         stored: Floats | None = self.field("heightmap")
         if stored is None:
             return self.water_level + np.where(self.water, BARE_WATER_M, BARE_LAND_M)
-        return stored if self._metres_per_step == 1 else stored * self._metres_per_step
+        return stored if self.metres_per_step == 1 else stored * self.metres_per_step
 
     @cached_property
     def levels(self) -> Floats:

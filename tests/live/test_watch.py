@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from maptools import Finding, InputError, Options, Report, read_sheet
-from maptools.live.progress import progress
+from maptools.live.differences import differences
 from maptools.live.recipe import Recipe
 from maptools.live.watching import watch
 from maptools.rules.findings import Severity
@@ -111,8 +111,8 @@ def test_a_fault_that_is_being_worked_at_is_left_and_not_new():
 
     near, far = fault("1 wide", (5, 5)), fault("9 wide", (50, 5))
     wider, other = fault("2 wide", (5, 5), (5, 6)), fault("7 wide", (20, 20))
-    assert progress(Report((near, far)), Report((other, wider))) == ([other], [far], [wider])
-    assert progress(Report((far,)), Report((near,), {"bridge-size": 3})).mended == []
+    assert differences(Report((near, far)), Report((other, wider))) == ([other], [far], [wider])
+    assert differences(Report((far,)), Report((near,), {"bridge-size": 3})).mended == []
 
 
 @contextmanager

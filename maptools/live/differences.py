@@ -12,13 +12,13 @@ _LIKENESSES: tuple[Callable[[Finding, Finding], bool], ...] = (
 )
 
 
-class Progress(NamedTuple):
+class Differences(NamedTuple):
     new: list[Finding]
     mended: list[Finding]
     left: list[Finding]
 
 
-def progress(before: Report, after: Report) -> Progress:
+def differences(before: Report, after: Report) -> Differences:
     gone, matched = list(before.findings), set()
     for alike in _LIKENESSES:
         for index, finding in enumerate(after.findings):
@@ -27,7 +27,7 @@ def progress(before: Report, after: Report) -> Progress:
                 gone.remove(earlier)
                 matched.add(index)
     # Of a rule with more faults than are listed, one that left the list may only have been crowded out.
-    return Progress(
+    return Differences(
         new=[finding for index, finding in enumerate(after.findings) if index not in matched],
         mended=[finding for finding in gone if finding.rule not in after.omitted],
         left=[finding for index, finding in enumerate(after.findings) if index in matched],

@@ -1,25 +1,22 @@
-"""The picture of the studio in the docs. From the repository's root: python -m benchmarks.studio_screenshot"""
+"""The picture of the studio in the docs."""
 
 import io
 import shutil
-import tempfile
-from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.kit import ROOT
+from docs.pictures.saving import keep
 from tests.live.painter import launch, painting
 
 WINDOW = {"width": 1500, "height": 760}
 
 
-def take(path: Path | str) -> None:
+def screenshot() -> None:
     """Two Bridges beside its landscape, with a stroke of water that has cut a bridge off."""
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        blueprint = shutil.copy(ROOT / "examples/two-bridges.png", folder)
+    with sync_playwright() as playwright:
         browser = launch(playwright, shutil.which("chromium") or "chromium is not on the PATH")
-        with painting(browser, blueprint, mirror="rot180", name="Two Bridges") as painter:
+        with painting(browser, "examples/two-bridges.png", mirror="rot180", name="Two Bridges") as painter:
             page = painter.page
             page.set_viewport_size(WINDOW)
             painter.click("Rectangle tool")
@@ -30,8 +27,4 @@ def take(path: Path | str) -> None:
             page.mouse.wheel(0, -260)
             page.wait_for_timeout(2000)
             picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4, dither=Image.Dither.NONE).save(path, optimize=True)
-
-
-if __name__ == "__main__":
-    take(ROOT / "docs/images/studio.png")
+    keep(picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4, dither=Image.Dither.NONE), "studio.png")
