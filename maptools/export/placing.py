@@ -60,9 +60,9 @@ class Room:
             self.free &= ~self.around(start, 1)
         self._home_lands = self._joined_lands()
 
-    def around(self, start: Start, reach: int) -> Mask:
+    def around(self, pin: Pin, reach: int) -> Mask:
         near = np.zeros(self.sheet.shape, bool)
-        for x, y in self.sheet.cells_under(start):
+        for x, y in self.sheet.cells_under(pin):
             near[window(x, y, reach)] = True
         return near
 

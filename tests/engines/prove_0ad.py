@@ -103,6 +103,11 @@ def test_a_route_along_the_very_edge_is_kept_whatever_the_map_is_called():
     assert seen["arrived"] == BOTH
 
 
+def test_a_ram_gets_past_a_mine_in_the_only_pass():
+    sheet = sheet_of(meadow(("m", 30, 0, 50, 28), ("m", 30, 32, 50, 63), ("O", 40, 30)))
+    assert played(sheet, files_of(sheet, "0ad"))["arrived"] == BOTH
+
+
 def test_the_largest_map_with_the_most_players_is_crossed_through_its_forest():
     starts = [(pin, 30 + 40 * index, y) for index in range(6) for pin, y in (("S", 240), ("O", 250))]
     sheet = sheet_of(meadow(("f", 40, 0, 200, 200), *starts, size=(260, 260)))
@@ -121,6 +126,7 @@ def test_every_texture_template_and_sky_is_in_the_games_data():
     for look in LOOKS.values():
         assert {*look.textures.values(), look.cliff, VOID_TEXTURE} <= textures
         assert any(path.startswith(f"art/textures/skies/{look.sky}/") for path in paths)
+        assert f"simulation/templates/gaia/ore/{look.minerals}_small.xml" in paths
         assert {f"simulation/templates/gaia/{kind}/{look.minerals}_large.xml" for kind in ("ore", "rock")} <= paths
     assert {f"simulation/templates/{tree}.xml" for tree in TREES.values()} <= paths
     assert {actor.replace("actor|", "art/actors/") for actor in ACTORS.values()} <= paths

@@ -83,8 +83,20 @@ Trigger.prototype.Follow = function () {
 };
 
 Trigger.prototype.Finish = function () {
+	if (this.finished) {
+		return;
+	}
 	this.finished = true;
 	tell("arrived", this.arrived);
+	// The game can crash as it exits while its threads are still finding a path, so everyone stands still first.
+	for (const entity of Engine.GetEntitiesWithInterface(IID_UnitAI)) {
+		Engine.QueryInterface(entity, IID_Position).MoveOutOfWorld();
+		Engine.QueryInterface(entity, IID_UnitMotion)?.StopMoving();
+	}
+	this.DoAfterDelay(2000, "Leave", {});
+};
+
+Trigger.prototype.Leave = function () {
 	Engine.QueryInterface(SYSTEM_ENTITY, IID_EndGameManager).MarkPlayersAsWon([1], () => "", () => "");
 };
 

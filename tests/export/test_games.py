@@ -139,6 +139,12 @@ def test_0ad_forest_has_trees_and_its_road_has_none():
     assert (~trees[:, 25:56]).all(axis=1)[25:36].sum() >= 3, "the straight way between the starts is a lane"
 
 
+def test_0ad_mines_are_small_only_in_a_pass():
+    sheet = sheet_of(meadow(("m", 30, 0, 50, 28), ("m", 30, 32, 50, 63), ("O", 40, 30), ("O", 29, 10)))
+    read = read_zero_ad(files_of(sheet, "0ad"))
+    assert [cell_at(x, z, sheet, read.side_cells) for name, _, x, z in read.entities if "_small" in name] == [(40, 30)]
+
+
 def test_oil_between_two_tiles_stays_symmetric_in_warzone():
     sheet = sheet_of(west_half(), mirror="rot180")
     sheet = sheet.with_fields(objects=[{"type": "Oil", "x": 39.5, "y": y} for y in (10, 53)])

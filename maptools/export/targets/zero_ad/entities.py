@@ -8,18 +8,21 @@ import numpy as np
 from maptools.export.bundle import left_out, zone_count
 from maptools.export.placing import Room, standing, toward_middle
 from maptools.export.targets.zero_ad.biomes import ACTORS, TREES, Look
-from maptools.grid.arrays import Cell, Mask, cells_of, grown
+from maptools.grid.arrays import Cell, Mask, cells_of, grown, window
 from maptools.grid.noise import Noise
+from maptools.grid.patches import Patches
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import OIL, SUPPLY, among
 from maptools.sheet.props import with_images
-from maptools.sheet.records import Prop, Start
+from maptools.sheet.records import Item, Prop, Start
+from maptools.wording import plural
 
 MOST_TREES = 6000
 # A tree strays this far from the centre of its cell, which leaves a walker room between any two.
 TREE_STRAY_CELLS = 0.15
 BASE_CLEARING_CELLS = 4
 HOME_WOOD_CELLS = 30
+PASS_REACH_CELLS, LEAST_PARTED_CELLS = 6, 4
 FOLK = (
     *["skirmish/units/default_support_female_citizen"] * 4,
     *["skirmish/units/default_infantry_melee_b", "skirmish/units/default_infantry_ranged_b"] * 2,
@@ -43,9 +46,12 @@ def entities_for(sheet: Sheet, starts: list[Start], look: Look) -> tuple[list[En
     """Everything that stands on the map, and remarks on what does not."""
     oils, supplies = standing(sheet, OIL), standing(sheet, SUPPLY)
     room = Room(sheet, (cell for item in oils + supplies for cell in sheet.cells_under(item)))
-    entities = [Entity(f"gaia/ore/{look.minerals}_large", oil.x, oil.y) for oil in oils]
+    sizes = ["small" if _in_a_pass(room, oil) else "large" for oil in oils]
+    entities = [Entity(f"gaia/ore/{look.minerals}_{size}", oil.x, oil.y) for oil, size in zip(oils, sizes, strict=True)]
     entities += [Entity("gaia/treasure/food_bin", supply.x, supply.y) for supply in supplies]
     bases, remarks = _bases(room, starts, look)
+    if small := sizes.count("small"):
+        remarks.append(f"Made {plural(small, 'mine')} small, where a large one would shut a pass to siege engines.")
 
     for_trees = _room_for_trees(room)
     home_wood = _home_wood(room, for_trees)
@@ -59,6 +65,16 @@ def entities_for(sheet: Sheet, starts: list[Start], look: Look) -> tuple[list[En
     entities += [Entity(TREES[tree.type], tree.x, tree.y, tree.yaw_deg) for tree in trees]
     entities += [Entity(ACTORS[prop.type], prop.x, prop.y, prop.yaw_deg) for prop in scenery]
     return bases + entities, remarks
+
+
+def _in_a_pass(room: Room, oil: Item) -> bool:
+    """Whether a large mine, which spills into the cells round it, would part the ground nearby."""
+    (left, top), *_ = room.sheet.cells_under(oil)
+    area = window(left, top, PASS_REACH_CELLS + 1)
+    nearby = Patches((room.sheet.drivable & room.around(oil, PASS_REACH_CELLS))[area])
+    own = nearby.labels == nearby.labels[room.around(oil, 0)[area]][0]
+    parts = Patches(own & ~room.around(oil, 1)[area])
+    return bool(np.count_nonzero(parts.sizes >= LEAST_PARTED_CELLS) > 1)
 
 
 def _bases(room: Room, starts: list[Start], look: Look) -> tuple[list[Entity], list[str]]:

@@ -18,6 +18,7 @@ from maptools.sheet.paints import Tile, among, codes
 
 TILE_M, TILES_A_CELL, PATCH_TILES, STEPS_A_METRE = 4, 2, 16, 92
 CELL_M = TILE_M * TILES_A_CELL
+# The outer 3 tiles are impassable. The largest map is one patch wider than the game's own largest.
 BORDER_CELLS, MOST_CELLS_A_SIDE = 2, 260
 WATER_M = 30
 # The game stops a unit at a rise of over 4 m within a tile, and at over 2 m of water.
@@ -41,7 +42,7 @@ class Frame:
     def around(cls, sheet: Sheet) -> "Frame":
         if max(sheet.shape) > MOST_CELLS_A_SIDE:
             raise InputError(
-                f"the map is {sheet.width}x{sheet.height} cells, and 0 A.D.'s largest maps hold {MOST_CELLS_A_SIDE} "
+                f"the map is {sheet.width}x{sheet.height} cells, and a map for 0 A.D. holds {MOST_CELLS_A_SIDE} "
                 "a side; paint it smaller, or convert it with --cells"
             )
         patch_cells = PATCH_TILES // TILES_A_CELL
