@@ -29,10 +29,9 @@ def sign_of_whole_canvas(entries: Codes, symmetry: Symmetry) -> str:
     marked = entries != np.bincount(entries.ravel()).argmax()
     if symmetry.growth == (1, 1) or not marked.any():
         return ""
-    # A tall canvas is plainly a left half and a very wide one a top half, whatever is on them.
-    if (down == 1 and width < height) or (across == 1 and width >= 2 * height):
-        return ""
-    if len(np.unique(entries[~symmetry.painted_part(entries.shape)])) == 1:
+    # A tall canvas is plainly a left half and a very wide one a top half, however little is on them yet.
+    shaped_like_a_half = (down == 1 and width < height) or (across == 1 and width >= 2 * height)
+    if not shaped_like_a_half and len(np.unique(entries[~symmetry.painted_part(entries.shape)])) == 1:
         return "its far side is blank"
     matched = marked & ~symmetry.spread(entries != symmetry.mirror(entries))
     return "it is already symmetric" if matched.sum() >= ALREADY_SYMMETRIC_SHARE * marked.sum() else ""

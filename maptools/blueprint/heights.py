@@ -5,6 +5,7 @@ import numpy as np
 from maptools.blueprint.ramps import with_ramps
 from maptools.grid.arrays import Codes, Floats, Mask, neighbours
 from maptools.grid.distance import distance_to
+from maptools.grid.patches import Patches
 from maptools.grid.symmetry import Symmetry
 from maptools.movement.tiles import WALK_CAP_LEVELS, to_centimetres
 from maptools.sheet.high_ground import Landform
@@ -24,9 +25,16 @@ def base_heights(paint: Codes, forms: Codes, cell_m: float, symmetry: Symmetry) 
     levels = plain + PLATEAU_LEVELS * (forms == Landform.PLATEAU)
     mountains = among(paint, "m")
     if (hills := forms == Landform.HILL).any():
-        levels += _hills(hills, mountains, HILL_TOP_LEVELS - plain)
+        mounds = Patches(hills)
+        on_plateau = mounds.touching(forms == Landform.PLATEAU) & ~mounds.touching(
+            (forms == Landform.PLAIN) & ~mountains
+        )
+        levels += PLATEAU_LEVELS * on_plateau.take(mounds.labels)
+        levels += _hills(hills, mountains, HILL_TOP_LEVELS - levels)
     if (ramps := forms == Landform.RAMP).any():
-        levels = with_ramps(levels, ramps, ~ramps & ~among(paint, IMPASSABLE), fixed=among(paint, "b") | (forms > 0))
+        levels = with_ramps(
+            levels, ramps, ~ramps & ~among(paint, IMPASSABLE), fixed=among(paint, "b") | (forms >= Landform.PLATEAU)
+        )
     if mountains.any():
         inward = np.minimum(distance_to(~mountains), max(paint.shape))[mountains] - 1
         rise = inward * MOUNTAIN_SLOPE_LEVELS
@@ -47,7 +55,7 @@ def water_depths(paint: Codes) -> Floats:
     return depths
 
 
-def _hills(hills: Mask, mountains: Mask, top: float) -> Floats:
+def _hills(hills: Mask, mountains: Mask, top: Floats) -> Floats:
     """Mounds that climb as steeply as vehicles can, and round off below the walk cap. They lean on mountains."""
     # The first cell barely rises, since it may stand beside water that is half a level below the plain.
     climb = HILL_SLOPE_LEVELS * np.clip(distance_to(~hills & ~mountains) - 0.85, 0, 1e3)

@@ -36,6 +36,11 @@ class Patches:
     def sizes(self) -> Ints:
         return np.bincount(self._members, minlength=self.count + 1)
 
+    @cached_property
+    def outlines(self) -> Floats:
+        """How many sides of its cells each patch shows to anything else."""
+        return 4 * self.sizes - self.contacts(self.mask)
+
     def total(self, values: NDArray[Any]) -> Floats:
         """The sum over each patch of a grid, or of one value for each cell of the mask."""
         sums = np.bincount(self._members, self._of_members(values), minlength=self.count + 1)

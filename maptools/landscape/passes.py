@@ -19,7 +19,8 @@ from maptools.landscape.tiers import raised, stored_heights
 from maptools.sheet.checksum import digest
 from maptools.sheet.model import Sheet, as_json
 from maptools.sheet.paints import NAMES, Biome, Tile
-from maptools.sheet.records import Record
+from maptools.sheet.props import with_images
+from maptools.sheet.records import Prop, Record
 from maptools.textfiles import shaped
 
 Progress = Callable[[str], None]
@@ -115,7 +116,13 @@ class Dress(Pass, frozen=True, kw_only=True):
 
     def undone(self, sheet: Sheet) -> Sheet:
         own = set(self.made.split())
-        sheet = sheet.with_fields(props=[prop for prop in sheet.field("props", []) if _fingerprint(prop) not in own])
+        others = [prop for prop in sheet.field("props", []) if _fingerprint(prop) not in own]
+        if not self.intact(sheet):  # an edited prop goes with its mirror images, or it would be left without them
+            made = [prop for prop in sheet.field("props", []) if _fingerprint(prop) in own]
+            images = with_images(shaped(made, list[Prop]), sheet.symmetry, sheet.shape)
+            places = {(image.type, image.x, image.y) for image in images}
+            others = [prop for prop in others if (prop.get("type"), prop["x"], prop["y"]) not in places]
+        sheet = sheet.with_fields(props=others)
         return sheet.with_meta(symmetry=self.undeclared.value) if self.undeclared else sheet
 
 

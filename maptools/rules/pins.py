@@ -6,7 +6,7 @@ from itertools import combinations
 from maptools.grid.arrays import window
 from maptools.rules.survey import Described, Fault, Faults, Survey
 from maptools.sheet.model import Sheet
-from maptools.sheet.paints import DOCK, NAMES, OBJECTIVES, OIL, Tile
+from maptools.sheet.paints import DOCK, NAMES, OBJECTIVES, OIL, Tile, among
 from maptools.sheet.records import Item, Start
 from maptools.wording import plural
 
@@ -80,7 +80,8 @@ def dock_inland(survey: Survey) -> Faults:
     for dock in survey.distinct(sheet.objects_of(DOCK)):
         cells = sheet.cells_under(dock)
         # The shore is the cells on both sides of the waterline, so within a cell of it is within two of the other side.
-        wet = [sheet.tiles[window(x, y, 2)] == Tile.WATER for x, y in cells]
+        areas = [window(x, y, 2) for x, y in cells]
+        wet = [sheet.water[area] | among(sheet.terrain[area], "b") for area in areas]
         if cells and not any(near.any() and not near.all() for near in wet):
             where = "out at sea" if wet[0].all() else "inland"
             faults.append(Fault(f"The dock at {survey.at(dock)} is {where}. Move the dot onto the shore.", cells))

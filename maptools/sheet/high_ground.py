@@ -58,27 +58,27 @@ def _under_roads(forms: Codes, roads: Mask) -> Codes:
 
 
 def _under_enclosed(forms: Codes, land: Mask, mountains: Mask) -> Codes:
-    """A patch takes the high ground that most of its outline meets, when it meets nothing low."""
+    """A patch takes the high ground that most of its outline meets, when it meets nothing low but its own holes."""
     patches = Patches(land)
+    if not patches.touching(forms > 0).any():
+        return np.zeros_like(forms)
+    lows = Patches((forms == 0) & ~land & ~mountains)
+    holes = ((_sole_neighbour(lows, patches) > 0) & (lows.contacts(land) == lows.outlines)).take(lows.labels)
     outline = np.stack([patches.contacts(forms == form) for form in list(Landform)[1:]])
     high = outline.sum(axis=0)
-    low = patches.touching((forms == 0) & ~land & ~mountains)
-    walled = 4 * patches.sizes - patches.contacts(land) - high
-    enclosed = ~low & (high > walled)
+    walled = patches.outlines - patches.contacts(holes) - high
+    enclosed = ~patches.touching(lows.mask & ~holes) & (high > walled)
     if (enclosed & (walled > 0)).any():
-        enclosed &= (walled == 0) | _tucked_into_one(patches, forms > 0)
+        # A wood between a plateau and the map's edge meets one larger piece, unlike a desert floor with plateaus on it.
+        pieces = Patches(forms > 0, corners=True)
+        enclosed &= (walled == 0) | (patches.sizes < pieces.sizes[_sole_neighbour(patches, pieces)])
     chosen = np.where(enclosed, 3 - outline[::-1].argmax(axis=0), 0).astype(np.uint8)
     return chosen.take(patches.labels)
 
 
-def _tucked_into_one(patches: Patches, high: Mask) -> Mask:
-    """Which patches meet a single, larger piece of high ground.
-
-    That tells a wood between a plateau and the map's edge from a desert floor with plateaus standing on it.
-    """
-    pieces = Patches(high, corners=True)
-    beside = np.stack([labels[patches.mask] for labels in neighbours(pieces.labels, outside=0)])
+def _sole_neighbour(patches: Patches, others: Patches) -> Ints:
+    """For each patch, the number of the only one of the others that it meets, or else 0."""
+    beside = np.stack([labels[patches.mask] for labels in neighbours(others.labels, outside=0)])
     last = patches.most(beside.max(axis=0))
-    first = patches.least(np.where(beside > 0, beside, pieces.count + 1).min(axis=0))
-    tucked: Mask = (first == last) & (patches.sizes < pieces.sizes[last])
-    return tucked
+    first = patches.least(np.where(beside > 0, beside, others.count + 1).min(axis=0))
+    return np.where(first == last, last, 0)

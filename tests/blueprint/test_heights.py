@@ -79,3 +79,23 @@ def test_a_wood_between_a_plateau_and_the_edge_is_on_the_plateau():
 def test_a_desert_floor_stays_under_its_plateaus(plateaus):
     sheet = sheet_of(stroked(np.full((40, 40), "s"), *plateaus))
     assert (sheet.heights[letters(sheet.paint) == "s"] == 2).all()
+
+
+@pytest.mark.parametrize("speck", "gwl")
+def test_a_speck_in_a_wood_does_not_sink_it(speck):
+    assert sheet_of(meadow(PLATEAU, ("f", 30, 10, 45, 20), (speck, 35, 15))).heights[12, 42] == 32
+
+
+def test_a_beach_stays_between_its_plateau_and_its_lake():
+    rings = [("s", 22, 2, 57, 27), ("w", 25, 5, 54, 24), ("s", 28, 8, 51, 21), ("p", 30, 10, 49, 19)]
+    assert sheet_of(meadow(*rings)).heights[8, 40] == 2
+
+
+def test_a_hill_on_a_plateau_rises_from_it():
+    sheet = sheet_of(meadow(PLATEAU, ("i", 32, 8, 47, 21)))
+    assert sheet.drivable[6:24, 26:54].all()
+    assert sheet.heights[14, 40] > 50
+
+
+def test_a_ramp_keeps_its_width_through_a_hill():
+    assert sheet_of(meadow(PLATEAU, ("i", 30, 25, 48, 28), ("u", 38, 25, 41, 30))).drivable[25:31, 38:42].all()

@@ -50,7 +50,7 @@ def test_stamps_block_each_other_their_own_images_and_at_the_edge():
 def test_a_stamp_on_the_seam_is_one_stamp():
     sheet = sheet_of(west_half(("P", 39, 50)), mirror="x")
     assert not blocked(sheet)
-    assert "".join(letters(sheet.paint)[50, 34:46]) == "dcccaaaacccd"
+    assert "".join(letters(sheet.paint)[49, 34:46]) == "dcccaaaacccd"
 
 
 def test_a_grove_yields_and_roads_stay():
@@ -62,8 +62,9 @@ def test_a_grove_yields_and_roads_stay():
     assert {paint[round(prop.y), round(prop.x)] for prop in sheet.props} <= set("fd")
 
 
-def test_a_stamp_keeps_the_level_beneath_it():
-    assert (sheet_of(meadow(("p", 28, 5, 52, 25), ("V", 40, 15))).heights[5:26, 28:53] == 32).all()
+@pytest.mark.parametrize("dot", "VPG")
+def test_a_stamp_keeps_the_level_beneath_it(dot):
+    assert (sheet_of(meadow(("p", 28, 5, 52, 25), (dot, 40, 15))).heights[5:26, 28:53] == 32).all()
 
 
 @pytest.fixture

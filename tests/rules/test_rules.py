@@ -145,3 +145,12 @@ def test_a_mistake_in_a_rules_file_is_named(text, named):
     Path("rules.toml").write_text(text)
     with pytest.raises(InputError, match=rf"^rules\.toml: .*({named})"):
         read_rules("rules.toml")
+
+
+def test_a_deck_is_no_shore_for_a_dock():
+    strait = [("w", 25, 0, 54, 63), ("r", 22, 28, 57, 32), ("b", 25, 28, 54, 32)]
+    assert "out at sea" in only("dock-inland", sheet_of(meadow(*strait, ("D", 40, 34)))).message
+
+
+def test_a_symmetric_canvas_of_any_shape_is_noticed():
+    assert "mirror-canvas" in faults(sheet_of(meadow(size=(64, 96)), mirror="x"))
