@@ -11,7 +11,7 @@ from maptools.blueprint.reading.grids import grid_advice, grid_of
 from maptools.blueprint.reading.key import NO_ENTRY, Key, key_of
 from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, strips
 from maptools.blueprint.reading.profiles import as_meant
-from maptools.blueprint.reading.report import Substitution, substitutions, unknown_colours
+from maptools.blueprint.reading.report import Substitution, as_good_as_exact, substitutions, unknown_colours
 from maptools.blueprint.reading.samples import sampled
 from maptools.blueprint.reading.specks import with_specks
 from maptools.blueprint.reading.votes import middles, voted
@@ -23,7 +23,7 @@ __all__ = ["Reading", "Substitution", "read_paint"]
 
 @dataclass(frozen=True)
 class Reading:
-    """A painting as cells, before any mirror. `entries` index the palette's; `guessed` cells were no key colour."""
+    """A painting as cells, before any mirror. `entries` index the palette's; `guessed` cells were off the key."""
 
     entries: Codes
     guessed: Mask
@@ -59,6 +59,8 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
     guessed = exact[middle] != entries
     blended = guessed & (matched.blended[middle] | (matched.entries[middle] != entries))
     plain, colours = guessed & ~blended, matched.colours[middle]
+    if matched.soft:  # or all of a JPEG would be in doubt
+        guessed &= ~as_good_as_exact(colours, plain, key)
     return Reading(
         entries,
         guessed,

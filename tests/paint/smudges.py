@@ -111,6 +111,11 @@ def lanczos(grid, rng):
 
 
 @smudge
+def shrunk(grid, rng):
+    return enlarged(picture_of(grid), 8).resize(grid.shape[::-1], Image.Resampling.BICUBIC)
+
+
+@smudge
 def jpeg_420(grid, rng):
     return resaved(picture_of(grid), "JPEG", quality=90, subsampling=2)
 

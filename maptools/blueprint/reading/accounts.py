@@ -12,6 +12,8 @@ from maptools.blueprint.reading.inks import NO_INK
 from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 
+NO_BLENDS_FROM_SHARE = 0.97  # of doubtful pixels that are pure
+UNSEEN_TRACE_RARER_BY = 50
 GOOD_FIT_NOISES = 1.5
 UNLIKELY_BELOW, SETTLED_FROM = 2e-5, 2e-4
 RIVAL_WITHIN_TIMES, RIVAL_WITHIN_NOISES = 1000, 4
@@ -89,12 +91,17 @@ def account_for(colours: Codes, chances: Reals, habits: Habits) -> Verdicts:
     pairs = trial.pairs_of_local_inks()
     trial.single_inks()
     trial.triples_of_local_inks()
-    if habits.soft:
+    if habits.soft and habits.shares[Account.PURE] < NO_BLENDS_FROM_SHARE:
         trial.blends_with_any_ink()
     verdicts = trial.verdicts
     rivals = pairs * (trial.local[_PAIRS] != verdicts.inks).all(axis=0)
     verdicts.rivalled = rivals.max(axis=0) * RIVAL_WITHIN_TIMES > verdicts.scores
     return verdicts
+
+
+def _unless_most(fit: mixes.Fit, ingredient: int) -> Reals:
+    """A pixel's lesser ingredients come from its neighbours, so one that they do not show is probably a coincidence."""
+    return np.where(fit.most == ingredient, np.float32(1), np.float32(1 / UNSEEN_TRACE_RARER_BY))
 
 
 class _Trial:
@@ -149,10 +156,11 @@ class _Trial:
             to, grounds = self._ways(rest, self.every, space), self.to_local[space][:, :2, None, rest]
             for rank in (0, 1):
                 fit = mixes.of_two(grounds[:, rank], to, self.doubts[self.every])
-                together = self.habits.shares[space.two] * 4 * near[rank] * others
+                together = self.habits.shares[space.two] * 4 * near[rank] * others * _unless_most(fit, 1)
                 self.verdicts.consider(rest, space.two, fit, together, inks[[rank, 2]])
-            together = self.habits.shares[space.three] * 27 * near[0] * near[1] * others
-            self.verdicts.consider(rest, space.three, mixes.of_three(grounds[:, 0], grounds[:, 1], to), together, inks)
+            fit = mixes.of_three(grounds[:, 0], grounds[:, 1], to)
+            together = self.habits.shares[space.three] * 27 * near[0] * near[1] * others * _unless_most(fit, 2)
+            self.verdicts.consider(rest, space.three, fit, together, inks)
 
     def _unexplained(self) -> Ints:
         return np.flatnonzero(~self.verdicts.fits | (self.verdicts.scores < UNLIKELY_BELOW))

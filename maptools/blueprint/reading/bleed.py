@@ -22,7 +22,7 @@ ANOTHER_INK_RARER_BY = 10  # times, for each further ink in one block
 BLEEDS_OVER_PIXELS, MOST_GRAIN_LEVELS = 2, 5.0
 DOTS_RARER_BY = 30  # times, than a paint, where neither is near
 FIRST_NOISE_LEVELS, LEAST_NOISE_LEVELS = (6.0, 10.0), (3.0, 3.0)
-NEAR_FROM_CHANCE = 0.1
+NEAR_FROM_CHANCE, LOOKS_LIKE_CHANCE = 0.1, 0.3
 HUE_REACH_LEVELS = 70.0
 _BLOCKS_AT_ONCE = 512
 
@@ -54,6 +54,7 @@ def unbled(colours: Codes, exact: Codes, key: Key) -> Codes:
         return colours
     lumas, table = planes[0].ravel()[blocks], luma_and_chromas(*inks.colours.T.astype(np.float32))
     around, noise, chosen = Neighbourhood(sure, inks.seen), FIRST_NOISE_LEVELS, np.empty(blocks.shape, np.int16)
+    plain = np.pad(key.nearest(colours), whole_blocks, mode="edge").ravel()[blocks]
     for _ in range(PASSES):
         for start in range(0, blocks.shape[1], _BLOCKS_AT_ONCE):
             part = np.s_[:, start : start + _BLOCKS_AT_ONCE]
@@ -61,6 +62,8 @@ def unbled(colours: Codes, exact: Codes, key: Key) -> Codes:
             chances = np.where(
                 key.is_dot[inks.entries] & (chances < NEAR_FROM_CHANCE), chances / DOTS_RARER_BY, chances
             )
+            looks_like = key.is_dot[inks.entries] & (plain[part][..., None] == inks.entries)
+            chances = np.where(looks_like, np.maximum(chances, LOOKS_LIKE_CHANCE), chances)
             chosen[part] = _best_four(lumas[part], hues[part], chances, table, noise)
         around.record(blocks.ravel(), chosen.ravel())
         first, second, third, fourth = np.moveaxis(table[1:, chosen], 1, 0)

@@ -17,6 +17,7 @@ from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Ints, Mask
 
 LESSON_PIXELS, FIRST_LESSONS, PASSES = 1500, 2, 3
+MOST_PIXELS_FOR_MORE_PASSES = 1 << 20
 LEAST_NOISE_LEVELS, FIRST_NOISE_LEVELS, MOST_NOISE_LEVELS = 0.8, 3.0, 20.0
 FEWEST_TO_LEARN_NOISE, FEWEST_TO_LEARN_AN_INK = 16, 4
 THIN_INK_WITHIN_OFFSETS = 1.4  # of its key colour, in multiples of how far the other inks are from theirs
@@ -50,7 +51,7 @@ class Judge:
 
     def settle(self, doubtful: Ints) -> None:
         lesson, unsettled = doubtful[:: -(-len(doubtful) // LESSON_PIXELS)], doubtful
-        for number in range(PASSES):
+        for number in range(PASSES if len(doubtful) <= MOST_PIXELS_FOR_MORE_PASSES else 1):
             for _ in range(self._soft * (1 if number else FIRST_LESSONS)):
                 self._learn_habits(self._judged(lesson, self.around.chances(lesson), self.habits))
             unsettled = unsettled[~self._label(unsettled, self.habits)]

@@ -1,5 +1,6 @@
 """Telling the painter which colours were off the key, and what became of them."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from maptools.sheet.records import UnknownColour
 BLENDS = "blended edges"
 MOST_COLOURS_LISTED_ONE_BY_ONE = 48
 MOST_UNKNOWN_COLOURS, MOST_CELLS_EACH = 20, 200
-SAME_UNKNOWN_WITHIN = 0.08  # in Oklab
+SAME_UNKNOWN_WITHIN, NOTICEABLE_FROM = 0.08, 0.02  # in Oklab
 
 
 class Substitution(NamedTuple):
@@ -29,7 +30,7 @@ class Substitution(NamedTuple):
 def substitutions(
     entries: Codes, colours: Codes, plain: Mask, blended: Mask, key: Key, *, soft: bool
 ) -> tuple[Substitution, ...]:
-    """The `plain` cells by colour, or by entry if their colours are many, and then the `blended`; most cells first."""
+    """The `plain` cells by colour, or by entry if their colours are many, slight changes last; then the `blended`."""
     names = [entry.name for entry in key.palette.entries]
     codes, owners, counts = tally(entries, colours, plain)
     near = "colours near " if soft or len(codes) > MOST_COLOURS_LISTED_ONE_BY_ONE else ""
@@ -41,7 +42,17 @@ def substitutions(
         Substitution(near + hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)
     ]
     edges = [Substitution(BLENDS, names[owner], int(n)) for owner, n in enumerate(np.bincount(entries[blended])) if n]
-    return tuple(one for group in (found, edges) for one in sorted(group, key=lambda one: -one.cells))
+    slight = key.distances(unpacked(codes)) < NOTICEABLE_FROM
+    groups = compress(found, ~slight), compress(found, slight), edges
+    return tuple(one for group in groups for one in sorted(group, key=lambda one: -one.cells))
+
+
+def as_good_as_exact(colours: Codes, plain: Mask, key: Key) -> Mask:
+    """The `plain` cells whose colour nobody could tell from a key colour."""
+    codes, inverse = np.unique(packed(colours[plain]), return_inverse=True)
+    result = plain.copy()
+    result[plain] = (key.distances(unpacked(codes)) < NOTICEABLE_FROM)[inverse]
+    return result
 
 
 def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past: float) -> tuple[UnknownColour, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from maptools.blueprint.reading.key import NO_ENTRY, Key
+from maptools.blueprint.reading.pixels import strips
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Ints, Mask, Shape, grown
 from maptools.grid.patches import Patches
 from maptools.limits import MAX_DOTS, require_at_most
@@ -64,9 +65,14 @@ def _shares(side: int, cells: int) -> tuple[Ints, Floats]:
 def _keep_small_dots(cells: Codes, entries: Codes, key: Key) -> None:
     first_dot = int(key.is_dot.argmax()) if key.is_dot.any() else NO_ENTRY  # a palette lists its paints first
     (height, width), (cells_down, cells_across) = entries.shape, cells.shape
-    for entry in np.unique(entries[entries >= first_dot]):
-        for ys, xs in _blobs(entries == entry):
-            rows, columns = cell_of(ys, height, cells_down), cell_of(xs, width, cells_across)
+    row_of, column_of = cell_of(np.arange(height), height, cells_down), cell_of(np.arange(width), width, cells_across)
+    parts = (entries[rows] for rows in strips(entries.shape))
+    for entry in np.unique(np.concatenate([np.unique(part[part >= first_dot]) for part in parts])):
+        # The inside of a large patch needs no keeping, and would take much memory.
+        mask = grown(cells != entry, corners=True).take(column_of, axis=1)[row_of]
+        mask &= entries == entry
+        for ys, xs in _blobs(mask) if mask.any() else ():
+            rows, columns = row_of[ys], column_of[xs]
             won = cells[rows, columns] == entry
             if not won.any() and max(np.ptp(rows), np.ptp(columns)) < STROKE_FROM_CELLS:
                 x, y = (xs.mean() + 0.5) * cells_across / width, (ys.mean() + 0.5) * cells_down / height
