@@ -5,7 +5,7 @@ from .movement.analysis import analyse as analyse
 from .movement.routes import find_route as find_route
 from .pipeline.converting import convert as convert
 from .pipeline.drawing import schematic as schematic
-from .pipeline.exporting import export as export
+from .pipeline.exporting import export_map as export_map
 from .pipeline.passes import build as build
 from .pipeline.passes import dress as dress
 from .pipeline.passes import surface as surface

@@ -27,7 +27,7 @@ def export(
     """Write a map for a game, an editor or an engine."""
     from maptools.pipeline import exporting
 
-    done = exporting.export(sheet, target, output, size=size, rules=rules, naval=naval, force=force)
+    done = exporting.export_map(sheet, target, output, size=size, rules=rules, naval=naval, force=force)
     if as_json:
         print_json(done.report.to_json() | {"files": list(map(str, done.paths)), "remarks": done.remarks})
     else:

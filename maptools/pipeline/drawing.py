@@ -6,8 +6,10 @@ from PIL import Image
 
 from maptools.errors import InputError, blaming, unknown
 from maptools.movement.domains import domain_named
-from maptools.pipeline.publishing import PAINTING_SUFFIXES, schematic_path_for, write_picture
-from maptools.pipeline.seals import is_sealed
+from maptools.pipeline.files import require_replaceable, write_files
+from maptools.pipeline.paintings import paintings_beside
+from maptools.pipeline.publishing import schematic_path_for
+from maptools.pipeline.seals import is_sealed, sealed_png
 from maptools.render.overlays import Overlay, overlay_named
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge
@@ -36,7 +38,7 @@ def schematic(
         if overlay:
             raise InputError("overlays are drawn on the plan; leave out --view 3d")
         path = Path(output or source.with_name(f"{source.stem}.3d.png"))
-        write_picture_of(source, draw_oblique(sheet), path, force=force)
+        _write_picture(source, draw_oblique(sheet), path, force=force)
     else:
         path = Path(output or schematic_path_for(source))
         write_schematic(sheet, source, path, overlay_named(overlay, sheet, domain) if overlay else None, force=force)
@@ -46,11 +48,11 @@ def schematic(
 def write_schematic(sheet: Sheet, sheet_path: Path, path: Path, overlay: Overlay | None, *, force: bool) -> None:
     with blaming(sheet_path):
         report = judge(sheet)
-    write_picture_of(sheet_path, draw_schematic(sheet, report, overlay), path, force=force)
+    _write_picture(sheet_path, draw_schematic(sheet, report, overlay), path, force=force)
 
 
-def write_picture_of(sheet_path: Path, image: Image.Image, path: Path, *, force: bool) -> None:
-    """Not even `force` replaces the painting beside the sheet that shares its name, which is likely its blueprint."""
-    paintings = [sheet_path.with_suffix(suffix) for suffix in PAINTING_SUFFIXES]
-    unsealed = [painting for painting in paintings if painting.is_file() and not is_sealed(painting)]
-    write_picture(image, path, inputs=[sheet_path, *unsealed], force=force)
+def _write_picture(sheet_path: Path, image: Image.Image, path: Path, *, force: bool) -> None:
+    if path.suffix.lower() != ".png":
+        raise InputError(f"{path}: pictures are written as PNG, so the name must end in .png")
+    require_replaceable(path, is_sealed, inputs=[sheet_path, *paintings_beside(sheet_path)], force=force)
+    write_files({path: sealed_png(image)})

@@ -14,8 +14,7 @@ from maptools.limits import MAX_SHEET_BYTES
 from maptools.pipeline.artist import SchematicArtist
 from maptools.pipeline.export_seals import is_exported, sealed
 from maptools.pipeline.files import require_replaceable, write_files
-from maptools.pipeline.publishing import PAINTING_SUFFIXES
-from maptools.pipeline.seals import is_sealed
+from maptools.pipeline.paintings import paintings_beside
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge, settings_for
 from maptools.sheet.model import Sheet
@@ -44,7 +43,7 @@ class Exported:
     remarks: tuple[str, ...] = ()
 
 
-def export(
+def export_map(
     sheet_path: Path | str,
     target: str,
     output: Path | str,
@@ -68,7 +67,7 @@ def export(
         link = _link(sheet_path, main.parent)
         bundle = engine.make(Request(sheet, main.name, SchematicArtist(), link, _text(size), earlier))
     contents = {main.parent / name: sealed(content) for name, content in bundle.files.items()}
-    inputs = [sheet_path, *_paintings_beside(sheet_path), *([Path(rules)] if rules else [])]
+    inputs = [sheet_path, *paintings_beside(sheet_path), *([Path(rules)] if rules else [])]
     for path in contents:
         is_ours = Path.exists if engine.lists and path == main else partial(is_exported, companions=contents)
         require_replaceable(path, is_ours, inputs=inputs, force=force)
@@ -121,12 +120,6 @@ def _link(path: Path, folder: Path) -> str:
     """The way from a folder to a file, with forward slashes."""
     path, folder = path.parent.resolve() / path.name, folder.resolve()
     return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
-
-
-def _paintings_beside(sheet_path: Path) -> list[Path]:
-    """A painting that shares the sheet's name is likely its blueprint, which not even `force` replaces."""
-    paintings = (sheet_path.with_suffix(suffix) for suffix in PAINTING_SUFFIXES)
-    return [painting for painting in paintings if painting.is_file() and not is_sealed(painting)]
 
 
 def _text(size: str | int | None) -> str | None:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from maptools.errors import InputError, blaming
+from maptools.pipeline.paintings import has_a_start
 
 
 def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: Iterable[Path], force: bool) -> None:
-    """Refuse an output that is one of the inputs or, without `force`, anything but our own unedited work."""
+    """Refuse an output that is an input or a blueprint or, without `force`, anything but our own unedited work."""
     with blaming(path):
         if not path.exists():
             return
@@ -17,7 +18,11 @@ def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: 
             raise InputError("this is an input, and no output may replace it; choose another name with -o")
         if not path.is_file():
             raise InputError("this is a folder or a device, not a file; name a file with -o")
-        if not is_ours(path) and not force:
+        if is_ours(path):
+            return
+        if has_a_start(path):
+            raise InputError("this looks like a blueprint, and no output may replace one; choose another name with -o")
+        if not force:
             raise InputError("this was edited or made elsewhere, so it is kept; choose another name, or use --force")
 
 

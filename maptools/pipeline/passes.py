@@ -19,7 +19,8 @@ from maptools.landscape.passes import (
 )
 from maptools.landscape.surface import changes
 from maptools.pipeline.converting import convert, portable
-from maptools.pipeline.publishing import PAINTING_SUFFIXES, Destination, Outcome
+from maptools.pipeline.paintings import PAINTING_SUFFIXES
+from maptools.pipeline.publishing import Destination, Outcome
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet

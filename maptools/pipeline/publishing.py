@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
-
 from maptools.errors import InputError, blaming
 from maptools.pipeline.files import require_replaceable, write_files
+from maptools.pipeline.paintings import PAINTING_SUFFIXES
 from maptools.pipeline.seals import is_sealed, sealed_png
 from maptools.render.overlays import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
 from maptools.sheet.reading import read_sheet
-
-PAINTING_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".ora", ".kra", ".psd")
 
 
 @dataclass(frozen=True)
@@ -31,13 +28,6 @@ class Outcome:
 
 def schematic_path_for(sheet_path: Path) -> Path:
     return sheet_path.with_name(f"{sheet_path.stem}.schematic.png")
-
-
-def write_picture(image: Image.Image, path: Path, *, inputs: Sequence[Path], force: bool) -> None:
-    if path.suffix.lower() != ".png":
-        raise InputError(f"{path}: pictures are written as PNG, so the name must end in .png")
-    require_replaceable(path, is_sealed, inputs=inputs, force=force)
-    write_files({path: sealed_png(image)})
 
 
 class Destination:

@@ -79,6 +79,9 @@ def test_a_schematic_that_was_drawn_on_needs_force():
         "convert map.png -o .",
         "schematic map.json -o map.png",
         "schematic map.json -o map.json",
+        "schematic map.json -o other.png",
+        "palette -o other.png",
+        "export map.json --to heightmap -o other.png",
     ],
 )
 def test_not_even_force_replaces_an_input_or_a_painting(words):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from maptools.pipeline.exporting import export
+from maptools.pipeline.exporting import export_map
 from maptools.render.style import TERRAIN
 from tests.export.kit import example, on_disk, valley
 from tests.kit import letters, program
@@ -37,7 +37,7 @@ def read_back(path):
 @pytest.mark.parametrize("name", ["two-bridges", "four-mesas"])
 def test_the_render_matches_pixel_for_pixel(name):
     sheet = example(name)
-    export(on_disk(sheet), "tiled", "out/map.tmx")
+    export_map(on_disk(sheet), "tiled", "out/map.tmx")
     expected = np.zeros((*sheet.shape, 4), np.uint8)
     for letter, colour in TERRAIN.items():
         expected[letters(sheet.terrain) == letter] = (*colour, 255)
@@ -57,7 +57,7 @@ def test_the_render_matches_pixel_for_pixel(name):
 
 def test_objects_and_awkward_names_read_back():
     sheet = valley().with_fields(name='<Bo & "Ærø"> ]]>\n-->')
-    export(on_disk(sheet), "tiled", "out/a:b & c.tmx")
+    export_map(on_disk(sheet), "tiled", "out/a:b & c.tmx")
     read = read_back("out/a:b & c.tmx")
     groups = {layer["name"]: layer.get("objects") for layer in read["layers"]}
     assert {p["name"]: p["value"] for p in read["properties"]}["name"] == sheet.name

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from maptools import InputError
-from maptools.pipeline.exporting import download, export
+from maptools.pipeline.exporting import download, export_map
 from maptools.render.ground import ground_colours
 from maptools.sheet.paints import NAMES
 from tests.export.kit import ending, files_of, on_disk, valley
@@ -131,8 +131,8 @@ def test_the_menu_keeps_other_entries_and_the_users_own_fields():
     Path("menu").mkdir()
     earlier = '[{"id": "valley", "label": "Old", "rank": 3},\r\n{"id": "b", "odds": 0.10000000000000000001}, "-"]'
     Path("menu/list.json").write_text(earlier, "utf-8-sig")
-    export(on_disk(valley()), "curated", "menu/list.json")
-    export(on_disk(sheet_of(meadow(), id="new", name="Ærø"), "menu/new.json"), "curated", "menu/list.json")
+    export_map(on_disk(valley()), "curated", "menu/list.json")
+    export_map(on_disk(sheet_of(meadow(), id="new", name="Ærø"), "menu/new.json"), "curated", "menu/list.json")
     text = Path("menu/list.json").read_text("utf-8")
     first, second, third, fourth = json.loads(text)
     assert first == {
@@ -154,7 +154,7 @@ def test_the_menu_keeps_other_entries_and_the_users_own_fields():
 def test_a_menu_that_is_no_list_is_kept(text):
     Path("list.json").write_text(text)
     with pytest.raises(InputError, match=r"list\.json: .*not a JSON list"):
-        export(on_disk(valley()), "curated", "list.json", force=True)
+        export_map(on_disk(valley()), "curated", "list.json", force=True)
     assert Path("list.json").read_text() == text
 
 

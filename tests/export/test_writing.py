@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from maptools import InputError
-from maptools.pipeline.exporting import TARGETS, download, export
+from maptools.pipeline.exporting import TARGETS, download, export_map
 from tests.export.kit import on_disk, unzipped, valley
 from tests.kit import edited, meadow, run, run_json, saved, sheet_of
 
@@ -33,12 +33,12 @@ def test_help_names_every_target():
 
 
 def test_another_process_in_another_folder_writes_the_same_bytes():
-    script = "from maptools.pipeline.exporting import *\nfor name in TARGETS: export('map.json', name, f'out/{name}')"
+    script = "from maptools.pipeline.exporting import *\nfor to in TARGETS: export_map('map.json', to, f'out/{to}')"
     Path("there").mkdir()
     on_disk(valley(), "there/map.json")
     subprocess.run([sys.executable, "-c", script], cwd="there", check=True)
     for name in TARGETS:
-        export(on_disk(valley()), name, f"out/{name}")
+        export_map(on_disk(valley()), name, f"out/{name}")
     assert contents("out") == contents("there/out")
 
 
@@ -64,25 +64,25 @@ def test_a_changed_map_replaces_our_own_files_and_leaves_the_users(target, plain
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_one_edited_file_holds_back_the_whole_export(target, plain):
-    paths = export(plain, target, "out").paths
+    paths = export_map(plain, target, "out").paths
     on_disk(sheet_of(meadow(("m", 30, 5, 40, 9), ("s", 30, 15, 40, 19))))
     for path in paths[1:] if target == "curated" else paths:
         ours = path.read_bytes()
         path.write_bytes(ours[:-1] + bytes([ours[-1] ^ 1]))
         before = contents("out")
         with pytest.raises(InputError, match=f"{path.name}.*--force"):
-            export(plain, target, "out")
+            export_map(plain, target, "out")
         assert contents("out") == before
         path.write_bytes(ours)
     paths[-1].write_text("mine")
-    export(plain, target, "out", force=True)
+    export_map(plain, target, "out", force=True)
     assert paths[-1].read_bytes() != b"mine"
 
 
 def test_a_mask_that_the_user_painted_outlives_its_terrain(plain):
-    export(plain, "heightmap", "h.png")
+    export_map(plain, "heightmap", "h.png")
     Path("h.sand.png").write_text("mine")
-    export(on_disk(sheet_of(meadow())), "heightmap", "h.png")
+    export_map(on_disk(sheet_of(meadow())), "heightmap", "h.png")
     assert Path("h.sand.png").read_text() == "mine"
 
 
@@ -118,7 +118,7 @@ def test_an_unusable_call_says_why(words, cause, plain):
 @pytest.mark.parametrize("target", TARGETS)
 def test_an_id_cannot_lead_out_of_the_folder(target):
     sheet = sheet_of(meadow()).with_fields(id="../../x\\..\n:é", name="\0<&")
-    paths = export(on_disk(sheet), target, "a/b/out").paths
+    paths = export_map(on_disk(sheet), target, "a/b/out").paths
     assert all(Path("a/b/out").resolve() in path.resolve().parents for path in paths)
     got = download(sheet, target)
     names = [got.filename, *(unzipped(got.data) if got.data[:2] == b"PK" else ())]

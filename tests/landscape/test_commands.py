@@ -8,7 +8,7 @@ from PIL import Image
 from maptools import Symmetry, read_sheet
 from maptools.landscape import tiers
 from maptools.landscape.runs import from_runs, to_runs
-from tests.kit import meadow, run, run_json, saved
+from tests.kit import edited, meadow, run, run_json, saved, west_half
 from tests.landscape.maps import assert_plays_as_before, valley
 
 MAP = Path("map.json")
@@ -207,3 +207,11 @@ def test_real_ground_is_not_raised_and_has_snow_only_on_its_tops():
 
 def test_a_painting_is_not_taken_for_a_sheet():
     assert "maptools build" in run("tiers", saved(valley()), status=2).stderr
+
+
+def test_force_recovers_from_an_edit_to_one_of_two_mirrored_props():
+    run("build", saved(west_half(), "half.png"), "--mirror", QUICK)
+    built = read_sheet("half.json")
+    Path("half.json").write_bytes(edited(built, lambda values: values["props"][0].update(scale=3)).encoded)
+    run("dress", "half.json", "--force", QUICK)
+    assert read_sheet("half.json").props == built.props

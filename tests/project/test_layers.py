@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import maptools
 from tests.kit import ROOT, saved, west_half
 
 LAYERS = [
@@ -56,3 +57,7 @@ def test_a_command_imports_only_what_it_runs(words, spared):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in loaded
     assert not loaded & spared
+
+
+def test_no_public_name_is_hidden_by_a_package():
+    assert RANKS.keys().isdisjoint(maptools.__all__)

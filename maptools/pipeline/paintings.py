@@ -1,0 +1,30 @@
+"""Telling an author's painting from any other picture, since not even `--force` may replace one."""
+
+from pathlib import Path
+
+from maptools.errors import InputError
+from maptools.pipeline.seals import is_sealed
+
+PAINTING_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".ora", ".kra", ".psd")
+
+
+def paintings_beside(sheet_path: Path) -> list[Path]:
+    """The pictures that share a sheet's name and are not ours, one of which is likely its blueprint."""
+    pictures = (sheet_path.with_suffix(suffix) for suffix in PAINTING_SUFFIXES)
+    return [picture for picture in pictures if picture.is_file() and not is_sealed(picture)]
+
+
+def has_a_start(path: Path) -> bool:
+    """Whether a file is a picture with the default key's start colour in it."""
+    from maptools.blueprint.image import read_picture
+    from maptools.blueprint.palette import Kind, load_palette
+    from maptools.blueprint.reading.key import Key
+
+    if path.suffix.lower() not in PAINTING_SUFFIXES:
+        return False
+    try:
+        pixels = read_picture(path).pixels
+    except InputError:
+        return False
+    palette = load_palette()
+    return bool((Key(palette).nearest(pixels) == palette.index(Kind.PIN, "start")).any())
