@@ -17,7 +17,7 @@ from maptools.movement.tiles import tiles_for
 from maptools.rules.settings import Settings
 from maptools.sheet.high_ground import landforms
 from maptools.sheet.model import Sheet
-from maptools.sheet.paints import Biome, among, terrain_of
+from maptools.sheet.paints import START, Biome, among, terrain_of
 from maptools.sheet.records import LargeDot, PaintingNotes, UnknownColour
 
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ def assemble(
         symmetry=symmetry,
         source=source,
     )
+    painted_starts = [(dot.x, dot.y) for dot in dots if dot.entry.becomes == START]
     notes = PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,
         large_dots=tuple(
@@ -71,7 +72,7 @@ def assemble(
         ),
         blocked_stamps=tuple(blocked),
         unknown_colours=_in_painted_part(reading.unknown, sheet),
-        whole_canvas="" if options.full_canvas else sign_of_whole_canvas(reading.entries, symmetry),
+        whole_canvas="" if options.full_canvas else sign_of_whole_canvas(reading.entries, painted_starts, symmetry),
     )
     chosen = {"fullCanvas": options.full_canvas, "ffa": options.ffa, "cells": options.cells, "palette": palette.name}
     return sheet.with_making(

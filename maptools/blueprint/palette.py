@@ -114,6 +114,8 @@ def _path(folder: Path, typed: str) -> Path:
 
 def _load(path: Path, depth_left: int) -> Palette:
     with blaming(path):
+        if path.suffix.lower() in (".gpl", ".png"):
+            raise InputError("this is a key for a paint program; --palette takes a palette's name or a TOML file")
         file = read_toml(path, _File)
         if file.extends is None:
             base = Palette("", (Entry(Kind.PAINT, "grass", "g"),), ())

@@ -1,5 +1,6 @@
 """What every command has in common: a `--mirror` whose value is optional, and exit 2 for unusable input."""
 
+import os
 from typing import Any
 
 import typer
@@ -16,7 +17,7 @@ class Command(TyperCommand):
         if not any(option.metavar == OPTIONAL_MODE for option in self.params):
             return super().parse_args(ctx, args)
         words = [
-            f"--mirror={Symmetry.ROT180}" if word == "--mirror" and following.lower() not in list(Symmetry) else word
+            f"--mirror={Symmetry.ROT180}" if word == "--mirror" and not _meant_as_mode(following) else word
             for word, following in zip(args, [*args[1:], ""], strict=False)
         ]
         return super().parse_args(ctx, words)
@@ -27,6 +28,11 @@ class Command(TyperCommand):
         except InputError as error:
             print_refusal(error)
             raise typer.Exit(2) from error
+
+
+def _meant_as_mode(word: str) -> bool:
+    """A plain word that names no file is a mode, even a mistaken one, which Typer then answers with the list."""
+    return word.lower() in list(Symmetry) or (word.isalnum() and not os.path.lexists(word))
 
 
 def print_refusal(error: InputError) -> None:

@@ -7,6 +7,7 @@ from maptools.sheet.paints import ROADS, Tile, among
 
 WALK_CAP_LEVELS = 3.5
 STEEPEST_STEP_LEVELS = 0.6248693519093275  # tan 32 degrees, written out so that no maths library can change it
+STEEPEST_DIAGONAL_LEVELS = 2 * STEEPEST_STEP_LEVELS
 
 
 def to_centimetres(heights_m: Floats) -> Floats:

@@ -40,6 +40,8 @@ class Conversion:
     @classmethod
     def prepare(cls, blueprint: Path | str, options: Options, output: Path | str | None = None) -> "Conversion":
         blueprint = Path(blueprint)
+        if blueprint.suffix.lower() == ".json":
+            raise InputError(f"{blueprint}: this is a sheet, not a painting; give the picture that it was made from")
         map_id = options.id or Path(output or blueprint).stem
         if not map_id or (output is None and set(map_id) & set("/\\\0")):
             raise InputError(f"{blueprint}: the id {map_id!r} cannot name a file; choose another --id, or give -o")

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from maptools.errors import InputError
 from maptools.pipeline.seals import is_sealed
-
-PAINTING_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".ora", ".kra", ".psd")
+from maptools.sheet.reading import PAINTING_SUFFIXES
 
 
 def paintings_beside(sheet_path: Path) -> list[Path]:

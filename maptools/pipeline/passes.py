@@ -19,7 +19,6 @@ from maptools.landscape.passes import (
 )
 from maptools.landscape.surface import changes
 from maptools.pipeline.converting import convert, portable
-from maptools.pipeline.paintings import PAINTING_SUFFIXES
 from maptools.pipeline.publishing import Destination, Outcome
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
@@ -142,8 +141,6 @@ def _run(
 ) -> PassOutcome:
     source, target = Path(source), Path(output or source)
     with blaming(source):
-        if source.suffix.lower() in PAINTING_SUFFIXES:
-            raise InputError(f"this is a painting, and {wanted.name} works on a sheet; use `maptools build`")
         in_place = source.exists() and target.exists() and target.samefile(source)
     # The destination is made first, so that it notices a save that lands while the pass is at work.
     destination = Destination(target, [] if in_place else [source], force=force, schematic=schematic, in_place=in_place)

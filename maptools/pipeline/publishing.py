@@ -6,13 +6,12 @@ from pathlib import Path
 
 from maptools.errors import InputError, blaming
 from maptools.pipeline.files import require_replaceable, write_files
-from maptools.pipeline.paintings import PAINTING_SUFFIXES
 from maptools.pipeline.seals import is_sealed, sealed_png
 from maptools.render.overlays import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
-from maptools.sheet.reading import read_sheet
+from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,9 @@ class Destination:
     def __init__(
         self, path: Path, inputs: Sequence[Path], *, force: bool = False, schematic: bool = True, in_place: bool = False
     ) -> None:
-        if not path.name or path.suffix.lower() in PAINTING_SUFFIXES:
+        if not in_place and path.suffix.lower() in ("", *PAINTING_SUFFIXES):
             raise InputError(
-                f"{path}: a sheet is JSON, and never replaces a picture; give -o a name that ends in .json"
+                f"{path}: a sheet is one JSON file, and no folder or picture; give -o a name that ends in .json"
             )
         self.path, self._inputs, self._force = path, inputs, force
         self.schematic_path = schematic_path_for(path) if schematic else None

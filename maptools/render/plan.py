@@ -106,7 +106,9 @@ class _Plan:
                 aside = (18, 0) if abs(y1 - y0) > abs(x1 - x0) else (0, -14)
                 x, y = np.clip(np.add((x1, y1), aside), 14, np.subtract(self.image.size, 14)).tolist()
                 font = style.font(15, bold=True)
-                self.pen.text((x, y), line.label, line.colour, font, "mm", stroke_width=3, stroke_fill=style.SHADOW)
+                left, top, right, bottom = self.pen.textbbox((x, y), line.label, font, "mm")
+                self.pen.rounded_rectangle((left - 4, top - 4, right + 3, bottom + 3), 4, style.SHADOW)
+                self.pen.text((x, y), line.label, line.colour, font, "mm")
 
     def pins(self) -> None:
         radius = min(max(self.scale + 3, 9), 12)

@@ -4,7 +4,7 @@ import numpy as np
 
 from maptools.grid.arrays import cells_of
 from maptools.movement.bases import BUILDING_CELLS, WAY_OUT_WIDTH_CELLS, has_building_site, surroundings
-from maptools.rules.pins import ground_name
+from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.survey import Fault, Faults, Survey
 from maptools.sheet.records import Start
 
@@ -19,11 +19,12 @@ def _cramping(survey: Survey, start: Start) -> Fault | None:
     area, across, down = surroundings(sheet, start, radius)
     base = across**2 + down**2 <= radius**2
     who, own = f"Start {start.player} at {survey.at(start)}", sheet.cells_under(start)
+    paint = open_paint(sheet, *own[0])
     if (unbuildable := base & ~sheet.buildable[area]).any():
         cells = cells_of(unbuildable, area)
         return Fault(
             f"{who} has {ground_name(sheet, *cells[0])} within {radius:.3g} cells, where nothing can be built. "
-            "Paint grass round the start, or move it.",
+            f"Paint {paint} round the start, or move it.",
             np.concatenate([own, cells]),
         )
     if (relief_m := np.ptp(sheet.heights[area][base])) > limits.base_relief_m:
@@ -35,7 +36,7 @@ def _cramping(survey: Survey, start: Start) -> Fault | None:
     if not has_building_site(sheet, start):
         return Fault(
             f"{who} has no level site beside it for a {BUILDING_CELLS[0]}x{BUILDING_CELLS[1]} building with a way out "
-            f"{WAY_OUT_WIDTH_CELLS} cells wide. Paint more grass round the start, and widen the way out.",
+            f"{WAY_OUT_WIDTH_CELLS} cells wide. Paint more {paint} round the start, and widen the way out.",
             own,
         )
     return None

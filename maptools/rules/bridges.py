@@ -79,7 +79,7 @@ def bridge_approach(survey: Survey) -> Faults:
         lambda deck, place: (
             f"The bridge at {place} has no full approach at "
             f"{_edges(decks.unapproached[:, deck], decks.way[deck], 'end')}. "
-            f"Paint road, asphalt or cobble (not dirt) across all {decks.width[deck]} cells, level with the deck."
+            "Paint road, asphalt or cobble (not dirt) across its whole width, level with the deck."
         ),
     )
 

@@ -71,7 +71,7 @@ def size_nonstandard(survey: Survey) -> Faults:
     if min(sheet.shape) < limits.least_side_cells or max(sheet.shape) > limits.most_side_cells:
         sides = f"{limits.least_side_cells} to {limits.most_side_cells}"
         faults.append(Fault(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells."))
-    elif min(sheet.shape) < standard_side(players):
+    elif players > 1 and min(sheet.shape) < standard_side(players):
         usual = f"the usual short side for {plural(players, 'player')} is {standard_side(players)} or more"
         faults.append(Fault(f"{size}; {usual}.", minor=True))
     if sheet.cell_m not in STANDARD_CELLS_M:

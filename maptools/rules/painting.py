@@ -5,14 +5,16 @@ from maptools.wording import plural
 
 
 def pin_large(survey: Survey) -> Faults:
-    most = survey.thresholds.pin_span_cells
+    most, painting = survey.thresholds.pin_span_cells, survey.sheet.making.painting
+    enlarged = " If the picture has several pixels to a cell, give --cells." * (painting.pixels_per_cell == (1, 1))
     return [
         Fault(
             f"The patch of the {dot.name} colour at {survey.at(dot.cell)} is {dot.span} cells across, so it was "
-            f"probably meant as terrain. Repaint it in a terrain colour, or as a dot at most {most} cells across.",
+            f"probably meant as terrain. Repaint it in a terrain colour, or as a dot at most "
+            f"{most} cells across.{enlarged}",
             [dot.cell],
         )
-        for dot in survey.sheet.making.painting.large_dots
+        for dot in painting.large_dots
         if dot.span > most
     ]
 

@@ -8,7 +8,7 @@ from maptools.grid.arrays import Ints, grown, neighbours
 from maptools.grid.distance import room_for
 from maptools.grid.patches import Patches
 from maptools.movement.network import Network
-from maptools.movement.tiles import STEEPEST_STEP_LEVELS
+from maptools.movement.tiles import STEEPEST_DIAGONAL_LEVELS, STEEPEST_STEP_LEVELS
 from maptools.rules.survey import Described, Fault, Faults, Survey
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.paints import IMPASSABLE, among
@@ -42,8 +42,11 @@ def diagonal_gap(survey: Survey) -> Faults:
         return []
     labels = np.where(large.take(lands.labels), lands.labels, 0)
     touches = []
+    levels = survey.sheet.levels
     for dx, beside in zip((1, -1), neighbours(labels, ((1, 1), (-1, 1)), outside=0), strict=True):
         ys, xs = np.nonzero((labels != beside) & (labels > 0) & (beside > 0))
+        level = abs(levels[ys, xs] - levels[ys + 1, xs + dx]) <= STEEPEST_DIAGONAL_LEVELS  # or else it is a plain cliff
+        ys, xs = ys[level], xs[level]
         touches.append([*np.sort([labels[ys, xs], beside[ys, xs]], axis=0), xs, ys, xs + dx, ys + 1])
     pinches = np.concatenate(touches, axis=1).T
     # Two areas are one fault however often they touch, as they do all along a thin slanting wall.

@@ -4,7 +4,9 @@ import math
 from itertools import combinations
 
 from maptools.grid.arrays import window
+from maptools.grid.symmetry import Symmetry
 from maptools.rules.survey import Described, Fault, Faults, Survey
+from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import DOCK, NAMES, OBJECTIVES, OIL, Tile, among
 from maptools.sheet.records import Item, Start
@@ -25,11 +27,18 @@ def ground_name(sheet: Sheet, x: int, y: int) -> str:
     )
 
 
+def open_paint(sheet: Sheet, x: int, y: int) -> str:
+    """The paint that clears the ground at a cell. Grass would dig a pit in a plateau."""
+    return "plateau" if sheet.landforms[y, x] == Landform.PLATEAU else "grass"
+
+
 def starts_too_few(survey: Survey) -> Faults:
     found, least = len(survey.sheet.starts), survey.thresholds.least_starts
     if found >= least:
         return []
-    mirror = ", or add --mirror if this is half of the map" if found and survey.sheet.symmetry == "none" else ""
+    mirror = ", in the part of the picture that is mirrored"
+    if survey.sheet.symmetry is Symmetry.NONE:
+        mirror = ", or add --mirror if this is half of the map" if found else ""
     return [
         Fault(
             f"The map has {plural(found, 'start')} and needs {least}. "
@@ -40,10 +49,11 @@ def starts_too_few(survey: Survey) -> Faults:
 
 def pin_on_impassable(survey: Survey) -> Faults:
     sheet, faults = survey.sheet, []
-    mend = "Move the dot to gentler land." if sheet.surveyed else "Move the dot, or paint grass round it."
     pins: list[Start | Item] = [*sheet.starts, *sheet.objects_of(*OBJECTIVES)]
     for pin in survey.distinct(pins):
         if blocked := [(x, y) for x, y in sheet.cells_under(pin) if not sheet.drivable[y, x]]:
+            clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
+            mend = f"Move the dot{' to gentler land' if sheet.surveyed else clearing}."
             message = f"{pin_name(pin)} at {survey.at(pin)} is on {ground_name(sheet, *blocked[0])}"
             faults.append(Fault(f"{message}, where vehicles cannot stand. {mend}", blocked))
     return faults

@@ -1,7 +1,7 @@
 """Rules on whether the starts can get to each other and to the pins worth taking."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from maptools.grid.distance import nearest
 from maptools.grid.gaps import Gap
 from maptools.movement.domains import ferried, fords
 from maptools.movement.network import Network
+from maptools.movement.tiles import STEEPEST_DIAGONAL_LEVELS
 from maptools.rules.pins import ground_name, pin_name
 from maptools.rules.survey import Fault, Faults, Survey
+from maptools.sheet.model import Sheet
 from maptools.sheet.paints import OBJECTIVES
 from maptools.sheet.records import Start
 from maptools.wording import plural
@@ -89,7 +91,7 @@ def _one_start_a_land(network: Network, starts: list[Start]) -> list[Start]:
 
 
 def _crossings(network: Network, parted: list[Start]) -> Iterator[tuple[Start, Start, Gap]]:
-    """The shortest crossings that would join all these starts' lands."""
+    """The shortest crossings that would join all these starts' lands, each from the smaller of its two."""
     ys, xs = nearest(network.reach(parted))
     owner = network.lands.labels[ys, xs]
     ends = [
@@ -99,9 +101,11 @@ def _crossings(network: Network, parted: list[Start]) -> Iterator[tuple[Start, S
     ax, ay, a_land, bx, by, b_land = np.concatenate(ends, axis=1).astype(np.int64)
     start_on = {network.land_of(start): start for start in parted}
     span = (ax - bx) ** 2 + (ay - by) ** 2
-    # Of equal spans, as all along a straight river, take the one most nearly between the starts.
-    middle_x, middle_y = np.mean([(start.x, start.y) for start in parted], axis=0)
-    order = np.lexsort(((ax + bx - 2 * middle_x) ** 2 + (ay + by - 2 * middle_y) ** 2, span))
+    # Of equal spans, as all along a straight river, take the one that is least out of the starts' way.
+    home_x, home_y = np.zeros((2, network.lands.count + 1))
+    home_x[list(start_on)], home_y[list(start_on)] = zip(*((s.x, s.y) for s in start_on.values()), strict=True)
+    way = np.hypot(ax - home_x[a_land], ay - home_y[a_land]) + np.hypot(bx - home_x[b_land], by - home_y[b_land])
+    order = np.lexsort((way, span))
     _, firsts = np.unique((a_land * (network.lands.count + 1) + b_land)[order], return_index=True)
     joined = {land: {land} for land in start_on}
     for i in order[np.sort(firsts)]:
@@ -109,18 +113,32 @@ def _crossings(network: Network, parted: list[Start]) -> Iterator[tuple[Start, S
             union = joined[a_land[i]] | joined[b_land[i]]
             joined |= dict.fromkeys(union, union)
             a, b = sorted((start_on[a_land[i]], start_on[b_land[i]]), key=lambda start: start.player)
-            yield a, b, Gap((int(ax[i]), int(ay[i])), (int(bx[i]), int(by[i])), float(np.sqrt(span[i]) - 1))
+            near, far = (int(ax[i]), int(ay[i])), (int(bx[i]), int(by[i]))
+            if network.lands.sizes[a_land[i]] > network.lands.sizes[b_land[i]]:
+                near, far = far, near
+            yield a, b, Gap(near, far, float(np.sqrt(span[i]) - 1))
+
+
+def _barriers(sheet: Sheet, gap: Gap) -> Iterator[tuple[list[Cell], bool]]:
+    """The cells of each barrier on a crossing, which may step over other lands, and whether it is only a pinch."""
+    for drivable, run in groupby([gap.a, *gap.cells(), gap.b], lambda cell: sheet.drivable[cell[1], cell[0]]):
+        if not drivable:
+            yield list(run), False
+            continue
+        for (ax, ay), (bx, by) in pairwise(run):
+            if not (sheet.drivable[ay, bx] or sheet.drivable[by, ax]):
+                # The top of a slanting cliff also meets its foot corner to corner.
+                level = abs(sheet.levels[ay, ax] - sheet.levels[by, bx]) <= STEEPEST_DIAGONAL_LEVELS
+                yield ([(ax, ay), (bx, by)] if level else [(ax, by)]), level
 
 
 def _how_to_join(survey: Survey, gap: Gap) -> tuple[str, list[Cell]]:
-    """Advice for the first barrier on a crossing, which may step over other lands, and the barrier's cells."""
+    """Advice for the first barrier on a crossing, and the barrier's cells."""
     sheet = survey.sheet
-    runs = groupby(gap.cells(), lambda cell: sheet.drivable[cell[1], cell[0]])
-    barriers = [list(cells) for drivable, cells in runs if not drivable]
-    if not barriers:
-        pinch = f"Their lands touch only at a corner, at {survey.at(gap.a)}, and nothing cuts a corner."
-        return f"{pinch} Widen the pinch.", [gap.a, gap.b]
-    cells, *beyond = barriers
+    (cells, is_pinch), *beyond = _barriers(sheet, gap)
+    if is_pinch:
+        pinch = f"The way is open only at a corner, at {survey.at(cells[0])}, and nothing cuts a corner."
+        return f"{pinch} Widen the pinch.", cells
     middle = cells[len(cells) // 2]
     obstacle = ground_name(sheet, *middle)
     mend = {

@@ -9,6 +9,7 @@ from maptools.grid.patches import Patches
 from maptools.sheet.paints import ROADS, among, codes
 
 WIDEST_CARRIED_ROAD_CELLS = 8
+WIDEST_RAMP_TRACK_CELLS = 4
 CARRIED_PAINTS = "dsnfkoctraqx"
 
 
@@ -27,20 +28,20 @@ def landforms(paint: Codes) -> Codes:
     forms = table.take(paint)
     if not forms.any():
         return forms
-    forms = forms | _under_roads(forms, among(paint, ROADS + "t"))
+    tracks = _under_strips(forms * (forms == Landform.RAMP), among(paint, "d"), WIDEST_RAMP_TRACK_CELLS)
+    forms = forms | tracks | _under_strips(forms, among(paint, ROADS + "t"), WIDEST_CARRIED_ROAD_CELLS)
     return forms | _under_enclosed(forms, among(paint, CARRIED_PAINTS) & (forms == 0), among(paint, "m"))
 
 
-def _under_roads(forms: Codes, roads: Mask) -> Codes:
+def _under_strips(forms: Codes, roads: Mask, widest: int) -> Codes:
     """A road takes the high ground on both its sides, looking along the shortest line that has some at each end."""
-    margin = WIDEST_CARRIED_ROAD_CELLS
-    padded_forms, padded_roads = np.pad(forms, margin).ravel(), np.pad(roads, margin).ravel()
-    stride = forms.shape[1] + 2 * margin
+    padded_forms, padded_roads = np.pad(forms, widest).ravel(), np.pad(roads, widest).ravel()
+    stride = forms.shape[1] + 2 * widest
     cells = np.flatnonzero(padded_roads)
 
     def verge(step: int) -> tuple[Ints, Codes]:
         reach = np.ones(len(cells), np.int64)
-        for _ in range(margin - 1):
+        for _ in range(widest - 1):
             reach += padded_roads[cells + reach * step]
         return reach, padded_forms[cells + reach * step]
 
@@ -49,7 +50,7 @@ def _under_roads(forms: Codes, roads: Mask) -> Codes:
     for step, length_squared in ((1, 1), (stride, 1), (stride + 1, 2), (stride - 1, 2)):
         (ahead, form_ahead), (behind, form_behind) = verge(step), verge(-step)
         span_squared = (ahead + behind - 1) ** 2 * length_squared
-        carried = (form_ahead > 0) & (form_behind > 0) & (span_squared <= (margin + 0.5) ** 2)
+        carried = (form_ahead > 0) & (form_behind > 0) & (span_squared <= (widest + 0.5) ** 2)
         rank = span_squared * 4 + (3 - np.maximum(form_ahead, form_behind))
         best = np.where(carried, np.minimum(best, rank), best)
     taken = np.zeros_like(forms)

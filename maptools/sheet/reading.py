@@ -17,6 +17,7 @@ from maptools.sheet.paints import NAMES, Tile, codes
 from maptools.sheet.records import LARGEST_NUMBER, Number, Positive
 from maptools.textfiles import misshapen, read_text, shaped
 
+PAINTING_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".ora", ".kra", ".psd")
 GRIDS = ("tiles", "heightmap", "paint", "terrain")
 
 
@@ -45,6 +46,8 @@ class _Header(Struct, rename="camel"):
 
 def read_sheet(path: Path | str) -> Sheet:
     with blaming(path):
+        if Path(path).suffix.lower() in PAINTING_SUFFIXES:
+            raise InputError("this is a painting, not a sheet; make one with `maptools convert` or `maptools build`")
         return decode_sheet(read_text(Path(path), MAX_SHEET_BYTES))
 
 

@@ -99,3 +99,8 @@ def test_a_hill_on_a_plateau_rises_from_it():
 
 def test_a_ramp_keeps_its_width_through_a_hill():
     assert sheet_of(meadow(PLATEAU, ("i", 30, 25, 48, 28), ("u", 38, 25, 41, 30))).drivable[25:31, 38:42].all()
+
+
+def test_a_dirt_track_climbs_a_ramp():
+    sheet = sheet_of(meadow(PLATEAU, ("u", 35, 25, 43, 28), ("d", 38, 15, 40, 50)))
+    assert sheet.heights[[16, 24, 25, 28, 29], 39].tolist() == [32, 32, 26, 8, 2]

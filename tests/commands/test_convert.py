@@ -107,3 +107,19 @@ def test_new_refuses_and_overwrites_nothing(words):
     painting = saved(meadow()).read_bytes()
     run("new", *words.split(), status=2)
     assert (files(), Path("map.png").read_bytes()) == (["map.png"], painting)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("validate map.png", "this is a painting"),
+        ("tiers map.png", "this is a painting"),
+        ("convert map.json", "this is a sheet"),
+        ("convert map.png --mirror horizontal", "antidiag"),
+        ("convert map.png -o folder/", "ends in .json"),
+        ("convert map.png --palette key.gpl", "for a paint program"),
+    ],
+)
+def test_a_beginners_slip_is_explained(words, advice):
+    saved(meadow())
+    assert advice in run(*words.split(), status=2).stderr

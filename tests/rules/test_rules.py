@@ -154,3 +154,20 @@ def test_a_deck_is_no_shore_for_a_dock():
 
 def test_a_symmetric_canvas_of_any_shape_is_noticed():
     assert "mirror-canvas" in faults(sheet_of(meadow(size=(64, 96)), mirror="x"))
+
+
+def test_a_whole_map_is_noticed_by_its_starts():
+    duel = meadow(("f", 20, 5, 45, 20), ("g", 69, 30), ("S", 66, 36))
+    assert "face each other" in only("mirror-canvas", sheet_of(duel, mirror="rot180")).message
+
+
+def test_a_round_plateau_needs_a_ramp_and_has_no_pinch():
+    y, x = np.mgrid[:64, :80]
+    sheet = sheet_of(np.where((np.hypot(abs(x - 39.5) - 29.5, y - 27) < 12) & (meadow() == "g"), "p", meadow()))
+    assert "Paint a ramp" in only("start-unreachable", sheet).message
+    assert "diagonal-gap" not in faults(sheet)
+
+
+def test_a_base_on_a_plateau_is_not_told_to_paint_grass():
+    sheet = sheet_of(meadow(("p", 0, 15, 25, 45), ("f", 12, 28, 15, 32), ("S", 10, 30)))
+    assert "Paint plateau" in only("base-cramped", sheet).message
