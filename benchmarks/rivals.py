@@ -12,7 +12,7 @@ from skimage.graph import MCP_Geometric
 from benchmarks import maps
 from maptools.blueprint.oklab import oklab
 from maptools.blueprint.palette import load_palette
-from maptools.blueprint.reading.key import Key
+from maptools.blueprint.reading.key import Key, nearest_entries
 from maptools.grid.travel import TravelGraph
 from tests.kit import picture_of, sheet_of
 
@@ -35,9 +35,11 @@ def _ratios(
 def _matchers(image: Image.Image) -> tuple[Callable[[], object], dict[str, Callable[[], object]]]:
     palette, pixels = load_palette(), np.asarray(image.convert("RGBA"))
     colours, holder = Key(palette).colours, Image.new("P", (1, 1))
+    converted = oklab(rows := pixels[..., :3].reshape(-1, 3))
     holder.putpalette(colours.tobytes())
-    return lambda: Key(palette).nearest(pixels), {
-        "`scipy.cluster.vq`, in Oklab": lambda: vq(oklab(pixels[..., :3].reshape(-1, 3)), oklab(colours)),
+    return lambda: nearest_entries(pixels, palette), {
+        "`scipy.cluster.vq`, with the conversion to Oklab": lambda: vq(oklab(rows), oklab(colours)),
+        "`scipy.cluster.vq`, given Oklab": lambda: vq(converted, oklab(colours)),
         "Pillow's `quantize`, inexact and in RGB": lambda: image.quantize(palette=holder, dither=Image.Dither.NONE),
     }
 

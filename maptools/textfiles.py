@@ -33,9 +33,18 @@ def read_toml(path: Path, shape: type[T]) -> T:
 def shaped(values: Any, shape: type[T], field: str = "") -> T:
     """Plain values as a `shape`. `field` names the place that they came from."""
     try:
-        return msgspec.convert(values, shape)
-    except (msgspec.ValidationError, OverflowError) as error:
+        return msgspec.convert(with_whole_numbers(values), shape)
+    except (msgspec.ValidationError, OverflowError, RecursionError) as error:
         raise misshapen(error, field) from error
+
+
+def with_whole_numbers(value: Any) -> Any:
+    """Plain values with 2.0 as 2, since programs that rewrite JSON differ in which they write."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
+    if isinstance(value, dict):
+        return {key: item if type(item) is str else with_whole_numbers(item) for key, item in value.items()}
+    return [with_whole_numbers(item) for item in value] if isinstance(value, (list, tuple)) else value
 
 
 def misshapen(error: Exception, field: str) -> InputError:

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from maptools import Options
 from maptools.blueprint.image import Picture
 from maptools.blueprint.palette import Kind, load_palette
-from maptools.cli.app import app
+from maptools.cli.app import application
 from maptools.pipeline.converting import Conversion
 from maptools.sheet.reading import decode_sheet
 
@@ -83,7 +83,7 @@ def edited(sheet, edit):
 
 def run(*words, status=0):
     """Run the command in this process. An exception other than its exit fails the test."""
-    result = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+    result = CliRunner().invoke(application(words[0]), [str(word) for word in words], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 

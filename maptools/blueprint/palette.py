@@ -101,7 +101,7 @@ def _locate(name_or_file: str | Path, folder: Path) -> Path:
         return names[name_or_file.lower()]
     path = _path(folder, str(name_or_file))
     with blaming(path):
-        if path.suffix or path.exists():
+        if path.suffix or path.is_file():
             return path
     raise unknown("palette", str(name_or_file), names)
 

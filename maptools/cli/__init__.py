@@ -9,11 +9,11 @@ YOUNG_OBJECTS_A_COLLECTION = 200_000
 
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS_A_COLLECTION)
-    from maptools.cli.app import app
+    from maptools.cli.app import application
 
     for stream in (sys.stdout, sys.stderr):  # a name that the console cannot spell must not stop the job
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="maptools")
+        application(*sys.argv[1:2])(prog_name="maptools")
     finally:
         gc.freeze()  # nor need the interpreter search them on its way out

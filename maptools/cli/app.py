@@ -7,17 +7,23 @@ import typer
 from maptools.cli import convert, export, landscape, live, look, palette, start, terrain
 from maptools.cli.command import Command
 
-app = typer.Typer(
-    help="Paint a top-down picture, get a playable, provably fair RTS map.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+_MODULES = (start, palette, convert, landscape, live, look, export, terrain)
 
-for _module in (start, palette, convert, landscape, live, look, export, terrain):
-    for _command in _module.COMMANDS:
-        app.command(cls=Command, rich_help_panel=_module.PANEL)(_command)
+
+def application(first_word: str = "") -> typer.Typer:
+    """Typer inspects every command that it is given, so it gets only the one that `first_word` names, if any."""
+    app = typer.Typer(
+        callback=_root,
+        help="Paint a top-down picture, get a playable, provably fair RTS map.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    panels = {command: module.PANEL for module in _MODULES for command in module.COMMANDS}
+    for command in [command for command in panels if command.__name__ == first_word] or panels:
+        app.command(cls=Command, rich_help_panel=panels[command])(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -28,7 +34,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")

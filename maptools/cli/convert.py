@@ -12,6 +12,7 @@ from maptools.cli.options import (
     with_conversion_options,
 )
 from maptools.cli.printing import print_outcome
+from maptools.cli.progress import progress
 
 
 @with_conversion_options
@@ -29,9 +30,10 @@ def convert(
     """Turn a painting into a checked map, and draw it."""
     from maptools.pipeline import converting
 
-    outcome = converting.convert(
-        blueprint, options, output=output, draft=draft, force=force, schematic=not no_schematic, overlay=overlay
-    )
+    with progress("converting"):
+        outcome = converting.convert(
+            blueprint, options, output=output, draft=draft, force=force, schematic=not no_schematic, overlay=overlay
+        )
     print_outcome(outcome, as_json=as_json)
 
 

@@ -9,6 +9,7 @@ import typer
 from maptools.cli.command import print_refusal
 from maptools.cli.options import DomainOpt, ForceOpt, JsonOpt, MapArg, NavalOpt, RulesOpt
 from maptools.cli.printing import print_findings, print_json
+from maptools.cli.progress import progress
 from maptools.errors import InputError, blaming
 
 
@@ -31,7 +32,8 @@ def schematic(
     """Draw a map with its faults."""
     from maptools.pipeline import drawing
 
-    path = drawing.schematic(sheet, output, view=view, overlay=overlay, domain=domain, force=force)
+    with progress("drawing"):
+        path = drawing.schematic(sheet, output, view=view, overlay=overlay, domain=domain, force=force)
     typer.echo(f"schematic: {path}")
 
 
@@ -73,7 +75,7 @@ def analyse(sheet: MapArg, domain: DomainOpt = "ground", as_json: JsonOpt = Fals
     from maptools.sheet.reading import read_sheet
 
     loaded = read_sheet(sheet)
-    with blaming(sheet):
+    with blaming(sheet), progress("measuring"):
         figures, report = analysis.analyse(loaded, domain), judge(loaded)
     if as_json:
         print_json(report.to_json() | figures.to_json())

@@ -83,10 +83,13 @@ _CONVERSION: dict[str, Any] = {
         str | None, Option(metavar="WxH", help="The grid that a larger painting covers; one number is the width.")
     ],
     "palette": PaletteOpt,
-    "id": Annotated[str | None, Option(help="The map's id, which seeds its landscape; the file's stem if not given.")],
-    "name": Annotated[str | None, Option(help="The name that players see.")],
-    "biome": Annotated[Biome, Option(case_sensitive=False, help="The climate.")],
-    "theatre": Annotated[str | None, Option(help="The theatre's id; the biome if not given.")],
+    "id": Annotated[
+        str | None,
+        Option(metavar="TEXT", help="The map's id, which seeds its landscape; the file's stem if not given."),
+    ],
+    "name": Annotated[str | None, Option(metavar="TEXT", help="The name that players see.")],
+    "biome": Annotated[Biome, Option(metavar="B", case_sensitive=False, help="temperate, desert, snow or volcanic.")],
+    "theatre": Annotated[str | None, Option(metavar="TEXT", help="The theatre's id; the biome if not given.")],
     "ffa": Annotated[bool, Option("--ffa", help="Every start is its own team.")],
     "metres_per_cell": CellSizeOpt,
     "naval": NavalOpt,

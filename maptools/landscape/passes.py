@@ -1,6 +1,5 @@
 """The three passes, and the record that each leaves in `meta.maptools.passes` so that it can be taken back."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -24,7 +23,7 @@ from maptools.sheet.records import Prop, Record
 from maptools.textfiles import shaped
 
 Progress = Callable[[str], None]
-_DIGEST_LENGTH, _FINGERPRINT_BYTES = 32, 5
+_DIGEST_LENGTH, _FINGERPRINT_LENGTH = 32, 10
 _LEGAL_CODES: dict[str, list[int]] = {"tiles": list(Tile), "terrain": [ord(letter) for letter in NAMES]}
 
 
@@ -184,5 +183,4 @@ def _with_paint(sheet: Sheet) -> Sheet:
 
 
 def _fingerprint(prop: Mapping[str, Any]) -> str:
-    values = {key: int(v) if isinstance(v, float) and v.is_integer() else v for key, v in prop.items()}
-    return hashlib.shake_128(msgspec.json.encode(values, order="sorted")).hexdigest(_FINGERPRINT_BYTES)
+    return digest(prop)[:_FINGERPRINT_LENGTH]

@@ -14,7 +14,7 @@ from maptools.blueprint.options import Options
 from maptools.blueprint.palette import Palette, load_palette
 from maptools.errors import InputError, blaming
 from maptools.pipeline.publishing import Destination, Outcome
-from maptools.render.overlays import doubt_overlay, overlay_named
+from maptools.render.plan import Overlay
 from maptools.rules.ruler import judge, settings_for
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
@@ -102,11 +102,7 @@ def convert(
     sheet = conversion.sheet(reading)
     sheet = finish(sheet) if finish else sheet
     report = judge(sheet)
-    shown = None
-    if overlay == "doubt":
-        shown = doubt_overlay(whole_map(reading.guessed, sheet.symmetry, full_canvas=conversion.options.full_canvas))
-    elif overlay:
-        shown = overlay_named(overlay, sheet)
+    shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
     remarks = conversion.remarks(reading, sheet)
     return destination.publish(sheet, report, write=report.ok or draft, remarks=remarks, overlay=shown)
 
@@ -118,6 +114,14 @@ def colour_remarks(reading: Reading) -> list[str]:
     if rest:
         remarks.append(f"Guessed {plural(sum(other.cells for other in rest), 'more cell')}; --overlay doubt shows all.")
     return [*remarks, *reading.advice]
+
+
+def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
+    from maptools.render.overlays import doubt_overlay, overlay_named
+
+    if name.lower() == "doubt":
+        return doubt_overlay(whole_map(reading.guessed, sheet.symmetry, full_canvas=options.full_canvas))
+    return overlay_named(name, sheet)
 
 
 def _elevation(options: Options) -> "Elevation | None":

@@ -10,7 +10,8 @@ from maptools.pipeline.files import require_replaceable, write_files
 from maptools.pipeline.paintings import paintings_beside
 from maptools.pipeline.publishing import schematic_path_for
 from maptools.pipeline.seals import is_sealed, sealed_png
-from maptools.render.overlays import Overlay, overlay_named
+from maptools.render.overlays import overlay_named
+from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet

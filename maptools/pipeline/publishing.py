@@ -7,7 +7,7 @@ from pathlib import Path
 from maptools.errors import InputError, blaming
 from maptools.pipeline.files import require_replaceable, write_files
 from maptools.pipeline.seals import is_sealed, sealed_png
-from maptools.render.overlays import Overlay
+from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet

@@ -12,7 +12,8 @@ from maptools.errors import InputError, blaming
 from maptools.pipeline.converting import portable
 from maptools.pipeline.files import staging_path, write_files
 from maptools.pipeline.seals import sealed_png
-from maptools.render.overlays import Line, Overlay, overlay_named
+from maptools.render.overlays import overlay_named
+from maptools.render.plan import Line, Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet

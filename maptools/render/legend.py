@@ -10,7 +10,7 @@ from maptools.grid.symmetry import Symmetry
 from maptools.movement.domains import fords
 from maptools.render import markers, style
 from maptools.render.ground import Texture, mixed, texture_ink
-from maptools.render.overlays import Overlay
+from maptools.render.plan import Overlay
 from maptools.render.style import Rgb
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet

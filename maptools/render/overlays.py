@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from maptools.errors import unknown
-from maptools.grid.arrays import Codes, Mask
+from maptools.grid.arrays import Mask
 from maptools.grid.gaps import Gap
 from maptools.movement.analysis import chokes_of
 from maptools.movement.chokes import distinct_gaps
@@ -16,6 +15,7 @@ from maptools.movement.network import Network
 from maptools.movement.outlooks import outlooks
 from maptools.movement.routes import Route
 from maptools.render import style
+from maptools.render.plan import Line, Overlay
 from maptools.render.style import Rgb, rgb
 from maptools.sheet.asymmetry import true_symmetry
 from maptools.sheet.model import Sheet
@@ -23,25 +23,6 @@ from maptools.sheet.paints import DOCK
 
 YES, NO, CAUTION, OIL_ROUTE = rgb("#19e6b0"), rgb("#ff3d6e"), rgb("#ffb020"), rgb("#ffe13a")
 HEIGHT_COLOURS = tuple(map(rgb, ("#2b6f5b", "#6fa85a", "#d8d27a", "#d9964d", "#a3553f", "#8c7a86", "#ffffff")))
-
-
-@dataclass(frozen=True)
-class Line:
-    """A line through positions in cells, with a label at its middle."""
-
-    points: Sequence[tuple[float, float]]
-    colour: Rgb
-    label: str = ""
-
-
-@dataclass(frozen=True)
-class Overlay:
-    """`wash` is [y, x, RGBA]."""
-
-    title: str
-    key: Sequence[tuple[Rgb, str]]
-    wash: Codes | None = None
-    lines: Sequence[Line] = ()
 
 
 def overlay_named(name: str, sheet: Sheet, domain: str = "ground") -> Overlay:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -12,7 +13,7 @@ from maptools.movement.domains import ferried
 from maptools.movement.network import Network
 from maptools.render import markers, style
 from maptools.render.ground import draw_ground, enlarged
-from maptools.render.overlays import Line, Overlay
+from maptools.render.style import Rgb
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
@@ -36,6 +37,25 @@ SEAMS: dict[Symmetry, list[tuple[Point, Point]]] = {
     Symmetry.ANTIDIAG: [_ANTIDIAGONAL],
     Symmetry.OCTANT: [_UPRIGHT, _LEVEL, _DIAGONAL, _ANTIDIAGONAL],
 }
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line through positions in cells, with a label at its middle."""
+
+    points: Sequence[tuple[float, float]]
+    colour: Rgb
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """`wash` is [y, x, RGBA]."""
+
+    title: str
+    key: Sequence[tuple[Rgb, str]]
+    wash: Codes | None = None
+    lines: Sequence[Line] = ()
 
 
 def unreached_land(sheet: Sheet) -> Mask:

@@ -6,8 +6,7 @@ from PIL import Image, ImageDraw
 
 from maptools.render import markers, style
 from maptools.render.legend import SWATCH_PX, Row, legend_sections
-from maptools.render.overlays import Overlay
-from maptools.render.plan import draw_plan, unreached_land
+from maptools.render.plan import Overlay, draw_plan, unreached_land
 from maptools.rules.findings import Finding, Report, Severity
 from maptools.sheet.model import Sheet
 

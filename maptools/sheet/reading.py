@@ -1,5 +1,6 @@
 """Reading a sheet, ours or from elsewhere. Whatever is malformed is refused by its field's name."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -79,7 +80,13 @@ def _parsed(text: str | bytes | msgspec.Raw, shape: Any, field: str = "") -> Any
     except msgspec.ValidationError as error:
         raise misshapen(error, field) if field else InputError("a sheet must be one JSON object") from error
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid JSON: {error}") from error
+        raise InputError(f"this is not valid JSON: {_by_line(str(error), text)}") from error
+
+
+def _by_line(complaint: str, text: str | bytes | msgspec.Raw) -> str:
+    """msgspec counts bytes, and an editor shows lines."""
+    data = text.encode() if isinstance(text, str) else bytes(text)
+    return re.sub(r"byte (\d+)", lambda at: "line " + str(data.count(b"\n", 0, int(at[1])) + 1), complaint)
 
 
 def _grid(name: str, raw: msgspec.Raw, header: _Header) -> NDArray[Any] | None:
@@ -106,8 +113,8 @@ def _grid(name: str, raw: msgspec.Raw, header: _Header) -> NDArray[Any] | None:
 
 def _letters(raw: msgspec.Raw, field: str) -> Codes:
     row: str = _parsed(raw, str, field)
-    if strange := set(row) - NAMES.keys():
-        raise InputError(f"`{field}` holds {min(strange)!r}, which is the letter of no paint")
+    if strange := row.strip("".join(NAMES)):
+        raise InputError(f"`{field}` holds {strange[0]!r}, which is the letter of no paint")
     return codes(row)
 
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from maptools.grid.arrays import Cell
+from maptools.textfiles import with_whole_numbers
 
 LARGEST_NUMBER = 1e9
 Number = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
@@ -17,8 +18,8 @@ Side = Annotated[int, Meta(ge=1, le=10**6)]
 class Record(Struct, frozen=True, rename="camel"):
     def to_json(self) -> dict[str, Any]:
         """Plain values, with whole numbers as integers so that cells read as cells."""
-        values: dict[str, Any] = msgspec.to_builtins(self)
-        return {key: int(v) if isinstance(v, float) and v.is_integer() else v for key, v in values.items()}
+        values: dict[str, Any] = with_whole_numbers(msgspec.to_builtins(self))
+        return values
 
 
 class Start(Record, frozen=True):

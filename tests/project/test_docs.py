@@ -8,7 +8,7 @@ import pytest
 import typer
 
 import maptools
-from maptools.cli.app import app
+from maptools.cli.app import application
 from tests.kit import ROOT, run
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -26,7 +26,7 @@ def test_the_commands_on_a_page_run_in_order(page):
     for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
         program, *words = shlex.split(line, comments=True) or [""]
         if program == "maptools" and words[0] in UNTIL_INTERRUPTED:
-            typer.main.get_command(app).commands[words[0]].make_context(words[0], words[1:])
+            typer.main.get_command(application()).commands[words[0]].make_context(words[0], words[1:])
         elif program == "maptools":
             run(*words)
 
@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_and_option_is_in_the_manual():
     manual = " ".join(TEXTS.values())
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(application()).commands.items():
         assert f"`{name}`" in TEXTS["commands.md"]
         assert [
             option.opts

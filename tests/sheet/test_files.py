@@ -33,7 +33,7 @@ def test_each_grid_row_is_a_line():
 
 def test_the_checksum_is_of_values_and_not_of_spelling():
     sheet = sheet_of(meadow(("w", 30, 0, 35, 9)))
-    values = json.loads(sheet.encoded, parse_int=lambda text: float(text) if text == "20" else int(text))
+    values = json.loads(sheet.encoded, parse_int=float)
     Path("map.json").write_text(json.dumps(values, indent=3, sort_keys=True), encoding="utf-8-sig", newline="\r\n")
     assert read_sheet("map.json").unedited
     assert not edited(sheet, lambda values: values["heightmap"][0].__setitem__(0, 2.01)).unedited
@@ -98,6 +98,11 @@ def test_what_is_no_sheet_is_refused_by_name(data):
     Path("odd.json").write_bytes(data)
     with pytest.raises(InputError, match=r"^odd\.json: "):
         read_sheet("odd.json")
+
+
+def test_a_slip_in_the_json_is_placed_by_its_line():
+    with pytest.raises(InputError, match="line 3"):
+        decode_sheet('{\n"width": 2,\n}')
 
 
 def test_a_file_over_the_limit_is_not_read():

@@ -16,8 +16,8 @@ from maptools.pipeline import exporting
 from maptools.pipeline.keys import meaning
 from maptools.render import markers, style
 from maptools.render.ground import daylight, ground_colours
-from maptools.render.overlays import OVERLAYS, Overlay
-from maptools.render.plan import SEAMS, unreached_land
+from maptools.render.overlays import OVERLAYS
+from maptools.render.plan import SEAMS, Overlay, unreached_land
 from maptools.rules.bridges import Decks
 from maptools.rules.findings import Report
 from maptools.rules.ruler import settings_for
