@@ -46,7 +46,7 @@ def ground_colours(sheet: Sheet) -> Colours:
     cliffs = (sheet.tiles == Tile.CLIFF) & ~among(sheet.terrain, "l")
     stone = mixed(style.CLIFF, style.PEAK, np.clip((sheet.levels[cliffs] - 3.5) / 9, 0, 1))
     # Bare rock is all stone; snow, sand or a road on a cliff still shows through.
-    shows = np.select([among(sheet.terrain[cliffs], "k"), among(sheet.terrain[cliffs], "nx")], [0, 0.8], 0.25)
+    shows = np.select([among(sheet.terrain[cliffs], "k"), among(sheet.terrain[cliffs], "nx")], [0, 0.45], 0.25)
     colours[cliffs] = stone + (colours[cliffs] - stone) * shows[:, None]
     return colours
 
