@@ -6,11 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from msgspec import Meta, Struct
 from PIL import ImageColor
 
 from maptools import bundled
 from maptools.errors import InputError, blaming, unknown
+from maptools.grid.arrays import Mask
 from maptools.limits import require_at_most
 from maptools.sheet.paints import PAINTS, PIN_TYPES
 from maptools.textfiles import read_toml, shaped
@@ -55,6 +57,11 @@ class Palette:
     @property
     def paintable(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.colours]
+
+    @property
+    def is_dot(self) -> Mask:
+        """For each entry, whether it is a pin or a stamp."""
+        return np.array([entry.kind is not Kind.PAINT for entry in self.entries])
 
     @property
     def inputs(self) -> list[Path]:

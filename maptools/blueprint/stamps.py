@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from maptools.blueprint.image import read_picture
 from maptools.blueprint.matching import read_paint
 from maptools.blueprint.palette import Kind, load_palette
+from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA
 from maptools.errors import InputError, blaming
 from maptools.grid.arrays import Cell, Codes, Ints, cells_under
 from maptools.limits import require_at_most
@@ -46,7 +47,7 @@ def read_stamp(picture_path: Path) -> Stamp:
         picture = read_picture(picture_path)
         height, width = picture.pixels.shape[:2]
         require_at_most(max(height, width), MOST_CELLS_A_SIDE, "cells a side for a stamp")
-        ys, xs = np.nonzero(picture.pixels[..., 3] >= 128)
+        ys, xs = np.nonzero(picture.pixels[..., 3] >= OPAQUE_FROM_ALPHA)
         used, inverse = np.unique(read_paint(picture, key, f"{width}x{height}").entries[ys, xs], return_inverse=True)
         entries = [key.entries[index] for index in used]
         if dots := [entry.name for entry in entries if entry.kind is not Kind.PAINT]:

@@ -20,6 +20,10 @@ OIL_INSET_CELLS = 7
 SEAM_BEARINGS_DEG = {Symmetry.Y: 90, Symmetry.DIAG: -45, Symmetry.ANTIDIAG: 45}
 
 
+def fewest_players(symmetry: Symmetry) -> int:
+    return max(len(symmetry.transforms), FEWEST_PLAYERS)
+
+
 def canvas_side(players: int, size: int | None) -> int:
     """Cells a side of the whole map, border included."""
     if size is None:

@@ -96,23 +96,14 @@ def route(
     as_json: JsonOpt = False,
 ) -> None:
     """Find the shortest route between two cells; exit 1 if there is none."""
-    from maptools.movement.routes import find_route
-    from maptools.sheet.reading import read_sheet
+    from maptools.pipeline import routing
 
-    ends, loaded = (_cell(origin), _cell(goal)), read_sheet(sheet)
-    with blaming(sheet):
-        found = find_route(loaded, *ends, domain)
-    if output:
-        from maptools.pipeline.drawing import write_schematic
-        from maptools.render.overlays import overlay_named, route_overlay
-
-        shown = route_overlay(found, domain) if found else overlay_named("reach", loaded, domain)
-        write_schematic(loaded, sheet, output, shown, force=force)
+    found = routing.route(sheet, _cell(origin), _cell(goal), domain, picture=output, force=force)
     if as_json:
         length, path = (round(found.length_cells, 4), found.path) if found else (None, [])
         print_json({"ok": bool(found), "findings": [], "lengthCells": length, "path": path})
     else:
-        length_text = found and f"{found.length_cells:.2f} cells, {found.length_cells * loaded.cell_m:.0f} m"
+        length_text = found and f"{found.length_cells:.2f} cells, {found.length_m:.0f} m"
         typer.echo(f"{domain} from {origin} to {goal}: {length_text or 'no route'}")
         if output:
             typer.echo(f"schematic: {output}")

@@ -22,7 +22,10 @@ from maptools.grid.symmetry import Symmetry
 
 def new(
     blueprint: Annotated[Path, typer.Argument(metavar="BLUEPRINT", help="The PNG to create.", show_default=False)],
-    players: Annotated[int, typer.Option(metavar="N", help="Starts on the whole map.")] = 2,
+    players: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Starts on the whole map; the fewest that the mirror allows if not given."),
+    ] = None,
     size: Annotated[
         int | None, typer.Option(metavar="0..3", help="Small to large; the standard size if not given.")
     ] = None,
@@ -35,6 +38,8 @@ def new(
     sea_level: SeaLevelOpt = None,
 ) -> None:
     """Make a canvas with starts and oil, which converts as it is."""
+    from maptools.pipeline import starting
+
     options = Options(
         mirror=mirror,
         palette=palette,
@@ -44,18 +49,11 @@ def new(
         height_encoding=height_encoding,
         sea_level=sea_level,
     )
-    if heights is None:
-        from maptools.pipeline import starting
-
-        width, height = starting.new(blueprint, players=players, size=size, mirror=mirror, palette=palette)
-    else:
-        from maptools.pipeline.surveying import new_on_ground
-
-        canvas = new_on_ground(blueprint, options, players=players, size=size)
-        (width, height), options = canvas.size, canvas.options
-        for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):
-            typer.echo(line)
-    typer.echo(f"{blueprint}: {width}x{height} pixels. Paint it, then run: {convert_command(blueprint, options)}")
+    canvas = starting.new(blueprint, options, players=players, size=size)
+    for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):
+        typer.echo(line)
+    (width, height), command = canvas.size, convert_command(blueprint, canvas.options)
+    typer.echo(f"{blueprint}: {width}x{height} pixels. Paint it, then run: {command}")
 
 
 PANEL, COMMANDS = "Start painting", (new,)

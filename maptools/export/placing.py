@@ -17,6 +17,7 @@ from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import OBJECTIVES, Tile
 from maptools.sheet.records import Item, Start
+from maptools.sheet.vicinity import around
 
 HOME_REACH_CELLS = 16
 LEAST_PLAYERS = 2
@@ -61,10 +62,8 @@ class Room:
         self._home_lands = self._joined_lands()
 
     def around(self, pin: Pin, reach: int) -> Mask:
-        near = np.zeros(self.sheet.shape, bool)
-        for x, y in self.sheet.cells_under(pin):
-            near[window(x, y, reach)] = True
-        return near
+        """The cells within `reach` steps of those that a pin stands on."""
+        return around(self.sheet, [pin], reach + 0.5, square=True)
 
     @cached_property
     def lanes(self) -> Mask:
@@ -73,9 +72,7 @@ class Room:
         goals: list[Pin] = [*self.sheet.starts, *self.sheet.objects_of(*OBJECTIVES)]
         routes: Mask = np.zeros(self.sheet.shape, bool)
         for (start, _), *_ in self._families:
-            search = network.search([start])
-            for x, y in {cell for goal in goals for cell in network.path(search, goal)}:
-                routes[y, x] = True
+            routes |= network.search([start]).paths_to(cell for goal in goals for cell in network.footings(goal))
         built: Mask = (self.sheet.tiles == Tile.ROAD) | (self.sheet.landforms == Landform.RAMP)
         return self.symmetry.spread(grown(routes)) | built
 

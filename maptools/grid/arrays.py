@@ -35,6 +35,19 @@ def grown(mask: Mask, *, corners: bool = False) -> Mask:
     return result
 
 
+def widened(mask: Mask, cells: int) -> Mask:
+    """The mask grown by this many cells, with its corners as round as an octagon's."""
+    for turn in range(cells):
+        wider = mask.copy()
+        wider[:, 1:] |= mask[:, :-1]
+        wider[:, :-1] |= mask[:, 1:]
+        source = mask if turn % 2 else wider.copy()
+        wider[1:] |= source[:-1]
+        wider[:-1] |= source[1:]
+        mask = wider
+    return mask
+
+
 def side_pairs() -> Iterator[tuple[Window, Window]]:
     """Pairs of windows that line up every two cells that share a side."""
     yield np.s_[:, :-1], np.s_[:, 1:]
@@ -50,6 +63,13 @@ def cells_of(mask: Mask, area: Window | None = None) -> Ints:
     """The mask's cells as rows of (x, y), in reading order. A mask of an `area` gives cells of the whole grid."""
     cells = np.argwhere(mask)[:, ::-1]
     return np.add(cells, (area[1].start, area[0].start)) if area else cells
+
+
+def line_cells(first: Cell | Ints, last: Cell | Ints) -> Ints:
+    """The cells of a straight line as rows of (x, y), both ends included."""
+    offset = np.subtract(last, first)
+    steps = int(abs(offset).max())
+    return np.asarray(first + (2 * np.arange(steps + 1)[:, None] * offset + steps) // max(2 * steps, 1))
 
 
 def cells_under(x: float, y: float) -> list[Cell]:

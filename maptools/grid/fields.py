@@ -61,14 +61,22 @@ def magnified(field: Field, zoom: float, shape: Shape) -> Field:
     return field
 
 
-def slope_limited(field: NDArray[Any], slope: float) -> Field:
-    """The highest field under this one that changes by at most `slope` between cells that share a side."""
-    fixed = np.floor(np.minimum(field, FAR_CELLS) * _FIXED_POINT).astype(np.int32)
+def cones(tips: NDArray[Any], slope: int) -> NDArray[Any]:
+    """The highest surface that is nowhere above `tips` and climbs at most `slope` between cells that share a side.
+
+    It is exact for whole numbers.
+    """
     for axis in (0, 1):
-        climb = np.expand_dims(np.arange(fixed.shape[axis], dtype=np.int32) * int(slope * _FIXED_POINT), 1 - axis)
+        climb = np.expand_dims(np.arange(tips.shape[axis], dtype=tips.dtype) * slope, 1 - axis)
         for _ in range(2):
-            fixed = np.flip(np.minimum.accumulate(fixed - climb, axis) + climb, axis)
-    return np.asarray(fixed.astype(np.float32) / _FIXED_POINT)
+            tips = np.flip(np.minimum.accumulate(tips - climb, axis) + climb, axis)
+    return tips
+
+
+def slope_limited(field: NDArray[Any], slope: float) -> Field:
+    """`cones` for any field and slope, by way of fixed point."""
+    fixed = np.floor(np.minimum(field, FAR_CELLS) * _FIXED_POINT).astype(np.int32)
+    return np.asarray(cones(fixed, int(slope * _FIXED_POINT)).astype(np.float32) / _FIXED_POINT)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, side_pairs
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, line_cells, side_pairs
 from maptools.grid.distance import nearest
 from maptools.grid.patches import Patches
 
@@ -30,8 +30,7 @@ class Gap:
         return (self.a[0] + self.b[0]) / 2, (self.a[1] + self.b[1]) / 2
 
     def cells(self) -> list[Cell]:
-        steps = max(abs(self.a[0] - self.b[0]), abs(self.a[1] - self.b[1]))
-        return [(int(x), int(y)) for x, y in np.linspace(self.a, self.b, steps + 1).round()[1:-1]]
+        return [(x, y) for x, y in line_cells(self.a, self.b)[1:-1].tolist()]
 
 
 class Gaps:

@@ -76,6 +76,12 @@ class Patches:
         beside = neighbours(other.view(np.uint8), SIDES + CORNERS if corners else SIDES, outside=0)
         return self.total(np.add.reduce(beside, dtype=np.uint8))
 
+    def met(self, others: "Patches") -> tuple[Ints, Ints]:
+        """For each patch, the lowest and the highest number among the others beside it; both 0 if there is none."""
+        beside = np.stack([labels[self.mask] for labels in neighbours(others.labels, outside=0)])
+        last = self.most(beside.max(axis=0))
+        return np.minimum(self.least(np.where(beside > 0, beside, others.count).min(axis=0)), last), last
+
     def window(self, number: int, margin: int = 0) -> Window:
         left, top, right, bottom = (int(edge[number]) for edge in self.boxes)
         return np.s_[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]

@@ -1,12 +1,15 @@
 """Shortest travel over open cells: 8 neighbours, and never round a corner."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import scipy  # loads scipy.sparse on first use, and most maps are judged with no search
 
-from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, neighbours
 
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
 COST_QUANTUM = 2.0**-28
@@ -17,21 +20,48 @@ STEPS = SIDES + CORNERS
 
 @dataclass(frozen=True)
 class Search:
-    """The distance from the nearest source to every cell (infinite out of reach), and the way back."""
+    """The distance from the nearest source to every cell (infinite out of reach), and the ways back.
+
+    SciPy could give those too, but which of several equal ways it picks depends on its release.
+    """
 
     distance: Floats
-    previous: Ints
+    toll: Floats | None = None
 
     def path_to(self, x: int, y: int) -> list[Cell]:
         """The cells from a source to this one; empty when there is no way."""
-        if np.isinf(self.distance[y, x]):
-            return []
-        width = self.distance.shape[1]
-        path, index = [], y * width + x
-        while index >= 0:
-            path.append((index % width, index // width))
-            index = int(self.previous[index])
-        return path[::-1]
+        return list(self._way_back(x, y))[::-1]
+
+    def paths_to(self, ends: Iterable[Cell]) -> Mask:
+        """The cells on any of the paths to these ends."""
+        trodden: set[Cell] = set()
+        for end in ends:
+            trodden.update(takewhile(lambda cell: cell not in trodden, self._way_back(*end)))
+        mask = np.zeros(self.distance.shape, bool)
+        xs, ys = np.array(list(trodden), int).reshape(-1, 2).T
+        mask[ys, xs] = True
+        return mask
+
+    @cached_property
+    def _padded(self) -> tuple[Any, Any]:
+        """The distances and the tolls as flat memory, which is quick to read a cell at a time."""
+        costs = np.pad(self.distance, 1, constant_values=np.inf).ravel()
+        return costs.data, (np.ones(len(costs)) if self.toll is None else np.pad(self.toll, 1).ravel()).data
+
+    def _way_back(self, x: int, y: int) -> Iterator[Cell]:
+        (costs, tolls), stride = self._padded, self.distance.shape[1] + 2
+        moves = [(dx, dy * stride, (DIAGONAL_COST if dx and dy else 1) / 2) for dx, dy in STEPS]
+        here = (y + 1) * stride + x + 1
+        while costs[here] < np.inf:
+            yield here % stride - 1, here // stride - 1
+            for across, down, half_length in moves:
+                there = here + across + down
+                leads_here = costs[there] + half_length * (tolls[here] + tolls[there]) == costs[here]
+                if leads_here and costs[here + across] + costs[here + down] < np.inf:
+                    here = there
+                    break
+            else:
+                return
 
 
 class TravelGraph:
@@ -42,6 +72,7 @@ class TravelGraph:
 
     def __init__(self, open_cells: Mask, toll: Floats | None = None) -> None:
         self.shape = height, width = open_cells.shape
+        self._toll = toll
         beside = dict(zip(STEPS, neighbours(open_cells, STEPS, outside=False), strict=True))
         own = np.arange(height * width, dtype=np.int32).reshape(height, width)
         # A barred move leads back to its own cell. Rows of one length are far quicker to build than ragged ones.
@@ -60,10 +91,8 @@ class TravelGraph:
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""
         indices = np.array([y * self.shape[1] + x for x, y in sources], np.int32)
-        distance, previous, _ = scipy.sparse.csgraph.dijkstra(
-            self._moves, indices=indices, min_only=True, return_predecessors=True, limit=limit
-        )
-        return Search(distance.reshape(self.shape), previous)
+        distance = scipy.sparse.csgraph.dijkstra(self._moves, indices=indices, min_only=True, limit=limit)
+        return Search(distance.reshape(self.shape), self._toll)
 
     def race(self, sides: Sequence[Sequence[Cell]]) -> Ints:
         """For each cell, the index of the side whose sources are nearest. Tied and unreached cells are NOBODY's.
@@ -103,6 +132,11 @@ def plain_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> floa
     offsets = np.sort(abs(goals - np.array(origins)[:, None]), axis=-1)
     lengths = offsets[..., 1] + offsets[..., 0] * (DIAGONAL_COST - 1)
     origin, goal = np.unravel_index(lengths.argmin(), lengths.shape)
-    xs, ys = np.linspace(origins[origin], goals[goal], offsets[origin, goal, 1] + 1).round().astype(int).T
-    clear = open_cells[ys, xs].all() and open_cells[ys[1:], xs[:-1]].all() and open_cells[ys[:-1], xs[1:]].all()
+    clear = is_clear(open_cells, line_cells(origins[origin], goals[goal]))
     return float(lengths[origin, goal]) if clear else None
+
+
+def is_clear(open_cells: Mask, path: Ints) -> bool:
+    """Whether a mover can follow these rows of (x, y) without cutting a corner."""
+    xs, ys = path.T
+    return bool(open_cells[ys, xs].all() and open_cells[ys[1:], xs[:-1]].all() and open_cells[ys[:-1], xs[1:]].all())

@@ -3,19 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, Mask
+from maptools.grid.arrays import Ints, Mask, widened
 from maptools.grid.fields import Coarse, Field, eased
 from maptools.grid.noise import Noise
 from maptools.landscape.flora import FLORA, Flora
-from maptools.landscape.marks import around, widened
 from maptools.rules.ruler import settings_for
+from maptools.rules.settings import Thresholds
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
-from maptools.sheet.paints import Biome, Tile, among
+from maptools.sheet.paints import ROADS, Biome, Tile, among
 from maptools.sheet.props import with_images
 from maptools.sheet.records import Prop
+from maptools.sheet.vicinity import around
 
-MOST_PROPS = 3500
+MOST_PROPS = Thresholds().most_props
 JITTER_CELLS = 0.38  # under half a cell, so that a prop and its images stay in their cells
 PIN_CLEARING_CELLS = 3
 BASE_CLEARING_CELLS = 7
@@ -36,7 +37,7 @@ class _Plots:
             | around(sheet, sheet.starts, BASE_CLEARING_CELLS)
             | around(sheet, sheet.props, 1.5)
         )
-        ways = among(sheet.paint, "raqtbu") | among(sheet.terrain, "raqtb") | (sheet.tiles == Tile.ROAD)
+        ways = among(sheet.paint, ROADS + "tbu") | among(sheet.terrain, ROADS + "tb") | (sheet.tiles == Tile.ROAD)
         barred = widened(ways | (sheet.landforms == Landform.RAMP), 1) | sheet.water | noise.symmetry.spread(clearings)
         bare = among(sheet.terrain, "gdsnfkx") & ~among(sheet.paint, "wehl")
         self.cells: Ints = np.flatnonzero(bare & ~barred & noise.symmetry.painted_part(sheet.shape))

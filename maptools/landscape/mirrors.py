@@ -1,10 +1,8 @@
 """The symmetry that a pass keeps."""
 
-from collections import Counter
-
 from maptools.grid.symmetry import Symmetry
+from maptools.sheet.asymmetry import without_images
 from maptools.sheet.model import Sheet
-from maptools.sheet.paints import START
 
 
 def kept_symmetry(sheet: Sheet, *, despite_pins: bool = False) -> Symmetry:
@@ -25,9 +23,4 @@ def _grids_have(sheet: Sheet, symmetry: Symmetry) -> bool:
 
 
 def _pins_have(sheet: Sheet, symmetry: Symmetry) -> bool:
-    pins = [(START, start.x, start.y) for start in sheet.starts] + [(pin.type, pin.x, pin.y) for pin in sheet.objects]
-    own, *images = (
-        Counter((kind, *(round(value, 3) for value in transform.point(x, y, sheet.shape))) for kind, x, y in pins)
-        for transform in symmetry.transforms
-    )
-    return all(image == own for image in images)
+    return not (without_images(sheet.starts, symmetry, sheet) or without_images(sheet.objects, symmetry, sheet))

@@ -91,7 +91,9 @@ class Surface(_GridPass, frozen=True, kw_only=True):
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
         sheet, symmetry = _with_paint(sheet).with_fields(terrain=sheet.terrain), kept_symmetry(sheet)
-        return self._recorded(sheet, banded(sheet, _noise(sheet, None, symmetry), self.biome or sheet.biome), symmetry)
+        relief = history(sheet).get(Tiers.name)
+        noise = _noise(sheet, relief.seed if isinstance(relief, Tiers) else None, symmetry)
+        return self._recorded(sheet, banded(sheet, noise, self.biome or sheet.biome), symmetry)
 
 
 class Dress(Pass, frozen=True, kw_only=True):

@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, Mask
+from maptools.grid.arrays import Ints, Mask, widened
 from maptools.grid.fields import Coarse, Field, eased
 from maptools.grid.noise import Noise
 from maptools.grid.patches import Patches
-from maptools.landscape.marks import widened
 from maptools.landscape.reserves import Reserves
 from maptools.landscape.valleys import Routes, lanes
 from maptools.movement.chokes import LEAST_OBSTACLE_CELLS

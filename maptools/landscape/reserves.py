@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from maptools.grid.arrays import Mask
+from maptools.grid.arrays import Mask, widened
 from maptools.grid.symmetry import Symmetry
-from maptools.landscape.marks import around, widened
 from maptools.movement.bases import BESIDE_CELLS, BUILDING_CELLS
 from maptools.movement.tiles import WALK_CAP_LEVELS, steep
 from maptools.rules.ruler import settings_for
@@ -16,6 +15,7 @@ from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import ROADS, Tile, among
 from maptools.sheet.props import Family, family_of
+from maptools.sheet.vicinity import around
 
 LEAST_PAD_CELLS, MOST_PAD_CELLS, PADS_A_SIDE = 6, 14, 16
 PIN_CLEARING_CELLS = 3
@@ -63,4 +63,4 @@ def _pad_radius(sheet: Sheet) -> float:
     """A pad grows with the map, and always covers the ground that the ruler takes for a base."""
     limits = settings_for(sheet).thresholds
     usual = float(np.clip(min(sheet.shape) / PADS_A_SIDE, LEAST_PAD_CELLS, MOST_PAD_CELLS))
-    return min(max(usual, limits.base_radius_m / sheet.cell_m, limits.base_radius_cells), math.hypot(*sheet.shape))
+    return min(max(usual, limits.base_radius(sheet.cell_m)), math.hypot(*sheet.shape))

@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Mask
+from maptools.grid.arrays import Codes, Mask, widened
 from maptools.grid.fields import Coarse, Field, blurred, eased, gradient
 from maptools.grid.noise import Noise
-from maptools.landscape.marks import widened
 from maptools.movement.tiles import WALK_CAP_LEVELS
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Biome, Tile, among

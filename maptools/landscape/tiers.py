@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Mask
+from maptools.grid.arrays import Floats, Mask, widened
 from maptools.grid.fields import FAR_CELLS, Field, levelled_off, slope_limited
 from maptools.grid.noise import Noise
 from maptools.grid.patches import Patches
 from maptools.landscape import relief
-from maptools.landscape.marks import widened
 from maptools.landscape.ranges import Site
 from maptools.landscape.reserves import Reserves
 from maptools.movement.tiles import STEEPEST_STEP_LEVELS, WALK_CAP_LEVELS, to_centimetres

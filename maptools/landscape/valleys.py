@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Floats, Mask, side_pairs
+from maptools.grid.arrays import Cell, Mask, line_cells, side_pairs
 from maptools.grid.distance import nearest
 from maptools.grid.fields import Coarse, Field
 from maptools.grid.patches import Patches
 from maptools.grid.symmetry import Symmetry
-from maptools.grid.travel import DIAGONAL_COST, STEPS, TravelGraph, direct_distance, plain_travel
+from maptools.grid.travel import Search, TravelGraph, direct_distance, is_clear
 from maptools.movement.network import Network
 from maptools.sheet.paints import OIL
 
@@ -38,10 +38,10 @@ class Routes:
             goals = [*images, *(cell for orbit in distinct[index + 1 :] for cell in orbit)]
             new_land = np.isinf(self._from_a_start[y, x])
             if graph and (goals or new_land):
-                distance = graph.search([(x, y)]).distance
-                routes |= _ways_back(distance, self._toll, goals)
+                search = graph.search([(x, y)])
+                routes |= search.paths_to(goals)
                 if new_land:
-                    np.minimum(self._from_a_start, distance, out=self._from_a_start)
+                    np.minimum(self._from_a_start, search.distance, out=self._from_a_start)
         return routes
 
     def into(self, pockets: Patches, wanted: Mask) -> Mask:
@@ -49,7 +49,7 @@ class Routes:
         nearest_travel = np.where(wanted, pockets.least(self._from_a_start), np.nan)
         ys, xs = np.nonzero(self._from_a_start == nearest_travel.take(pockets.labels))
         doors = list(zip(xs.tolist(), ys.tolist(), strict=True))
-        return self._symmetry.spread(_ways_back(self._from_a_start, self._toll, doors))
+        return self._symmetry.spread(Search(self._from_a_start, self._toll).paths_to(doors))
 
 
 def _to_oil(ground: Network, footings: list[Cell]) -> Mask:
@@ -57,37 +57,13 @@ def _to_oil(ground: Network, footings: list[Cell]) -> Mask:
     oils = [cell for oil in ground.sheet.objects_of(OIL) for cell in ground.footings(oil)]
     for cell in footings if oils else ():
         oil = min(oils, key=lambda oil: direct_distance(cell, oil))
-        if plain_travel(ground.open_cells, [cell], np.array([oil])) is None:
-            winding.append(cell)
+        if is_clear(ground.open_cells, line := line_cells(cell, oil)):
+            routes[line[:, 1], line[:, 0]] = True
         else:
-            steps = max(abs(cell[0] - oil[0]), abs(cell[1] - oil[1]))
-            xs, ys = np.linspace(cell, oil, steps + 1).round().astype(int).T
-            routes[ys, xs] = True
+            winding.append(cell)
     if winding:
-        routes |= _ways_back(ground.graph.search(oils).distance, np.ones(routes.shape), winding)
+        routes |= ground.graph.search(oils).paths_to(winding)
     return routes
-
-
-def _ways_back(distance: Floats, toll: Floats, ends: list[Cell]) -> Mask:
-    """The cells of a cheapest way from each end to the search's source.
-
-    The search knows one too, but which of several equal ones it picks depends on the release of SciPy.
-    """
-    stride = distance.shape[1] + 2
-    costs, tolls = np.pad(distance, 1, constant_values=np.inf).ravel().data, np.pad(toll, 1).ravel().data
-    moves = [(dx, dy * stride, (DIAGONAL_COST if dx and dy else 1) / 2) for dx, dy in STEPS]
-    trodden = np.zeros(len(costs), bool)
-    for x, y in ends:
-        here = (y + 1) * stride + x + 1
-        while costs[here] < np.inf and not trodden[here]:
-            trodden[here] = True
-            for across, down, half_length in moves:
-                there = here + across + down
-                leads_here = costs[there] + half_length * (tolls[here] + tolls[there]) == costs[here]
-                if leads_here and costs[here + across] + costs[here + down] < np.inf:
-                    here = there
-                    break
-    return trodden.reshape(-1, stride)[1:-1, 1:-1]
 
 
 def lanes(open_cells: Mask, grid: Coarse, least_obstacle_cells: float) -> Mask:

@@ -9,21 +9,11 @@ from pathlib import Path
 import watchfiles
 
 from maptools.errors import blaming
+from maptools.pipeline.files import state_of
 
 QUIET_MS = 4  # a burst of events ends with this much silence
 LONGEST_BURST_MS = 50
 TICK_MS = 250
-
-FileState = tuple[int, int, int] | None
-
-
-def state_of(path: Path) -> FileState:
-    """Something that differs after a file is written, replaced or removed."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def changes(files: Callable[[], Sequence[Path]], stop: threading.Event, quiet_ms: int = QUIET_MS) -> Iterator[bool]:

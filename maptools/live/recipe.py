@@ -7,9 +7,9 @@ from pathlib import Path
 
 from maptools.blueprint.options import Options
 from maptools.errors import InputError
-from maptools.live.changes import FileState, state_of
 from maptools.pipeline import passes
 from maptools.pipeline.converting import Conversion, convert
+from maptools.pipeline.files import FileState, state_of
 from maptools.pipeline.publishing import Outcome
 
 

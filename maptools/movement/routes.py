@@ -14,6 +14,7 @@ SHIP_SNAP_CELLS = 8
 @dataclass(frozen=True)
 class Route:
     length_cells: float
+    length_m: float
     path: list[Cell]
 
 
@@ -28,7 +29,8 @@ def find_route(sheet: Sheet, origin: Cell, goal: Cell, domain: str = "ground") -
         return None
     search = TravelGraph(open_cells).search([first])
     path = search.path_to(*last)
-    return Route(float(search.distance[last[1], last[0]]), path) if path else None
+    length = float(search.distance[last[1], last[0]])
+    return Route(length, length * sheet.cell_m, path) if path else None
 
 
 def footing(open_cells: Mask, cell: Cell, domain: str) -> Cell | None:

@@ -12,7 +12,7 @@ from maptools.blueprint.image import Picture, read_picture
 from maptools.blueprint.matching import Reading, read_paint
 from maptools.blueprint.options import Options
 from maptools.blueprint.palette import Palette, load_palette
-from maptools.errors import InputError, blaming
+from maptools.errors import InputError, blaming, unknown
 from maptools.pipeline.publishing import Destination, Outcome
 from maptools.render.plan import Overlay
 from maptools.rules.ruler import judge, settings_for
@@ -117,8 +117,10 @@ def colour_remarks(reading: Reading) -> list[str]:
 
 
 def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
-    from maptools.render.overlays import doubt_overlay, overlay_named
+    from maptools.render.overlays import OVERLAYS, doubt_overlay, overlay_named
 
+    if name.lower() not in (choices := ("doubt", *OVERLAYS)):
+        raise unknown("overlay", name, choices)
     if name.lower() == "doubt":
         return doubt_overlay(whole_map(reading.guessed, sheet.symmetry, full_canvas=options.full_canvas))
     return overlay_named(name, sheet)

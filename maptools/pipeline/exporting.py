@@ -1,6 +1,5 @@
 """Export: a sheet that passes the rules becomes an engine's files."""
 
-import os
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from maptools.export.targets import find_targets
 from maptools.limits import MAX_SHEET_BYTES
 from maptools.pipeline.artist import SchematicArtist
 from maptools.pipeline.export_seals import is_exported, sealed
-from maptools.pipeline.files import require_replaceable, write_files
+from maptools.pipeline.files import require_replaceable, way_to, write_files
 from maptools.pipeline.paintings import paintings_beside
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge, settings_for
@@ -64,7 +63,7 @@ def export_map(
 
     with blaming(main if engine.lists else sheet_path):
         earlier = read_text(main, MAX_SHEET_BYTES) if engine.lists and main.is_file() else None
-        link = _link(sheet_path, main.parent)
+        link = way_to(sheet_path, main.parent)
         bundle = engine.make(Request(sheet, main.name, SchematicArtist(), link, _text(size), earlier))
     contents = {main.parent / name: sealed(content) for name, content in bundle.files.items()}
     inputs = [sheet_path, *paintings_beside(sheet_path), *([Path(rules)] if rules else [])]
@@ -114,12 +113,6 @@ def _main_path(target: Target, sheet: Sheet, output: Path) -> Path:
                 named = f"a {target.suffix} file or " if target.suffix else ""
                 raise InputError(f"for {target.name}, -o must name {named}a folder")
     return output / (target.usual_stem(sheet) + target.suffix)
-
-
-def _link(path: Path, folder: Path) -> str:
-    """The way from a folder to a file, with forward slashes."""
-    path, folder = path.parent.resolve() / path.name, folder.resolve()
-    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
 
 
 def _text(size: str | int | None) -> str | None:

@@ -8,6 +8,23 @@ from pathlib import Path
 from maptools.errors import InputError, blaming
 from maptools.pipeline.paintings import has_a_start
 
+FileState = tuple[int, int, int] | None
+
+
+def state_of(path: Path) -> FileState:
+    """Something that differs after a file is written, replaced or removed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def way_to(path: Path, folder: Path) -> str:
+    """How a file in `folder` refers to `path`, with forward slashes."""
+    path, folder = path.parent.resolve() / path.name, folder.resolve()
+    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
+
 
 def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: Iterable[Path], force: bool) -> None:
     """Refuse an output that is an input or a blueprint or, without `force`, anything but our own unedited work."""

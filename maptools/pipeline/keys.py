@@ -1,6 +1,5 @@
 """Palette: the colour key in the forms that paint programs load."""
 
-import os
 from pathlib import Path
 
 from maptools import bundled
@@ -8,7 +7,7 @@ from maptools.blueprint.drafting import draft_palette
 from maptools.blueprint.image import read_picture
 from maptools.blueprint.palette import Entry, Kind, Palette
 from maptools.errors import InputError, blaming
-from maptools.pipeline.files import require_replaceable, write_files
+from maptools.pipeline.files import require_replaceable, way_to, write_files
 from maptools.pipeline.seals import is_sealed, sealed_png, sealed_text
 from maptools.render.swatch import Chip, draw_swatches
 from maptools.sheet.paints import PAINTS, START
@@ -51,10 +50,7 @@ def draft_key(painting: Path, base: Palette, path: Path | None = None, *, force:
 def _named_from(folder: Path, palette: Palette) -> str:
     """What a palette in `folder` must write to extend this one."""
     file = palette.files[0].resolve()
-    if file.parent == bundled.PALETTES.resolve():
-        return palette.name
-    same_drive = file.anchor == folder.resolve().anchor
-    return (Path(os.path.relpath(file, folder.resolve())) if same_drive else file).as_posix()
+    return palette.name if file.parent == bundled.PALETTES.resolve() else way_to(file, folder)
 
 
 def _swatches(palette: Palette) -> bytes:

@@ -26,6 +26,7 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.paints import Biome, among
 from maptools.sheet.reading import read_sheet
 from maptools.wording import plural
+from maptools.world.documents import DESCRIPTOR, SHEET
 
 REAL_GROUND_REMARK = "The heights are real ground, so tiers left them alone."
 
@@ -142,6 +143,8 @@ def _run(
     source, target = Path(source), Path(output or source)
     with blaming(source):
         in_place = source.exists() and target.exists() and target.samefile(source)
+        if target.name == SHEET and target.with_name(DESCRIPTOR).is_file():
+            raise InputError("a pass would break this world's package; give -o a name outside it")
     # The destination is made first, so that it notices a save that lands while the pass is at work.
     destination = Destination(target, [] if in_place else [source], force=force, schematic=schematic, in_place=in_place)
     before = read_sheet(source)

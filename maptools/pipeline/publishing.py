@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from maptools.errors import InputError, blaming
-from maptools.pipeline.files import require_replaceable, write_files
+from maptools.errors import InputError
+from maptools.pipeline.files import require_replaceable, state_of, write_files
 from maptools.pipeline.seals import is_sealed, sealed_png
 from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
@@ -45,7 +45,7 @@ class Destination:
         self.path, self._inputs, self._force = path, inputs, force
         self.schematic_path = schematic_path_for(path) if schematic else None
         self._earlier_passes: list[str] = []
-        self._seen = self._state() if in_place else None
+        self._seen = state_of(self.path) if in_place else None
         self._check()
 
     def publish(
@@ -61,15 +61,11 @@ class Destination:
         return Outcome(sheet, report, self.path if write else None, self.schematic_path, tuple(remarks))
 
     def _check(self) -> None:
-        if (state := self._state()) != self._seen:
+        if (state := state_of(self.path)) != self._seen:
             require_replaceable(self.path, self._is_ours, inputs=self._inputs, force=self._force)
             self._seen = state
         if self.schematic_path:
             require_replaceable(self.schematic_path, is_sealed, inputs=self._inputs, force=self._force)
-
-    def _state(self) -> tuple[int, int] | None:
-        with blaming(self.path):
-            return ((status := self.path.stat()).st_mtime_ns, status.st_size) if self.path.exists() else None
 
     def _is_ours(self, path: Path) -> bool:
         try:

@@ -50,7 +50,7 @@ def propose_roads(blueprint: Path | str, output: Path | str, options: Options | 
     sheet, entries = conversion.sheet(reading), reading.entries
     whole = whole_map(entries, sheet.symmetry, full_canvas=conversion.options.full_canvas)
     canvas = np.s_[: entries.shape[0], : entries.shape[1]]
-    dots = np.array([entry.kind is not Kind.PAINT for entry in conversion.palette.entries]).take(whole)
+    dots = conversion.palette.is_dot.take(whole)
 
     def with_roads(cells: Mask) -> Codes:
         # What the mirror does not read gets its roads too, but only where it shows what the map has.

@@ -2,30 +2,58 @@
 
 import io
 import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
-from maptools.blueprint.palette import load_palette
-from maptools.blueprint.starter import canvas_side, painted, starter_entries
+from maptools.blueprint.image import Picture
+from maptools.blueprint.options import Options
+from maptools.blueprint.starter import canvas_side, fewest_players, painted, starter_entries
 from maptools.errors import InputError
-from maptools.grid.symmetry import Symmetry
+from maptools.pipeline.converting import Conversion
 from maptools.pipeline.files import write_files
+from maptools.rules.findings import Report
+from maptools.rules.ruler import judge, settings_for
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The canvas's width and height, the options to convert it with, and what that would say."""
+
+    size: tuple[int, int]
+    options: Options
+    remarks: tuple[str, ...]
+    report: Report
 
 
 def new(
-    blueprint: Path | str,
-    *,
-    players: int = 2,
-    size: int | None = None,
-    mirror: Symmetry | str = Symmetry.NONE,
-    palette: Path | str = "default",
-) -> tuple[int, int]:
-    """Write a starter canvas, and return its width and height."""
-    key = load_palette(palette)
-    image = painted(starter_entries(players, canvas_side(players, size), Symmetry(mirror), key), key)
+    blueprint: Path | str, options: Options | None = None, *, players: int | None = None, size: int | None = None
+) -> Canvas:
+    """Write a starter canvas for converting with these options. On real ground it shows the sea and the cliffs."""
+    require_new_blueprint(Path(blueprint))
+    conversion = Conversion.prepare(blueprint, options := options or Options())
+    players = fewest_players(options.symmetry) if players is None else players
+    side = canvas_side(players, size)
+    if conversion.elevation:
+        from maptools.blueprint.elevation.canvas import ground_entries
+
+        entries = ground_entries(players, side, conversion.elevation, options, conversion.palette)
+    else:
+        entries = starter_entries(players, side, options.symmetry, conversion.palette)
+    image = painted(entries, conversion.palette)
+    reading = conversion.read(Picture(np.asarray(image.convert("RGBA"))))
+    sheet = conversion.sheet(reading)
+    remarks, report = conversion.remarks(reading, sheet), judge(sheet)
+    if not (report.ok or conversion.elevation):
+        cramped = f"{players} starts are too close on {side} cells of {sheet.cell_m:g} m"
+        raise InputError(f"{blueprint}: {cramped}; give a larger --size or --metres-per-cell")
+    if not report.ok and (by_sea := judge(sheet, settings_for(sheet, naval=True))).ok:
+        options, report = replace(options, naval=True), by_sea
+        remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")
     write_new_blueprint(image, Path(blueprint))
-    return image.size
+    return Canvas(image.size, options, tuple(remarks), report)
 
 
 def require_new_blueprint(path: Path) -> None:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from maptools.grid.arrays import Codes, Mask, neighbours
 from maptools.movement.domains import fords
-from maptools.movement.tiles import STEEPEST_STEP_LEVELS
+from maptools.movement.tiles import STEEPEST_STEP_LEVELS, WALK_CAP_LEVELS
 from maptools.render import style
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.model import Sheet
@@ -44,7 +44,7 @@ def ground_colours(sheet: Sheet) -> Colours:
     depth = np.sqrt(np.clip((sheet.water_level - sheet.heights[water] - 2) / DARKEST_DEPTH_M, 0, 1))
     colours[water] = mixed(style.TERRAIN["w"], style.DEEP_WATER, depth)
     cliffs = (sheet.tiles == Tile.CLIFF) & ~among(sheet.terrain, "l")
-    stone = mixed(style.CLIFF, style.PEAK, np.clip((sheet.levels[cliffs] - 3.5) / 9, 0, 1))
+    stone = mixed(style.CLIFF, style.PEAK, np.clip((sheet.levels[cliffs] - WALK_CAP_LEVELS) / 9, 0, 1))
     # Bare rock is all stone; snow, sand or a road on a cliff still shows through.
     shows = np.select([among(sheet.terrain[cliffs], "k"), among(sheet.terrain[cliffs], "nx")], [0, 0.45], 0.25)
     colours[cliffs] = stone + (colours[cliffs] - stone) * shows[:, None]
@@ -67,7 +67,9 @@ def daylight(sheet: Sheet) -> Colours:
     )
     facing = (east - west + south - north) / 2
     lowest = levels[sheet.drivable].min(initial=levels.max())
-    return np.asarray(1 + 0.42 * facing / (0.7 + abs(facing)) + 0.055 * np.clip(levels - lowest, 0, 3.5), np.float32)
+    return np.asarray(
+        1 + 0.42 * facing / (0.7 + abs(facing)) + 0.055 * np.clip(levels - lowest, 0, WALK_CAP_LEVELS), np.float32
+    )
 
 
 def textures(sheet: Sheet) -> Codes:
@@ -114,7 +116,7 @@ def texture_ink(pixels: Codes) -> Codes:
         Texture.FORD: (y % 4 == 1) & ((x + y // 4 * 4) % 8 < 4),
         Texture.DECK: (x % 4 == 0) | (y % 4 == 0),
         Texture.ROCK: (y % 3 == 0) & ((x + y // 3 * 3) % 6 == 0),
-        Texture.FOREST: ((x + y // 6 * 4) % 8 - 3.5) ** 2 + (y % 6 - 2.5) ** 2 < 3,
+        Texture.FOREST: ((x + y // 6 * 4) % 8 - WALK_CAP_LEVELS) ** 2 + (y % 6 - 2.5) ** 2 < 3,
         Texture.RAMP: (y + abs(x % 8 - 4)) % 6 == 0,
         Texture.RAIL: (x + y) % 4 < 2,
     }

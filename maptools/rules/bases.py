@@ -15,7 +15,7 @@ def base_cramped(survey: Survey) -> Faults:
 
 def _cramping(survey: Survey, start: Start) -> Fault | None:
     sheet, limits = survey.sheet, survey.thresholds
-    radius = max(limits.base_radius_m / sheet.cell_m, limits.base_radius_cells)
+    radius = limits.base_radius(sheet.cell_m)
     area, across, down = surroundings(sheet, start, radius)
     base = across**2 + down**2 <= radius**2
     who, own = f"Start {start.player} at {survey.at(start)}", sheet.cells_under(start)

@@ -36,6 +36,10 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     most_props: Count = 3500
     most_sheet_mb: Amount = 5
 
+    def base_radius(self, cell_m: float) -> float:
+        """In cells, how far round a start the ground must be fit to build on."""
+        return max(self.base_radius_m / cell_m, self.base_radius_cells)
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """A rules file. A sheet keeps the settings that it was made with."""

@@ -37,7 +37,7 @@ def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
     ]
     lists: dict[str, Sequence[Start | Item]] = {"starts": sheet.starts, "objects": sheet.objects, "props": sheet.props}
     for name, things in lists.items():
-        if lone := _without_images(things, symmetry, sheet):
+        if lone := without_images(things, symmetry, sheet):
             cells = np.clip(np.rint(np.array(lone) / 1000), 0, (sheet.width - 1, sheet.height - 1))
             found.append(Asymmetry(name, cells.astype(int)))
     return found
@@ -48,7 +48,7 @@ def true_symmetry(sheet: Sheet) -> Symmetry:
     return Symmetry.NONE if asymmetries(sheet, sheet.symmetry) else sheet.symmetry
 
 
-def _without_images(things: Sequence[Start | Item], symmetry: Symmetry, sheet: Sheet) -> list[tuple[int, int]]:
+def without_images(things: Sequence[Start | Item], symmetry: Symmetry, sheet: Sheet) -> list[tuple[int, int]]:
     """Positions, in thousandths of a cell, that lack an image of their own type."""
     types = [getattr(thing, "type", "") for thing in things]
     xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T

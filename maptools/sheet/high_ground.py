@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Ints, Mask, neighbours
+from maptools.grid.arrays import Codes, Ints, Mask
 from maptools.grid.patches import Patches
 from maptools.sheet.paints import ROADS, among, codes
 
@@ -79,7 +79,5 @@ def _under_enclosed(forms: Codes, land: Mask, mountains: Mask) -> Codes:
 
 def _sole_neighbour(patches: Patches, others: Patches) -> Ints:
     """For each patch, the number of the only one of the others that it meets, or else 0."""
-    beside = np.stack([labels[patches.mask] for labels in neighbours(others.labels, outside=0)])
-    last = patches.most(beside.max(axis=0))
-    first = patches.least(np.where(beside > 0, beside, others.count + 1).min(axis=0))
+    first, last = patches.met(others)
     return np.where(first == last, last, 0)

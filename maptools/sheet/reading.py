@@ -18,7 +18,10 @@ from maptools.sheet.paints import NAMES, Tile, codes
 from maptools.sheet.records import LARGEST_NUMBER, Number, Positive
 from maptools.textfiles import misshapen, read_text, shaped
 
-PAINTING_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".ora", ".kra", ".psd")
+PAINTING_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".pcx", ".ppm"),
+    *(".ora", ".kra", ".psd", ".xcf", ".ase", ".aseprite", ".pdn", ".clip"),
+)
 GRIDS = ("tiles", "heightmap", "paint", "terrain")
 
 

@@ -12,6 +12,10 @@ from maptools.sheet.checksum import checksum
 def encode(document: Mapping[str, Any]) -> bytes:
     """The file's bytes, with the checksum of its values in `meta`."""
     document = {**document, "meta": {**(document.get("meta") or {}), "checksum": checksum(document)}}
+    return by_lines(document)
+
+
+def by_lines(document: Mapping[str, Any]) -> bytes:
     fields = (json.encode(name) + b": " + _encoded(name, value) for name, value in document.items())
     return b"{\n" + b",\n".join(fields) + b"\n}\n"
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from maptools.rules.findings import Finding
 from maptools.sheet.records import Number, Positive, Side
+from maptools.sheet.writing import by_lines
 from maptools.world.layout import MOST_SOURCES, Gap, Place, Policy, SourceId
 
 SCHEMA_VERSION = 2
@@ -121,10 +122,4 @@ class WorldReport(Document, frozen=True):
 
 
 def encoded(document: Document) -> bytes:
-    """One field a line, and within a list one record or grid row a line, so that a diff is readable."""
-    encode, lines = msgspec.json.encode, []
-    for name, value in msgspec.structs.asdict(document).items():
-        listed = isinstance(value, list) and value
-        text = b"[\n " + b",\n ".join(map(encode, value)) + b"\n]" if listed else encode(value)
-        lines.append(encode(name) + b": " + text)
-    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+    return by_lines(msgspec.structs.asdict(document))

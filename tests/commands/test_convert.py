@@ -90,9 +90,15 @@ def test_the_bytes_depend_on_neither_folder_nor_hash_order():
     ],
 )
 def test_a_starter_canvas_has_no_fault(players, mode, size):
-    maptools.new("map.png", players=players, mirror=mode, size=size, palette="basic")
-    outcome = maptools.convert("map.png", maptools.Options(mirror=mode, palette="basic"), schematic=False)
+    options = maptools.Options(mirror=mode, palette="basic")
+    maptools.new("map.png", options, players=players, size=size)
+    outcome = maptools.convert("map.png", options, schematic=False)
     assert (len(outcome.sheet.starts), outcome.report.verdict) == (players, "no faults")
+
+
+def test_new_takes_the_fewest_players_that_the_mirror_allows():
+    run("new", "map.png", "--mirror", "rot90")
+    assert "4 starts" in run("convert", "map.png", "--mirror", "rot90", "--no-schematic").output
 
 
 def test_canvas_sizes():
@@ -101,7 +107,15 @@ def test_canvas_sizes():
 
 
 @pytest.mark.parametrize(
-    "words", ["a.png --size -1", "a.png --players 1", "a.png --players 3 --mirror", "a.jpg", "map.png"]
+    "words",
+    [
+        "a.png --size -1",
+        "a.png --players 1",
+        "a.png --players 3 --mirror",
+        "a.png --metres-per-cell 1",
+        "a.jpg",
+        "map.png",
+    ],
 )
 def test_new_refuses_and_overwrites_nothing(words):
     painting = saved(meadow()).read_bytes()

@@ -8,7 +8,9 @@ import pytest
 from PIL import Image
 
 from maptools import InputError, judge, read_sheet
+from maptools.blueprint.image import FORMATS
 from maptools.pipeline.publishing import Destination
+from maptools.sheet.reading import PAINTING_SUFFIXES
 from tests.kit import meadow, run, saved
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, signals and permissions")
@@ -91,6 +93,10 @@ def test_not_even_force_replaces_an_input_or_a_painting(words):
     kept = folder()
     run(*words.split(), "--force", status=2)
     assert folder() == kept
+
+
+def test_every_format_that_is_read_is_known_for_a_painting():
+    assert set(FORMATS) <= {Image.registered_extensions().get(suffix) for suffix in PAINTING_SUFFIXES}
 
 
 def test_an_edit_made_during_the_work_is_kept():

@@ -18,7 +18,7 @@ from maptools.pipeline.exporting import download, export_map
 from maptools.render.ground import ground_colours
 from maptools.sheet.paints import NAMES
 from tests.export.kit import ending, files_of, on_disk, valley
-from tests.kit import letters, meadow, sheet_of
+from tests.kit import letters, meadow, sheet_of, west_half
 
 
 def raised(sheet, metres=100):
@@ -163,3 +163,10 @@ def test_a_downloaded_menu_holds_all_that_it_names():
     (entry,) = json.loads(files["curated.json"])
     assert files[entry["file"]] == valley().encoded
     assert entry["preview"] in files
+
+
+def test_a_resampled_heightmap_keeps_the_symmetry():
+    sheet = sheet_of(west_half(("s", 20, 5, 39, 31), ("m", 0, 0, 6, 7)), mirror="rot180")
+    for path in export_map(on_disk(sheet), "heightmap", "out", size="unity").paths:
+        if path.suffix == ".png":
+            assert sheet.symmetry.holds(np.asarray(Image.open(path))), path.name

@@ -88,6 +88,9 @@ def test_a_wall_takes_the_cheapest_set_of_gaps():
         drawn("......m...... ............. ......m...... ......m...... ............. ............. ......m......")
         == "g"
     )
-    gaps, route = Gaps(open_cells), TravelGraph(open_cells).search([(0, 3)]).path_to(12, 3)
+    gaps, route = Gaps(open_cells), TravelGraph(open_cells).search([(0, 4)]).path_to(12, 4)
     assert sorted((gap.middle, gap.width) for gap in gaps.wall(route)) == [((6, 1), 1), ((6, 4.5), 2)]
-    assert (gaps.widths[gaps.sole(route)] > 3).all()
+    assert len(gaps.sole(route)) == 0
+    open_cells[1, 6] = False
+    gaps = Gaps(open_cells)
+    assert gaps[gaps.sole(route)[0]].width == 2

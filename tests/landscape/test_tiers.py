@@ -4,13 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maptools import Symmetry
+from maptools.grid.arrays import widened
 from maptools.grid.patches import Patches
-from maptools.landscape.marks import around, widened
 from maptools.landscape.passes import Tiers, reworked
 from maptools.movement.network import Network
 from maptools.movement.tiles import tiles_for
 from maptools.sheet.asymmetry import asymmetries
 from maptools.sheet.paints import among
+from maptools.sheet.vicinity import around
 from tests.kit import sheet_of, stroked
 from tests.landscape.maps import assert_plays_as_before, layouts, valley, valley_sheet
 

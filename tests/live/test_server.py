@@ -121,3 +121,12 @@ def test_the_command_serves_on_loopback_until_ctrl_c():
             assert (process.communicate(timeout=PATIENCE_S), process.returncode) == (("", ""), 0)
         finally:
             process.kill()
+
+
+def test_a_new_name_keeps_the_landscape_that_was_shown(client):
+    run("build", "map.png")
+    client.save("renamed.png", build=True)
+    shown, kept = read_sheet("map.json"), read_sheet("renamed.json")
+    assert (kept.heights == shown.heights).all()
+    assert (kept.terrain == shown.terrain).all()
+    assert kept.props == shown.props

@@ -55,8 +55,5 @@ def test_every_command_and_option_is_in_the_manual():
     manual = " ".join(TEXTS.values())
     for name, command in typer.main.get_command(application()).commands.items():
         assert f"`{name}`" in TEXTS["commands.md"]
-        assert [
-            option.opts
-            for option in command.params
-            if option.opts[0].startswith("-") and not any(word in manual for word in option.opts)
-        ] == []
+        options = {word for option in command.params for word in option.opts if word.startswith("--")}
+        assert options - {"--output"} <= set(re.findall(r"--[a-z-]+", manual))

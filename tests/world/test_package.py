@@ -175,3 +175,9 @@ def test_a_package_that_reaches_the_disk_damaged_is_not_published(monkeypatch):
     sources()
     assert "not published" in run("world", layout("a b"), "-o", "out/world", status=2).output
     assert not list(Path("out").iterdir())
+
+
+def test_a_pass_does_not_break_a_package():
+    build()
+    assert "-o" in run("surface", "world/sheet.json", status=2).stderr
+    run("validate", "world")

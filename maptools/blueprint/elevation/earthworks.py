@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from maptools.blueprint.heights import FREEBOARD_M, LANE_DEPTH_M, base_heights, water_depths
-from maptools.grid.arrays import Codes, Floats, Mask, grown, neighbours
+from maptools.grid.arrays import Codes, Floats, Mask, grown
 from maptools.grid.distance import distance_to
+from maptools.grid.fields import cones
 from maptools.grid.patches import Patches
 from maptools.grid.symmetry import Symmetry
 from maptools.sheet.high_ground import Landform
@@ -57,7 +58,7 @@ class Earthworks:
     def _heap(self, hills: Mask, relief: Floats) -> None:
         """Hills are as high as the slope that they stand on allows, with no new cliff."""
         if hills.any():
-            mounds = _cones(np.maximum(self.heights, 0) + relief * hills, self._grade)
+            mounds = cones(np.maximum(self.heights, 0) + relief * hills, self._grade)
             self._change("hills", hills, np.maximum(self.heights, mounds))
 
     def _cut_crossings(self) -> tuple[Floats, Mask]:
@@ -65,7 +66,7 @@ class Earthworks:
         decks = Patches(among(self.paint, "b"))
         wet = decks.touching(self._water).take(decks.labels) & decks.mask
         landings = np.where(grown(wet, corners=True), self._plain, np.inf)
-        ceiling = _cones(np.where(self._fords(), 0, landings), self._grade)
+        ceiling = cones(np.where(self._fords(), 0, landings), self._grade)
         self._change("crossings", ~self._water, np.where(wet, self._plain, np.minimum(self.heights, ceiling)))
         return ceiling, decks.mask & ~wet
 
@@ -73,9 +74,8 @@ class Earthworks:
         """The shallows that join two banks. Those along a coast are no reason to cut it back."""
         shallows = Patches(among(self.paint, "h"))
         banks = Patches(grown(shallows.mask, corners=True) & ~self._water, corners=True)
-        beside = np.stack([labels[shallows.mask] for labels in neighbours(banks.labels, outside=0)])
-        first = shallows.least(np.where(beside > 0, beside, banks.count + 1).min(axis=0))
-        crossing: Mask = (first < shallows.most(beside.max(axis=0))).take(shallows.labels)
+        first, last = shallows.met(banks)
+        crossing: Mask = (first < last).take(shallows.labels)
         return crossing
 
     def _level(self, pads: Mask, ceiling: Floats, dry_decks: Mask) -> None:
@@ -93,9 +93,9 @@ class Earthworks:
             if attempt and np.array_equal(settled[1:], levels[1:]):
                 break
             levels = settled
-            highest = np.minimum(ceiling, _cones(np.where(sites.mask, levels.take(sites.labels), np.inf), self._grade))
+            highest = np.minimum(ceiling, cones(np.where(sites.mask, levels.take(sites.labels), np.inf), self._grade))
         floors = levels.take(sites.labels)
-        lowest = -_cones(np.where(sites.mask, -floors, np.inf), self._grade)
+        lowest = -cones(np.where(sites.mask, -floors, np.inf), self._grade)
         beyond = np.maximum(distance_to(sites.mask) - APRON_CELLS, 0)
         slack = np.rint(beyond * beyond * (APRON_STEEPENING_LEVELS * self.cell_m * 100))
         graded = np.minimum(np.maximum(self.heights, np.minimum(lowest - slack, ceiling)), highest + slack)
@@ -108,15 +108,5 @@ class Earthworks:
     def _raise(self, mountains: Mask, relief: Floats) -> None:
         """With no walk cap only slope makes a wall, so a mountain climbs like a cliff from its foot to its ridge."""
         if (foot := mountains & grown(~mountains)).any():
-            crags = _cones(np.where(foot, self.heights + relief, np.inf), round(CRAG_LEVELS * self.cell_m * 100))
+            crags = cones(np.where(foot, self.heights + relief, np.inf), round(CRAG_LEVELS * self.cell_m * 100))
             self._change("mountains", mountains, np.maximum(self.heights, crags))
-
-
-def _cones(tips: Floats, slope: int) -> Floats:
-    """The highest surface that is nowhere above `tips` and climbs at most `slope` from a cell to the next."""
-    for _ in range(2):
-        climb = np.arange(tips.shape[1]) * float(slope)
-        from_left = np.minimum.accumulate(tips - climb, axis=1) + climb
-        from_right = np.minimum.accumulate((tips + climb)[:, ::-1], axis=1)[:, ::-1] - climb
-        tips = np.minimum(from_left, from_right).T
-    return tips

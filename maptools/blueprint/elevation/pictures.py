@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from maptools.blueprint.elevation.samples import Samples
+from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA
 from maptools.errors import InputError
 from maptools.limits import MAX_PIXELS_A_SIDE, require_at_most
 
@@ -26,7 +27,7 @@ def read_picture_samples(path: Path) -> Samples:
         ImageOps.exif_transpose(image, in_place=True)
         if not image.mode.startswith(("I", "F")):
             pixels = np.asarray(image.convert("RGBA"))
-            return Samples(pixels[..., :3], pixels[..., 3] >= 128)
+            return Samples(pixels[..., :3], pixels[..., 3] >= OPAQUE_FROM_ALPHA)
         values = np.asarray(image)
         known = values != image.info.get("transparency", np.nan)
         if image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM"):

@@ -29,8 +29,7 @@ class Surface(NamedTuple):
 
 
 def pad_radius(cell_m: float, limits: Thresholds) -> float:
-    base = max(limits.base_radius_m / cell_m, limits.base_radius_cells)
-    return max(base + PAD_RIM_CELLS, LEAST_PAD_RADIUS_CELLS)
+    return max(limits.base_radius(cell_m) + PAD_RIM_CELLS, LEAST_PAD_RADIUS_CELLS)
 
 
 class Site:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask, cells_of, neighbours
+from maptools.grid.arrays import Floats, Ints, Mask, cells_of, line_cells, neighbours
 from maptools.grid.distance import distance_to
 from maptools.grid.patches import Patches
-from maptools.grid.travel import TravelGraph
+from maptools.grid.travel import TravelGraph, is_clear
 from maptools.movement.network import Network, Pin
 from maptools.movement.tiles import STEEPEST_STEP_LEVELS
 from maptools.sheet.model import Sheet
@@ -74,10 +74,8 @@ def _straightened(path: Ints, toll: Floats, open_cells: Mask) -> Iterator[Ints]:
     while pending:
         steps = pending.pop()
         offset = steps[-1] - steps[0]
-        count = max(int(abs(offset).max()), 1)
-        line = steps[0] + (2 * np.arange(count + 1)[:, None] * offset + count) // (2 * count)
-        xs, ys = line.T
-        clear = open_cells[ys, xs].all() and open_cells[ys[1:], xs[:-1]].all() and open_cells[ys[:-1], xs[1:]].all()
+        line = line_cells(steps[0], steps[-1])
+        clear = is_clear(open_cells, line)
         if len(steps) <= 2 or (clear and _cost(line, toll) <= STRAIGHTNESS_ALLOWANCE * _cost(steps, toll)):
             yield line
         else:

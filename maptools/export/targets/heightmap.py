@@ -12,6 +12,7 @@ from maptools.export.bundle import BLANK_SEAL, Bundle, Request, Target, fingerpr
 from maptools.export.containers import json_bytes
 from maptools.export.names import file_stem
 from maptools.grid.arrays import Mask
+from maptools.sheet.asymmetry import true_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.paints import NAMES, TERRAIN_LETTERS, Tile
 
@@ -34,6 +35,8 @@ def make(request: Request) -> Bundle:
     zoom = np.divide(shape, sheet.shape)
     samples = ndimage.zoom((sheet.heights - lowest) * (WHITE / span), zoom, np.uint16, order=1, mode="nearest")
     terrain, tiles = (ndimage.zoom(grid, zoom, order=0, mode="nearest") for grid in (sheet.terrain, sheet.tiles))
+    if (symmetry := true_symmetry(sheet)).fits(shape):  # resampling breaks its ties one way
+        samples, terrain, tiles = symmetry.mirror(samples), symmetry.mirror(terrain), symmetry.mirror(tiles)
     raw = samples.astype("<u2").tobytes()
 
     mask_names = {letter: f"{stem}.{NAMES[letter]}.png" for letter in TERRAIN_LETTERS}

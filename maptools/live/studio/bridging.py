@@ -8,7 +8,7 @@ import numpy as np
 
 from maptools.blueprint.palette import Kind
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Ints, Mask
+from maptools.grid.arrays import Cell, Codes, Ints, Mask, line_cells
 from maptools.live.studio.workbench import canvas_cells
 from maptools.pipeline.repainting import UNTOUCHED, Artwork
 from maptools.rules.bridges import Decks
@@ -37,8 +37,7 @@ def lay_bridge(artwork: Artwork, strokes: Codes, start: Cell, end: Cell, width: 
     deck, road = (conversion.palette.index(Kind.PAINT, name) for name in ("bridge", "road"))
     reading = artwork.read(strokes)
     paint = conversion.sheet(reading).paint
-    is_dot = np.array([entry.kind is not Kind.PAINT for entry in conversion.palette.entries])
-    dots = is_dot.take(reading.entries.take(cells))
+    dots = conversion.palette.is_dot.take(reading.entries.take(cells))
     gap, middle = _gap_between(paint, start, end)
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     ways = (down > across,) if max(across, down) > 1 else (False, True)
@@ -59,7 +58,7 @@ def lay_bridge(artwork: Artwork, strokes: Codes, start: Cell, end: Cell, width: 
 def _gap_between(paint: Codes, start: Cell, end: Cell) -> tuple[Mask, Cell]:
     """Everything of the kind that the drag crosses, and the middle of the crossing."""
     ends = np.clip([start, end], 0, (paint.shape[1] - 1, paint.shape[0] - 1))
-    xs, ys = np.linspace(ends[0], ends[1], int(np.ptp(ends, axis=0).max()) + 1).round().astype(int).T
+    xs, ys = line_cells(ends[0], ends[1]).T
     for letters in SPANS:
         if len(steps := np.flatnonzero(among(paint[ys, xs], letters))):
             step = steps[len(steps) // 2]

@@ -13,15 +13,17 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from maptools.blueprint.canvas import whole_map
-from maptools.blueprint.starter import FEWEST_PLAYERS, canvas_side, starter_entries
+from maptools.blueprint.starter import canvas_side, fewest_players, starter_entries
 from maptools.errors import InputError, blaming
 from maptools.grid.arrays import Codes, Ints
-from maptools.live.changes import changes, state_of
+from maptools.live.changes import changes
 from maptools.live.recipe import Project, Recipe
 from maptools.live.studio.messages import Choices, Draft, Starter
 from maptools.pipeline.converting import Conversion, portable
+from maptools.pipeline.files import state_of
 from maptools.pipeline.publishing import Outcome
 from maptools.pipeline.repainting import UNTOUCHED, Artwork, NewNameNeeded, digest_of
 from maptools.sheet.model import Sheet
@@ -36,7 +38,7 @@ class Workbench:
         self.closing = threading.Event()
         self.project, self.named = Project(blueprint or _unused_name(), recipe), blueprint is not None
         mirror = recipe.options.symmetry
-        starter = Starter(players=max(len(mirror.transforms), FEWEST_PLAYERS), mirror=mirror)
+        starter = Starter(players=fewest_players(mirror), mirror=mirror)
         self.starter = None if state_of(self.project.blueprint) else starter
         if self.starter and self.project.blueprint.suffix.lower() != ".png":
             raise InputError(f"{blueprint}: there is no such file, and the name of a new blueprint must end in .png")
@@ -98,10 +100,12 @@ class Workbench:
         """Write the blueprint, and then whatever the command line makes of that file, or say why it makes nothing."""
         with self._lock:
             artwork, strokes = self.unpack(draft)
-            project, opened = self.project, artwork.conversion
+            project, opened, choices = self.project, artwork.conversion, draft.choices
             recipe = replace(project.recipe, options=replace(project.recipe.options, mirror=opened.options.mirror))
             if name is not None:
                 project = Project(artwork.save_as(strokes, name), replace(recipe, force=False))
+                # A new name is a new id, which must not change the landscape that the author has been looking at.
+                choices = structs.replace(choices, seed=choices.seed or opened.options.id or "")
             elif not self.named:
                 raise NewNameNeeded("This map has no file yet.")
             elif opened.blueprint != project.blueprint or opened.options.mirror != project.recipe.options.mirror:
@@ -111,7 +115,7 @@ class Workbench:
             self.named = True
             self._open(project, None)
             try:
-                return project.make(_chosen(recipe, draft.choices))
+                return project.make(_chosen(recipe, choices))
             except InputError as error:
                 return error
 

@@ -25,7 +25,9 @@ function adopt(sent, { document: doc, sheet, remarks }) {
     painting.absorb(bytes(sent.strokes), doc);
     set({ doc, painting });
   } else open(doc);
-  set({ savedChoices: sent.choices, conflict: null, trouble: "" });
+  const seed = sent.choices.seed || (doc.id === before.id ? "" : before.id); // the landscape outlives a new name
+  if (seed !== sent.choices.seed) set({ choices: { ...state.choices, seed: ($("seed").value = seed) } });
+  set({ savedChoices: { ...sent.choices, seed }, conflict: null, trouble: "" });
   const again = before.starter && doc.mirror !== "none" ? [`Give --mirror ${doc.mirror} when you open it again.`] : [];
   toast([`Saved ${doc.file}${sheet ? ` and ${sheet}` : ""}.`, ...remarks, ...again].join("\n"), { bad: !sheet });
 }

@@ -20,16 +20,3 @@ def around(sheet: Sheet, things: Iterable[Start | Item], radius: float, *, squar
             across, down = np.square(xs[columns] - thing.x), np.square(ys[rows, None] - thing.y)
             near[rows, columns] |= (np.maximum(across, down) if square else across + down) <= radius * radius
     return near
-
-
-def widened(mask: Mask, cells: int) -> Mask:
-    """The mask grown by this many cells, with its corners as round as an octagon's."""
-    for turn in range(cells):
-        wider = mask.copy()
-        wider[:, 1:] |= mask[:, :-1]
-        wider[:, :-1] |= mask[:, 1:]
-        source = mask if turn % 2 else wider.copy()
-        wider[1:] |= source[:-1]
-        wider[:-1] |= source[1:]
-        mask = wider
-    return mask
