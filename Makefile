@@ -1,36 +1,39 @@
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/ready
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: example test lint prove-0ad fuzz benchmarks pictures
 
-example: $(READY)
+example: .venv/with-maptools
 	$(BIN)/maptools convert examples/two-bridges.png --mirror --name "Two Bridges" -o out/two-bridges.json
 
-test: $(READY)
+test: .venv/with-dev
 	$(BIN)/pytest -n auto
 
-lint: $(READY)
+lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-prove-0ad: $(READY)
+prove-0ad: .venv/with-dev
 	$(BIN)/pytest tests/engines/prove_0ad.py
 
-fuzz: $(READY)
+fuzz: .venv/with-dev
 	$(BIN)/python -m tests.fuzz 180
 
-benchmarks: $(READY)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[benchmarks]"
+benchmarks: .venv/with-dev .venv/with-benchmarks
 	$(BIN)/python -m compileall -q maptools
 	$(BIN)/python -m benchmarks
 
-pictures: $(READY)
+pictures: .venv/with-dev
 	$(BIN)/python -m docs.pictures
 
-$(READY): pyproject.toml
+.venv/with-maptools: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(INSTALL) .
 	$(BIN)/python -m compileall -q maptools
+	touch $@
+
+.venv/with-dev .venv/with-benchmarks: .venv/with-%: .venv/with-maptools
+	$(INSTALL) ".[$*]"
 	touch $@

@@ -1,13 +1,10 @@
-import json
+from maptools import read_sheet
+from tests.kit import ROOT, run
 
-from maptools.pipeline.passes import landscaped
-from maptools.sheet.checksum import digest
-from tests.landscape.maps import valley_sheet
-
-PINNED = "e2513e32f4ea504efc463d7c6160805a1c35c5345cf071e543f381b14e7cceb8"
+PINNED = "sha256:9d20bb37c2f5bbd331dd608a2f1af6eff3de42717594f9c5bdec5afe4ade3009"
 
 
-def test_a_built_map_is_the_same_on_every_machine_and_library_release():
-    """If this fails with no change to the passes, an upgrade would change every user's maps."""
-    built = json.loads(landscaped(valley_sheet()).encoded)
-    assert digest([built[layer] for layer in ("heightmap", "tiles", "terrain", "props")]) == PINNED
+def test_a_built_example_is_the_same_on_every_machine_and_library_release():
+    """If this fails with no change to maptools, an upgrade would change every user's maps."""
+    run("build", ROOT / "examples" / "two-bridges.png", "--mirror", "-o", "two-bridges.json", "--no-schematic")
+    assert read_sheet("two-bridges.json").meta["checksum"] == PINNED
