@@ -12,8 +12,9 @@ from maptools.blueprint.reading.key import NO_ENTRY, Key, key_of
 from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, strips
 from maptools.blueprint.reading.profiles import as_meant
 from maptools.blueprint.reading.report import Substitution, as_good_as_exact, substitutions, unknown_colours
-from maptools.blueprint.reading.samples import sampled
+from maptools.blueprint.reading.samples import a_pixel_a_cell, sampled
 from maptools.blueprint.reading.specks import with_specks
+from maptools.blueprint.reading.unfiltering import unfiltered
 from maptools.blueprint.reading.votes import middles, voted
 from maptools.grid.arrays import Codes, Mask
 from maptools.sheet.records import UnknownColour
@@ -45,7 +46,7 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
         advice.append("The whole image is transparent, so all of it was read as grass.")
 
     if (exact := _all_exact(pixels, key)) is not None:
-        advice += grid_advice(pixels, grid, named=cells is not None, soft=False)
+        advice += grid_advice(pixels, grid, exact, key, named=cells is not None, soft=False)
         return Reading(voted(exact, grid, key), np.zeros(grid, bool), scale, advice=tuple(advice))
 
     samples, exact = sampled(pixels, grid, key)
@@ -56,6 +57,8 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
     entries, middle = voted(fine, grid, key), middles(fine.shape, grid)
     if matched.bled:
         advice.append("Lossy saving has smeared this image's hues, so small details are guesses; save it as PNG.")
+    elif matched.soft:
+        entries = unfiltered(entries, a_pixel_a_cell(matched.lit, grid), exact[middle] == entries, matched.noise, key)
     guessed = exact[middle] != entries
     blended = guessed & (matched.blended[middle] | (matched.entries[middle] != entries))
     plain, colours = guessed & ~blended, matched.colours[middle]
@@ -67,7 +70,7 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
         scale,
         substitutions(entries, colours, plain, blended, key, soft=matched.soft),
         unknown_colours(entries, colours, plain, key, unknown_past),
-        (*advice, *grid_advice(pixels, grid, named=cells is not None, soft=matched.soft)),
+        (*advice, *grid_advice(pixels, grid, entries, key, named=cells is not None, soft=matched.soft)),
     )
 
 

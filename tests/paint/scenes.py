@@ -28,6 +28,14 @@ def patchwork(rng, side=96):
     return grid
 
 
+def speckled(rng, side=96):
+    """Grass with lone trees, rocks and mountains, a lake and thin roads: the one-cell detail of a tile-built map."""
+    grid = rng.choice(list("gfkm"), (side, side), p=(0.88, 0.05, 0.03, 0.04))
+    grid[8:30, 40:70], grid[60:80, 10:30] = "w", "o"
+    grid[48], grid[30, 40:70], grid[np.arange(side), np.arange(side)] = "r", "s", "r"
+    return grid
+
+
 def reading_of(image, cells=None, palette=PALETTE):
     return read_paint(Picture(np.asarray(image.convert("RGBA")), image.info.get("icc_profile")), palette, cells)
 

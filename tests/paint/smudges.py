@@ -91,6 +91,11 @@ def gaussian(grid, rng):
 
 
 @smudge
+def gaussian_wide(grid, rng):
+    return image_of(blurred(values_of(grid), 0.7))
+
+
+@smudge
 def gaussian_in_linear_light(grid, rng):
     return image_of(from_light(blurred(to_light(values_of(grid)), 0.45)))
 

@@ -5,19 +5,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 from scipy import ndimage
 
 from maptools.blueprint.palette import load_palette
 from maptools.blueprint.reading.key import nearest_entries
 from tests.kit import COLOURS, meadow, picture_of
-from tests.paint.scenes import DOTS, LETTERS, PAINTS, PALETTE, dots_of, read, reading_of
+from tests.paint.scenes import DOTS, LETTERS, PAINTS, PALETTE, dots_of, read, reading_of, speckled
 from tests.paint.scores import score
 from tests.paint.smudges import SMUDGES, blurred, from_light, grainy, image_of, to_light, values_of
 
 MOST_WRONG_SHARE = 0.0015
 # These lose information for good, so they are held to a gain over the nearest colour instead.
-DESTRUCTIVE = {"jpeg_420": 0.25, "webp": 0.25, "webp_enlarged": 0.6, "sharpened": 0.6, "dithered_gif": 0.25}
+DESTRUCTIVE = {"jpeg_420": 0.25, "webp": 0.25, "webp_enlarged": 0.6, "dithered_gif": 0.25}
 
 
 @pytest.mark.parametrize("name", SMUDGES)
@@ -59,6 +59,32 @@ def test_an_airbrushed_shore_is_only_land_and_water(width, grain):
     result = read(image_of(grainy(blurred(values_of(grid), width), np.random.default_rng(1), grain)))
     assert set(result.ravel()) == {"w", "s"}
     assert (result != grid).mean() < 0.05  # blurring a disc also shrinks it
+
+
+@pytest.mark.parametrize(
+    "name", ["gaussian", "gaussian_wide", "gaussian_in_linear_light", "sharpened", "shrunk", "feather", "lanczos"]
+)
+def test_one_cell_detail_comes_back(name):
+    rng = np.random.default_rng(3)
+    grid = speckled(rng)
+    assert (read(SMUDGES[name](grid, rng), "96") != grid).mean() <= MOST_WRONG_SHARE
+
+
+def river_by_eye():
+    """A river with sandy banks two cells wide, beside a plateau, at 8 pixels a cell and with no colour on the key."""
+    big = Image.new("RGB", (512, 768), (60, 170, 60))
+    pen = ImageDraw.Draw(big)
+    pen.ellipse((10, 130, 230, 350), (160, 225, 140))
+    for colour, width in ((235, 215, 150), 88), ((30, 90, 220), 56):
+        pen.line((240, -40, 360, 320, 320, 560, 440, 800), colour, width, joint="curve")
+    return big
+
+
+@pytest.mark.parametrize("softness", [0, 3])
+def test_a_thin_bank_by_eye_is_sand_and_no_third_paint(softness):
+    result = read(river_by_eye().filter(ImageFilter.GaussianBlur(softness)).reduce(8))
+    assert set(result.ravel()) == set("gpsw")
+    assert ndimage.label(result == "p")[1] == 1
 
 
 def test_an_exact_colour_stands_even_where_it_looks_like_a_blend():

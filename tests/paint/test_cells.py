@@ -91,6 +91,13 @@ def test_ordinary_paintings_get_no_advice():
     assert not reading_of(pixel_art(3), "96").advice
 
 
+@pytest.mark.parametrize(("span", "is_told"), [(3, False), (27, True)])
+def test_large_clean_art_with_broad_dots_is_told_of_cells(span, is_told):
+    image = Image.new("RGB", (512, 1024), COLOURS["g"])
+    ImageDraw.Draw(image).ellipse((100, 100, 99 + span, 99 + span), COLOURS["S"])
+    assert any("--cells" in remark for remark in reading_of(image).advice) == is_told
+
+
 def test_a_stretch_is_remarked_on():
     assert "--cells 96x64 keeps its shape" in reading_of(pixel_art(3), "96x96").advice[0]
 

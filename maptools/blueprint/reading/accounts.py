@@ -68,11 +68,11 @@ class Verdicts:
 
     @property
     def fits(self) -> Mask:
-        return (mixes.dot(self.misses, self.misses) <= GOOD_FIT_NOISES**2) & (self.inks != NO_INK)
+        return np.asarray((mixes.dot(self.misses, self.misses) <= GOOD_FIT_NOISES**2) & (self.inks != NO_INK))
 
     @property
     def settled(self) -> Mask:
-        return self.fits & ~self.rivalled & (self.scores > SETTLED_FROM)
+        return np.asarray(self.fits & ~self.rivalled & (self.scores > SETTLED_FROM))
 
     def consider(self, pixels: Ints, account: Account, fit: mixes.Fit, chances: Reals, inks: Ints) -> None:
         """Take the best of several fits, [fit, pixel], where it is better. `inks` is [ingredient, fit, pixel]."""

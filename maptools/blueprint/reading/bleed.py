@@ -86,7 +86,7 @@ def _stored_hues(chromas: Reals) -> Reals:
         spread = np.pad(stored, ((0, 0), (1, 1), (1, 1)), mode="edge")
         spread = (spread[:, :-2] + 6 * spread[:, 1:-1] + spread[:, 2:]) / 8
         stored = stored + seen - (spread[..., :-2] + 6 * spread[..., 1:-1] + spread[..., 2:]) / 8
-    return stored
+    return np.asarray(stored, np.float32)
 
 
 def _best_four(lumas: Reals, hues: Reals, chances: Reals, table: Reals, noise: tuple[float, float]) -> Ints:
@@ -98,7 +98,8 @@ def _best_four(lumas: Reals, hues: Reals, chances: Reals, table: Reals, noise: t
     candidates = [likeliest(scores / (hue_falloff * hue_falloff))[0] for scores in alone]
     # Each pixel's candidates get an axis of their own, so that together they make every combination.
     spread = [np.expand_dims(inks, [axis for axis in range(4) if axis != own]) for own, inks in enumerate(candidates)]
-    scores, misses = np.ones(1, np.float32), hues[:, None, None, None, None]
+    scores: np.ndarray = np.ones(1, np.float32)
+    misses: np.ndarray = hues[:, None, None, None, None]
     for pixel, inks in enumerate(spread):
         is_new = np.ones(1, bool)
         for earlier in spread[:pixel]:

@@ -11,11 +11,12 @@ import numpy as np
 from maptools.blueprint.reading.accounts import Account
 from maptools.blueprint.reading.bleed import has_bled, unbled
 from maptools.blueprint.reading.false_dots import drop_false_dots
+from maptools.blueprint.reading.fringes import drop_fringes, drop_rarities
 from maptools.blueprint.reading.inks import NO_INK, learn_inks
 from maptools.blueprint.reading.judge import Judge
 from maptools.blueprint.reading.key import NO_ENTRY, Key
 from maptools.blueprint.reading.lighting import evenly_lit
-from maptools.blueprint.reading.pixels import as_bytes, packed
+from maptools.blueprint.reading.pixels import Reals, as_bytes, packed
 from maptools.blueprint.reading.texture import sloping, texture_of
 from maptools.grid.arrays import Codes, Mask
 
@@ -28,7 +29,7 @@ class Matched:
     """Each pixel's entry, whether it is `blended`, and else the colour that it has but for noise and shading.
 
     A `soft` painting has more doubtful colours than a painter would have picked one by one. A `bled` one has lost
-    the hues of single pixels to a lossy format.
+    the hues of single pixels to a lossy format. `lit` is the painting in even light, and `noise` is in levels.
     """
 
     entries: Codes
@@ -36,6 +37,8 @@ class Matched:
     colours: Codes
     soft: bool
     bled: bool
+    lit: Codes
+    noise: Reals
 
 
 def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
@@ -51,14 +54,16 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
     stands = (exact != NO_ENTRY) | np.isin(codes, np.unique(codes[texture.solid]), kind="sort")
     doubtful = ~stands & (sure == NO_INK)
     soft = len(np.unique(codes[doubtful])) >= SOFT_FROM_COLOURS
+    on_slope = doubtful & sloping(colours, texture.grain) if soft else np.zeros_like(doubtful)
     # With one pixel a cell, a pixel between its neighbours' colours may well be a thin line.
-    fringes = sloping(colours, texture.grain) if reach > 1 else np.zeros_like(doubtful)
+    fringes = on_slope & (reach > 1)
     judge = Judge(colours, sure, inks, texture.grain, soft=soft, fringes=fringes)
     if doubtful.any():
         judge.settle(np.flatnonzero(doubtful))
 
     def as_it_is() -> Mask:
-        return stands | (judge.labels == NO_INK) | ((judge.accounts == Account.PURE) & (not soft and not texture.grain))
+        picked = (judge.accounts == Account.PURE) & (not soft and not texture.grain)
+        return np.asarray(stands | (judge.labels == NO_INK) | picked)
 
     def entries_so_far() -> Codes:
         entries = np.where(as_it_is(), exact, inks.entries.take(judge.labels))
@@ -69,7 +74,11 @@ def match(colours: Codes, exact: Codes, key: Key, *, reach: int) -> Matched:
     entries = entries_so_far()
     if soft and drop_false_dots(entries, colours, doubtful, judge, inks.entries, key):
         entries = entries_so_far()
+    if soft and drop_fringes(entries, on_slope, judge, inks.entries, key):
+        entries = entries_so_far()
+    if soft and drop_rarities(entries, doubtful, judge, inks.entries, key):
+        entries = entries_so_far()
     meant = as_bytes(judge.habits.inks).take(judge.labels, axis=0)
     far = (np.maximum(meant, colours) - np.minimum(meant, colours)).max(axis=-1) > MORE_THAN_NOISE_LEVELS
     meant = np.where((as_it_is() | far)[..., None], colours, meant)
-    return Matched(entries, judge.accounts > Account.PURE, meant, soft, bled)
+    return Matched(entries, judge.accounts > Account.PURE, meant, soft, bled, colours, judge.habits.noise)

@@ -4,15 +4,17 @@ import re
 
 import numpy as np
 
+from maptools.blueprint.reading.key import Key
 from maptools.blueprint.reading.pixels import packed, strips
 from maptools.errors import InputError
-from maptools.grid.arrays import Codes, Ints, Shape
+from maptools.grid.arrays import Codes, Ints, Mask, Shape
 from maptools.limits import MAX_CELLS_A_SIDE, require_at_most
 
 SUGGESTED_CELLS_A_SIDE = 256
 LARGEST_USUAL_CELLS_A_SIDE = 512
 FEWEST_PIXEL_ART_EDGES = 12  # along each axis; fewer could line up with a grid by chance
 STRETCH_WORTH_A_REMARK = 1.1
+BROAD_DOTS_FROM_PIXELS = 10  # across, on average
 
 
 def grid_of(pixels: Codes, cells: str | None) -> tuple[int, int]:
@@ -40,7 +42,7 @@ def too_many_cells(shape: Shape, grid: Shape | None = None) -> InputError:
     )
 
 
-def grid_advice(pixels: Codes, grid: Shape, *, named: bool, soft: bool) -> tuple[str, ...]:
+def grid_advice(pixels: Codes, grid: Shape, entries: Codes, key: Key, *, named: bool, soft: bool) -> tuple[str, ...]:
     """Remarks on a grid that is probably not the one meant. A `soft` painting has grain or blends."""
     height, width = pixels.shape[:2]
     if named:
@@ -49,9 +51,15 @@ def grid_advice(pixels: Codes, grid: Shape, *, named: bool, soft: bool) -> tuple
             return (f"{_option(grid)} stretches the painting; {_option((kept, grid[1]))} keeps its shape.",)
     elif art := pixel_art_grid(pixels):
         return (f"This looks like enlarged pixel art. For one cell a block, add {_option(art)}.",)
-    elif soft and max(height, width) > LARGEST_USUAL_CELLS_A_SIDE:
+    elif max(height, width) > LARGEST_USUAL_CELLS_A_SIDE and (soft or _has_broad_dots(key.is_dot[entries])):
         return (f"Each pixel became a cell. For a map of a usual size, add {_option(_usual_grid(pixels.shape))}.",)
     return ()
+
+
+def _has_broad_dots(dotted: Mask) -> bool:
+    """Whoever paints a pixel a cell makes dots of a few pixels."""
+    runs = np.count_nonzero(dotted[:, 1:] > dotted[:, :-1]) + np.count_nonzero(dotted[:, 0])
+    return bool(np.count_nonzero(dotted) > BROAD_DOTS_FROM_PIXELS * runs)
 
 
 def pixel_art_grid(pixels: Codes) -> tuple[int, int] | None:

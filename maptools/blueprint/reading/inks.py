@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from maptools.blueprint.reading import mixes
 from maptools.blueprint.reading.key import NO_ENTRY, Key
 from maptools.blueprint.reading.pixels import as_bytes, packed, unpacked
 from maptools.blueprint.reading.texture import Texture
-from maptools.grid.arrays import Codes, Floats, Ints, Mask
+from maptools.grid.arrays import Codes, Floats, Ints, Mask, neighbours
 
 NO_INK = -1
 MOST_LEARNT_INKS = 64
@@ -16,6 +17,7 @@ SHADE_WITHIN_LEVELS, SHADE_WITHIN_GRAINS = 14, 1.2  # how far a shade of one ink
 PEAK_OVER_SLOPE = 2.0
 ROUNDING_LEVELS = 4
 EXACT_FROM_SHARE = 0.15
+STROKE_FROM_PIXELS, STROKE_WITHIN_OFFSETS, BLEND_WITHIN_LEVELS = 4, 2, 2
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ def learn_inks(colours: Codes, exact: Codes, texture: Texture, key: Key) -> tupl
     )
     areas = np.where((hits > EXACT_FROM_SHARE * sizes)[:, None], key.colours[area_rows], areas)
     offsets = _squared(areas - key.colours[area_rows])
+    off = float(np.sqrt(np.median(offsets))) if len(areas) else 0.0
+    if off > ROUNDING_LEVELS and not texture.grain:
+        areas = _with_strokes(areas, colours, (sure == NO_INK) & ~is_exact, STROKE_WITHIN_OFFSETS * off, key)
+        area_rows = key.closest(as_bytes(areas))
+        offsets = _squared(areas - key.colours[area_rows])
     # A key colour is an ink too, unless an area shows how the painting renders it.
     ink_of_row = np.full(len(key.colours), NO_INK)
     renders = np.flatnonzero(offsets <= (2 * _reach(texture.grain) if texture.grain else ROUNDING_LEVELS) ** 2)[::-1]
@@ -55,7 +62,7 @@ def learn_inks(colours: Codes, exact: Codes, texture: Texture, key: Key) -> tupl
         np.vstack([areas, key.colours[others]]),
         key.owners[np.append(area_rows, others)],
         np.append(np.ones(len(areas), bool), is_met[others] & (texture.grain == 0)),
-        float(np.sqrt(np.median(offsets))) if len(areas) else 0.0,
+        off,
     )
     return inks, sure
 
@@ -92,6 +99,22 @@ def even_colours(texture: Texture, key: Key | None = None) -> tuple[Floats, Ints
     which = np.full(texture.even.shape, NO_INK, np.int16)
     which[texture.even] = owners[inverse]
     return found, which
+
+
+def _with_strokes(areas: Floats, colours: Codes, doubtful: Mask, reach: float, key: Key) -> Floats:
+    """Add the colours of strokes too thin to be even: repeated along them, within `reach` of the key, and no blend."""
+    codes = packed(colours)
+    runs = doubtful & ((np.array(neighbours(codes, outside=1 << 24)) == codes).sum(axis=0) >= 2)
+    codes, counts = np.unique(codes[runs], return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:MOST_LEARNT_INKS]
+    strokes = unpacked(codes[commonest[counts[commonest] >= STROKE_FROM_PIXELS]])
+    for stroke in strokes[_squared(strokes.astype(np.float64) - key.colours[key.closest(strokes)]) < reach**2]:
+        ways = (areas - stroke).T.astype(np.float32)
+        one, other = ways[:, :, None], ways[:, None]
+        miss = mixes.of_two(one, other, np.zeros(1, np.float32)).miss
+        if not ((mixes.dot(miss, miss) <= BLEND_WITHIN_LEVELS**2) & (mixes.dot(one, other) <= 0)).any():
+            areas = np.vstack([areas, stroke])
+    return areas
 
 
 def _reach(grain: float) -> float:

@@ -21,6 +21,7 @@ MOST_PIXELS_FOR_MORE_PASSES = 1 << 20
 LEAST_NOISE_LEVELS, FIRST_NOISE_LEVELS, MOST_NOISE_LEVELS = 0.8, 3.0, 20.0
 FEWEST_TO_LEARN_NOISE, FEWEST_TO_LEARN_AN_INK = 16, 4
 THIN_INK_WITHIN_OFFSETS = 1.4  # of its key colour, in multiples of how far the other inks are from theirs
+CHROMAS_ALIKE_WITHIN_TIMES = 1.5
 STRAY_SHARE = 0.003
 RULED_OUT_BELOW_SHARE = 0.05
 _PIXELS_AT_ONCE = 2048
@@ -58,18 +59,20 @@ class Judge:
             if self._soft:
                 self._learn_thin_inks(doubtful)
 
-    def judge_again(self, pixels: Ints, allowed: Mask) -> None:
-        """Give each pixel one of the inks that its row of `allowed` names."""
+    def judge_again(self, pixels: Ints, favour: Mask | Codes) -> None:
+        """Give each pixel an ink, with its chances weighed by its row of `favour`, in which zero rules an ink out."""
         shares = np.where(np.arange(len(Account)) == Account.STRAY, np.float32(0), self.habits.shares)
-        self._label(pixels, replace(self.habits, shares=shares), allowed)
+        self._label(pixels, replace(self.habits, shares=shares), favour)
 
-    def _label(self, pixels: Ints, habits: Habits, allowed: Mask | None = None) -> Mask:
+    def _label(self, pixels: Ints, habits: Habits, favour: Mask | Codes | None = None) -> Mask:
         """Returns which of the pixels are beyond further doubt."""
         witnesses, settled = np.empty(len(pixels), np.int16), np.empty(len(pixels), bool)
         for start in range(0, len(pixels), _PIXELS_AT_ONCE):
             part = slice(start, start + _PIXELS_AT_ONCE)
             chances = self.around.chances(pixels[part])
-            verdicts = self._judged(pixels[part], chances if allowed is None else chances * allowed[part], habits)
+            if favour is not None:
+                chances = chances * favour[part] / favour[part].max(axis=1, keepdims=True).clip(min=True)
+            verdicts = self._judged(pixels[part], chances, habits)
             self.labels.ravel()[pixels[part]], self.accounts.ravel()[pixels[part]] = verdicts.inks, verdicts.accounts
             self.fits.ravel()[pixels[part]] = verdicts.fits
             witnesses[part], settled[part] = np.where(verdicts.rivalled, NO_INK, verdicts.inks), verdicts.settled
@@ -90,6 +93,8 @@ class Judge:
             misses = np.abs(verdicts.misses[:, telling]) * np.sqrt(3 / freedoms[telling])
             # Half of the t distribution lies within 1 / 2.3 of its scale.
             noise = (2.3 * noise * np.median(misses, axis=1)).clip(self._least_noise, MOST_NOISE_LEVELS)
+            # Real noise is alike in both chromas. Misses along one are a paint that is being taken for another.
+            noise[1:] = np.minimum(noise[1:], CHROMAS_ALIKE_WITHIN_TIMES * noise[1:].min())
         self.habits = replace(self.habits, shares=shares, noise=noise.astype(np.float32))
 
     def _learn_thin_inks(self, pixels: Ints) -> None:

@@ -64,15 +64,15 @@ def _fitted(first: Ints, second: Ints, rises: Floats) -> Floats | None:
         return None
     along = np.rint(_tents(PROBES_A_SIDE) * _WHOLE)
     weights = np.kron(along, along)
-    design = weights[first] - weights[second]
+    design: Floats = weights[first] - weights[second]
     same, bend = np.eye(KNOTS_A_SIDE), np.diff(np.eye(KNOTS_A_SIDE), 2, axis=0)
     bends = np.vstack([np.kron(same, bend), np.kron(bend, same)])
     normal = design.T @ design / _WHOLE**4 + _STIFFNESS * (bends.T @ bends) + 1e-4 * np.eye(KNOTS_A_SIDE**2)
-    logarithm = _solved(normal, design.T @ rises / (1000 * _WHOLE**2)).clip(-1, 1)
-    return ((2 + logarithm) / (2 - logarithm)).reshape(KNOTS_A_SIDE, KNOTS_A_SIDE)
+    logarithm = solved(normal, design.T @ rises / (1000 * _WHOLE**2)).clip(-1, 1)
+    return np.asarray((2 + logarithm) / (2 - logarithm)).reshape(KNOTS_A_SIDE, KNOTS_A_SIDE)
 
 
-def _solved(matrix: Floats, values: Floats) -> Floats:
+def solved(matrix: Floats, values: Floats) -> Floats:
     """Gauss-Jordan elimination, since the last bits of LAPACK's answer depend on the machine."""
     table = np.column_stack([matrix, values])
     for index in range(len(table)):

@@ -14,7 +14,7 @@ from maptools.blueprint.reading.pixels import Reals
 from maptools.grid.arrays import Codes, Floats, Ints
 
 LOCAL_INKS = 4
-OVERSHOOT = 0.3  # of the way between two inks; sharpening and Lanczos resizing ring past both ends
+OVERSHOOT = 0.15  # of the way between two inks; sharpening and Lanczos resizing ring past both ends
 DENSEST = 0.405  # the density at an ink itself
 _TINY = 1e-6
 _LIGHT = LINEAR.astype(np.float32)

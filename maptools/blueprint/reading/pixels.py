@@ -25,7 +25,7 @@ def packed(colours: Codes) -> Packed:
     """RGB or RGBA along the last axis as one number a colour, without the alpha."""
     if colours.shape[-1] == 3:
         colours = np.concatenate([colours, colours[..., :1]], axis=-1)
-    return np.ascontiguousarray(colours).view("<u4")[..., 0] & np.uint32(0xFFFFFF)
+    return np.asarray(np.ascontiguousarray(colours).view("<u4")[..., 0] & np.uint32(0xFFFFFF))
 
 
 def unpacked(codes: Packed) -> Codes:

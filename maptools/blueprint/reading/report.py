@@ -60,7 +60,7 @@ def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past:
     codes, owners, _ = tally(entries, colours, plain)
     far = key.distances(unpacked(codes)) > past
     codes, owners = codes[far], owners[far]
-    places, found = oklab(unpacked(codes)), []
+    places, found = oklab(unpacked(codes)), list[UnknownColour]()
     while len(codes) and len(found) < MOST_UNKNOWN_COLOURS:
         alike = (owners == owners[0]) & (((places - places[0]) ** 2).sum(axis=1) <= SAME_UNKNOWN_WITHIN**2)
         mask = plain & (entries == owners[0])
@@ -75,7 +75,7 @@ def tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[Packed, Ints, Int
     """Each pairing of a colour and an entry, with its count, commonest first."""
     pairs, counts = np.unique(packed(colours[mask]) << 8 | entries[mask], return_counts=True)
     order = np.argsort(-counts, kind="stable")
-    return pairs[order] >> 8, pairs[order] & 255, counts[order]
+    return (pairs[order] >> 8).astype(np.uint32), pairs[order] & 255, counts[order]
 
 
 def hex_code(code: np.uint32) -> str:

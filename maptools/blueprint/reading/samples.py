@@ -26,7 +26,12 @@ def sampled(pixels: Codes, grid: Shape, key: Key) -> tuple[Codes, Codes]:
     return np.ascontiguousarray(samples[..., :3]), key.exact(samples)
 
 
+def a_pixel_a_cell(samples: Codes, grid: Shape) -> Codes:
+    """Each cell's colour, with its middle counting most."""
+    return np.asarray(Image.fromarray(samples).resize((grid[1], grid[0]), Image.Resampling.HAMMING))
+
+
 def _shrunk(pixels: Codes, width: int, height: int) -> Codes:
     # As CMYK, since Pillow would weigh RGBA's colours by their alpha.
-    image = Image.frombuffer("CMYK", pixels.shape[1::-1], np.ascontiguousarray(pixels).data, "raw", "CMYK", 0, 1)
+    image = Image.frombuffer("CMYK", pixels.shape[1::-1], np.ascontiguousarray(pixels), "raw", "CMYK", 0, 1)
     return np.asarray(image.resize((width, height), Image.Resampling.BOX))
