@@ -16,16 +16,17 @@ from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Ints, Mask, neig
 
 MOST_CELLS, FEWEST_EDGE_CELLS, FEWEST_INNER_CELLS = 1 << 18, 100, 8
 ROUNDS, BOLD_ROUNDS, MENDS_A_ROUND = 12, 4, 2
-BOLD_UNDER_KEPT_SHARE = 0.6
+BOLD_UNDER_KEPT_SHARE, RINGS_UNDER_LEAK = 0.6, -0.01
 EXPLAINED_WITHIN_NOISES, EXPLAINED_WITHIN_LEVELS = 1.05, 2.75
 HOPELESS_PAST_NOISES, HOPELESS_AT_ONCE_PAST_NOISES = 2, 5
 PROGRESS_UNDER_SHARE, FILTER_LEAVES_UNDER_SHARE = 0.95, 0.55
 LEAST_NOISE_LEVELS = 0.7
 THIN_PAINT_WITHIN_OFFSETS = 1.5  # of its key colour, in multiples of how far the other paints are from theirs
 PRESUMED_CELLS = 20  # what is counted in a paint's cells weighs as much as what is presumed, at this many
-MISFIT_WEIGHT, NEIGHBOUR_WEIGHT = 0.25, 0.6
+MISFIT_WEIGHT, NEIGHBOUR_WEIGHT, WORTH_MENDING_FROM_COST = 0.25, 0.6, 0.5
 RARITY_IN_SQUARED_LEVELS = 100
-_SCALES = (np.arange(256, dtype=np.float32), (255 * LINEAR).astype(np.float32))  # as stored, and as light
+# Levels as stored and as light, each with its share of the noise: in light, misses among dark paints look smaller.
+_SCALES = ((np.arange(256, dtype=np.float32), 1.0), ((255 * LINEAR).astype(np.float32), 0.5))
 
 
 def unfiltered(entries: Codes, colours: Codes, stands: Mask, noise: Reals, key: Key) -> Codes:
@@ -35,9 +36,9 @@ def unfiltered(entries: Codes, colours: Codes, stands: Mask, noise: Reals, key: 
     inner = entries[~_edges(entries, corners=True)]
     broad = np.bincount(inner, minlength=len(key.palette.entries)) >= FEWEST_INNER_CELLS
     free = ~stands & ~key.is_dot[entries] & np.isin(entries, key.owners)
-    for scale in _SCALES if broad.any() and free.any() else ():
+    for scale, share in _SCALES if broad.any() and free.any() else ():
         trial = _Trial(entries, colours, scale, broad, key)
-        if trial.explains(free, float(dot(noise, noise))):
+        if trial.explains(free, share * float(dot(noise, noise))):
             return trial.entries
     return entries
 
@@ -59,7 +60,8 @@ class _Trial:
 
     def __init__(self, entries: Codes, colours: Codes, scale: Reals, broad: Mask, key: Key) -> None:
         self.entries, self._broad = entries.copy(), broad
-        self._unclipped = ((colours > 0) & (colours < 255)).all(axis=-1)  # ringing is cut off at black and white
+        self._telling: Mask = np.ones(entries.shape, bool)
+        self._unclipped = np.asarray(((colours > 0) & (colours < 255)).all(axis=-1))
         self._paints = np.unique(key.owners[~key.is_dot[key.owners]])  # those that have a colour
         self._seen, keyed = (luma_and_chromas(*scale[np.moveaxis(rgb, -1, 0)]) for rgb in (colours, key.colours))
         self._keyed = keyed[:, key.owners.searchsorted(np.arange(len(broad))).clip(max=len(key.owners) - 1)]
@@ -76,10 +78,12 @@ class _Trial:
         """Mend the `free` cells, and say whether the filter then accounts for the painting as well as blends did."""
         before = np.inf
         for number in range(ROUNDS):
-            if not (edges := _edges(self.entries) & self._unclipped).any():
+            if not (edges := _edges(self.entries) & self._telling).any():
                 return False
             sharp = self._inks.take(self.entries, axis=1)
             leaks = fitted_leaks(sharp, self._seen, edges)
+            if leaks[0].max() < RINGS_UNDER_LEAK:  # ringing is cut off at black and white, where it tells nothing
+                self._telling = self._unclipped
             misses = self._misses(leaks)
             missed, done = (_mean_size(p[:, edges]) for p in (misses, self._seen - sharp))
             noise = np.maximum(1.25 * missed, LEAST_NOISE_LEVELS).astype(np.float32)  # a standard deviation
@@ -98,7 +102,7 @@ class _Trial:
         return left < max(EXPLAINED_WITHIN_NOISES**2 * blends_left, EXPLAINED_WITHIN_LEVELS**2)
 
     def _misses(self, leaks: Reals) -> Reals:
-        return (self._seen - leaked(self._inks.take(self.entries, axis=1), leaks)) * self._unclipped
+        return np.asarray((self._seen - leaked(self._inks.take(self.entries, axis=1), leaks)) * self._telling)
 
     def _counts(self) -> Ints:
         return np.bincount(self.entries.ravel(), minlength=len(self._broad))
@@ -129,8 +133,10 @@ class _Trial:
             4 * self._counts() + PRESUMED_CELLS
         )
         weights = np.sqrt(MISFIT_WEIGHT * energies)[:, None] / noise[:, None]
+        pulls = leaked(self._misses(leaks), leaks) * (weights / energies[:, None])[..., None]
+        free = free & (dot(pulls, pulls) > WORTH_MENDING_FROM_COST)
         own, inks = self.entries[free], self._inks * weights
-        wanted = inks[:, own] + leaked(self._misses(leaks), leaks)[:, free] * weights / energies[:, None]
+        wanted = inks[:, own] + pulls[:, free]
         ways = wanted[..., None] - inks[:, None, self._paints]
         costs = dot(ways, ways) + _surprise(shares)[self._paints]
         for other in around:
