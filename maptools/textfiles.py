@@ -1,6 +1,7 @@
 """Reading the text files that users write, with errors that name the line or the key."""
 
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,6 +33,8 @@ def read_toml(path: Path, shape: type[T]) -> T:
 
 def shaped(values: Any, shape: type[T], field: str = "") -> T:
     """Plain values as a `shape`. `field` names the place that they came from."""
+    with suppress(msgspec.ValidationError, OverflowError):  # spares thousands of props the walk below
+        return msgspec.convert(values, shape)
     try:
         return msgspec.convert(with_whole_numbers(values), shape)
     except (msgspec.ValidationError, OverflowError, RecursionError) as error:

@@ -110,10 +110,10 @@ def convert(
 def colour_remarks(reading: Reading) -> list[str]:
     """Which colours were off the key, and what each became; then any advice on the painting."""
     listed, rest = reading.substitutions[:MOST_LISTED_COLOURS], reading.substitutions[MOST_LISTED_COLOURS:]
-    remarks = [f"Read {colour} as {name} in {plural(cells, 'cell')}." for colour, name, cells in listed]
+    readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in listed]
     if rest:
-        remarks.append(f"Guessed {plural(sum(other.cells for other in rest), 'more cell')}; --overlay doubt shows all.")
-    return [*remarks, *reading.advice]
+        readings.append(f"and {plural(sum(other.cells for other in rest), 'more cell')}, which --overlay doubt shows")
+    return [f"Read {'; '.join(readings)}."] * bool(readings) + list(reading.advice)
 
 
 def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
