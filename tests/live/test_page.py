@@ -130,7 +130,7 @@ def test_overlays_and_fairness_follow_the_domain(browser):
         before = shot(painter.page.locator("#board"))
         painter.page.get_by_label("Who moves").select_option("infantry")
         expect(rush).to_have_text("59")
-        for overlay, title in (("Routes", "Routes"), ("Chokes", "Chokes"), ("Territory", "First"), ("Reach", "Reach")):
+        for overlay, title in (("Routes", "Routes"), ("Chokes", "Choke"), ("Territory", "First"), ("Reach", "Reach")):
             painter.click(overlay)
             expect(painter.page.locator("#key")).to_contain_text(title)
         assert (shot(painter.page.locator("#board")) != before).any(axis=2).mean() > 0.5
