@@ -19,7 +19,7 @@ from maptools.cli.options import (
     SheetOutputOpt,
     with_conversion_options,
 )
-from maptools.cli.printing import finding_line, outcome_json, print_json, summary
+from maptools.cli.printing import finding_line, outcome_json, print_json, print_omitted, summary
 from maptools.errors import InputError
 
 if TYPE_CHECKING:
@@ -100,8 +100,7 @@ def _print_rebuild(rebuild: "Rebuild", said_before: tuple[str, ...]) -> None:
                 f"{finding.rule}: {finding.message.partition('. ')[0]}" if kind == "mended" else finding_line(finding)
             )
             typer.echo(f"{typer.style(f'{kind:6}', fg=colour)} {line}")
-    for rule, count in outcome.report.omitted.items():
-        typer.echo(f"and {count} more of {rule}")
+    print_omitted(outcome.report)
     verdict = typer.style(outcome.report.verdict, fg="green" if outcome.report.ok else "red", bold=True)
     written = " and ".join(str(path) for path in (outcome.sheet_path, outcome.schematic_path) if path)
     typer.echo(f"{verdict}; wrote {written or 'nothing'}{'' if outcome.sheet_path else '; the sheet is as it was'}")

@@ -29,6 +29,10 @@ def finding_line(finding: Finding) -> str:
 def print_findings(report: Report) -> None:
     for finding in report.findings:
         typer.echo(finding_line(finding))
+    print_omitted(report)
+
+
+def print_omitted(report: Report) -> None:
     for rule, count in report.omitted.items():
         typer.echo(f"and {count} more of {rule}")
 

@@ -4,14 +4,11 @@ import math
 from collections.abc import Iterable
 from statistics import fmean
 
-import numpy as np
-
 from maptools.grid.gaps import Gap
 from maptools.grid.symmetry import Symmetry
-from maptools.grid.travel import NOBODY
 from maptools.movement.chokes import WIDEST_CHOKE_CELLS, distinct_gaps
 from maptools.movement.domains import SHIPS
-from maptools.movement.fairness import land_by_team, spread_percent
+from maptools.movement.fairness import land_by_team, land_reached_first, spread_percent
 from maptools.movement.network import Network
 from maptools.movement.outlooks import Outlook, outlooks
 from maptools.movement.ships import largest_ships
@@ -92,10 +89,11 @@ def analyse(sheet: Sheet, domain: str = "ground") -> Analysis:
     symmetry = true_symmetry(sheet)
     views = outlooks(network, symmetry)
     pins = [_pin_figures(pin, views) for pin in sheet.objects_of(*OBJECTIVES)]
-    owners = network.territory([[start] for start in sheet.starts])
-    land = np.bincount(owners[owners != NOBODY], minlength=len(sheet.starts)).tolist()
+    land = land_reached_first(network, [[start] for start in sheet.starts])
+    each_alone = len(sheet.teams) == len(sheet.starts)
+    team_land = dict(zip(sheet.teams, land, strict=True)) if each_alone else land_by_team(network)
     starts = [_start_figures(sheet, start, views[start], own) for start, own in zip(sheet.starts, land, strict=True)]
-    teams = [_team_figures(team, own, starts, pins) for team, own in land_by_team(network).items()]
+    teams = [_team_figures(team, own, starts, pins) for team, own in team_land.items()]
     ships = set(largest_ships(sheet).values())
     return Analysis(
         domain=network.domain,

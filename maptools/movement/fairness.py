@@ -1,19 +1,26 @@
 """The measures that tell whether the teams have the same chances."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from maptools.grid.symmetry import Symmetry
+from maptools.grid.travel import NOBODY
 from maptools.movement.network import Network
 from maptools.sheet.model import Sheet
+from maptools.sheet.records import Start
+
+
+def land_reached_first(network: Network, sides: Sequence[Sequence[Start]]) -> list[int]:
+    """How many cells each side gets to before any other."""
+    owners = network.territory(sides)
+    counts: list[int] = np.bincount(owners[owners != NOBODY], minlength=len(sides)).tolist()
+    return counts
 
 
 def land_by_team(network: Network) -> dict[int | str, int]:
-    """How many cells each team gets to before any other."""
     teams = network.sheet.teams
-    owners = network.territory(list(teams.values()))
-    return dict(zip(teams, np.bincount(owners[owners >= 0], minlength=len(teams)).tolist(), strict=True))
+    return dict(zip(teams, land_reached_first(network, list(teams.values())), strict=True))
 
 
 def spread_percent(values: Iterable[float]) -> float:

@@ -17,7 +17,7 @@ def has_a_start(path: Path) -> bool:
     """Whether a file is a picture with the default key's start colour in it."""
     from maptools.blueprint.image import read_picture
     from maptools.blueprint.palette import Kind, load_palette
-    from maptools.blueprint.reading.key import Key
+    from maptools.blueprint.reading.key import nearest_entries
 
     if path.suffix.lower() not in PAINTING_SUFFIXES:
         return False
@@ -26,4 +26,4 @@ def has_a_start(path: Path) -> bool:
     except InputError:
         return False
     palette = load_palette()
-    return bool((Key(palette).nearest(pixels) == palette.index(Kind.PIN, "start")).any())
+    return bool((nearest_entries(pixels, palette) == palette.index(Kind.PIN, "start")).any())

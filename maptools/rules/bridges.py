@@ -37,6 +37,7 @@ class Decks:
         chosen = (..., self.way, np.arange(patches.count + 1))
         self.length, self.width, self.missized = lengths[chosen], widths[chosen], missized[chosen]
         self.unapproached, self.grounded = unapproached[chosen], grounded[chosen]
+        self.sound: Mask = self.filled & (fault_count[chosen] == 0)
 
 
 def _edges(which: Mask, way: int, noun: str) -> str:

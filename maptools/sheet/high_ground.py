@@ -28,8 +28,10 @@ def landforms(paint: Codes) -> Codes:
     forms = table.take(paint)
     if not forms.any():
         return forms
-    tracks = _under_strips(forms * (forms == Landform.RAMP), among(paint, "d"), WIDEST_RAMP_TRACK_CELLS)
-    forms = forms | tracks | _under_strips(forms, among(paint, ROADS + "t"), WIDEST_CARRIED_ROAD_CELLS)
+    ramps = forms * (forms == Landform.RAMP)
+    forms |= _under_strips(forms, among(paint, ROADS + "t"), WIDEST_CARRIED_ROAD_CELLS)
+    if ramps.any():
+        forms |= _under_strips(ramps, among(paint, "d"), WIDEST_RAMP_TRACK_CELLS)
     return forms | _under_enclosed(forms, among(paint, CARRIED_PAINTS) & (forms == 0), among(paint, "m"))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from maptools.blueprint.oklab import STEPS_A_UNIT, oklab_steps
-from maptools.blueprint.palette import Kind, Palette
+from maptools.blueprint.palette import Palette
 from maptools.blueprint.reading.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, unpacked
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 
@@ -24,7 +24,7 @@ class Key:
         self.colours = np.array([colour for entry in palette.entries for colour in entry.colours], np.uint8)
         self.owners = np.array([i for i, entry in enumerate(palette.entries) for _ in entry.colours], np.uint8)
         self.is_dot: Mask = np.zeros(NO_ENTRY + 1, bool)
-        self.is_dot[: len(palette.entries)] = [entry.kind is not Kind.PAINT for entry in palette.entries]
+        self.is_dot[: len(palette.entries)] = palette.is_dot
         self._places = oklab_steps(self.colours)
         codes = packed(self.colours)
         self._sorted_codes, self._sorted_owners = np.sort(codes), self.owners[codes.argsort()]

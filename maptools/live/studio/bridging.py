@@ -48,8 +48,7 @@ def lay_bridge(artwork: Artwork, strokes: Codes, start: Cell, end: Cell, width: 
         laid[cells[on_deck & ~dots]] = deck
         trial = np.where(laid == UNTOUCHED, strokes.ravel(), laid).reshape(strokes.shape)
         decks = Decks(Survey(conversion.sheet(artwork.read(trial)), conversion.settings))
-        sound = decks.filled & ~decks.missized & ~decks.unapproached.any(axis=0) & ~decks.grounded.any(axis=0)
-        if (numbers := decks.patches.labels[on_deck]).all() and sound[numbers].all():
+        if (numbers := decks.patches.labels[on_deck]).all() and decks.sound[numbers].all():
             changed = np.flatnonzero(laid != UNTOUCHED)
             return dict(zip(changed.tolist(), laid[changed].tolist(), strict=True))
     raise InputError("No legal bridge fits here. It needs low, level land at both ends, and room from other bridges.")
