@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maptools.grid.arrays import Floats, Mask, Shape, neighbours
-from maptools.grid.downsample import cell_of
 from maptools.grid.fields import blur
+from maptools.grid.resize import resize_nearest
 
 RELAXATIONS = 12
 DEQUANTISING_PASSES = 32
@@ -27,8 +27,7 @@ def resample(
     grid = _fill_holes(_shrink(values, smaller), cover := _shrink(known, smaller))
     if step:
         grid = _dequantise(grid, step, sea_level)
-    rows, columns = (cell_of(np.arange(side), side, small) for small, side in zip(smaller, shape, strict=True))
-    return _enlarge(grid, shape), (cover == 0)[rows][:, columns]
+    return _enlarge(grid, shape), resize_nearest(cover == 0, shape)
 
 
 def _dequantise(grid: Floats, step: float, sea_level: float) -> Floats:

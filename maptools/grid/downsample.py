@@ -24,6 +24,7 @@ from scipy import ndimage
 
 from maptools.grid.arrays import Codes, Ints, Mask, Shape, cells_of, dilate, dilate_octagon, nonzero
 from maptools.grid.components import Components
+from maptools.grid.resize import nearest_indices, resize_nearest
 from maptools.limits import require_at_most
 
 MIN_WALL_CELLS, MIN_WAY_CELLS = 0.5, 1.0  # strokes this wide are always kept
@@ -75,11 +76,10 @@ def downsample(
     In a `blurred` image a gap of one pixel is no way, however few pixels a cell has. If the strokes are
     `all_wide`, the slow search for lost ones is made only when the repair does not settle.
     """
-    for axis, (side, count) in enumerate(zip(image.shape, shape, strict=True)):
-        if side > (kept := MAX_PIXELS_A_CELL * count):
-            image = image.take(cell_of(np.arange(kept), kept, side), axis=axis)
-    grid = _Grid(image.shape, shape)
-    centres = image[np.ix_(grid.centre_ys, grid.centre_xs)]
+    kept = tuple(min(side, MAX_PIXELS_A_CELL * count) for side, count in zip(image.shape, shape, strict=True))
+    if kept != image.shape:
+        image = resize_nearest(image, kept)
+    grid, centres = _Grid(image.shape, shape), resize_nearest(image, shape)
     cells, mixed = centres.copy(), grid.varying_bits(image) > 0
     if not mixed.any():
         return Downsampled(cells, mixed, np.zeros(shape, bool))
@@ -93,20 +93,14 @@ def downsample(
     return Downsampled(cells, mixed, repaired, () if all_wide and settled else tuple(topology.find_lost(cells)))
 
 
-def cell_of(pixels: Ints, side: int, cells: int) -> Ints:
-    """The cell that holds the centre of each pixel, along an axis of `side` pixels and `cells` cells."""
-    return (2 * pixels + 1) * cells // (2 * side)
-
-
 class _Grid:
     """Where the cells lie on the image. Cells are named by their flat index, and a pair of cells by two such rows."""
 
     def __init__(self, image_shape: Shape, shape: Shape) -> None:
         self.shape = shape
         self.scale = image_shape[0] / shape[0], image_shape[1] / shape[1]
-        axes = list(zip(image_shape, shape, strict=True))
-        self.row_of, self.column_of = (cell_of(np.arange(side), side, cells) for side, cells in axes)
-        self.centre_ys, self.centre_xs = (cell_of(np.arange(cells), cells, side) for side, cells in axes)
+        self.row_of, self.column_of = nearest_indices(shape, image_shape)
+        self.centre_ys, self.centre_xs = nearest_indices(image_shape, shape)
         self.anchor_reach = down, across = [max(int(ANCHOR_REACH_CELLS * scale), 1) for scale in self.scale]
         dy, dx = np.ogrid[-down : down + 1, -across : across + 1]
         squares = (dy * across) ** 2 + (dx * down) ** 2

@@ -1,12 +1,11 @@
 """What the colours of a painting were read as."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from maptools.grid.arrays import Codes, Mask
 
 
-@dataclass(frozen=True)
-class Classified:
+class Classified(NamedTuple):
     """`entries` has one or more samples a cell. The other grids have one value a cell, that of its middle sample.
 
     `colours` are RGB without noise or shading, `exact` is the entry of an exact key colour, and `blended` cells have

@@ -8,13 +8,13 @@ from maptools.painting.flat_colours import flat_colours
 from maptools.painting.image import Picture
 from maptools.painting.key import PIN_TOLERANCE, key_of
 from maptools.painting.palette import Kind, Palette
-from maptools.painting.profiles import as_meant
+from maptools.painting.profiles import apply_profile
 
 
 def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
     """TOML that adds each of the painting's own colours to the entry of `base` that it is read as now."""
     key = key_of(base)
-    colours, shares = flat_colours(as_meant(picture.pixels, picture.profile, key))
+    colours, shares = flat_colours(apply_profile(picture.pixels, picture.profile, key))
     if not len(colours):
         raise InputError("the image has no opaque, flat colour to draft a palette from")
     comments: dict[int, dict[Rgb, str]] = {}

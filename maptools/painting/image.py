@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +16,9 @@ from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 from maptools.errors import InputError
 from maptools.grid.arrays import Codes
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_PIXELS_A_SIDE, require_at_most
-from maptools.painting import layered
 from maptools.painting.cell_grid import too_many_cells
 from maptools.painting.pixels import strips
 from maptools.painting.png_colour import png_profile
-from maptools.painting.profiles import in_srgb
 
 # Named, since some of Pillow's other readers start outside programs. TGA has no signature, so it is tried last.
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "QOI", "PCX", "TGA")
@@ -41,6 +40,7 @@ _MARKUP = {
     b"tileset": ("a Tiled tileset (.tsx)", "export the map that uses it as an image"),
     b"html": ("a web page", "save the picture itself"),
 }
+_PHOTOSHOP_SIGNATURE, _ZIP_SIGNATURE = b"8BPS", b"PK\x03\x04"
 _HEADER_BYTES = 4096  # enough to reach the root element of an XML file
 
 
@@ -61,7 +61,7 @@ class Picture:
 def open_image(source: Path | io.BytesIO) -> Iterator[ImageFile.ImageFile]:
     """Open an image within the size limit. Any failure to decode it, in the block too, becomes an InputError."""
     with _decoding(), Image.open(source, formats=FORMATS) as image:
-        require_at_most(max(image.size), MAX_PIXELS_A_SIDE, "pixels a side")
+        _require_side(image.size)
         yield image
 
 
@@ -95,6 +95,22 @@ def read_picture(path: Path, *, a_cell_a_pixel: bool = False) -> Picture:
         raise
 
 
+def as_picture(image: Image.Image | Codes) -> Picture:
+    """A caller's Pillow image, or array [y, x, RGB or RGBA], checked as a file would be. It is left as it is."""
+    if isinstance(image, np.ndarray):
+        if image.dtype != np.uint8 or image.shape[2:] not in ((3,), (4,)):
+            raise InputError(f"an image's array must be uint8 as [y, x, 3 or 4], not {image.dtype} {image.shape}")
+        image = Image.fromarray(image)
+    if not isinstance(image, Image.Image) or not min(image.size):
+        raise InputError("this is not a Pillow image or an array of pixels; `load_map` reads a file")
+    _require_side(image.size)
+    return to_picture(image.copy(), "PNG")
+
+
+def _require_side(size: tuple[int, int]) -> None:
+    require_at_most(max(size), MAX_PIXELS_A_SIDE, "pixels a side")
+
+
 def _identify(header: bytes) -> tuple[str, str] | None:
     """The name of a known format that is no readable image, and what to do about it."""
     if header.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
@@ -105,18 +121,23 @@ def _identify(header: bytes) -> tuple[str, str] | None:
 
 def _decode(path: Path, header: bytes, a_cell_a_pixel: bool) -> Picture:
     def require_size(width: int, height: int) -> None:
-        require_at_most(max(width, height), MAX_PIXELS_A_SIDE, "pixels a side")
+        _require_side((width, height))
         is_small = width * height <= SMALL_FILE_PIXELS and path.stat().st_size <= SMALL_FILE_BYTES
         if a_cell_a_pixel and max(width, height) > MAX_CELLS_A_SIDE and not is_small:
             raise too_many_cells((height, width))
 
-    if header.startswith(layered.PHOTOSHOP_SIGNATURE):
-        require_size(*layered.photoshop_size(header))
-        return to_picture(layered.photoshop_composite(path), "PSD")
+    if header.startswith(_PHOTOSHOP_SIGNATURE):
+        from maptools.painting.layered import photoshop_composite
+
+        height, width = struct.unpack_from(">II", header, 14)
+        require_size(width, height)
+        return to_picture(photoshop_composite(path), "PSD")
     source: Path | io.BytesIO = path
     container = None
-    if header.startswith(layered.ZIP_SIGNATURE):
-        source, container = layered.merged_png(path)
+    if header.startswith(_ZIP_SIGNATURE):
+        from maptools.painting.layered import merged_png
+
+        source, container = merged_png(path)
     with open_image(source) as image:
         require_size(*image.size)
         if image.format == "PNG" and image.fp:
@@ -142,6 +163,8 @@ def to_picture(image: Image.Image, format_name: str) -> Picture:
     for rows in strips(pixels.shape):
         strip = image.crop((0, rows.start, image.width, rows.stop))
         if image.mode == "CMYK" and profile:  # amounts of ink are no colours without their profile
+            from maptools.painting.profiles import in_srgb
+
             strip = in_srgb(strip, profile) or strip
         pixels[rows] = _to_rgba(strip)
     return Picture(pixels, None if image.mode in ("CMYK", "LAB") else profile, format_name)

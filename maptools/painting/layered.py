@@ -1,7 +1,6 @@
 """The flattened picture that a paint program saves inside its own layered file."""
 
 import io
-import struct
 import zipfile
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from PIL import Image
 from maptools.errors import InputError
 from maptools.limits import MAX_PIXELS_A_SIDE, require_at_most
 
-PHOTOSHOP_SIGNATURE, ZIP_SIGNATURE = b"8BPS", b"PK\x03\x04"
 _MERGED = "mergedimage.png"
 _INDEXES = {"stack.xml": "OpenRaster", "maindoc.xml": "Krita"}
 _MAX_MERGED_BYTES = 9 * MAX_PIXELS_A_SIDE**2  # 16-bit RGBA that does not compress at all
@@ -29,11 +27,6 @@ def merged_png(path: Path) -> tuple[io.BytesIO, str]:
             raise InputError("this is a ZIP archive and not a picture; unpack it, or export the picture as PNG")
         require_at_most(archive.getinfo(_MERGED).file_size, _MAX_MERGED_BYTES, "bytes of picture")
         return io.BytesIO(archive.read(_MERGED)), "KRA" if "maindoc.xml" in names else "ORA"
-
-
-def photoshop_size(header: bytes) -> tuple[int, int]:
-    height, width = struct.unpack_from(">II", header, 14)
-    return width, height
 
 
 def photoshop_composite(path: Path) -> Image.Image:

@@ -26,7 +26,7 @@ def in_srgb(image: Image.Image, profile: bytes) -> Image.Image | None:
     return transform.apply(image) if transform else None
 
 
-def as_meant(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
+def apply_profile(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
     """RGBA pixels converted to sRGB if that brings them clearly nearer to the key, and else the same array.
 
     Under a tone curve far from sRGB's, they are converted unless that takes them clearly further from the key.

@@ -1,22 +1,26 @@
-"""Which entry of the key each cell of a painting is."""
+"""Which entry of the key each cell of a painting is.
 
-from dataclasses import dataclass
+Each stage is imported when a painting needs it. One in the key's colours, at a pixel a cell, needs none.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from maptools.grid.arrays import Codes, Mask, Shape
+from maptools.grid.resize import resize_nearest
 from maptools.painting.cell_grid import grid_advice, grid_of
 from maptools.painting.classified import Classified
 from maptools.painting.image import Picture
 from maptools.painting.key import NO_ENTRY, Key, key_of
 from maptools.painting.palette import Palette
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, strips
-from maptools.painting.profiles import as_meant
-from maptools.painting.report import NOTICEABLE_FROM, Substitution, select_colours, substitutions, unknown_colours
-from maptools.painting.resample import middles, resample
-from maptools.painting.uncertain import without_lone
 from maptools.sheet.painting_notes import LostStroke, UnknownColour
 from maptools.wording import plural
+
+if TYPE_CHECKING:
+    from maptools.painting.report import Substitution
 
 MAX_LISTED_COLOURS, MAX_FLAT_COLOURS = 12, 64
 
@@ -31,7 +35,7 @@ class Reading:
     entries: Codes
     guessed: Mask
     pixels_per_cell: tuple[float, float] = (1.0, 1.0)
-    substitutions: tuple[Substitution, ...] = ()
+    substitutions: "tuple[Substitution, ...]" = ()
     unknown: tuple[UnknownColour, ...] = ()
     advice: tuple[str, ...] = ()
     lost_strokes: tuple[LostStroke, ...] = ()
@@ -51,47 +55,55 @@ class Reading:
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
     """`cells` is the text of --cells. A colour further than `unknown_past` from the key, in Oklab, is reported."""
-    key, grid = key_of(palette), grid_of(picture.pixels, cells)
-    pixels = as_meant(picture.pixels, picture.profile, key)
-    advice = []
-    if pixels is not picture.pixels:
-        advice.append("The colours were read through the image's colour profile, as they fit the key better so.")
+    pixels, key, grid, advice = picture.pixels, key_of(palette), grid_of(picture.pixels, cells), []
+    if picture.profile:
+        from maptools.painting.profiles import apply_profile
+
+        if (pixels := apply_profile(pixels, picture.profile, key)) is not picture.pixels:
+            advice.append("The colours were read through the image's colour profile, as they fit the key better so.")
     if clear := int(np.count_nonzero(pixels[..., 3] < OPAQUE_FROM_ALPHA)):
         share = clear / pixels[..., 3].size
         advice.append(f"Read {plural(clear, 'transparent pixel')} ({share:.0%} of the image) as grass.")
 
     if (found := _match_hard_edges(pixels, grid, key)) is None:
-        from maptools.painting.classify.model import classify  # a clean painting does without the model
+        from maptools.painting.classify.model import classify
 
         found = classify(pixels, grid, key)
-    entries, lost_strokes = resample(found.entries, grid, key, blurred=found.soft)
+    entries = found.entries
+    lost_strokes: tuple[LostStroke, ...] = ()
+    if entries.shape != grid:
+        from maptools.painting.resample import resample
+
+        entries, lost_strokes = resample(entries, grid, key, blurred=found.soft)
     if found.subsampled:
         advice.append("Lossy saving has smeared this image's hues, so small details are guesses; save it as PNG.")
     advice += grid_advice(pixels, grid, entries, key, named=cells is not None, soft=found.soft)
     guessed = (found.exact != entries) if found.soft else (found.exact == NO_ENTRY)
     scale = pixels.shape[1] / grid[1], pixels.shape[0] / grid[0]
-    if not guessed.any():
-        return Reading(entries, guessed, scale, advice=tuple(advice), lost_strokes=lost_strokes)
+    reading = Reading(entries, guessed, scale, advice=tuple(advice), lost_strokes=lost_strokes)
+    return _with_guesses(reading, found, key, unknown_past) if guessed.any() else reading
 
-    blended = guessed & (found.blended | (found.entries[middles(found.entries.shape, grid)] != entries))
+
+def _with_guesses(reading: Reading, found: Classified, key: Key, unknown_past: float) -> Reading:
+    """The reading with what there is to tell of its `guessed` cells."""
+    from maptools.painting.report import NOTICEABLE_FROM, select_colours, substitutions, unknown_colours
+    from maptools.painting.uncertain import without_lone
+
+    entries, guessed, colours = reading.entries, reading.guessed, found.colours
+    blended = guessed & (found.blended | (resize_nearest(found.entries, entries.shape) != entries))
     plain = guessed & ~blended
     if found.soft:  # or all of a JPEG would be marked
-        guessed &= ~select_colours(found.colours, plain, lambda colours: key.distances(colours) < NOTICEABLE_FROM)
+        guessed = guessed & ~select_colours(colours, plain, lambda rgb: key.distances(rgb) < NOTICEABLE_FROM)
     # A colour that is far from the whole key has a warning of its own.
     between = select_colours(
-        found.colours,
-        plain & ~key.is_dot[entries],
-        lambda colours: key.is_between(colours) & (key.distances(colours) <= unknown_past),
+        colours, plain & ~key.is_dot[entries], lambda rgb: key.is_between(rgb) & (key.distances(rgb) <= unknown_past)
     )
-    return Reading(
-        entries,
-        guessed,
-        scale,
-        substitutions(entries, found.colours, plain, blended, key, soft=found.soft),
-        unknown_colours(entries, found.colours, plain, key, unknown_past),
-        tuple(advice),
-        lost_strokes,
-        found.uncertain | (without_lone(between) if found.soft else between),
+    return replace(
+        reading,
+        guessed=guessed,
+        substitutions=substitutions(entries, colours, plain, blended, key, soft=found.soft),
+        unknown=unknown_colours(entries, colours, plain, key, unknown_past),
+        uncertain=found.uncertain | (without_lone(between) if found.soft else between),
     )
 
 
@@ -116,5 +128,5 @@ def _match_hard_edges(pixels: Codes, grid: Shape, key: Key) -> Classified | None
     none = np.zeros(grid, bool)
     if not others:
         return Classified(entries, np.zeros(grid, np.uint8), np.zeros((*grid, 3), np.uint8), none, none)
-    colours = pixels[middles(entries.shape, grid)]
+    colours = resize_nearest(pixels, grid)
     return Classified(entries, key.exact(colours), colours[..., :3], none, none)

@@ -8,7 +8,8 @@ import numpy as np
 from maptools.grid.arrays import Codes, Ints, Mask, Shape, dilate, dilate_octagon
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
-from maptools.grid.downsample import Downsampled, cell_of, downsample
+from maptools.grid.downsample import Downsampled, downsample
+from maptools.grid.resize import nearest_indices
 from maptools.limits import MAX_DOTS, require_at_most
 from maptools.painting.key import GRASS, Key
 from maptools.painting.palette import Kind, Palette
@@ -19,13 +20,6 @@ MAX_COMPACT_DOT_CELLS = 3  # across; a longer dot is a stroke or a ring
 # A blob under this share both of a cell and of the dot beside it, or of so few pixels, is a splinter of that dot.
 SPLINTER_SHARE, SPLINTER_PIXELS = 0.2, 2
 MAX_SHIFT_CELLS = 2  # how far a dot may move to stay apart from others
-
-
-class Resampled(NamedTuple):
-    """The entry of each cell, and the strokes whose loss changes who reaches what."""
-
-    entries: Codes
-    lost_strokes: tuple[LostStroke, ...] = ()
 
 
 class _Blob(NamedTuple):
@@ -39,16 +33,17 @@ class _Blob(NamedTuple):
     columns: Ints
 
 
-def resample(entries: Codes, grid: Shape, key: Key, *, blurred: bool = False) -> Resampled:
-    """Downsample a [y, x] image of entries to `grid`, so that the same movers reach the same places and pins."""
-    if entries.shape == grid:
-        return Resampled(entries)
+def resample(entries: Codes, grid: Shape, key: Key, *, blurred: bool) -> tuple[Codes, tuple[LostStroke, ...]]:
+    """Downsample a [y, x] image of entries to `grid`, so that the same movers reach the same places and pins.
+
+    Also returns the strokes whose loss changes who reaches what.
+    """
     palette = key.palette
     result = downsample(entries, grid, passable_entries(palette), _is_like(palette, "bridge"), blurred=blurred)
     if result.mixed.any():
         _place_dots(result, entries, key)
     lost = (LostStroke(palette.entries[s.label].name, s.is_wall, spread_sample(s.cells)) for s in result.lost)
-    return Resampled(result.cells, tuple(lost))
+    return result.cells, tuple(lost)
 
 
 def passable_entries(palette: Palette) -> Mask:
@@ -70,14 +65,9 @@ def _is_like(palette: Palette, terrain: str) -> Mask:
     )
 
 
-def middles(shape: Shape, grid: Shape) -> tuple[Ints, ...]:
-    """An index of the pixel at the centre of every cell."""
-    return np.ix_(*(cell_of(np.arange(cells), cells, side) for side, cells in zip(shape[:2], grid, strict=True)))
-
-
 def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob]:
     (height, width), (cells_down, cells_across) = entries.shape, result.cells.shape
-    row_of, column_of = cell_of(np.arange(height), height, cells_down), cell_of(np.arange(width), width, cells_across)
+    row_of, column_of = nearest_indices(result.cells.shape, entries.shape)
     first_dot = int(np.count_nonzero(~key.palette.is_dot))  # a palette lists its paints first
     parts = (entries[rows] for rows in strips(entries.shape))
     for entry in np.unique(np.concatenate([np.unique(part[part >= first_dot]) for part in parts])).tolist():

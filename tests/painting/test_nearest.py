@@ -44,4 +44,5 @@ def test_the_sheet_does_not_depend_on_the_arithmetic_library(tmp_path):
 def test_a_clean_painting_imports_nothing_heavy():
     code = f"import sys, maptools; maptools.convert('{saved(meadow())}'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
-    assert not {"scipy.cluster", "skimage", "psd_tools", "PIL.ImageCms", "maptools.painting.classify"} & set(loaded)
+    stages = {f"maptools.painting.{name}" for name in ("classify", "layered", "profiles", "report", "resample")}
+    assert not {"scipy.cluster", "skimage", "psd_tools", "PIL.ImageCms", "PIL.TiffImagePlugin", *stages} & set(loaded)

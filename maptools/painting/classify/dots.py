@@ -5,7 +5,7 @@ import numpy as np
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask, dilate, dilate_octagon, neighbours
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
-from maptools.grid.downsample import cell_of
+from maptools.grid.resize import nearest_indices
 from maptools.painting.classify.texture import measure_grain
 from maptools.painting.key import GRASS, NO_ENTRY, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, strips
@@ -66,7 +66,7 @@ def add_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Codes
     """The samples' entries, with each dot that stands out in the RGBA `pixels` but was averaged away."""
     free, result = ~dilate_octagon(key.is_dot[entries], 3), entries.copy()
     least = STANDS_OUT_BY_LEVELS + STANDS_OUT_BY_GRAINS * measure_grain(pixels)
-    row_of, column_of = (cell_of(np.arange(n), n, m) for n, m in zip(pixels.shape, entries.shape, strict=False))
+    row_of, column_of = nearest_indices(entries.shape, pixels.shape)
     for rows in strips(pixels.shape):
         ys, xs = np.divmod(np.flatnonzero(key.may_be_dot(pixels[rows])), pixels.shape[1])
         found, ys, xs = pixels[rows][ys, xs], row_of[rows][ys], column_of[xs]

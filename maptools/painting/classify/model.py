@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 
 from maptools.grid.arrays import Codes, Ints, Mask, Shape, dilate
-from maptools.grid.downsample import cell_of
+from maptools.grid.resize import nearest_indices
 from maptools.painting.classified import Classified
 from maptools.painting.classify.blur import NOT_SUBSAMPLED, Blur, Phases, find_subsampling
 from maptools.painting.classify.deconvolve import deconvolve, fit_blur, relabel_strokes
@@ -32,7 +32,6 @@ from maptools.painting.classify.texture import MAX_GRAIN_LEVELS, measure_texture
 from maptools.painting.classify.unmix import NO_NOISE, PURE_FROM_SHARE, Noise, estimate_noise, unmix
 from maptools.painting.key import NO_ENTRY, Key
 from maptools.painting.pixels import Reals, packed
-from maptools.painting.resample import middles
 from maptools.painting.uncertain import find_uncertain
 
 SOFT_FROM_COLOURS = 16
@@ -94,7 +93,7 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
         entries = add_specks(entries, samples, pixels, key)
 
     # What is told to the painter is judged at the middle of each cell.
-    middle = middles(exact.shape, grid)
+    middle = np.ix_(*nearest_indices(exact.shape, grid))
     seen, cells = colours[middle], entries[middle]
     pure = (found.evidence >= PURE_FROM_SHARE)[middle] & ~as_is[middle]
     endmembers = endmembers.refit(labels[middle][pure], to_planes(seen[pure]))
@@ -125,7 +124,7 @@ def _label_soft(
 ) -> float:
     """Fill in the samples that are not yet confident, in place. Returns the sigma of the noise in luma, in levels."""
     labels, todo = found.labels, found.evidence == 0
-    middle, at_scale = middles(labels.shape, grid), labels.shape == grid
+    middle, at_scale = np.ix_(*nearest_indices(labels.shape, grid)), labels.shape == grid
     cells = np.asarray(Image.fromarray(colours).resize((grid[1], grid[0]), Image.Resampling.HAMMING))
     noise, used = estimate_noise(cells, labels[middle], todo[middle], endmembers, grain * grid[0] / len(labels))
     # With every paint to choose from, the fit could explain a blur away as fringes of third paints.
@@ -137,7 +136,7 @@ def _label_soft(
         sharp = deconvolve(cells, endmembers, blur)
         if phases != NOT_SUBSAMPLED:
             sharp = relabel_strokes(sharp, cells, todo, endmembers, blur, key)
-        cell = np.ix_(*(cell_of(np.arange(side), side, n) for side, n in zip(labels.shape, grid, strict=True)))
+        cell = np.ix_(*nearest_indices(grid, labels.shape))
         explained = sharp.misfits < EXPLAINED_WITHIN_SIGMAS * np.sqrt(dot(left, left)) + NOTICEABLE_LEVELS
         # A lossy file can make a cell look flat, and a hairline can hide at the side of one.
         done = explained if at_scale else todo & ~dilate(~explained, corners=True)[cell]

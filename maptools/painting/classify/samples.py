@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from maptools.grid.arrays import Codes, Shape
-from maptools.grid.downsample import cell_of
+from maptools.grid.resize import nearest_indices
 from maptools.painting.key import GRASS, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, strips
 
@@ -34,9 +34,9 @@ def take_samples(pixels: Codes, grid: Shape, key: Key) -> tuple[Codes, Codes]:
 def follows_cells(samples: Codes, grid: Shape) -> bool:
     """Whether the steps between samples are largest at the cells' borders, as in art that was painted cell by cell."""
     energies, counts = np.zeros((2, 2), np.int64)  # inside cells, and between them
-    for lines, cells in ((samples.swapaxes(0, 1), grid[0]), (samples, grid[1])):
+    for lines, cells in zip((samples.swapaxes(0, 1), samples), nearest_indices(grid, samples.shape), strict=True):
         steps = np.square(np.diff(lines[::3].astype(np.int32), axis=1)).sum(axis=(0, 2))
-        borders = np.diff(cell_of(np.arange(lines.shape[1]), lines.shape[1], cells)) > 0
+        borders = np.diff(cells) > 0
         energies += steps[~borders].sum(), steps[borders].sum()
         counts += (~borders).sum(), borders.sum()
     return bool(energies[1] * counts[0] >= ALIGNED_FROM_TIMES * energies[0] * counts[1])
