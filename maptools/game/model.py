@@ -80,19 +80,21 @@ class Game:
         """A terrain's name, then that of the one that it is like, and so on."""
         return lineage(self.terrains, name)
 
+    @cached_property
+    def _kin(self) -> dict[str, frozenset[str]]:
+        return {name: frozenset(self.lineage(name)) for name in self.terrains}
+
     def is_like(self, name: str, *others: str) -> bool:
-        return not set(others).isdisjoint(self.lineage(name))
+        return not self._kin[name].isdisjoint(others)
 
     def select(self, *names: str, **traits: Unpack[Traits]) -> list[str]:
         """The terrains that are like any of `names`, if some are given, and have all of the traits."""
         if strange := set(names) - self.terrains.keys():
             raise KeyError(*strange)
-        return [
-            name
-            for name, terrain in self.terrains.items()
-            if (not names or self.is_like(name, *names))
-            and all(getattr(terrain, trait) == value for trait, value in traits.items())
-        ]
+        chosen = [name for name, kin in self._kin.items() if not (names and kin.isdisjoint(names))]
+        for trait, value in traits.items():
+            chosen = [name for name in chosen if getattr(self.terrains[name], trait) == value]
+        return chosen
 
     def mask(self, grid: Codes, *names: str, **traits: Unpack[Traits]) -> Mask:
         """Where a grid of paint or terrain holds one that `select` selects."""

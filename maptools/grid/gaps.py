@@ -7,10 +7,10 @@ That is a search over a few obstacles, where a minimum cut would be a flow over 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from msgspec import Struct
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, line_cells, side_pairs, window
 from maptools.grid.components import Components
@@ -19,8 +19,7 @@ from maptools.grid.distance import nearest
 ROUGHNESS_CELLS = 2  # a shallower dent in the side of a passage is no opening
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """Open ground between two blocked cells, which may lie just off the map."""
 
     a: Cell

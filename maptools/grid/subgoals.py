@@ -5,10 +5,10 @@ corners gives the lengths that `TravelGraph` does, and is searched many times fa
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from msgspec import Struct
 
 from maptools.grid.arrays import CORNERS, Cell, Floats, Ints, Mask
 from maptools.grid.travel import DIAGONAL_COST
@@ -82,8 +82,7 @@ class SubgoalGraph:
         return path
 
 
-@dataclass(frozen=True)
-class SubgoalSearch:
+class SubgoalSearch(Struct, frozen=True):
     """A `Search` that knows the distances only at the graph's nodes."""
 
     graph: SubgoalGraph

@@ -8,7 +8,7 @@ import numpy as np
 from maptools.grid.radial import Radial
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import add_painted_objects, lift_dots, pins_of
-from maptools.layout.heights import base_heights
+from maptools.layout.heights import add_mountains_and_water, land_levels, raise_ramps
 from maptools.layout.notes import painting_notes
 from maptools.layout.stamping import place_stamps
 from maptools.options import Options
@@ -41,8 +41,8 @@ def assemble(
 
         site = Site(ground_under(reading.entries.shape, elevation, options), ground, starts, settings.thresholds, game)
         ground, cell_m = site.paint, site.ground.cell_m
-    paint, props, blocked = place_stamps(ground, dots, [*starts, *objects], mirror, game)
     forms = landforms(ground, game)
+    paint, props, blocked = place_stamps(ground, forms, dots, [*starts, *objects], mirror, game)
     # A stamp keeps the level beneath it, unless it has high ground of its own.
     if (raised := (paint != ground) & game.mask(paint, "hill", "plateau", "ramp")).any():
         forms = np.where(raised | (forms == 0), landforms(paint, game), forms)
@@ -52,9 +52,13 @@ def assemble(
         turned = TurnedMap(paint, forms, mirror, cell_m, game)
         starts, objects = turned.place(starts), turned.place(objects)
         turned.fit_bases(starts, settings.thresholds.base_radius(cell_m))
-        paint, forms, base, lost = turned.paint, turned.forms, turned.base_heights(), turned.lost_strokes
+        paint, forms = turned.paint, turned.forms
+    steps = steps_of(forms, game.mask(paint, "mountain"))
+    if isinstance(mirror, Radial):
+        base, lost = turned.base_heights(steps), turned.lost_strokes
     else:
-        base, lost = base_heights(paint, forms, cell_m, mirror, game), ()
+        levels = raise_ramps(land_levels(paint, forms, steps, cell_m, game), paint, forms, steps, game)
+        base, lost = mirror.mirror(add_mountains_and_water(levels, paint, cell_m, game)), ()
     heights, water_level, source = site.surface(paint, forms, base, options) if site else (base, 0, None)
     sheet = compose_sheet(
         map_id=map_id,
@@ -72,7 +76,7 @@ def assemble(
         symmetry=symmetry,
         source=source,
         game=game,
-    ).with_steps(steps_of(forms, game.mask(paint, "mountain")), forms == Landform.RAMP)
+    ).with_steps(steps, forms == Landform.RAMP)
     if isinstance(mirror, Radial):
         sheet = sheet.with_meta(radial=mirror.copies)
     notes = painting_notes(reading, dots, blocked, lost, sheet, options, settings.thresholds, palette)

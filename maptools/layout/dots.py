@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct, structs
 
 from maptools.errors import InputError
 from maptools.game.model import START, Game
@@ -18,8 +18,7 @@ from maptools.painting.palette import Entry, Kind, Palette
 from maptools.sheet.records import Item, Start
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(Struct, frozen=True):
     """A dot of the painted part. `span` is how many cells across it is there."""
 
     entry: Entry
@@ -70,7 +69,7 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[D
     seam_images = np.empty((2, 0))
     for number, dot in enumerate(_dots(patches, entry, Symmetry.NONE), 1):
         if is_central[number]:
-            yield replace(dot, x=middle, y=middle)
+            yield structs.replace(dot, x=middle, y=middle)
         elif not on_seam[number]:
             yield dot
         elif not (abs(seam_images - [[dot.x], [dot.y]]).max(axis=0) <= dot.span / 2 + 1).any():

@@ -4,11 +4,10 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import Game
-from maptools.grid.arrays import Codes, Floats, Mask, neighbours
+from maptools.grid.arrays import Codes, Floats, Ints, Mask, neighbours
 from maptools.grid.distance import distance_to
-from maptools.grid.symmetry import Symmetry
 from maptools.layout.ramps import slope_ramps
-from maptools.sheet.high_ground import Landform, steps_of
+from maptools.sheet.high_ground import Landform
 from maptools.sheet.tiles import to_centimetres
 
 FREEBOARD_M = 2.0
@@ -17,18 +16,10 @@ CAP_MARGIN_LEVELS = 0.2  # hills stay this far under the walk cap, and mountains
 MOUNTAIN_SLOPE_LEVELS, MOUNTAIN_RISE_LEVELS = 0.6, 6.0
 
 
-def base_heights(paint: Codes, forms: Codes, cell_m: float, symmetry: Symmetry, game: Game) -> Floats:
-    """Metres above the water for each cell, given its paint and the `Landform` that it lies on."""
-    levels = raise_ramps(land_levels(paint, forms, cell_m, game), paint, forms, game)
-    return symmetry.mirror(add_mountains_and_water(levels, paint, cell_m, game))
-
-
-def land_levels(paint: Codes, forms: Codes, cell_m: float, game: Game) -> Floats:
-    """The plain, its steps and its hills, in levels. Ramps still lie on the plain."""
+def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: Game) -> Floats:
+    """The plain, its steps and its hills, in levels. `forms` are `Landform`s. Ramps still lie on the plain."""
     ground = game.ground
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
-    mountains = game.mask(paint, "mountain")
-    steps = steps_of(forms, mountains)
     levels = plain + ground.step_levels * steps
     if (top := round(float(levels.max()), 9)) > ground.walk_cap_levels:
         raise InputError(
@@ -36,16 +27,17 @@ def land_levels(paint: Codes, forms: Codes, cell_m: float, game: Game) -> Floats
             f"paint it lower, or set `ground.walk_cap_levels` to {top:g} or more"
         )
     if (hills := forms == Landform.HILL).any():
-        room = np.maximum(ground.walk_cap_levels - CAP_MARGIN_LEVELS - levels, 1e-6)
-        levels += _hills(hills, mountains, room, ground.gentle_slope)
+        raised = hills | game.mask(paint, "mountain")  # hills lean on mountains
+        near = _lines_through(raised)
+        room = np.maximum(ground.walk_cap_levels - CAP_MARGIN_LEVELS - levels[near], 1e-6)
+        levels[hills] += _mounds(raised[near], room, ground.gentle_slope)[hills[near]]
     return levels
 
 
-def raise_ramps(levels: Floats, paint: Codes, forms: Codes, game: Game) -> Floats:
+def raise_ramps(levels: Floats, paint: Codes, forms: Codes, steps: Codes, game: Game) -> Floats:
     if not (ramps := forms == Landform.RAMP).any():
         return levels
     land = ~ramps & ~game.mask(paint, "water", "lava", "mountain")
-    steps = steps_of(forms, game.mask(paint, "mountain"))
     return slope_ramps(levels, ramps, steps, land, fixed=game.mask(paint, "bridge"))
 
 
@@ -54,7 +46,7 @@ def add_mountains_and_water(levels: Floats, paint: Codes, cell_m: float, game: G
     ground, mountains, levels = game.ground, game.mask(paint, "mountain"), levels.copy()
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
     if mountains.any():
-        inward = np.minimum(distance_to(~mountains)[mountains], max(paint.shape)) - 1
+        inward = np.minimum(_distance_inside(mountains, mountains), max(paint.shape)) - 1
         rise = inward * MOUNTAIN_SLOPE_LEVELS
         levels[mountains] = ground.walk_cap_levels + CAP_MARGIN_LEVELS + rise / (1 + rise / MOUNTAIN_RISE_LEVELS)
     levels[game.mask(paint, "lava", "bridge")] = plain
@@ -71,7 +63,7 @@ def water_depths(paint: Codes, game: Game) -> Floats:
     """Metres of depth where water is painted, and 0 elsewhere: deeper offshore, within each terrain's range."""
     grid = np.zeros(paint.shape)
     if (water := game.mask(paint, "water")).any():
-        offshore, kinds = distance_to(~game.mask(paint, "water", "bridge"))[water], paint[water]
+        offshore, kinds = _distance_inside(game.mask(paint, "water", "bridge"), water), paint[water]
         depths = SHORE_DEPTH_M + DEEPENING_M_A_CELL * (offshore - 1)
         for name in game.select("water"):
             terrain = game.terrains[name]
@@ -80,14 +72,25 @@ def water_depths(paint: Codes, game: Game) -> Floats:
     return grid
 
 
-def _hills(hills: Mask, mountains: Mask, top: Floats, slope: float) -> Floats:
-    """Mounds that climb as steeply as vehicles can, and round off below the walk cap. They lean on mountains."""
+def _lines_through(mask: Mask) -> tuple[Ints, ...]:
+    """An index of the rows and columns that meet a mask or lie beside it. No others affect distances within it."""
+    return np.ix_(*(np.convolve(mask.any(axis), (1, 1, 1))[1:-1] > 0 for axis in (1, 0)))
+
+
+def _distance_inside(mask: Mask, cells: Mask) -> Floats:
+    """For these cells of a mask, in reading order, the distance to the nearest cell outside it."""
+    near = _lines_through(mask)
+    return distance_to(~mask[near])[cells[near]]
+
+
+def _mounds(raised: Mask, top: Floats, slope: float) -> Floats:
+    """Levels that climb inward as steeply as vehicles can, and round off below `top`."""
     # The first cell barely rises, since it may stand beside water that is half a level below the plain.
-    climb = slope * np.clip(distance_to(~hills & ~mountains) - 0.85, 0, 1e3)
+    climb = slope * np.clip(distance_to(~raised) - 0.85, 0, 1e3)
     squared = (climb / top) * (climb / top)
     bound = climb / np.sqrt(np.sqrt(1 + squared * squared))
     rounded = bound
     for _ in range(2):  # averaging takes the creases off, and cannot make any step steeper
         east, south, west, north = neighbours(rounded)
         rounded = (4 * rounded + (east + west) + (south + north)) / 8
-    return np.minimum(rounded, bound) * hills
+    return np.minimum(rounded, bound)

@@ -15,7 +15,7 @@ from maptools.grid.turning import turn_labels, turn_values
 from maptools.layout.heights import add_mountains_and_water, land_levels, raise_ramps
 from maptools.layout.radial_bases import BaseFitter, CellKinds
 from maptools.limits import require_at_most
-from maptools.sheet.high_ground import Landform
+from maptools.sheet.high_ground import Landform, steps_of
 from maptools.sheet.painting_notes import LostStroke, spread_sample
 from maptools.sheet.records import Item, Start
 from maptools.sheet.tiles import steep, to_centimetres
@@ -35,8 +35,9 @@ class TurnedMap:
 
     def __init__(self, paint: Codes, forms: Codes, radial: Radial, cell_m: float, game: Game) -> None:
         self.radial, self.cell_m, self.game = radial, cell_m, game
-        flat, land = land_levels(paint, forms, cell_m, game), game.mask(paint, drivable=True)
-        self._draft_levels = raise_ramps(flat, paint, forms, game)
+        steps = steps_of(forms, game.mask(paint, "mountain"))
+        flat, land = land_levels(paint, forms, steps, cell_m, game), game.mask(paint, drivable=True)
+        self._draft_levels = raise_ramps(flat, paint, forms, steps, game)
         sloped = (forms == Landform.RAMP) | (self._draft_levels > flat)
         sunk = np.where(game.mask(paint, "water", "lava", "bridge"), 0, self._draft_levels)
         cliffs = steep(np.where(game.mask(paint, "mountain"), game.ground.walk_cap_levels, sunk), game)
@@ -111,11 +112,12 @@ class TurnedMap:
             paint[decks.select(slanted)] = self.game.code("road")
         return paint
 
-    def base_heights(self) -> Floats:
+    def base_heights(self, steps: Codes) -> Floats:
         """Metres above the water. Ramps take the wedge's heights, and are eased where the turn left a steep step."""
         radial, labels, game = self.radial, self._labels, self.game
         paint = self._kinds.paint.take(labels)
-        heights = add_mountains_and_water(land_levels(paint, self.forms, self.cell_m, game), paint, self.cell_m, game)
+        levels = land_levels(paint, self.forms, steps, self.cell_m, game)
+        heights = add_mountains_and_water(levels, paint, self.cell_m, game)
         sloped = self._kinds.sloped.take(labels)
         if not (drafted := self._kinds.sloped.take(self._draft) & radial.painted_part(labels.shape)).any():
             return heights

@@ -16,7 +16,7 @@ from maptools.grid.radial import Mirror, Radial
 from maptools.layout.dots import Dot
 from maptools.layout.stamps import Stamp, read_stamp
 from maptools.painting.palette import Kind
-from maptools.sheet.high_ground import Landform, landforms
+from maptools.sheet.high_ground import Landform
 from maptools.sheet.painting_notes import BlockedStamp
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Item, Prop, Start
@@ -74,8 +74,7 @@ class _Placement:
 class _StampLayer:
     """The map that stamps are being laid on, with its grids flat."""
 
-    def __init__(self, paint: Codes, pins: Sequence[Start | Item], game: Game) -> None:
-        forms = landforms(paint, game).ravel()
+    def __init__(self, paint: Codes, forms: Codes, pins: Sequence[Start | Item], game: Game) -> None:
         on_pin, by_pin = np.zeros(paint.shape, bool), np.zeros(paint.shape, bool)
         for x, y in (cell for pin in pins for cell in cells_under(pin.x, pin.y)):
             on_pin[y, x] = by_pin[window(x, y, PIN_CLEARING_CELLS)] = True
@@ -84,10 +83,10 @@ class _StampLayer:
         self.obstacles = {words: game.mask(self.paint, name) for words, name in PAINTS_IN_THE_WAY.items()}
         self.obstacles["impassable ground"] = game.mask(self.paint, drivable=False)
         self._grass = game.code("grass")
-        self.obstacles |= {"a ramp": forms == Landform.RAMP, "a pin": on_pin.ravel()}
+        self.obstacles |= {"a ramp": forms.ravel() == Landform.RAMP, "a pin": on_pin.ravel()}
         self._taken = np.logical_or.reduce([by_pin.ravel(), *self.obstacles.values()])
         self._roads = game.mask(self.paint, "road", "rail")
-        self._high = forms != Landform.PLAIN
+        self._high = forms.ravel() != Landform.PLAIN
 
     def lay(self, placement: _Placement) -> None:
         stamp, cells = placement.stamp, placement.sources
@@ -106,7 +105,7 @@ class _StampLayer:
 
 
 def place_stamps(
-    paint: Codes, dots: Sequence[Dot], pins: Sequence[Start | Item], symmetry: Mirror, game: Game
+    paint: Codes, forms: Codes, dots: Sequence[Dot], pins: Sequence[Start | Item], symmetry: Mirror, game: Game
 ) -> tuple[Codes, list[Prop], list[BlockedStamp]]:
     """The paint with the stamps on it, their props, and the stamps that could not be placed."""
     seeds = [dot for dot in dots if dot.entry.kind is Kind.STAMP]
@@ -114,7 +113,7 @@ def place_stamps(
         return paint, [], []
     stamps = {path: read_stamp(Path(path), game) for path in dict.fromkeys(dot.entry.becomes for dot in seeds)}
     placements = [_Placement(dot, stamps[dot.entry.becomes], symmetry, paint.shape) for dot in seeds]
-    ground, claims, blocked = _StampLayer(paint, pins, game), np.zeros(paint.size, np.int32), []
+    ground, claims, blocked = _StampLayer(paint, forms, pins, game), np.zeros(paint.size, np.int32), []
     for placement in placements:
         if not placement.stamp.clip:
             np.add.at(claims, placement.claims, 1)

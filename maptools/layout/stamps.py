@@ -1,6 +1,6 @@
 """Reading a stamp: a picture in the default key, and a TOML file for its anchor and props."""
 
-from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from maptools.game.model import Game
 from maptools.grid.arrays import Cell, Codes, Ints, cells_under
 from maptools.limits import require_at_most
 from maptools.painting.image import read_picture
-from maptools.painting.palette import Kind, load_palette
+from maptools.painting.palette import Kind, Palette, load_palette
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA
 from maptools.painting.read import read_paint
 from maptools.sheet.records import Prop
@@ -31,8 +31,7 @@ class _Design(Struct, forbid_unknown_fields=True):
     props: list[_StampProp] = []
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(Struct, frozen=True):
     """Positions count from the anchor. The footprint is the painted cells and then, with paint 0, the props' cells."""
 
     xs: Ints
@@ -42,8 +41,13 @@ class Stamp:
     clip: bool
 
 
+@lru_cache(maxsize=1)
+def _default_key(game: Game) -> Palette:
+    return load_palette("default", game)
+
+
 def read_stamp(picture_path: Path, game: Game) -> Stamp:
-    key = load_palette("default", game)
+    key = _default_key(game)
     with error_context(picture_path):
         picture = read_picture(picture_path)
         height, width = picture.pixels.shape[:2]

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
+from msgspec import Struct
 
 from maptools.grid.arrays import SIDES, Cell, Floats, Ints, Mask, cells_of, window
 from maptools.grid.components import Components
@@ -23,8 +22,7 @@ OVERLOOK_STEPS = 0.9  # of one step of high ground
 BUILDING_RADIUS_CELLS = 4
 
 
-@dataclass(frozen=True)
-class Expansion:
+class Expansion(Struct, frozen=True):
     """`members` are indices into the sheet's resources, and (x, y) is their mean position."""
 
     members: list[int]
@@ -46,7 +44,8 @@ def find_expansions(ground: Network) -> list[Expansion]:
     for members in groups.values():
         items = [resources[index] for index in members]
         overlooked = any(_is_overlooked(sheet, item, reached) for item in items)
-        expansions.append(Expansion(members, fmean(i.x for i in items), fmean(i.y for i in items), overlooked))
+        x, y = (math.fsum(along) / len(items) for along in zip(*((item.x, item.y) for item in items), strict=True))
+        expansions.append(Expansion(members, x, y, overlooked))
     return expansions
 
 

@@ -4,9 +4,9 @@ Travel is in cells, weighed by cost, and infinite where there is no way. Teams a
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from maptools.grid.arrays import Floats, Ints
 from maptools.grid.radial import Radial
@@ -24,8 +24,7 @@ MAX_SLANT_FACTOR = 1.0824
 MAX_COPY_SPREAD_PERCENT = 4  # in drivable cells, between the copies of a radial map that count as alike
 
 
-@dataclass(frozen=True)
-class Fairness:
+class Fairness(Struct, frozen=True):
     """`travel` is [team, resource], from the team's nearest start. `values` is [resource], and the rest are [team]."""
 
     travel: Floats
@@ -83,8 +82,7 @@ def spread_percent(values: Iterable[float]) -> float:
     return 0.0 if least == most else float(100.0 * (1 - least / most))
 
 
-@dataclass(frozen=True)
-class Tolerance:
+class Tolerance(Struct, frozen=True):
     """The difference in travel that does not count: a few cells and, on a radial map, the grid's slant."""
 
     cells: float
@@ -107,8 +105,10 @@ class Tolerance:
     def explains_land(self, network: Network, teams: Sequence[Sequence[Pin]], behind: int, ahead: int) -> bool:
         """`explains_resources`, for land."""
         rest = [start for index, team in enumerate(teams) if index not in (behind, ahead) for start in team]
-        poor, rich = network.search(teams[behind]).distance, network.search(teams[ahead]).distance
-        others = network.search(rest).distance if rest else np.inf
+        others = network.search(rest).distance if rest else np.full(network.sheet.shape, np.inf)
+        # Past this travel the other teams are first everywhere, so with many teams these two searches are short.
+        limit = (others[network.reach([*teams[behind], *teams[ahead]])].max(initial=0) + self.cells + 1) * self.factor
+        poor, rich = (network.search(teams[index], limit).distance for index in (behind, ahead))
         most = self.shorten(poor) < np.minimum(rich, others)
         least = rich < self.shorten(np.minimum(poor, others))
         return bool(most.sum() >= least.sum())

@@ -1,9 +1,9 @@
 """What `analyse` and the overlays both need of a map. Each measurement is made when it is first asked for."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from maptools.game.model import DOCK
 from maptools.grid.arrays import Cell, Floats, window
@@ -26,8 +26,7 @@ SAFE_LEAD = 1.5  # a place is someone's own when everyone else has this many tim
 Team = int | str
 
 
-@dataclass(frozen=True)
-class Front:
+class Front(Struct, frozen=True):
     """The ground between two enemies. `wall` is the shortest that would part them across the middle of it."""
 
     wall: list[Gap]
@@ -35,8 +34,7 @@ class Front:
     chokes: list[Gap]
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(Struct, frozen=True):
     """A start's way to one of its expansions. `entrances` are the gaps that its nearest enemy would come in by."""
 
     expansion: int

@@ -15,6 +15,7 @@ from maptools.sheet.records import Item, Start
 
 Pin = Start | Item
 SHIP_SNAP_CELLS = 8
+SHORT_SEARCH_CELLS = 24
 
 
 class Network:
@@ -78,8 +79,12 @@ class Network:
         plain = [straight_travel(self.open_cells, self.entry_cells(pin), goal_cells) for pin in pins]
         if self.costs is None and None not in plain:
             return [length for length in plain if length is not None]
-        search = self.search(goals)
-        return [self.travel(search, pin) for pin in pins]
+        # Each pin usually has a goal close by, and a short search is many times quicker than one of the whole map.
+        for limit in (SHORT_SEARCH_CELLS, np.inf):
+            search = self.search(goals, limit)
+            if np.inf not in (lengths := [self.travel(search, pin) for pin in pins]):
+                break
+        return lengths
 
     def path(self, search: Search, pin: Pin) -> list[Cell]:
         ends = sorted(self.entry_cells(pin), key=lambda cell: search.distance[cell[1], cell[0]])

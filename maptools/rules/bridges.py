@@ -1,6 +1,6 @@
 """Rules on bridges: each is a filled rectangle of legal size, with road at both ends and something to span."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -69,25 +69,29 @@ def _name_edges(which: Mask, axis: int, noun: str) -> str:
     )
 
 
-def bridge_shape(context: RuleContext) -> Violations:
+def _each_deck(
+    context: RuleContext, is_faulty: Callable[[Decks], Mask], complain: Callable[[Decks, int], str]
+) -> Violations:
+    if not context.sheet.mask("bridge").any():
+        return []
     decks = context.shared(Decks)
     return context.each(
-        decks.patches,
-        ~decks.filled,
-        lambda _, place: (
-            f"The bridge at {place} is not one filled rectangle along the grid. "
-            "Square it off, or paint a slanting crossing as road."
-        ),
+        decks.patches, is_faulty(decks), lambda deck, place: f"The bridge at {place} {complain(decks, deck)}"
     )
 
 
+def bridge_shape(context: RuleContext) -> Violations:
+    complaint = "is not one filled rectangle along the grid. Square it off, or paint a slanting crossing as road."
+    return _each_deck(context, lambda decks: ~decks.filled, lambda *_: complaint)
+
+
 def bridge_size(context: RuleContext) -> Violations:
-    decks, limits = context.shared(Decks), context.thresholds
-    return context.each(
-        decks.patches,
-        decks.filled & decks.wrong_size,
-        lambda deck, place: (
-            f"The bridge at {place} is {decks.length[deck]} long and {decks.width[deck]} wide. Paint it at least "
+    limits = context.thresholds
+    return _each_deck(
+        context,
+        lambda decks: decks.filled & decks.wrong_size,
+        lambda decks, deck: (
+            f"is {decks.length[deck]} long and {decks.width[deck]} wide. Paint it at least "
             f"{limits.bridge_least_length_cells} cells long and {limits.bridge_least_width_cells} to "
             f"{limits.bridge_most_width_cells} wide."
         ),
@@ -95,26 +99,22 @@ def bridge_size(context: RuleContext) -> Violations:
 
 
 def bridge_approach(context: RuleContext) -> Violations:
-    decks = context.shared(Decks)
-    return context.each(
-        decks.patches,
-        decks.filled & decks.lacks_road.any(axis=0),
-        lambda deck, place: (
-            f"The bridge at {place} has no full approach at "
-            f"{_name_edges(decks.lacks_road[:, deck], decks.way[deck], 'end')}. "
+    return _each_deck(
+        context,
+        lambda decks: decks.filled & decks.lacks_road.any(axis=0),
+        lambda decks, deck: (
+            f"has no full approach at {_name_edges(decks.lacks_road[:, deck], decks.way[deck], 'end')}. "
             "Paint road, asphalt or cobble (not dirt) across its whole width, level with the deck."
         ),
     )
 
 
 def bridge_spans_nothing(context: RuleContext) -> Violations:
-    decks = context.shared(Decks)
-    return context.each(
-        decks.patches,
-        decks.filled & decks.lacks_gap.any(axis=0),
-        lambda deck, place: (
-            f"The bridge at {place} has nothing to span on "
-            f"{_name_edges(decks.lacks_gap[:, deck], 1 - decks.way[deck], 'side')}. "
+    return _each_deck(
+        context,
+        lambda decks: decks.filled & decks.lacks_gap.any(axis=0),
+        lambda decks, deck: (
+            f"has nothing to span on {_name_edges(decks.lacks_gap[:, deck], 1 - decks.way[deck], 'side')}. "
             "Paint water, rock, mountain or lava up to both its sides, or paint it as road."
         ),
     )

@@ -1,11 +1,11 @@
 """The input of every check, a `RuleContext`, and its output, `Violations`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from maptools.grid.arrays import CORNERS, SIDES, Cell, Ints, Mask, reduce_neighbours
 from maptools.grid.components import Components
@@ -23,8 +23,7 @@ Measured = TypeVar("Measured")
 Thing = TypeVar("Thing", bound=Start | Item)
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(Struct, frozen=True):
     """One breach of a rule. Its mirror images need not be listed. A `minor` one is only ever a note."""
 
     message: str
@@ -37,8 +36,7 @@ class Violations(Protocol):
     def __iter__(self) -> Iterator[Violation]: ...
 
 
-@dataclass(frozen=True)
-class LazyViolations:
+class LazyViolations(Struct, frozen=True):
     """Violations whose messages are made only when they are read, since a map may have thousands and few are shown."""
 
     numbers: Sequence[int]
@@ -113,8 +111,9 @@ class RuleContext:
         if isinstance(self.mirror, Radial):
             return self._first_copies(things, lambda thing: (getattr(thing, "type", ""), [(thing.x, thing.y)]))
         seen: dict[object, Thing] = {}
+        shape = self.sheet.shape
         for thing in things:
-            images = (np.round(image, 3).tolist() for image in self.symmetry.orbit(thing.x, thing.y, self.sheet.shape))
+            images = ((round(x, 3), round(y, 3)) for x, y in self.symmetry.orbit(thing.x, thing.y, shape))
             seen.setdefault((getattr(thing, "type", ""), *min(images)), thing)
         return list(seen.values())
 

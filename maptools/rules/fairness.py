@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from maptools.grid.radial import Radial
 from maptools.grid.travel import direct_distance
@@ -91,7 +91,7 @@ def unfair(context: RuleContext) -> Violations:
         return found
     # Barricades fall early in a game, so what only they make uneven is a note.
     shut = _TeamComparison(context, Network(sheet)).violations(minor=True) if sheet.barricades else []
-    return [replace(fault, message=f"While the barricades stand: {fault.message}") for fault in shut]
+    return [structs.replace(fault, message=f"While the barricades stand: {fault.message}") for fault in shut]
 
 
 class _TeamComparison:

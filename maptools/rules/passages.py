@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, Mask, neighbours, nonzero
+from maptools.grid.arrays import Mask, neighbours, nonzero
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.grid.radial import Radial
@@ -15,11 +15,12 @@ from maptools.rules.remedies import Connect, Remedies, Remedy
 
 
 def flat_rock_wall(context: RuleContext) -> Violations:
-    limits = context.thresholds
-    rock = Components(context.sheet.painted("rock") & context.sheet.drivable, corners=True)
+    if not (flat := context.sheet.painted("rock") & context.sheet.drivable).any():
+        return []
+    limits, rock = context.thresholds, Components(flat, corners=True)
     xs, ys = rock.coordinates
-    spans = [(rock.maximum(along) - rock.minimum(along)) / step + 1 for along, step in _projections(xs, ys)]
-    length = np.max(spans, axis=0)
+    axes = (xs, 1), (ys, 1), (xs + ys, math.sqrt(2)), (xs - ys, math.sqrt(2))  # each with its units in a cell
+    length = np.max([(rock.maximum(along) - rock.minimum(along)) / unit + 1 for along, unit in axes], axis=0)
     thin = (length >= limits.rock_wall_length_cells) & (length * length >= limits.rock_wall_aspect * rock.sizes)
     return context.each(
         rock,
@@ -31,24 +32,21 @@ def flat_rock_wall(context: RuleContext) -> Violations:
     )
 
 
-def _projections(xs: Ints, ys: Ints) -> list[tuple[Ints, float]]:
-    """Positions along both axes and both diagonals, each with its units in a cell."""
-    return [(xs, 1), (ys, 1), (xs + ys, math.sqrt(2)), (xs - ys, math.sqrt(2))]
-
-
 def diagonal_gap(context: RuleContext) -> Violations:
     lands = context.ground.lands
     large = lands.sizes >= context.thresholds.diagonal_area_cells
     if large[1:].sum() < 2:
         return []
-    labels = lands.labels * large.take(lands.labels)
-    touches = []
+    labels, touches = lands.labels, []
     levels, max_rise = context.sheet.levels, 2 * context.sheet.game.ground.max_slope
-    for dx, beside in zip((1, -1), neighbours(labels, ((1, 1), (-1, 1)), outside=0), strict=True):
-        ys, xs = nonzero((labels != beside) & (labels > 0) & (beside > 0))
+    for dx in (1, -1):
+        diagonal, across, down = neighbours(lands.mask, ((dx, 1), (dx, 0), (0, 1)), outside=False)
+        ys, xs = nonzero(lands.mask & diagonal & ~across & ~down)
+        low, high = np.sort([labels[ys, xs], labels[ys + 1, xs + dx]], axis=0)
         level = abs(levels[ys, xs] - levels[ys + 1, xs + dx]) <= max_rise  # or else it is a plain cliff
-        ys, xs = ys[level], xs[level]
-        touches.append([*np.sort([labels[ys, xs], beside[ys, xs]], axis=0), xs, ys, xs + dx, ys + 1])
+        touches.append(
+            np.array([low, high, xs, ys, xs + dx, ys + 1])[:, (low != high) & large[low] & large[high] & level]
+        )
     pinches = np.concatenate(touches, axis=1).T
     if not len(pinches):
         return []

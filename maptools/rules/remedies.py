@@ -6,14 +6,14 @@ first. None has to be certain, since each is judged before it is kept.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from maptools.grid.arrays import Cell, Ints, Mask
 from maptools.rules.context import RuleContext, Violation
 
 
-@dataclass(frozen=True)
-class Repaint:
+class Repaint(Struct, frozen=True):
     """Paint rows of (x, y) with a terrain, or with open ground on a step of high ground. `action` says so in words."""
 
     action: str
@@ -21,23 +21,20 @@ class Repaint:
     paint: str | int
 
 
-@dataclass(frozen=True)
-class Erase:
+class Erase(Struct, frozen=True):
     """Paint rows of (x, y) with whatever lies round them."""
 
     action: str
     cells: Ints
 
 
-@dataclass(frozen=True)
-class Rebridge:
+class Rebridge(Struct, frozen=True):
     """Replace the deck on these rows of (x, y) with a legal one over the same gap."""
 
     cells: Ints
 
 
-@dataclass(frozen=True)
-class Connect:
+class Connect(Struct, frozen=True):
     """Pave the cheapest way from a cell to any of the goals, until `open_cells` of the new map joins them.
 
     With `widen_only` the way follows ground that can be driven on already, and only its sides are paved.
@@ -49,8 +46,7 @@ class Connect:
     widen_only: bool = False
 
 
-@dataclass(frozen=True)
-class MoveDot:
+class MoveDot(Struct, frozen=True):
     """Move the dot of an object type or a stamp to the nearest cell of `sites` that `accept` agrees to."""
 
     name: str
@@ -60,8 +56,7 @@ class MoveDot:
     accept: Callable[[Cell], bool] = lambda _: True
 
 
-@dataclass(frozen=True)
-class RemoveDot:
+class RemoveDot(Struct, frozen=True):
     """Erase a dot or, `as_terrain`, paint it with the terrain that is nearest to it in colour."""
 
     name: str
@@ -69,8 +64,7 @@ class RemoveDot:
     as_terrain: bool = False
 
 
-@dataclass(frozen=True)
-class AddDots:
+class AddDots(Struct, frozen=True):
     """Add dots of an object type. Each has its own choice of cells, as rows of (x, y) with the best first."""
 
     name: str

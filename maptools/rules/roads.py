@@ -55,14 +55,15 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
     reached = np.zeros_like(water)
     reached[area] = ndimage.binary_dilation(ends.labels[area] == number, around, steps, inside)
     goes_on = (dilate(reached[area], corners=True) & inside & ~reached[area]).any()
-    on_edge = reached.sum() - reached[1:-1, 1:-1].sum()
-    return bool(goes_on and reached.sum() <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
+    cells = np.count_nonzero(reached)
+    on_edge = cells - np.count_nonzero(reached[1:-1, 1:-1])
+    return bool(goes_on and cells <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
 
 
 def mostly_road(context: RuleContext) -> Violations:
     sheet = context.sheet
     roads = sheet.mask("road")
-    if (share := roads.mean()) <= MAX_ROAD_SHARE:
+    if (share := np.count_nonzero(roads) / roads.size) <= MAX_ROAD_SHARE:
         return []
     name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]
     return [

@@ -22,8 +22,8 @@ def water_undrawn(context: RuleContext) -> Violations:
 
 
 def naval_water_share(context: RuleContext) -> Violations:
-    percent, least = 100 * context.sheet.water.mean(), context.thresholds.naval_water_percent
-    if not context.naval or percent >= least:
+    least = context.thresholds.naval_water_percent
+    if not context.naval or (percent := 100 * context.sheet.water.mean()) >= least:
         return []
     return [
         Violation(
