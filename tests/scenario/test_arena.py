@@ -1,7 +1,6 @@
 """Arenas, held to the game's conditions by a plain, slow check that shares no code with the export."""
 
 import json
-import math
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from maptools.export.bundle import Request
 from maptools.export.targets.arena import make
 from maptools.export.targets.arena.boxes import cover
 from maptools.export.targets.arena.waypoints import Waypoints
+from tests.export.grounds import arena_ground, floor_height, solids, within
 from tests.export.kit import on_disk, valley
 from tests.kit import meadow, run, sheet_of, stroked, west_half
 
@@ -25,50 +25,9 @@ def exported(sheet):
     return json.loads(bundle.files["a.json"]), " ".join(bundle.remarks)
 
 
-def within(boxes, x, z, margin=0.0):
-    found = np.zeros(np.shape(x), bool)
-    for box in boxes:
-        found |= (abs(x - box["x"]) < box["w"] / 2 + margin) & (abs(z - box["z"]) < box["d"] / 2 + margin)
-    return found
-
-
-def solids(arena):
-    return [box for box in arena["boxes"] if not box["walkable"]]
-
-
-def ground(arena, x, z):
-    heights = [np.zeros(np.shape(x))]
-    heights += [box["h"] * within([box], x, z, 1e-9) for box in arena["boxes"] if box["walkable"]]
-    for ramp in arena["ramps"]:
-        along = (x - ramp["x"]) / ramp["w"] if "x" in ramp["dir"] else (z - ramp["z"]) / ramp["d"]
-        heights.append(within([ramp], x, z, 1e-9) * ramp["rise"] * (0.5 + (along if "+" in ramp["dir"] else -along)))
-    return np.max(heights, axis=0)
-
-
-def unjoined_points(arena):
-    step, inset = arena["waypoints"]["step"], arena["waypoints"]["inset"]
-    x, z = np.meshgrid(*(np.arange(inset - half, half - inset + 1e-9, step) for half in arena["bounds"].values()))
-    assert x.size <= 4000
-    kept, edges = ~within(solids(arena), x, z, 0.5), {}
-    for dx, dz in ((dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz):
-        shares = np.linspace(0, 1, math.ceil(math.hypot(dx, dz) * step / 0.45) + 1)[:, None, None]
-        line = x + dx * step * shares, z + dz * step * shares
-        steep = (abs(np.diff(ground(arena, *line), axis=0)) > 0.3).any(axis=0)
-        edges[dz, dx] = ~steep & ~within(solids(arena), *line, 0.25).any(axis=0)
-    left = set(map(tuple, np.argwhere(kept).tolist()))
-    waiting = [left.pop()]
-    while waiting:
-        row, column = waiting.pop()
-        for (dz, dx), is_open in edges.items():
-            if (other := (row + dz, column + dx)) in left and is_open[row, column]:
-                left.remove(other)
-                waiting.append(other)
-    return len(left)
-
-
 def accepted(sheet):
     arena, remarks = exported(sheet)
-    assert unjoined_points(arena) == 0
+    assert arena_ground(arena).joins("Waypoint", "Start")
     assert all(ramp["rise"] <= 0.55 * ramp["w" if "x" in ramp["dir"] else "d"] for ramp in arena["ramps"])
     for side in "EB":
         assert arena["spawns"][side]
@@ -91,7 +50,7 @@ def test_each_paint_has_its_counterpart():
     assert [box["h"] < 1.6 < wall["h"] for box in water] == [True, True]
     assert arena["slow"] == [dict(zip("xzwd", (*at(55, 50), 16.5, 4.5), strict=True))]
     assert [(ramp["dir"], ramp["rise"]) for ramp in arena["ramps"]] == [("-z", 1.5)]
-    assert [ground(arena, *at(x, y)) for x, y in ((24, 4), (23, 4), (32, 26.5))] == [1.5, 0, 0.75]
+    assert [floor_height(arena, *at(x, y)) for x, y in ((24, 4), (23, 4), (32, 26.5))] == [1.5, 0, 0.75]
     assert [(flag["x"], flag["z"]) for flag in arena["ctf"]] == [at(40, 40)]
     assert arena["spawns"]["E"] == [{"x": at(10, 30)[0], "z": at(10, 30)[1], "yaw": 1.5708}]
     assert "Filled" not in remarks
@@ -120,7 +79,7 @@ def test_a_pocket_is_filled(pocket):
     assert within(solids(arena), *at(40, 48))
     assert "Filled 1 pocket of 165 cells" in remarks
     arena["boxes"] = [box | {"walkable": True} if within([box], *at(40, 48)) else box for box in arena["boxes"]]
-    assert unjoined_points(arena) > 0
+    assert not arena_ground(arena).joins("Waypoint")
     assert len(np.unique(Waypoints(arena).label()[Waypoints(arena).label() > 0])) == 2
 
 
@@ -135,6 +94,12 @@ def test_a_built_map_is_accepted_and_stays_symmetric():
     arena, _ = accepted(valley())
     x, z = at(*np.meshgrid(np.arange(80), np.arange(64)))
     assert np.array_equal(within(solids(arena), x, z), within(solids(arena), -x, -z))
+
+
+def test_a_ramp_on_a_diagonal_seam_climbs_both_ways():
+    grid = stroked(np.full((60, 60), "g"), ("p", 30, 30, 50, 50), ("u", 28, 28, 33, 33), ("S", 8, 50))
+    arena, _ = accepted(sheet_of(grid, mirror="diag"))
+    assert sorted(ramp["dir"] for ramp in arena["ramps"]) == ["+x", "+z"]
 
 
 strokes = st.tuples(st.sampled_from("mwhpjuuulzg"), *[st.integers(0, 23)] * 2, *[st.integers(0, 9)] * 2)

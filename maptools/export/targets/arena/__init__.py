@@ -17,7 +17,6 @@ from maptools.grid.arrays import Mask, dilate
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.rules.pins import pin_name
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.textfiles import floats_to_ints
@@ -119,7 +118,6 @@ def _fill_pockets(
     A filled cell can part two more waypoints, so it repeats until the graph is whole. Mirror images are filled too.
     """
     sheet = ground.sheet
-    symmetry = actual_symmetry(sheet.without_placed_objects())
     home = sheet.cells_under(pins[0])[0]
     filled = ground.open_cells & ~ground.reached_from(home)
     grid = {"waypoints": {"step": apart * ground.cell_m, "inset": (first + 0.5) * ground.cell_m}}
@@ -139,7 +137,7 @@ def _fill_pockets(
         pockets = ground.open_cells & dilate(strays, corners=True) & (distance_to(strays) < distance_to(joined))
         if cut_off := [pin for pin in pins if any(pockets[y, x] for x, y in sheet.cells_under(pin))]:
             return arena, filled, cut_off
-        filled |= symmetry.spread(pockets) & ground.open_cells
+        filled |= ground.symmetry.spread(pockets) & ground.open_cells
 
 
 def _remarks(ground: ArenaGround, filled: Mask, flag_count: int) -> list[str]:

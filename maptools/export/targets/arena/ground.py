@@ -9,9 +9,11 @@ import numpy as np
 from maptools.colours import hex_colour
 from maptools.errors import InputError
 from maptools.export.targets.arena.boxes import Box, cover
-from maptools.grid.arrays import Cell, Codes, Mask, Window, dilate
+from maptools.grid.arrays import Cell, Codes, Mask, Shape, Window, dilate
 from maptools.grid.components import Components
+from maptools.grid.symmetry import Symmetry, Transform
 from maptools.movement.domains import passable
+from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.ramp_ends import find_ends
 
@@ -22,6 +24,7 @@ WALL_M, LOW_SOLID_M = 4, 1.25  # a low solid stops a walker, and is under the ey
 USUAL_STEP_M, MIN_STEP_M = 1.5, 0.5
 MAX_SLOPE = 0.5  # the game allows 0.55
 DIRECTIONS = {"+x": (1, 0), "-x": (-1, 0), "+z": (0, 1), "-z": (0, -1)}
+HEADINGS = ("-z", "+x", "+z", "-x")  # clockwise from the top of the map
 
 
 class Slope(NamedTuple):
@@ -37,12 +40,22 @@ class Slope(NamedTuple):
         band = self.area[self.direction[1] == "x"]
         return int(band.stop - band.start)
 
+    def image(self, transform: Transform, shape: Shape) -> "Slope":
+        rows, columns = self.area
+        xs, ys = transform.point(
+            np.array([columns.start, columns.stop - 1]), np.array([rows.start, rows.stop - 1]), shape
+        )
+        direction = HEADINGS[round(transform.heading(90 * HEADINGS.index(self.direction)) / 90)]
+        area = np.s_[int(ys.min()) : int(ys.max()) + 1, int(xs.min()) : int(xs.max()) + 1]
+        return self._replace(area=area, direction=direction)
+
 
 @dataclass(frozen=True)
 class ArenaGround:
     """`solids` has a mask for each terrain that is one. `steps` is each cell's step, and on a ramp that of its foot."""
 
     sheet: Sheet
+    symmetry: Symmetry
     cell_m: float
     step_m: float
     solids: dict[str, Mask]
@@ -60,8 +73,9 @@ class ArenaGround:
         solids = {"mountain": sheet.cliffs & ~open_cells, "water": sheet.water & ~open_cells}
         for code in np.unique(sheet.terrain[obstacles := sheet.obstacles & ~open_cells]):
             solids[sheet.game.names[code]] = obstacles & (sheet.terrain == code)
-        steps, slopes = _straighten_ramps(sheet, open_cells)
-        return cls(sheet, cell_m, _step_height(slopes, cell_m), solids, open_cells, steps, slopes)
+        symmetry = actual_symmetry(sheet.without_placed_objects())
+        steps, slopes = _straighten_ramps(sheet, open_cells, symmetry)
+        return cls(sheet, symmetry, cell_m, _step_height(slopes, cell_m), solids, open_cells, steps, slopes)
 
     @property
     def wall_m(self) -> float:
@@ -119,16 +133,19 @@ class ArenaGround:
         return flight
 
 
-def _straighten_ramps(sheet: Sheet, open_cells: Mask) -> tuple[Codes, list[Slope]]:
-    """Each ramp climbs along the axis on which its bounding box has most of its foot behind and its head ahead."""
+def _straighten_ramps(sheet: Sheet, open_cells: Mask, symmetry: Symmetry) -> tuple[Codes, list[Slope]]:
+    """Each ramp climbs along the axis on which its bounding box has most of its foot behind and its head ahead.
+
+    Its mirror images climb as it does, since a tie could go either way. One on a mirror's axis may so climb two ways.
+    """
     patches, land = Components(sheet.ramps), open_cells & ~sheet.ramps
-    steps, slopes = sheet.steps.copy(), []
+    steps, slopes, mirrored = sheet.steps.copy(), list[Slope](), np.zeros(sheet.shape, bool)
     around = np.pad(np.where(land, sheet.steps.astype(int), -1), 1, constant_values=-1)
     for ramp in find_ends(patches, patches.sizes > 0, sheet.steps, land):
         ends = sheet.steps[ramp.area][ramp.ends].tolist() or [0]
         low, high = min(ends), max(ends)
         steps[ramp.area][ramp.cells] = low
-        if high > low:
+        if high > low and not mirrored[ramp.area][ramp.cells].any():
             rows, columns = area = patches.window(ramp.number)
             ring = around[rows.start : rows.stop + 2, columns.start : columns.stop + 2]
             sides = {"+x": ring[1:-1, -1], "-x": ring[1:-1, 0], "+z": ring[-1, 1:-1], "-z": ring[0, 1:-1]}
@@ -136,7 +153,11 @@ def _straighten_ramps(sheet: Sheet, open_cells: Mask) -> tuple[Codes, list[Slope
             for direction, behind in zip(sides, ("-x", "+x", "-z", "+z"), strict=True):
                 head, foot = (sides[direction] == high).mean(), (sides[behind] == low).mean()
                 merits[direction] = (head * foot, head)
-            slopes.append(Slope(area, max(merits, key=merits.__getitem__), low, high))
+            slope = Slope(area, max(merits, key=merits.__getitem__), low, high)
+            for transform in symmetry.transforms:
+                transform.grid(mirrored)[ramp.area][ramp.cells] = True
+                if (image := slope.image(transform, sheet.shape)) not in slopes:
+                    slopes.append(image)
     return steps, slopes
 
 

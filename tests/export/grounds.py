@@ -1,0 +1,240 @@
+"""Each export read back as ground to walk on, with a flood fill. None of it shares code with maptools."""
+
+import io
+import json
+import math
+import struct
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+
+from tests.export.kit import cell_at, ending, middle, read_warzone, read_zero_ad
+
+SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+GLTF_MAX_RISE_CELLS = math.tan(math.radians(32)) + 0.06  # the mesh may stray by 0.03 at each end of a step
+
+
+class Ground(NamedTuple):
+    """`steps` says, for each (dx, dy), from which cells a walker can go that way.
+
+    `pins` has, for each type, the cells from which each pin is entered. `grids` should have the map's symmetry.
+    """
+
+    steps: dict
+    pins: dict
+    grids: list
+
+    def flood(self, seed):
+        steps = [(dx, dy, allowed.tolist()) for (dx, dy), allowed in self.steps.items()]
+        reached, waiting = {seed}, [seed]
+        while waiting:
+            x, y = waiting.pop()
+            for dx, dy, allowed in steps:
+                if allowed[y][x] and (cell := (x + dx, y + dy)) not in reached:
+                    reached.add(cell)
+                    waiting.append(cell)
+        return reached
+
+    def joins(self, *types):
+        """Whether one area touches every pin of these types."""
+        places, tried = [cells for kind in types for cells in self.pins.get(kind, [])], set()
+        for seed in places[0]:
+            if seed not in tried:
+                tried |= (area := self.flood(seed))
+                if not any(map(area.isdisjoint, places)):
+                    return True
+        return False
+
+
+def beside(grid, dx, dy):
+    """For each cell, the value that is one step away; 0 off the grid."""
+    return np.pad(grid, 1)[1 + dy :, 1 + dx :][: grid.shape[0], : grid.shape[1]]
+
+
+def cell_ground(open_cells, pins, grids, heights=None):
+    """Ground on which steps go to the side. A pin is (type, x, y, reach), and is entered from within that reach."""
+    steps = {step: open_cells & beside(open_cells, *step) for step in SIDES}
+    if heights is not None:
+        steps = {step: steps[step] & (abs(beside(heights, *step) - heights) <= GLTF_MAX_RISE_CELLS) for step in SIDES}
+    (ys, xs), entries = np.nonzero(open_cells), {}
+    for kind, x, y, reach in pins:
+        near = np.maximum(abs(xs - x), abs(ys - y)) < reach + 0.51
+        entries.setdefault(kind, []).append(list(zip(xs[near].tolist(), ys[near].tolist(), strict=True)))
+    return Ground(steps, entries, grids)
+
+
+def pins_of(starts, objects):
+    return [(pin.get("type", "Start"), pin["x"], pin["y"], 0) for pin in (*starts, *objects)]
+
+
+def sheet_ground(values, starts=None):
+    tiles, pins = np.array(values["tiles"]), pins_of(starts or values["starts"], values["objects"])
+    return cell_ground(np.isin(tiles, (0, 2)), pins, [tiles, np.array(values["heightmap"])])
+
+
+def curated(files, _):
+    (entry,) = json.loads(files["curated.json"])
+    values = json.loads(files[entry["file"]])
+    assert (entry["players"], entry["preview"] in files) == (len(values["starts"]), True)
+    return sheet_ground(values)
+
+
+def mission(files, _):
+    document = json.loads(files[ending(files, ".mission.json")])
+    return sheet_ground(json.loads(files[document["map"]["file"]]), document["players"])
+
+
+def warzone2100(files, sheet):
+    """Buildings, oil and scenery are solid. Barricades are taken as shot down."""
+    read = read_warzone(files[ending(files, ".wz")])
+    ground = np.isin(read.classes, (0, 2))
+    free, pins = ground.copy(), []
+    top, left = ((padded - side) // 2 for padded, side in zip(ground.shape, sheet.shape, strict=True))
+    barricades = {(item.x + left, item.y + top) for item in sheet.barricades}
+    kinds = {"A0CommandCentre": ("Start", 1), "OilResource": ("Oil", 1), "OilDrum": ("Supply", 0)}
+    for thing in read.structures + read.features:
+        kind, reach = kinds.get(thing["name"], (None, 0))
+        if kind:
+            pins.append((kind, *np.mean(thing["tiles"], axis=0), reach))
+        if kind != "Supply" and (kind or thing["tile"] not in barricades):
+            free[tuple(np.transpose(thing["tiles"]))[::-1]] = False
+    return cell_ground(free, pins, [ground, read.heights[1:, 1:]])
+
+
+def zero_ad(files, sheet):
+    """Civic centres and mines are solid. Infantry pass between trees, and barricades are taken as broken."""
+    read = read_zero_ad(files)
+    blocked = middle(read.blocked, sheet, 2).reshape(sheet.height, 2, sheet.width, 2).any(axis=(1, 3))
+    free, (ys, xs), pins = ~blocked, np.indices(sheet.shape), []
+    oil = {(item.x, item.y) for item in sheet.objects if item.type == "Oil"}
+    for template, _, *metres in read.entities:
+        if template.endswith("civil_centre") or template.startswith(("gaia/ore", "gaia/rock", "gaia/treasure")):
+            x, y = cell_at(*metres, sheet, read.side_cells)
+            kind = "Start" if "centre" in template else "Supply" if "treasure" in template else "Mine"
+            reach = 2 if kind == "Start" else 1
+            free &= np.maximum(abs(xs - x), abs(ys - y)) > reach - 0.49
+            pins.append(("Oil" if (x, y) in oil else kind, x, y, reach))
+    return cell_ground(free, pins, [blocked, read.heights])
+
+
+def tiled(files, sheet):
+    root = ElementTree.fromstring(files[ending(files, ".tmx")])
+    layers = {
+        layer.get("name"): np.array(layer.findtext("data").split(","), int).reshape(sheet.shape)
+        for layer in root.iter("layer")
+    }
+    drivable = [
+        int(tile.get("id")) + 1
+        for tile in root.iter("tile")
+        if tile.find("properties/property[@name='drivable'][@value='true']") is not None
+    ]
+    pins = [
+        (point.get("type"), *(float(point.get(axis)) / int(root.get("tilewidth")) - 0.5 for axis in "xy"), 0)
+        for point in root.find("objectgroup[@name='objects']")
+    ]
+    return cell_ground(np.isin(layers["tiles"], drivable), pins, list(layers.values()))
+
+
+def heightmap(files, sheet):
+    """It has no pins of its own, so it gets the sheet's."""
+    facts = json.loads(files[ending(files, ".json")])
+    samples = np.frombuffer(files[facts["raw"]], "<u2").reshape(sheet.shape)
+    metres = facts["minHeightM"] + samples / 65535 * (facts["maxHeightM"] - facts["minHeightM"])
+    cliffs = np.asarray(Image.open(io.BytesIO(files[facts["cliffMask"]]))) > 0
+    pins = pins_of(sheet.field("starts"), sheet.field("objects"))
+    return cell_ground((metres >= facts["waterLevelM"]) & ~cliffs, pins, [samples, cliffs])
+
+
+def gltf(files, sheet):
+    """The height of the terrain's triangles at the centre of each cell. A walker keeps dry, and off steep steps."""
+    data = files[ending(files, ".glb")]
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    document = json.loads(data[20:end])
+
+    def array(accessor, dtype):
+        view = document["bufferViews"][document["accessors"][accessor]["bufferView"]]
+        return np.frombuffer(data, dtype, view["byteLength"] // 4, end + 8 + view["byteOffset"]).reshape(-1, 3)
+
+    facts = document["scenes"][0]["extras"]
+    cell_m, nodes = facts["metresPerCell"], document["nodes"]
+    ((terrain,),) = (mesh["primitives"] for mesh in document["meshes"] if mesh["name"] == "Terrain")
+    vertices = (array(terrain["attributes"]["POSITION"], "<f4") - (0, facts["waterLevelM"], 0)) / cell_m
+    xs, levels, ys = vertices[array(terrain["indices"], "<u4")].T  # each as [corner, triangle]
+    columns, rows = xs.mean(axis=0).astype(int), ys.mean(axis=0).astype(int)
+    xs, ys = xs - columns - 0.5, ys - rows - 0.5
+    weights = np.roll(xs, 1, 0) * np.roll(ys, 2, 0) - np.roll(xs, 2, 0) * np.roll(ys, 1, 0)  # barycentric
+    weights /= weights.sum(axis=0)
+    on_centre, heights = (weights >= 0).all(axis=0), np.full(sheet.shape, np.nan)
+    heights[rows[on_centre], columns[on_centre]] = (weights * levels).sum(axis=0)[on_centre]
+    assert np.isfinite(heights).all(), "the terrain has a hole"
+    corners = np.zeros([4 * side + 1 for side in sheet.shape])
+    corners[tuple(np.rint(4 * vertices[:, ::-2]).astype(int).T)] = vertices[:, 1]
+    pins = [
+        (nodes[index]["extras"]["type"], *(np.array(nodes[index]["translation"][::2]) / cell_m - 0.5), 0)
+        for group in nodes
+        if group["name"] in ("Starts", "Objects")
+        for index in group["children"]
+    ]
+    return cell_ground(heights >= 0, pins, [heights, corners], heights)
+
+
+def within(boxes, x, z, margin=0.0):
+    found = np.zeros(np.shape(x), bool)
+    for box in boxes:
+        found |= (abs(x - box["x"]) < box["w"] / 2 + margin) & (abs(z - box["z"]) < box["d"] / 2 + margin)
+    return found
+
+
+def solids(level):
+    return [box for box in level["boxes"] if not box["walkable"]]
+
+
+def floor_height(level, x, z):
+    heights = np.zeros(np.shape(x))
+    for height in sorted({box["h"] for box in level["boxes"] if box["walkable"]}):
+        boxes = [box for box in level["boxes"] if box["walkable"] and box["h"] == height]
+        heights = np.where(within(boxes, x, z, 1e-9), height, heights)
+    for ramp in level["ramps"]:
+        along = (x - ramp["x"]) / ramp["w"] if "x" in ramp["dir"] else (z - ramp["z"]) / ramp["d"]
+        rise = ramp["rise"] * (0.5 + (along if "+" in ramp["dir"] else -along))
+        heights = np.maximum(heights, within([ramp], x, z, 1e-9) * rise)
+    return heights
+
+
+def can_walk(level, x, z, east_m, south_m):
+    """The arena's own test of a straight line: no solid near it, and no step of over 0.3 m in a stride."""
+    shares = np.linspace(0, 1, math.ceil(math.hypot(east_m, south_m) / 0.45) + 1)
+    line = np.add.outer(east_m * shares, x), np.add.outer(south_m * shares, z)
+    steep = (abs(np.diff(floor_height(level, *line), axis=0)) > 0.3).any(axis=0)
+    return ~steep & ~within(solids(level), *line, 0.25).any(axis=0)
+
+
+def arena_ground(level, shape=(1, 1)):
+    """Its cells are the waypoints, each of which is also a pin. A spawn or a flag is entered from those in sight."""
+    step, inset = level["waypoints"]["step"], level["waypoints"]["inset"]
+    x, z = np.meshgrid(*(np.arange(inset - half, half - inset + 1e-9, step) for half in level["bounds"].values()))
+    assert x.size <= 4000
+    kept, steps = ~within(solids(level), x, z, 0.5), {}
+    for dx, dz in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        steps[dx, dz] = kept & beside(kept, dx, dz) & can_walk(level, x, z, dx * step, dz * step)
+        steps[-dx, -dz] = beside(steps[dx, dz], -dx, -dz)
+
+    def entries(pin):
+        near = np.argwhere(kept & (np.hypot(x - pin["x"], z - pin["z"]) <= 2 * step)).tolist()
+        offsets = {(column, row): (x[row, column] - pin["x"], z[row, column] - pin["z"]) for row, column in near}
+        return [point for point, offset in offsets.items() if can_walk(level, pin["x"], pin["z"], *offset)]
+
+    pins = {
+        "Start": [entries(spawn) for side in "EB" for spawn in level["spawns"][side]],
+        "Strategic": [entries(flag) for flag in level["ctf"]],
+        "Waypoint": [[(column, row)] for row, column in np.argwhere(kept).tolist()],
+    }
+    cell_m = 2 * level["bounds"]["x"] / shape[1]
+    cells = np.meshgrid(*((np.arange(side) - (side - 1) / 2) * cell_m for side in shape[::-1]))
+    return Ground(steps, pins, [within(solids(level), *cells), floor_height(level, *cells)])
+
+
+def arena(files, sheet):
+    return arena_ground(json.loads(files[ending(files, ".json")]), sheet.shape)
