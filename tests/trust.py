@@ -2,27 +2,28 @@
 
     python -m tests.trust COUNT [FIRST_SEED]
 
-sends seeded random paintings through `mend`, `build` and the exports. The flood fill and the mirror images here
-share no code with maptools.
+sends seeded random paintings through `mend`, `build` and every export. The readers, the flood fill and the mirror
+images share no code with maptools.
 """
 
+import cmath
 import contextlib
-import io
 import json
+import re
 import sys
 import tempfile
 import traceback
-from collections import Counter
-from xml.etree import ElementTree
+from collections import Counter, defaultdict
+from unittest.mock import patch
 
 import numpy as np
-from PIL import Image
 
 import maptools
 from maptools.project.export import TARGETS, download
-from tests.export.kit import ending, files_of, middle, read_warzone, read_zero_ad
+from tests.export import grounds
+from tests.export.kit import unzipped
 from tests.kit import saved
-from tests.repaint.doodles import doodle
+from tests.repaint import doodles
 
 IMAGES = {
     "none": [],
@@ -35,115 +36,110 @@ IMAGES = {
     "antidiag": [lambda grid: grid[::-1, ::-1].T],
     "octant": [np.fliplr, np.transpose],
 }
-SLOW_TARGETS, SLOW_EVERY = ("gltf", "arena"), 7  # 7 shares no factor with the number of mirror modes
+COPIES = {f"radial{copies}": copies for copies in range(3, 17)}
+IMAGES |= {mode: IMAGES["none" if n % 2 else "rot180" if n % 4 else "rot90"] for mode, n in COPIES.items()}
+MODES = list(IMAGES)
+# Each target's reader, and the types of pin that it has to hold and to join.
+PINS = ("Start", "Oil", "Supply", "Strategic")
+READERS = {
+    "warzone2100": (grounds.warzone2100, ("Start", "Oil", "Supply")),
+    "0ad": (grounds.zero_ad, ("Start", "Oil", "Supply")),
+    "tiled": (grounds.tiled, PINS),
+    "gltf": (grounds.gltf, PINS),
+    "heightmap": (grounds.heightmap, PINS),
+    "curated": (grounds.curated, PINS),
+    "mission": (grounds.mission, PINS),
+    "arena": (grounds.arena, ("Start", "Strategic")),
+}
+# On a radial map a pin moves to a cell of the same ground, and an edge to the nearest cell.
+MAX_PIN_STRAY_CELLS, MIN_TURNED_SHARE = 3, 0.9
 
 
-def flood(open_cells, seeds):
-    """The cells that can be reached from the seeds by steps to the side."""
-    rows, reached, waiting = open_cells.tolist(), set(), list(seeds)
-    while waiting:
-        x, y = cell = waiting.pop()
-        if cell not in reached and 0 <= y < len(rows) and 0 <= x < len(rows[0]) and rows[y][x]:
-            reached.add(cell)
-            waiting += [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-    return reached
+def exported_files(sheet, target):
+    if target == "arena":  # it takes two teams
+        starts = [start | {"team": 1 + number % 2} for number, start in enumerate(sheet.field("starts"))]
+        sheet = sheet.with_fields(starts=starts)
+    export = download(sheet, target)
+    if export.filename.endswith(".zip"):
+        return {name.partition("/")[2]: data for name, data in unzipped(export.data).items()}
+    return {export.filename: export.data}
 
 
-def is_joined(open_cells, places, reach=0):
-    """Whether one area comes within `reach` cells of every place."""
-    near = [
-        [
-            (x, y)
-            for x in range(int(at_x) - reach, int(at_x + 0.5) + reach + 1)
-            for y in range(int(at_y) - reach, int(at_y + 0.5) + reach + 1)
-        ]
-        for at_x, at_y in places
-    ]
-    tried = set()
-    for seed in near[0]:
-        if seed not in tried:
-            tried |= (area := flood(open_cells, [seed]))
-            if all(not area.isdisjoint(cells) for cells in near):
-                return True
-    return False
+def faults_of(ground, types, values, mode):
+    """What is wrong with the ground that was read back from a file, given the sheet's values."""
+    counts = Counter(item["type"] for item in values["objects"]) + Counter(Start=len(values["starts"]))
+    if any(len(ground.pins.get(kind, [])) != counts[kind] for kind in types):
+        yield "pins are missing"
+    if not ground.joins("Start"):
+        yield "the starts are parted"
+    elif not ground.joins(*types, "Mine"):
+        yield "a resource or a flag is cut off"
+    elif not ground.joins("Start", "Waypoint"):
+        yield "a waypoint is cut off"
+    if not all(np.allclose(grid, image(grid), 0, 1e-6) for image in IMAGES[mode] for grid in ground.grids):
+        yield "it is not symmetric"
 
 
-def read_back(sheet, target):
-    """An export's open cells, how near to a start they must come, and its other grids; None if it has no grids."""
-    if target == "warzone2100":
-        read = read_warzone(download(sheet, target).data)
-        free = np.isin(read.classes, (0, 2))
-        ground = free.copy()
-        barricades = {(item.x + 3, item.y + 3) for item in sheet.barricades}
-        for thing in read.structures + read.features:
-            if thing["name"] != "OilDrum" and thing["tile"] not in barricades:
-                for x, y in thing["tiles"]:
-                    free[y, x] = False
-        return middle(free, sheet), 2, [ground, read.heights[1:, 1:]]
-    if target == "0ad":
-        read = read_zero_ad(files_of(sheet, target))
-        blocked = middle(read.blocked, sheet, 2).reshape(sheet.height, 2, sheet.width, 2).any(axis=(1, 3))
-        return ~blocked, 0, [blocked, read.heights]
-    if target == "tiled":
-        files = files_of(sheet, target)
-        root = ElementTree.fromstring(files[ending(files, ".tmx")])
-        layers = {
-            layer.get("name"): np.array(layer.findtext("data").split(","), int).reshape(sheet.shape)
-            for layer in root.iter("layer")
-        }
-        drivable = [
-            int(tile.get("id")) + 1
-            for tile in root.iter("tile")
-            if tile.find("properties/property[@name='drivable'][@value='true']") is not None
-        ]
-        return np.isin(layers["tiles"], drivable), 0, list(layers.values())
-    if target == "heightmap":
-        files = files_of(sheet, target)
-        facts = json.loads(files[ending(files, ".json")])
-        samples = np.frombuffer(files[facts["raw"]], "<u2").reshape(sheet.shape)
-        metres = facts["minHeightM"] + samples / 65535 * (facts["maxHeightM"] - facts["minHeightM"])
-        cliffs = np.asarray(Image.open(io.BytesIO(files[facts["cliffMask"]]))) > 0
-        return (metres >= facts["waterLevelM"]) & ~cliffs, 0, [samples, cliffs]
-    assert download(sheet, target).data
-    return None
+def radial_faults(values, copies):
+    """What a turn by one wedge shows to be wrong with a sheet. Positions are complex numbers, from the middle."""
+    middle, turn = complex(1, 1) * (values["width"] - 1) / 2, cmath.rect(1, cmath.tau / copies)
+    places = defaultdict(list)
+    for kind, x, y, _ in grounds.pins_of(values["starts"], values["objects"]):
+        places[kind].append(complex(x, y) - middle)
+    for points in (np.array(places[kind]) for kind in PINS if kind in places):
+        if abs(points[:, None] * turn - points).min(axis=1).max() > MAX_PIN_STRAY_CELLS:
+            yield "a pin has no twin in the next wedge"
+    is_open = np.isin(values["tiles"], (0, 2))
+    ys, xs = np.indices(is_open.shape)
+    disc = abs(xs + 1j * ys - middle) < middle.real
+    turned = np.round((xs + 1j * ys - middle)[disc] * turn + middle)
+    if np.mean(is_open[disc] == is_open[turned.imag.astype(int), turned.real.astype(int)]) < MIN_TURNED_SHARE:
+        yield "the wedges differ"
 
 
 def check(seed):
-    """What became of one painting. An export that is parted or lopsided raises AssertionError."""
-    grid, options, players = doodle(seed)
+    """What became of one painting, and the faults in its files."""
+    with patch.object(doodles, "MODES", MODES):
+        grid, options, players = doodles.doodle(seed)
     maptools.mend(saved(grid), "mended.png", maptools.Options(**options), players=players, comparison=False)
-    built = maptools.build("mended.png", schematic=False)
+    built, mode = maptools.build("mended.png", schematic=False), options["mirror"]
     if not built.report.ok:
-        return Counter(["has an error left"])
-    with built.sheet_path.open(encoding="utf-8") as file:
-        values = json.load(file)
-    starts, outcomes = [(start["x"], start["y"]) for start in values["starts"]], Counter(["built with no error"])
-    tiles = np.array(values["tiles"])
-    exports = {"sheet": (np.isin(tiles, (0, 2)), 0, [tiles, np.array(values["heightmap"])])}
-    for target in (target for target in TARGETS if target not in SLOW_TARGETS or seed % SLOW_EVERY == 0):
+        return [f"error left: {built.report.errors[0].rule}"], []
+    values, outcomes = json.loads(built.sheet_path.read_bytes()), ["built with no error", f"built with mirror {mode}"]
+    faults = [f"sheet: {fault}" for fault in faults_of(grounds.sheet_ground(values), PINS, values, mode)]
+    faults += [f"sheet: {fault}" for fault in radial_faults(values, COPIES[mode])] if mode in COPIES else []
+    for target in TARGETS:
+        read, types = READERS[target]
         try:
-            exports[target] = read_back(built.sheet, target)
-            outcomes[f"exported to {target}"] += 1
-        except maptools.InputError:
-            outcomes[f"refused by {target}"] += 1
-    for target, (open_cells, reach, grids) in ((target, read) for target, read in exports.items() if read):
-        assert is_joined(open_cells, starts, reach), f"the starts are parted in {target}"
-        for image in IMAGES[values["meta"]["symmetry"]]:
-            assert all(np.array_equal(grid, image(grid)) for grid in grids), f"{target} is not symmetric"
-    return outcomes
+            files = exported_files(built.sheet, target)
+        except maptools.InputError as refusal:
+            outcomes.append(f"refused by {target}: {reason(refusal)}")
+        else:
+            outcomes.append(f"exported to {target}")
+            faults += [f"{target}: {fault}" for fault in faults_of(read(files, built.sheet), types, values, mode)]
+    return outcomes, faults
+
+
+def reason(refusal):
+    """A message without its advice, places and numbers, so that refusals of a kind are counted together."""
+    text = re.sub(r" ?\([^)]*\)| at( cell)?(?= \()", "", str(refusal))
+    text = re.sub(r"\d+", "N", text.removeprefix("a map with errors is not exported. "))
+    return re.split(r"[;,.] ", text)[0]
 
 
 def main(count, first="0"):
-    outcomes = Counter()
+    counts = Counter()
     for seed in range(int(first), int(first) + int(count)):
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             try:
-                outcomes += check(seed)
+                outcomes, faults = check(seed)
             except Exception as error:
-                outcomes["FAILED"] += 1
-                print(f"seed {seed}:", *traceback.format_exception(error, limit=-2), flush=True)
-    print(*(f"{number} {outcome}" for outcome, number in sorted(outcomes.items())), sep="\n")
-    return "FAILED" in outcomes
+                outcomes, faults = [], traceback.format_exception(error, limit=-2)
+        counts.update(outcomes + ["FAILED"] * bool(faults))
+        if faults:
+            print(f"seed {seed} ({MODES[seed % len(MODES)]}):", "; ".join(faults), flush=True)
+    print(*(f"{number:5} {outcome}" for outcome, number in sorted(counts.items())), sep="\n")
+    return "FAILED" in counts
 
 
 if __name__ == "__main__":
