@@ -51,7 +51,7 @@ def floats_to_ints(value: Any) -> Any:
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     if isinstance(value, dict):
-        return {key: item if type(item) is str else floats_to_ints(item) for key, item in value.items()}
+        return {key: item if type(item) in (str, int) else floats_to_ints(item) for key, item in value.items()}
     return [floats_to_ints(item) for item in value] if isinstance(value, (list, tuple)) else value
 
 

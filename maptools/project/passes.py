@@ -163,8 +163,6 @@ def parse_prop_mirror(mirror: str) -> Literal["auto", "none"]:
 
 def for_editing(sheet: Sheet) -> Sheet:
     """A sheet that is ready to be changed. It will get a fresh checksum, which must not hide an earlier edit."""
-    if "maptools" in sheet.meta and "checksum" not in sheet.meta and sheet.file_size is None:
-        return sheet  # our own work, not yet written
     marked = sheet if sheet.unedited else sheet.with_provenance(edited=True)
     return marked.with_fields(meta={key: value for key, value in marked.meta.items() if key != "checksum"})
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from maptools.errors import InputError
 from maptools.options import Options
@@ -17,6 +18,9 @@ from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage.atomic import state_of, write_files
 from maptools.storage.ownership import require_outside_worlds, require_replaceable, require_replaceable_sheet
 from maptools.storage.signatures import is_signed, sign_png
+
+# The sheets that this process wrote and still holds, as `watch` does from one save to the next.
+_written: WeakValueDictionary[Path, Sheet] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Destination:
             contents[self.schematic_path] = sign_png(draw_schematic(sheet, report, overlay))
         self._check()
         write_files(contents)
+        if write:
+            _written[self.path] = sheet
         if write and self.earlier:
             remarks = [*remarks, *describe_changes(self.earlier, sheet)]
             if dropped := [name for name in self.earlier.provenance.passes if name not in sheet.provenance.passes]:
@@ -83,7 +89,9 @@ class Destination:
 
     def _check(self) -> None:
         if (state := state_of(self.path)) != self._checked_state:
-            self.earlier = require_replaceable_sheet(self.path, inputs=self._inputs, force=self._force)
+            self.earlier = require_replaceable_sheet(
+                self.path, inputs=self._inputs, force=self._force, likely=_written.get(self.path)
+            )
             self._checked_state = state
         if self.schematic_path:
             require_replaceable(self.schematic_path, is_signed, inputs=self._inputs, force=self._force)

@@ -134,8 +134,9 @@ class Sheet:
 
     @property
     def unedited(self) -> bool:
-        """Whether a sheet that was read from a file is all our own work."""
-        return not self.provenance.edited and self.meta.get("checksum") == checksum(self.document)
+        """Whether the sheet is all our own work. One that has not been in a file has no checksum yet."""
+        is_new = self.file_size is None and "maptools" in self.meta and "checksum" not in self.meta
+        return not self.provenance.edited and (is_new or self.meta.get("checksum") == checksum(self.document))
 
     @property
     def meta(self) -> Mapping[str, Any]:

@@ -1,6 +1,9 @@
 """Reading a sheet, ours or from elsewhere. Whatever is malformed is refused by its field's name."""
 
 import re
+import struct
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from string import digits
 from typing import Annotated, Any
@@ -11,7 +14,6 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from maptools.errors import InputError, error_context, unknown
-from maptools.grid.arrays import Codes
 from maptools.grid.symmetry import Symmetry
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, MAX_SHEET_BYTES, MAX_STARTS, require_at_most
 from maptools.sheet.model import FORMAT_VERSION, METRES_PER_UNIT, RAMP_LETTER, Sheet, stored_game
@@ -25,6 +27,7 @@ PAINTING_SUFFIXES = (
     *(".ora", ".kra", ".psd", ".xcf", ".ase", ".aseprite", ".pdn", ".clip"),
 )
 GRIDS = ("tiles", "heightmap", *LETTER_GRIDS)
+_NUMBERS, _TILES = list[float], list[Annotated[int, Meta(ge=min(Tile).value, le=max(Tile).value)]]
 
 
 class _Meta(Struct, rename="camel"):
@@ -104,31 +107,37 @@ def _grid(name: str, raw: msgspec.Raw, header: _Header, letters: str) -> NDArray
         return None
     if len(rows) != header.height:
         raise InputError(f"`{name}` has {len(rows)} rows, but `height` is {header.height}")
-    lettered = name in LETTER_GRIDS
-    grid = np.empty((header.height, header.width), np.uint8 if lettered else np.float64)
+    grid = np.empty((header.height, header.width), np.float64 if name == "heightmap" else np.uint8)
+    read = {"heightmap": _heights, "tiles": _tiles}.get(name) or partial(_letters, letters)
     for y, raw_row in enumerate(rows):
         field = f"{name}[{y}]"
-        row = _codes(raw_row, field, letters) if lettered else _parsed(raw_row, list[float], field)
+        row = np.frombuffer(read(raw_row, field), grid.dtype)
         if len(row) != header.width:
             raise InputError(f"`{field}` has {len(row)} cells, but `width` is {header.width}")
         grid[y] = row
-    if name == "tiles":
-        _refuse_any(~np.isin(grid, list(Tile)), name, "is not 0, 1, 2 or 3")
-        return grid.astype(np.uint8)
-    if name == "heightmap":
-        _refuse_any(abs(grid) > MAX_NUMBER, name, "is too large to be a height")
+    if name == "heightmap" and (huge := abs(grid) > MAX_NUMBER).any():
+        y, x = np.argwhere(huge)[0]
+        raise InputError(f"`heightmap[{y}][{x}]` is too large to be a height")
     return grid
 
 
-def _codes(raw: msgspec.Raw, field: str, letters: str) -> Codes:
-    row: str = _parsed(raw, str, field)
-    if strange := row.strip(letters):
+def _heights(raw: msgspec.Raw, field: str) -> bytes:
+    row = _parsed(raw, _NUMBERS, field)
+    return struct.pack(f"{len(row)}d", *row)  # in half the time that NumPy takes
+
+
+def _tiles(raw: msgspec.Raw, field: str) -> bytes:
+    with suppress(msgspec.ValidationError):
+        return bytes(msgspec.json.decode(raw, type=_TILES))
+    row = _parsed(raw, _NUMBERS, field)  # some programs write 2 as 2.0
+    for x in (x for x, tile in enumerate(row) if tile not in (0, 1, 2, 3)):
+        raise InputError(f"`{field}[{x}]` is not 0, 1, 2 or 3")
+    return bytes(map(int, row))
+
+
+def _letters(letters: str, raw: msgspec.Raw, field: str) -> bytes:
+    row: bytes = _parsed(raw, str, field).encode()
+    if strange := row.translate(None, letters.encode()).decode():
         meaning = f"neither a digit nor {RAMP_LETTER}" if RAMP_LETTER in letters else "the letter of no paint"
         raise InputError(f"`{field}` holds {strange[0]!r}, which is {meaning}")
-    return np.frombuffer(row.encode(), np.uint8)
-
-
-def _refuse_any(wrong: NDArray[np.bool_], name: str, complaint: str) -> None:
-    if wrong.any():
-        y, x = np.argwhere(wrong)[0]
-        raise InputError(f"`{name}[{y}][{x}]` {complaint}")
+    return row

@@ -31,6 +31,10 @@ def _encoded(name: str, value: Any) -> bytes:
         return _lines([json.encode(key) + b": " + json.encode(item) for key, item in value.items()], b"{}")
     if isinstance(value, np.ndarray) and name in LETTER_GRIDS:
         return _lines([b'"' + row.tobytes() + b'"' for row in value], b"[]")
+    if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.max() < 10:
+        text = np.full((len(value), 2 * value.shape[1] + 1), ord(","), np.uint8)
+        text[:, 0], text[:, 1::2], text[:, -1] = ord("["), value + ord("0"), ord("]")
+        return _lines(list(map(bytes, text)), b"[]")
     if isinstance(value, np.ndarray):
         # Adding zero turns -0.0 into 0.0, and a whole number needs no ".0".
         rows = (json.encode((row + 0).tolist()) for row in value)

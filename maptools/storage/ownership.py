@@ -44,14 +44,20 @@ def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: 
             raise InputError("this was edited or made elsewhere, so it is kept; choose another name, or use --force")
 
 
-def require_replaceable_sheet(path: Path, *, inputs: Iterable[Path], force: bool) -> Sheet | None:
-    """`require_replaceable` for a sheet. Returns the sheet that is there, if there is one."""
+def require_replaceable_sheet(
+    path: Path, *, inputs: Iterable[Path], force: bool, likely: Sheet | None = None
+) -> Sheet | None:
+    """`require_replaceable` for a sheet. Returns the sheet that is there, if there is one.
+
+    If the file holds the very bytes of the `likely` sheet, it need not be parsed.
+    """
     earlier = None
 
     def is_ours(path: Path) -> bool:
         nonlocal earlier
         with suppress(InputError):
-            earlier = read_sheet(path)
+            is_likely = likely and path.stat().st_size == len(likely.encoded) and path.read_bytes() == likely.encoded
+            earlier = likely if is_likely else read_sheet(path)
         return earlier is not None and earlier.unedited
 
     require_replaceable(path, is_ours, inputs=inputs, force=force)

@@ -3,16 +3,18 @@
 import hashlib
 import io
 import re
+import struct
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-import png
 from PIL import Image
+from PIL.PngImagePlugin import putchunk
+from zlib_ng import zlib_ng
 
 from maptools.export.bundle import BLANK_SIGNATURE, fingerprint
 
-_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
+_PNG_START, _PNG_END = b"\x89PNG\r\n\x1a\n", b"\0\0\0\0IEND\xaeB`\x82"
+_RGB_IN_8_BITS = (8, 2, 0, 0, 0)  # bit depth, colour type, compression, filter method, interlacing
 _DIGITS = 32
 _BLANK = BLANK_SIGNATURE.encode()
 _EXPORT_LABEL = _BLANK[:-_DIGITS]
@@ -22,8 +24,11 @@ def sign_png(image: Image.Image) -> bytes:
     """A PNG whose last text chunk is its signature."""
     buffer = io.BytesIO()
     if image.mode == "RGB":
-        # Pillow tries every filter on every row, which doubles the time and makes a schematic no smaller.
-        png.Writer(*image.size, greyscale=False, compression=1).write_packed(buffer, map(bytes, np.asarray(image)))
+        # Pillow tries every filter on every row, which takes ten times as long. A zero before a row means no filter.
+        rows = b"\0" + image.tobytes("raw", "RGB", 3 * image.width + 1)[:-1]
+        buffer.write(_PNG_START)
+        putchunk(buffer, b"IHDR", struct.pack(">2I5B", *image.size, *_RGB_IN_8_BITS))
+        putchunk(buffer, b"IDAT", zlib_ng.compress(rows, 1))
     else:
         image.save(buffer, "PNG", compress_level=1)
     body = buffer.getvalue().removesuffix(_PNG_END)
@@ -70,5 +75,5 @@ def _text_ending(body: bytes) -> bytes:
 
 
 def _png_ending(body: bytes) -> bytes:
-    png.write_chunk(buffer := io.BytesIO(), b"tEXt", b"Software\0maptools " + _hash(body))
+    putchunk(buffer := io.BytesIO(), b"tEXt", b"Software\0maptools " + _hash(body))
     return buffer.getvalue() + _PNG_END
