@@ -23,8 +23,11 @@ CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 def neighbours(grid: NDArray[Scalar], steps: tuple[Cell, ...] = SIDES, outside: Any = None) -> list[NDArray[Scalar]]:
     """For each (dx, dy), the value one such step from every cell. Off the grid is `outside`, or the edge again."""
-    padded = np.pad(grid, 1, mode="edge") if outside is None else np.pad(grid, 1, constant_values=outside)
     height, width = grid.shape
+    padded = np.empty((height + 2, width + 2), grid.dtype)  # `np.pad` takes several times as long on a small grid
+    padded[1:-1, 1:-1] = grid
+    for lines in (padded, padded.T):
+        lines[0], lines[-1] = (lines[1], lines[-2]) if outside is None else (outside, outside)
     return [padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dx, dy in steps]
 
 

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
+import cc3d
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from maptools.grid.arrays import (
     CORNERS,
@@ -31,12 +31,11 @@ class Components:
 
     def __init__(self, mask: Mask, *, corners: bool = False) -> None:
         self.mask = mask
-        # One empty row parts patches as well as many do, and most masks are mostly empty rows.
-        rows = np.asarray(mask.any(axis=1))
-        rows[1:] |= rows[:-1].copy()
-        self.labels: Ints = np.zeros(mask.shape, np.int32)
-        self.labels[rows], count = ndimage.label(mask[rows], np.ones((3, 3), bool) if corners else None)
-        self.count = int(count)
+        # cc3d numbers in reading order only for a copy by rows that is not boolean.
+        labels, self.count = cc3d.connected_components(
+            mask.astype(np.uint8, order="C"), connectivity=8 if corners else 4, return_N=True, out_dtype=np.uint32
+        )
+        self.labels: Ints = labels.astype(np.uint32, copy=False).view(np.int32)
 
     @cached_property
     def _members(self) -> Ints:

@@ -1,51 +1,54 @@
 """Straight-line distances. They are roots of whole numbers, so a symmetric mask gives a symmetric result."""
 
+import edt
 import numpy as np
-from scipy import ndimage
 
 from maptools.grid.arrays import Floats, Ints, Mask, nonzero
 
+_NEAR_CELLS, _MAX_ORIGINS = 8, 50_000
+# Steps (dx, dy) by length, and then in the order in which `nearest` breaks a tie.
+_NEAR_STEPS = sorted(
+    ((dx, dy) for dx in range(-_NEAR_CELLS, _NEAR_CELLS + 1) for dy in range(-_NEAR_CELLS, _NEAR_CELLS + 1)),
+    key=lambda step: step[0] ** 2 + step[1] ** 2,
+)
+
 
 def distance_to(mask: Mask) -> Floats:
-    """Cells from each cell to the nearest of the mask; infinite when the mask is empty."""
-    if not mask.any():
-        return np.full(mask.shape, np.inf)
-    across, down = _feature_transform(mask.T).swapaxes(1, 2)  # transposed twice, which leaves it lying by rows
-    down -= np.arange(mask.shape[0], dtype=np.int32)[:, None]
-    across -= np.arange(mask.shape[1], dtype=np.int32)
-    return np.asarray(np.sqrt(down * down + across * across))
+    """Cells from each cell to the nearest of the mask; infinite when the mask is empty.
+
+    >>> distance_to(np.array([[1, 0, 0], [0, 0, 0]], bool)).round(1)
+    array([[0. , 1. , 2. ],
+           [1. , 1.4, 2.2]])
+    """
+    return np.sqrt(edt.edtsq(~mask), dtype=np.float64) if mask.any() else np.full(mask.shape, np.inf)
 
 
 def nearest(mask: Mask) -> tuple[Ints, Ints]:
-    """The row and the column of the nearest cell of a mask that is not empty. Ties do not break symmetrically."""
-    rows, columns = _feature_transform(mask).copy()
-    return rows, columns
+    """The row and the column of the nearest cell of a mask that is not empty. Ties go to the left, then the top."""
+    from scipy import ndimage  # which takes longer to load than a small map takes to convert
 
-
-def _feature_transform(mask: Mask) -> Ints:
-    """`nearest` as [row or column, y, x], laid out by columns with a gap between them.
-
-    That suits the cache: SciPy takes a third of the time on a map of 2048 cells a side.
-    """
+    # A layout by columns, with a gap between them, suits the cache: SciPy takes a third of the time on a large map.
     height, width = mask.shape
     found = np.empty((width, height + 9, 2), np.int32)[:, :height].T
     ndimage.distance_transform_edt(~mask, return_distances=False, return_indices=True, indices=found)  # type: ignore[call-overload]
-    return found
+    rows, columns = found.copy()
+    return rows, columns
 
 
 def nearest_from(origins: Mask, mask: Mask) -> tuple[Ints, Ints]:
-    """`nearest` for the cells of `origins` alone, in reading order. It reads only the rows and columns near them."""
-    if not (origins.any() and mask.any()):
-        raise ValueError("neither mask may be empty")
-    (ys, xs), reach = nonzero(origins), 8
-    while True:
-        rows, columns = (np.flatnonzero(ndimage.maximum_filter(origins.any(axis), 2 * reach + 1)) for axis in (1, 0))
-        if (near := mask.take(rows, 0).take(columns, 1)).any():
-            down, across = (found[rows.searchsorted(ys), columns.searchsorted(xs)] for found in nearest(near))
-            down, across = rows[down], columns[across]
-            if ((down - ys) ** 2 + (across - xs) ** 2).max() <= reach * reach or near.size == mask.size:
-                return down, across
-        reach *= 8
+    """`nearest` for the cells of `origins` alone, in reading order. It is quick when all lie close to the mask."""
+    (ys, xs), padded = nonzero(origins), np.pad(mask, _NEAR_CELLS)
+    waiting = np.arange(len(ys))
+    for dx, dy in _NEAR_STEPS:
+        if dx * dx + dy * dy > _NEAR_CELLS**2 or len(waiting) > _MAX_ORIGINS:
+            break
+        found = padded[ys[waiting] + dy + _NEAR_CELLS, xs[waiting] + dx + _NEAR_CELLS]
+        ys[waiting[found]] += dy
+        xs[waiting[found]] += dx
+        if not len(waiting := waiting[~found]):
+            return ys, xs
+    rows, columns = nearest(mask)
+    return rows[origins], columns[origins]
 
 
 def room_for(mask: Mask, width: int, height: int | None = None) -> Mask:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any
 
 import numpy as np
-import scipy  # loads scipy.sparse on first use, and most maps are judged with no search
 
 from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, neighbours
 from maptools.grid.fields import Field
@@ -78,6 +77,8 @@ class TravelGraph:
     """
 
     def __init__(self, open_cells: Mask, cost: Field | None = None) -> None:
+        from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
+
         self.shape = height, width = open_cells.shape
         self._cost_grid = cost
         beside = dict(zip(STEPS, neighbours(open_cells, STEPS, outside=False), strict=True))
@@ -94,12 +95,14 @@ class TravelGraph:
             heads[y] = offsets.take(allowed[y], axis=0).ravel() + (tails := own + y * width)
             costs[y] = lengths if factors is None else (factors.take(tails) + factors.take(heads[y])) / 2 * lengths
         rows = np.arange(0, heads.size + 1, len(STEPS), dtype=np.int32)
-        self._moves = scipy.sparse.csr_array((costs.ravel(), heads.ravel(), rows), shape=(allowed.size,) * 2)
+        self._moves = csr_array((costs.ravel(), heads.ravel(), rows), shape=(allowed.size,) * 2)
 
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""
+        from scipy.sparse.csgraph import dijkstra
+
         indices = np.array([y * self.shape[1] + x for x, y in sources], np.int32)
-        distance = scipy.sparse.csgraph.dijkstra(self._moves, indices=indices, min_only=True, limit=limit)
+        distance = dijkstra(self._moves, indices=indices, min_only=True, limit=limit)
         return Search(distance.reshape(self.shape), self._cost_grid)
 
     def race(self, sides: Sequence[Sequence[Cell]]) -> Ints:
@@ -108,6 +111,9 @@ class TravelGraph:
         Each side starts with a handicap too small to change any real lead, and the winner's handicap is what is left
         over in a cell's distance. A cell is tied when reversing the handicaps changes its winner.
         """
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
         cells, width = self._moves.shape[0], self.shape[1]
         seeds = np.array([y * width + x for side in sides for x, y in side], np.int32)
         ranks = np.repeat(np.arange(len(sides)), [len(side) for side in sides])
@@ -116,13 +122,11 @@ class TravelGraph:
         if self._cost_grid is not None:  # the handicaps need all the bits below the quantum
             costs = np.rint(costs / COST_QUANTUM) * COST_QUANTUM
         rows = np.append(self._moves.indptr, np.int32(len(costs)))
-        graph = scipy.sparse.csr_array(
-            (costs, np.append(self._moves.indices, seeds), rows), shape=(cells + 1, cells + 1)
-        )
+        graph = csr_array((costs, np.append(self._moves.indices, seeds), rows), shape=(cells + 1, cells + 1))
         places = []
         for order in (ranks, len(sides) - 1 - ranks):
             graph.data[self._moves.nnz :] = 1 + order * handicap
-            distance = scipy.sparse.csgraph.dijkstra(graph, indices=[cells])[0, :cells]
+            distance = dijkstra(graph, indices=[cells])[0, :cells]
             reached = np.isfinite(distance)
             quanta = np.where(reached, distance, 0) / COST_QUANTUM
             places.append(((quanta - np.floor(quanta)) * (COST_QUANTUM / handicap)).astype(np.int32))

@@ -9,11 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from maptools.errors import InputError
 from maptools.landscape.passes import Dress, Pass, Surface, Tiers, apply_passes
-from maptools.limits import MAX_PIXELS_A_SIDE, require_at_most
 from maptools.options import Options
-from maptools.painting.image import to_picture
+from maptools.painting.image import as_picture
 from maptools.project.convert import Conversion
 from maptools.project.map_file import MapSource
 from maptools.project.passes import for_editing, parse_prop_mirror
@@ -26,16 +24,9 @@ from maptools.sheet.records import Biome
 
 def from_image(image: Image.Image | NDArray[np.uint8], options: Options | None = None) -> Sheet:
     """The sheet that `convert` would make of a Pillow image, or of an array [y, x, RGB or RGBA]. It is not judged."""
-    if isinstance(image, np.ndarray):
-        if image.dtype != np.uint8 or image.shape[2:] not in ((3,), (4,)):
-            raise InputError(f"an image's array must be uint8 as [y, x, 3 or 4], not {image.dtype} {image.shape}")
-        image = Image.fromarray(image)
-    if not isinstance(image, Image.Image) or not min(image.size):
-        raise InputError("this is not a Pillow image or an array of pixels; `load_map` reads a file")
-    require_at_most(max(image.size), MAX_PIXELS_A_SIDE, "pixels a side")
     no_files = MapSource(Path("map"), Path("map"), None, Options())
     conversion = Conversion.prepare(no_files, options or Options(), "map")
-    return refresh_textures(conversion.sheet(conversion.read(to_picture(image.copy(), "PNG"))))
+    return refresh_textures(conversion.sheet(conversion.read(as_picture(image))))
 
 
 def raise_relief(sheet: Sheet, *, clamp: float | None = None, seed: str | None = None, force: bool = False) -> Sheet:

@@ -190,7 +190,7 @@ class Sheet:
         tiles: Codes = self.document["tiles"]
         return tiles
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         return self.height, self.width
 
@@ -258,21 +258,27 @@ class Sheet:
         """The step of high ground that each cell lies on: 0 on the plain or a ramp, 1 on a plateau, 2 on highland."""
         if (stored := self.field("cliffLevels")) is not None:
             return read_only(np.where(self.ramps, np.uint8(0), stored - np.uint8(ord("0"))))
+        if not self.painted("plateau").any():
+            return read_only(np.zeros(self.shape, np.uint8))
         steps = steps_of(self._inferred_landforms, self.painted("mountain"))
         # A sheet that does not store them may have been laid out by other rules, so its heights have the last word.
-        return read_only(steps * (self.levels >= steps * self.game.ground.step_levels) if steps.any() else steps)
+        return read_only(steps * (self.levels >= steps * self.game.ground.step_levels))
 
     @cached_property
     def ramps(self) -> Mask:
         """The cells that lie on a ramp, whatever is painted on them."""
-        stored = self.field("cliffLevels")
-        return read_only(self._inferred_landforms == Landform.RAMP if stored is None else stored == ord(RAMP_LETTER))
+        if (stored := self.field("cliffLevels")) is not None:
+            return read_only(stored == ord(RAMP_LETTER))
+        return self._lying_on("ramp", Landform.RAMP)
 
     @cached_property
     def hills(self) -> Mask:
         """The cells that lie on a painted hill."""
-        painted = self.painted("hill")
-        return read_only(self._inferred_landforms == Landform.HILL if painted.any() else painted)
+        return self._lying_on("hill", Landform.HILL)
+
+    def _lying_on(self, paint: str, form: Landform) -> Mask:
+        painted = self.painted(paint)
+        return read_only(self._inferred_landforms == form if painted.any() else painted)
 
     @cached_property
     def _inferred_landforms(self) -> Codes:
@@ -420,7 +426,8 @@ class Sheet:
         return self.with_fields(objects=[raw for item, raw in stored if not self.game.object_type(item.type).blocks])
 
     def contains(self, x: float, y: float) -> bool:
-        return -0.5 <= x <= self.width - 0.5 and -0.5 <= y <= self.height - 0.5
+        height, width = self.shape
+        return -0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5
 
     def cells_under(self, thing: Start | Item) -> list[Cell]:
         """The cells of the map that a thing stands on; none if it is off the map."""

@@ -1,7 +1,6 @@
 """Which of the grounds round a ramp are its foot and its head. The layout slopes it by these, and a rule checks it."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -58,9 +57,9 @@ def _ends(ramp: Mask, verge: Mask, steps: Codes) -> Mask:
     if _is_causeway(ramp, top, np.logical_or.reduce(lower)):
         return top
 
-    def merit(pair: tuple[int, int]) -> tuple[Fraction, int, int]:
+    def merit(pair: tuple[int, int]) -> tuple[float, int, int]:
         low, high = pair
-        return _facing_length(ramp, grounds[low], grounds[high]) / (high - low), low - high, -low
+        return _facing_length(ramp, grounds[low], grounds[high], high - low), low - high, -low
 
     low, high = max(combinations(grounds, 2), key=merit) if len(grounds) > 2 else grounds
     return grounds[low] | grounds[high]
@@ -94,12 +93,12 @@ def _is_causeway(ramp: Mask, high: Mask, low: Mask) -> bool:
     return bool(lengthwise and highs.min() < start and stop < highs.max() and ((highs < start) | (highs > stop)).all())
 
 
-def _facing_length(ramp: Mask, first: Mask, second: Mask) -> Fraction:
-    """The ramp's mean length between two grounds, weighed by the squared share of its width on which they face."""
+def _facing_length(ramp: Mask, first: Mask, second: Mask, rise: int) -> float:
+    """The ramp's length for each step of rise, weighed by the squared share of its width on which two grounds face."""
     faces, of_first, of_second = (
         [int((beside & ramp).sum()) for beside in neighbours(mask, outside=outside)]
         for mask, outside in ((~ramp, True), (first, False), (second, False))
     )
     return max(
-        Fraction(min(of_first[side], of_second[side - 2]) ** 2 * int(ramp.sum()), faces[side] ** 3) for side in range(4)
+        min(of_first[side], of_second[side - 2]) ** 2 * int(ramp.sum()) / (faces[side] ** 3 * rise) for side in range(4)
     )
