@@ -9,7 +9,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 from msgspec import Struct
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, line_cells, side_pairs, window
@@ -134,6 +133,8 @@ class Gaps:
 
         `crossed` is what the method of that name gives for the route.
         """
+        from scipy.sparse import csgraph, csr_array  # slow to load, and most maps are judged with no search
+
         across = np.zeros(len(self.widths), bool)
         across[crossed] = True
         usable = np.ones_like(across) if usable is None else usable
@@ -150,10 +151,10 @@ class Gaps:
         heads, links = np.roll(tails, len(tails) // 2), np.tile(np.concatenate([gaps, gaps[joins_two]]), 2)
         # Whole numbers add exactly, so equal walls tie in every release of SciPy. The 1 favours fewer gaps.
         weights = np.rint(self.widths[links] * 1024) + 1
-        graph = scipy.sparse.csr_array((weights, (tails, heads)), shape=(2 * len(obstacles),) * 2)
+        graph = csr_array((weights, (tails, heads)), shape=(2 * len(obstacles),) * 2)
         origins = np.unique(first[: len(crossing)])
-        limit = scipy.sparse.csgraph.dijkstra(graph, indices=origins[0])[origins[0] + 1]
-        lengths = scipy.sparse.csgraph.dijkstra(graph, indices=origins, limit=limit)
+        limit = csgraph.dijkstra(graph, indices=origins[0])[origins[0] + 1]
+        lengths = csgraph.dijkstra(graph, indices=origins, limit=limit)
         best = lengths[np.arange(len(origins)), origins + 1].argmin()
         distance, node, wall = lengths[best], origins[best] + 1, []
         while 0 < distance[node] < np.inf:

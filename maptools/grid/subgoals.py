@@ -7,7 +7,6 @@ corners gives the lengths that `TravelGraph` does, and is searched many times fa
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 from msgspec import Struct
 
 from maptools.grid.arrays import CORNERS, Cell, Floats, Ints, Mask
@@ -23,6 +22,8 @@ class SubgoalGraph:
     """
 
     def __init__(self, open_cells: Mask, stops: Sequence[Cell]) -> None:
+        from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
+
         self._stride = stride = open_cells.shape[1] + 2
         is_open = np.pad(open_cells, 1).ravel()
         # For each diagonal step, the cells from which it would cut no corner.
@@ -54,7 +55,7 @@ class SubgoalGraph:
         short, long = np.sort(abs(np.subtract(divmod(tails, stride), divmod(heads, stride))), axis=0)
         rows, columns = np.searchsorted(self._nodes, (tails, heads)).astype(np.int32)
         size = len(self._nodes)
-        self._edges = scipy.sparse.csr_array((long - short + short * DIAGONAL_COST, (rows, columns)), (size, size))
+        self._edges = csr_array((long - short + short * DIAGONAL_COST, (rows, columns)), (size, size))
         self._edges.sort_indices()
         self._reversed = self._edges.T.tocsr()
 
@@ -66,7 +67,9 @@ class SubgoalGraph:
         return np.searchsorted(self._nodes, self._flat(cells))
 
     def search(self, sources: Sequence[Cell]) -> "SubgoalSearch":
-        distance = scipy.sparse.csgraph.dijkstra(self._reversed, indices=self.node_of(sources), min_only=True)
+        from scipy.sparse.csgraph import dijkstra
+
+        distance = dijkstra(self._reversed, indices=self.node_of(sources), min_only=True)
         return SubgoalSearch(self, distance)
 
     def descend(self, distance: Floats, cell: Cell) -> list[Cell]:

@@ -4,7 +4,8 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import Game
-from maptools.grid.arrays import Codes, Floats, Ints, Mask, neighbours
+from maptools.grid.arrays import Codes, Floats, Ints, Mask, dilate_octagon, neighbours
+from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.layout.ramps import slope_ramps
 from maptools.sheet.high_ground import Landform
@@ -27,7 +28,8 @@ def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: G
             f"paint it lower, or set `ground.walk_cap_levels` to {top:g} or more"
         )
     if (hills := forms == Landform.HILL).any():
-        raised = hills | game.mask(paint, "mountain")  # hills lean on mountains
+        ranges = Components(hills | game.mask(paint, "mountain"))  # hills lean on the mountains that are near them
+        raised = ranges.select(ranges.total(dilate_octagon(hills, 2)) > 0)
         near = _lines_through(raised)
         room = np.maximum(ground.walk_cap_levels - CAP_MARGIN_LEVELS - levels[near], 1e-6)
         levels[hills] += _mounds(raised[near], room, ground.gentle_slope)[hills[near]]

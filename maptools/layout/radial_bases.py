@@ -7,10 +7,8 @@ import numpy as np
 from maptools.game.model import Game
 from maptools.grid.arrays import SIDES, Codes, Mask, cells_of, cells_under, dilate, window
 from maptools.grid.components import Components
-from maptools.movement.bases import WAY_OUT_LENGTH_CELLS, has_building_site
-from maptools.sheet.compose import compose_sheet
-from maptools.sheet.records import Biome, Start
-from maptools.sheet.tiles import Tile
+from maptools.movement.bases import base_reach, building_fits, disc_round
+from maptools.sheet.records import Start
 
 MARGIN_CELLS = 4  # round the part of a base that may change
 
@@ -29,7 +27,7 @@ class BaseFitter:
 
     def __init__(self, kinds: CellKinds, radius: float, game: Game) -> None:
         self.kinds, self.radius, self.game = kinds, radius, game
-        self._reach = max(WAY_OUT_LENGTH_CELLS, game.base.within_cells + max(game.base.building_cells))
+        self._reach = base_reach(game.base)
         self._drivable = game.mask(kinds.paint, drivable=True) & ~kinds.cliff
         self._open = self._drivable & ~game.mask(kinds.paint, "barricade")
         self._buildable = self._open & game.mask(game.terrain_of(kinds.paint), buildable=True) & ~kinds.sloped
@@ -37,9 +35,11 @@ class BaseFitter:
     def match(self, labels: Codes, start: Start, wedge: Codes, original: Start) -> None:
         """Give a turned start, in place, the room that the `original` has in the `wedge`."""
         (labels, start), (wedge, original) = self._crop(labels, start), self._crop(wedge, original)
-        if self._buildable[wedge[self._disc(wedge, original)]].all():
+        area, disc = disc_round(original, self.radius, wedge.shape)
+        if self._buildable[wedge[area][disc]].all():
             x, y = cells_under(original.x, original.y)[0]
-            self._clear(labels, self._disc(labels, start), wedge[y, x])
+            area, disc = disc_round(start, self.radius, labels.shape)
+            self._clear(labels[area], disc, wedge[y, x])
         if not self._has_site(labels, start) and self._has_site(wedge, original):
             self._widen(labels, start)
 
@@ -47,30 +47,14 @@ class BaseFitter:
         rows, columns = window(int(start.x), int(start.y), max(self._reach, int(self.radius)) + MARGIN_CELLS)
         return labels[rows, columns], Start(start.player, start.team, start.x - columns.start, start.y - rows.start)
 
-    def _disc(self, labels: Codes, start: Start) -> Mask:
-        ys, xs = np.ogrid[: labels.shape[0], : labels.shape[1]]
-        return np.asarray(np.square(xs - start.x) + np.square(ys - start.y) <= self.radius * self.radius)
-
     def _clear(self, labels: Codes, base: Mask, ground: np.uint8) -> None:
         for wall in np.unique(labels[base & ~self._open[labels]]):  # pushed outward, it still parts what it did
             labels[dilate(base & (labels == wall)) & ~base] = wall
         labels[base & ~self._buildable[labels]] = ground
 
     def _has_site(self, labels: Codes, start: Start) -> bool:
-        sheet = compose_sheet(
-            map_id="",
-            name="",
-            theatre="",
-            biome=Biome.TEMPERATE,
-            cell_m=1,
-            tiles=np.where(self._drivable[labels], Tile.OPEN, Tile.CLIFF).astype(np.uint8),
-            heights=np.zeros(labels.shape),
-            paint=self.kinds.paint[labels],
-            starts=[start],
-            objects=[],
-            game=self.game,
-        )
-        return has_building_site(sheet, start, solid=~self._buildable[labels])
+        level = np.zeros(labels.shape)
+        return building_fits(self.game.base, start, self._drivable[labels], self._buildable[labels], level)
 
     def _widen(self, labels: Codes, start: Start) -> None:
         """Grow the start's ground by a cell at a time, nearest first, wherever that joins and parts nothing."""

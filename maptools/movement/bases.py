@@ -3,44 +3,55 @@
 import math
 
 import numpy as np
-from scipy import ndimage
+from numpy.lib.stride_tricks import sliding_window_view
 
-from maptools.grid.arrays import Floats, Mask, Window, window
+from maptools.game.schema import Base
+from maptools.grid.arrays import Floats, Mask, Shape, Window, cells_under, nonzero, window
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
+from maptools.sheet.records import Item, Start
 
 LEVEL_RELIEF_LEVELS = 0.1
 WAY_OUT_LENGTH_CELLS = 8
 
 
-def surroundings(sheet: Sheet, start: Start, radius: float) -> tuple[Window, Floats, Floats]:
-    """A window that holds everything within `radius` of a start, and each cell's offsets across and down from it."""
-    rows, columns = window(*sheet.cells_under(start)[0], math.ceil(radius) + 1)
-    across = np.arange(sheet.width, dtype=float)[columns] - start.x
-    down = np.arange(sheet.height, dtype=float)[rows, None] - start.y
-    return (rows, columns), across, down
+def disc_round(pin: Start | Item, radius: float, shape: Shape) -> tuple[Window, Mask]:
+    """A window of a grid of this shape, and which of its cells are within `radius` of a pin."""
+    area, across, down = _offsets(pin, radius, shape)
+    return area, across * across + down * down <= radius * radius
+
+
+def base_reach(base: Base) -> int:
+    """How many cells from a start the ground can matter to `building_fits`."""
+    return max(WAY_OUT_LENGTH_CELLS, base.within_cells + max(base.building_cells))
 
 
 def has_building_site(sheet: Sheet, start: Start, solid: Mask) -> bool:
+    """`building_fits` on a sheet, where nothing is built on the `solid` cells."""
+    return building_fits(sheet.game.base, start, sheet.drivable, sheet.buildable & ~solid, sheet.levels)
+
+
+def building_fits(base: Base, start: Start, drivable: Mask, buildable: Mask, levels: Floats) -> bool:
     """Whether a level building fits beside the start, with a wide enough way from it out of the base."""
-    base = sheet.game.base
-    reach = max(WAY_OUT_LENGTH_CELLS, base.within_cells + max(base.building_cells))
-    area, across, down = surroundings(sheet, start, reach + 1)
+    area, across, down = _offsets(start, base_reach(base) + 1, levels.shape)
     offset = np.maximum(abs(across), abs(down))
-    free, levels = sheet.buildable[area] & (offset >= 1) & ~solid[area], sheet.levels[area]
-    lanes = Components(room_for(sheet.drivable[area], base.way_out_cells))
-    far = _overlaps(offset >= min(WAY_OUT_LENGTH_CELLS, offset.max()), base.way_out_cells, base.way_out_cells)
-    leads_out = (lanes.total(far) > 0).take(lanes.labels)
+    lanes = Components(room_for(drivable[area], base.way_out_cells))
+    at_home = room_for(offset < min(WAY_OUT_LENGTH_CELLS, offset.max()), base.way_out_cells)
+    leads_out = lanes.select(lanes.total(~at_home) > 0)
     for width, height in (base.building_cells, base.building_cells[::-1]):
-        relief = ndimage.maximum_filter(levels, (height, width)) - ndimage.minimum_filter(levels, (height, width))
-        beside = _overlaps(offset <= base.within_cells, width, height)
-        if (room_for(free, width, height) & (relief <= LEVEL_RELIEF_LEVELS) & beside & leads_out).any():
-            return True
+        too_far = room_for(offset > base.within_cells, width, height)
+        ys, xs = nonzero(room_for(buildable[area] & (offset >= 1), width, height) & ~too_far & leads_out)
+        if len(ys):
+            sites = sliding_window_view(levels[area], (height, width))[ys - height // 2, xs - width // 2]
+            if np.ptp(sites, axis=(1, 2)).min() <= LEVEL_RELIEF_LEVELS:
+                return True
     return False
 
 
-def _overlaps(mask: Mask, width: int, height: int) -> Mask:
-    """Where a rectangle, placed as `room_for` places it, would overlap the mask."""
-    return np.asarray(ndimage.maximum_filter(mask, (height, width), mode="constant"), bool)
+def _offsets(pin: Start | Item, radius: float, shape: Shape) -> tuple[Window, Floats, Floats]:
+    """A window that holds everything within `radius` of a pin, and each cell's offsets across and down from it."""
+    rows, columns = window(*cells_under(pin.x, pin.y)[0], math.ceil(radius) + 1)
+    across = np.arange(shape[1], dtype=float)[columns] - pin.x
+    down = np.arange(shape[0], dtype=float)[rows, None] - pin.y
+    return (rows, columns), across, down

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import SIDES, Cell, Floats, Ints, Mask, cells_of, window
+from maptools.grid.arrays import SIDES, Cell, Floats, Mask
 from maptools.grid.components import Components
 from maptools.grid.gaps import Gap, Gaps
+from maptools.movement.bases import disc_round
 from maptools.movement.network import Network
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item
@@ -62,13 +63,10 @@ def building_room(ground: Network, item: Item) -> int:
     """The buildable cells near a resource that are joined to it without leaving that neighbourhood."""
     if not (own := ground.entry_cells(item)):
         return 0
-    xs, ys = _cells_within(ground.sheet, item, BUILDING_RADIUS_CELLS)
-    left, top = xs.min(), ys.min()
-    passable = np.zeros((ys.max() - top + 1, xs.max() - left + 1), bool)
-    passable[ys - top, xs - left] = ground.open_cells[ys, xs]
-    labels = Components(passable).labels
-    joined = np.isin(labels[ys - top, xs - left], [labels[y - top, x - left] for x, y in own])
-    return int((joined & ground.sheet.buildable[ys, xs]).sum())
+    area, disc = disc_round(item, BUILDING_RADIUS_CELLS, ground.sheet.shape)
+    labels = Components(ground.open_cells[area] & disc).labels
+    joined = np.isin(labels, [labels[y - area[0].start, x - area[1].start] for x, y in own])
+    return int((joined & ground.sheet.buildable[area]).sum())
 
 
 def slope_degrees(sheet: Sheet, item: Item) -> float:
@@ -103,13 +101,6 @@ def spacings(resources: Sequence[Item]) -> Floats:
 def _is_overlooked(sheet: Sheet, item: Item, reached: Mask) -> bool:
     if not (own := sheet.cells_under(item)):
         return False
-    xs, ys = _cells_within(sheet, item, OVERLOOK_RADIUS_CELLS)
-    rise_m = sheet.heights[ys, xs] - max(sheet.heights[y, x] for x, y in own)
-    return bool((reached[ys, xs] & (rise_m >= OVERLOOK_STEPS * sheet.game.ground.step_levels * sheet.cell_m)).any())
-
-
-def _cells_within(sheet: Sheet, item: Item, radius: int) -> Ints:
-    """The x and the y of the cells within `radius` of an item that is on the map."""
-    area = window(*sheet.cells_under(item)[0], radius + 1)
-    cells = cells_of(np.ones_like(sheet.drivable[area]), area)
-    return np.asarray(cells[np.square(cells - (item.x, item.y)).sum(axis=1) <= radius * radius].T)
+    area, disc = disc_round(item, OVERLOOK_RADIUS_CELLS, sheet.shape)
+    rise_m = sheet.heights[area][disc & reached[area]] - max(sheet.heights[y, x] for x, y in own)
+    return bool((rise_m >= OVERLOOK_STEPS * sheet.game.ground.step_levels * sheet.cell_m).any())

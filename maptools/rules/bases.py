@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from maptools.grid.arrays import cells_of
-from maptools.movement.bases import has_building_site, surroundings
+from maptools.movement.bases import disc_round, has_building_site
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedies, Remedy
@@ -23,8 +23,7 @@ def base_cramped(context: RuleContext) -> Violations:
 def _check_base(context: RuleContext, start: Start) -> Violation | None:
     sheet, limits = context.sheet, context.thresholds
     radius = limits.base_radius(sheet.cell_m)
-    area, across, down = surroundings(sheet, start, radius)
-    base = across**2 + down**2 <= max(radius, 0.75) ** 2  # at the least, the cells that it stands on
+    area, base = disc_round(start, max(radius, 0.75), sheet.shape)  # at the least, the cells that it stands on
     who, own = f"Start {start.player} at {context.at(start)}", sheet.cells_under(start)
     paint = open_paint(sheet, *own[0])
     if (unbuildable := base & ~sheet.buildable[area]).any():

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from maptools.game.model import START
-from maptools.grid.downsample import MIN_WALL_CELLS, MIN_WAY_CELLS
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
 from maptools.wording import plural
@@ -65,6 +64,8 @@ def stroke_lost(context: RuleContext) -> Violations:
     painting = context.sheet.provenance.painting
     violations = []
     for stroke in painting.lost_strokes:
+        from maptools.grid.downsample import MIN_WALL_CELLS, MIN_WAY_CELLS  # slow to load, and seldom needed
+
         effect = "what it parts is joined" if stroke.is_wall else "what it joins is parted"
         width = math.ceil((MIN_WALL_CELLS if stroke.is_wall else MIN_WAY_CELLS) * max(painting.pixels_per_cell))
         violations.append(

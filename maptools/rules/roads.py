@@ -3,9 +3,8 @@
 from functools import partial
 
 import numpy as np
-from scipy import ndimage
 
-from maptools.grid.arrays import Mask, dilate
+from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon
 from maptools.grid.components import Components
 from maptools.grid.radial import Radial
 from maptools.rules.context import RuleContext, Violation, Violations
@@ -51,13 +50,13 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
     width = int(ends.sizes[number])
     steps = max(MIN_RIVER_WIDTHS * width, MIN_RIVER_CELLS)
     area = ends.window(number, steps + 1)
-    inside, around = water[area] & painted[area], np.ones((3, 3), bool)
-    reached = np.zeros_like(water)
-    reached[area] = ndimage.binary_dilation(ends.labels[area] == number, around, steps, inside)
-    goes_on = (dilate(reached[area], corners=True) & inside & ~reached[area]).any()
-    cells = np.count_nonzero(reached)
-    on_edge = cells - np.count_nonzero(reached[1:-1, 1:-1])
-    return bool(goes_on and cells <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
+    inside, reached = water[area] & painted[area], ends.labels[area] == number
+    for _ in range(steps):
+        reached = dilate_octagon(reached, 1) & inside
+    goes_on = (dilate_octagon(reached, 1) & inside & ~reached).any()
+    cells = cells_of(reached, area)
+    on_edge = ((cells == 0) | (cells + 1 == water.shape[::-1])).any(axis=1).sum()
+    return bool(goes_on and len(cells) <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
 
 
 def mostly_road(context: RuleContext) -> Violations:

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, neighbours
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, steepest_slope
 from maptools.grid.distance import room_for
 from maptools.movement.bases import has_building_site
 from maptools.movement.network import Pin
@@ -43,18 +42,20 @@ def open_sites(context: RuleContext, name: str) -> Mask:
         sites &= room_for(np.ones_like(free), 2 * border + side)
     if sheet.game.object_type(name).resource:
         limits = context.thresholds
-        rise_m = np.max([abs(beside - sheet.heights) for beside in neighbours(sheet.heights)], axis=0)
-        sites &= rise_m <= round(math.tan(math.radians(min(limits.resource_slope_degrees, 89))), 6) * sheet.cell_m
+        max_slope = round(math.tan(math.radians(min(limits.resource_slope_degrees, 89))), 6)
+        sites &= steepest_slope(sheet.heights) <= max_slope * sheet.cell_m
         sites &= ~sheet.radius_mask(sheet.resources, math.ceil(limits.resource_spacing_cells) - 1, square=True)
     return sites
 
 
 def base_sites(context: RuleContext) -> Mask:
     """Where the ground all round is fit for a base. `has_room_to_build` checks the rest, a cell at a time."""
+    from scipy import ndimage  # slow to load, and only mending needs it
+
     sheet, limits, lands = context.sheet, context.thresholds, context.ground.lands
     side = 2 * int(limits.base_radius(sheet.cell_m)) + 1
     relief_m = ndimage.maximum_filter(sheet.heights, side) - ndimage.minimum_filter(sheet.heights, side)
-    roomy = (lands.sizes >= min(MIN_HOME_CELLS, lands.sizes.max())).take(lands.labels)
+    roomy = lands.select(lands.sizes >= min(MIN_HOME_CELLS, lands.sizes.max()))
     sites: Mask = room_for(sheet.buildable, side) & (relief_m <= limits.base_relief_m)
     return sites & roomy & open_sites(context, START)
 
