@@ -51,7 +51,11 @@ def floats_to_ints(value: Any) -> Any:
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     if isinstance(value, dict):
-        return {key: item if type(item) in (str, int) else floats_to_ints(item) for key, item in value.items()}
+        # Thousands of props come through here, so their plain values are spared a call.
+        return {
+            key: item if type(item) in (str, int) or (type(item) is float and item % 1) else floats_to_ints(item)
+            for key, item in value.items()
+        }
     return [floats_to_ints(item) for item in value] if isinstance(value, (list, tuple)) else value
 
 

@@ -88,14 +88,17 @@ class TravelGraph:
             allowed |= (ends & beside[dx, 0] & beside[0, dy] if dx and dy else ends) * np.uint8(1 << slot)
         # A barred move leads back to its own cell. Rows of one length are far quicker to build than ragged ones.
         offsets = _BITS * np.array([dy * width + dx for dx, dy in STEPS], np.int32)
-        heads, costs = np.empty((height, width * len(STEPS)), np.int32), np.empty((height, width * len(STEPS)))
-        own, lengths = np.arange(width, dtype=np.int32).repeat(len(STEPS)), np.tile(STEP_LENGTHS, width)
-        factors = None if cost is None else cost.ravel()
+        firsts = np.append(np.int32(0), np.cumsum(open_cells, dtype=np.int32) * np.int32(len(STEPS)))
+        heads, costs = np.empty(firsts[-1], np.int32), np.empty(firsts[-1])
+        lengths, factors = np.tile(STEP_LENGTHS, width), None if cost is None else cost.ravel()
         for y in range(height):  # a row at a time stays in the cache, and needs no second copy of the graph
-            heads[y] = offsets.take(allowed[y], axis=0).ravel() + (tails := own + y * width)
-            costs[y] = lengths if factors is None else (factors.take(tails) + factors.take(heads[y])) / 2 * lengths
-        rows = np.arange(0, heads.size + 1, len(STEPS), dtype=np.int32)
-        self._moves = csr_array((costs.ravel(), heads.ravel(), rows), shape=(allowed.size,) * 2)
+            xs, row = np.flatnonzero(open_cells[y]), slice(firsts[y * width], firsts[(y + 1) * width])
+            tails = (xs + y * width).repeat(len(STEPS))
+            heads[row] = ends = tails + offsets.take(allowed[y].take(xs), axis=0).ravel()
+            costs[row] = lengths[: len(ends)]
+            if factors is not None:
+                costs[row] *= (factors.take(tails) + factors.take(ends)) / 2
+        self._moves = csr_array((costs, heads, firsts), shape=(allowed.size,) * 2)
 
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""

@@ -20,7 +20,6 @@ from maptools.errors import InputError, error_context
 from maptools.grid.radial import MIRRORS, Mirror
 from maptools.grid.symmetry import Symmetry
 from maptools.options import kinds, scenario
-from maptools.options.dates import DATE
 from maptools.options.kinds import FILE, FLAG, NAME_OR_FILE, TEXT, Kind, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
 from maptools.options.scenario import Entries
@@ -84,7 +83,7 @@ class Options:
     name: str | None = option(TEXT, "The name that players see.", panel=CREDITS)
     author: str | None = option(TEXT, "Who made the map.", panel=CREDITS)
     licence: str | None = option(TEXT, "The map's licence, by its short (SPDX) name, such as CC0-1.0.", panel=CREDITS)
-    date: datetime.date | str | None = option(DATE, "The day that the map was made.", panel=CREDITS)
+    date: datetime.date | str | None = option(kinds.DATE, "The day that the map was made.", panel=CREDITS)
     mirror: Mirror | str = option(
         kinds.MIRROR,
         "Paint one part, and have it copied to the other players. The mode says which part: "

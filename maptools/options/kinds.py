@@ -1,5 +1,6 @@
 """The types of value that options take. Each parser accepts the command line's text, TOML's value or Python's."""
 
+import datetime
 import math
 import re
 import unicodedata
@@ -88,6 +89,14 @@ def _name_or_file(value: Any) -> Path | str:
     """A bare word stays text, as the name of something that comes with maptools."""
     is_name = isinstance(value, str) and re.fullmatch(r"[\w-]+", value)
     return value.lower() if is_name and not Path(value[:255]).is_file() else _file(value)
+
+
+def _date(value: Any) -> str:
+    """As YYYY-MM-DD, from text or from a TOML date. A time of day is dropped."""
+    with suppress(ValueError):
+        if isinstance(value, str | datetime.date):
+            return datetime.datetime.fromisoformat(str(value).strip()).date().isoformat()
+    raise InputError("this must be a date as YYYY-MM-DD, such as 2024-05-31")
 
 
 def _cells(value: Any) -> str:
@@ -212,6 +221,7 @@ LEVELS = Kind(
     Annotated[float, Meta(gt=0)],
     "LEVELS",
 )
+DATE = Kind(_date, datetime.date, "YYYY-MM-DD")
 MIRROR = Kind(parse_mirror, Literal[tuple(MIRRORS)], "[MODE]")
 CELLS = Kind(_cells, str | int | tuple[int, int], "WxH")
 TEAMS = Kind(_teams, Teams, "1,2/3,4")

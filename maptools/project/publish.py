@@ -41,8 +41,8 @@ def schematic_path_for(sheet_path: Path) -> Path:
 class Destination:
     """Where a sheet and its schematic will go. It is checked at once, before any work, and again as it is written.
 
-    `earlier` is the sheet that is there now, if any. With `in_place` it is the one that a pass is about to read,
-    which is rewritten whoever made it.
+    `earlier` is the sheet that is there now, if any, less its larger grids. With `in_place` it is the one that a pass
+    is about to read, which is rewritten whoever made it.
     """
 
     def __init__(
@@ -89,9 +89,10 @@ class Destination:
 
     def _check(self) -> None:
         if (state := state_of(self.path)) != self._checked_state:
-            self.earlier = require_replaceable_sheet(
+            found = require_replaceable_sheet(
                 self.path, inputs=self._inputs, force=self._force, likely=_written.get(self.path)
             )
+            self.earlier = found and found.with_fields(heightmap=None, paint=None, terrain=None, cliffLevels=None)
             self._checked_state = state
         if self.schematic_path:
             require_replaceable(self.schematic_path, is_signed, inputs=self._inputs, force=self._force)

@@ -93,18 +93,24 @@ def mix_colours(first: Rgb, second: Rgb, share: NDArray[np.floating]) -> Colours
 def daylight(sheet: Sheet) -> Colours:
     """Brightness for each cell: lit from the top left, with higher ground a little paler."""
     ground, levels = sheet.game.ground, np.maximum(sheet.levels.astype(np.float32), 0)
+    light = _facing(levels, sheet.tiles == Tile.CLIFF, ground.max_slope)
+    light *= 0.42 / (0.7 + abs(light))
     # A step has its own tone, so only the height above it counts here.
-    above = levels - np.float32(ground.step_levels) * sheet.steps
-    above -= above.min(where=sheet.drivable, initial=above.max())
-    facing = _facing(levels, sheet.tiles == Tile.CLIFF, ground.max_slope)
-    return np.asarray(1 + 0.42 * facing / (0.7 + abs(facing)) + 0.055 * above.clip(0, ground.walk_cap_levels))
+    levels -= np.float32(ground.step_levels) * sheet.steps
+    levels -= levels.min(where=sheet.drivable, initial=levels.max())
+    light += 1 + 0.055 * levels.clip(0, ground.walk_cap_levels, out=levels)
+    return light
 
 
 def _facing(levels: Colours, cliffs: Mask, max_slope: float) -> Colours:
     """The rise toward the bottom right. The foot of a cliff lies in its shadow, but does not catch its face's light."""
     east, south, west, north = neighbours(levels)
-    east, south = (np.where((beside - levels > max_slope) & ~cliffs, levels, beside) for beside in (east, south))
-    return np.asarray((east - west + south - north) / 2)
+    facing = np.zeros_like(levels)
+    for ahead, behind in ((east, west), (south, north)):
+        facing += np.where((ahead - levels > max_slope) & ~cliffs, levels, ahead)
+        facing -= behind
+    facing /= 2
+    return facing
 
 
 def hatchings(sheet: Sheet) -> Codes:

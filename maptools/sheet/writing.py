@@ -1,7 +1,8 @@
 """A sheet as JSON text, with one grid row or one record on a line so that a diff is readable, and its checksum."""
 
 import hashlib
-from collections.abc import Mapping
+import io
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,30 +23,33 @@ def encode(document: Mapping[str, Any]) -> bytes:
 
 
 def by_lines(document: Mapping[str, Any]) -> bytes:
-    fields = (json.encode(name) + b": " + _encoded(name, value) for name, value in document.items())
-    return b"".join([b"{\n", b",\n".join(fields), b"\n}\n"])
+    text = io.BytesIO()  # which hands over its buffer, where joining the lines would hold each of them twice
+    for number, (name, value) in enumerate(document.items()):
+        text.write((b",\n" if number else b"{\n") + json.encode(name) + b": ")
+        if (lines := _lines(name, value)) is None:
+            text.write(json.encode(value))
+            continue
+        opening, closing = (b"{", b"}") if name == "meta" else (b"[", b"]")
+        text.writelines((b",\n " if index else opening + b"\n ") + line for index, line in enumerate(lines))
+        text.write(b"\n" + closing)
+    text.write(b"\n}\n")
+    return text.getvalue()
 
 
-def _encoded(name: str, value: Any) -> bytes:
-    if name == "meta":
-        return _lines([json.encode(key) + b": " + json.encode(item) for key, item in value.items()], b"{}")
-    if isinstance(value, np.ndarray) and name in LETTER_GRIDS:
-        return _lines([b'"' + row.tobytes() + b'"' for row in value], b"[]")
-    if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.max() < 10:
-        text = np.full((len(value), 2 * value.shape[1] + 1), ord(","), np.uint8)
-        text[:, 0], text[:, 1::2], text[:, -1] = ord("["), value + ord("0"), ord("]")
-        return _lines(list(map(bytes, text)), b"[]")
-    if isinstance(value, np.ndarray):
-        # Adding zero turns -0.0 into 0.0, and a whole number needs no ".0".
-        rows = (json.encode((row + 0).tolist()) for row in value)
-        return _lines([row.replace(b".0,", b",").replace(b".0]", b"]") for row in rows], b"[]")
-    if isinstance(value, list) and value:
-        return _lines([json.encode(item) for item in value], b"[]")
-    return json.encode(value)
-
-
-def _lines(lines: list[bytes], brackets: bytes) -> bytes:
-    return b"".join([brackets[:1], b"\n ", b",\n ".join(lines), b"\n", brackets[1:]])
+def _lines(name: str, value: Any) -> Iterable[bytes] | None:
+    """The lines of a field that takes several."""
+    if name == "meta" and value:
+        return (json.encode(key) + b": " + json.encode(item) for key, item in value.items())
+    if not isinstance(value, np.ndarray):
+        return map(json.encode, value) if isinstance(value, list) and value else None
+    if name in LETTER_GRIDS:
+        return (b'"' + row.tobytes() + b'"' for row in value)
+    if value.dtype == np.uint8 and value.max() < 10:
+        digits = np.full((len(value), 2 * value.shape[1] + 1), ord(","), np.uint8)
+        digits[:, 0], digits[:, 1::2], digits[:, -1] = ord("["), value + ord("0"), ord("]")
+        return map(bytes, digits)
+    # Adding zero turns -0.0 into 0.0, and a whole number needs no ".0".
+    return (json.encode((row + 0).tolist()).replace(b".0,", b",").replace(b".0]", b"]") for row in value)
 
 
 def _grid_digest(grid: NDArray[Any]) -> str:
