@@ -137,5 +137,11 @@ def test_a_refusal_says_what_would_fit(grid, options, advice):
     assert advice in run("export", sheet, "--to", "arena", "-o", "arena.json", status=2).stderr
 
 
+def test_a_spawn_in_a_nook_that_has_no_waypoint_is_refused():
+    nook = ("m", 60, 24, 78, 38), ("g", 69, 30, 75, 30), ("g", 75, 24, 75, 30), ("S", 69, 30)
+    with pytest.raises(InputError, match=r"cannot get to start 2 at cell \(69, 30\)"):
+        exported(sheet_of(meadow(*nook)))
+
+
 def test_the_size_that_is_advised_fits():
     accepted(sheet_of(meadow(size=(178, 88))))

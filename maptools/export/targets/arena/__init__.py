@@ -45,9 +45,9 @@ def make(request: Request) -> Bundle:
     attempts = [_fill_pockets(ground, header, pins, *grid) for grid in grids]
     arena, filled, cut_off = min(attempts, key=lambda attempt: (len(attempt[2]), attempt[1].sum()))
     if cut_off:
-        width = max(spacing for spacing, _ in grids) + 1
+        width, origin = max(spacing for spacing, _ in grids) + 1, pins[cut_off[-1] is pins[0]]
         raise InputError(
-            f"the arena's bots cannot get to {_place(cut_off[-1])} from {_place(pins[0])}; paint a way on foot that is "
+            f"the arena's bots cannot get to {_place(cut_off[-1])} from {_place(origin)}; paint a way on foot that is "
             f"{width} cells wide, with any ramp running along a row or a column"
         )
     return Bundle({request.filename: json_bytes(floats_to_ints(arena))}, _remarks(ground, filled, len(flags)))
@@ -75,18 +75,19 @@ def _require_room(ground: ArenaGround, pin: Start | Item) -> None:
         raise InputError(f"{_place(pin)} would be in a wall of the arena; move it onto open ground, off the map's edge")
 
 
+def _metres(ground: ArenaGround, pin: Start | Item) -> dict[str, float]:
+    x, z = pin.x - (ground.sheet.width - 1) / 2, pin.y - (ground.sheet.height - 1) / 2
+    return {"x": round(x * ground.cell_m, 4), "z": round(z * ground.cell_m, 4)}
+
+
 def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
     """All of the descriptor but its ground and its waypoints."""
     sheet, game = ground.sheet, ground.sheet.game
 
-    def metres(pin: Start | Item) -> dict[str, float]:
-        x, z = pin.x - (sheet.width - 1) / 2, pin.y - (sheet.height - 1) / 2
-        return {"x": round(x * ground.cell_m, 4), "z": round(z * ground.cell_m, 4)}
-
     def spawn(start: Start, enemies: list[Start]) -> dict[str, float]:
         """It faces the enemy. The yaw is in radians from +z toward +x, as in the game's own maps."""
         east, south = (sum(getattr(enemy, axis) - getattr(start, axis) for enemy in enemies) for axis in "xy")
-        return metres(start) | {"yaw": round(math.atan2(east, south), 4)}
+        return _metres(ground, start) | {"yaw": round(math.atan2(east, south), 4)}
 
     teams = list(sheet.teams.values())
     commonest = np.bincount(sheet.terrain[ground.open_cells]).argmax()
@@ -103,7 +104,8 @@ def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
             for side, team, enemies in zip(SIDES, teams, teams[::-1], strict=True)
         },
         "ctf": [
-            {"id": f"F{number}", "label": f"Flag {number}", **metres(flag)} for number, flag in enumerate(flags, 1)
+            {"id": f"F{number}", "label": f"Flag {number}", **_metres(ground, flag)}
+            for number, flag in enumerate(flags, 1)
         ],
         "props": [],
         "pickups": [],
@@ -113,7 +115,7 @@ def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
 def _fill_pockets(
     ground: ArenaGround, header: dict[str, Any], pins: list[Start | Item], apart: int, first: int
 ) -> tuple[dict[str, Any], Mask, list[Start | Item]]:
-    """The descriptor with all its waypoints joined, the cells that were filled for that, and the pins among them.
+    """The descriptor with all its waypoints joined, the cells that were filled for that, and the pins cut off.
 
     A filled cell can part two more waypoints, so it repeats until the graph is whole. Mirror images are filled too.
     """
@@ -125,7 +127,8 @@ def _fill_pockets(
         arena = header | ground.describe(filled) | grid
         if cut_off := [pin for pin in pins if any(filled[y, x] for x, y in sheet.cells_under(pin))]:
             return arena, filled, cut_off
-        points, parts = Waypoints(arena).label(), np.zeros(sheet.shape, int)
+        waypoints = Waypoints(arena)
+        points, parts = waypoints.label(), np.zeros(sheet.shape, int)
         parts[first::apart, first::apart][: points.shape[0], : points.shape[1]] = points
         if not points.any():
             return arena, filled, pins[1:]
@@ -133,7 +136,7 @@ def _fill_pockets(
         nearest = (np.square(xs - home[0]) + np.square(ys - home[1])).argmin()
         joined = parts == parts[ys[nearest], xs[nearest]]
         if not (strays := (parts > 0) & ~joined).any():
-            return arena, filled, []
+            return arena, filled, [pin for pin in pins if not waypoints.can_enter(**_metres(ground, pin))]
         pockets = ground.open_cells & dilate(strays, corners=True) & (distance_to(strays) < distance_to(joined))
         if cut_off := [pin for pin in pins if any(pockets[y, x] for x, y in sheet.cells_under(pin))]:
             return arena, filled, cut_off

@@ -20,6 +20,7 @@ MAX_POINTS = 4000
 POINT_CLEARANCE_M, EDGE_CLEARANCE_M = 0.5, 0.25
 STRIDE_M, SAMPLES_A_STRIDE = 0.45, 3
 MAX_STEP_M = 0.27  # the game allows 0.30, and samples a line at other places than these
+ENTRY_STEPS = 2  # a spawn or a flag needs a point within this many of the grid's steps
 HALF_OF_THE_NEIGHBOURS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
@@ -36,23 +37,30 @@ class Waypoints:
         self._floors = [(height, _edges(list(boxes))) for height, boxes in groupby(floors, lambda box: box["h"])]
         self._solids = _edges([box for box in arena["boxes"] if not box["walkable"]])
         self._ramps = arena["ramps"]
+        self._kept = ~_inside(self._solids, self.xs, self.zs, POINT_CLEARANCE_M)
 
     def label(self) -> Ints:
         """For each point, the number of its connected part of the graph, from 1; 0 where a solid removes it."""
-        kept = ~_inside(self._solids, self.xs, self.zs, POINT_CLEARANCE_M)
-        padded, pairs = np.pad(kept, 1), []
+        kept, padded, pairs = self._kept, np.pad(self._kept, 1), []
         for dx, dz in HALF_OF_THE_NEIGHBOURS:
             beside = padded[1 + dz :, 1 + dx :][: len(self.zs), : len(self.xs)]
-            firsts = np.flatnonzero(kept & beside & self._is_walkable(dx * self.step, dz * self.step))
+            firsts = np.flatnonzero(kept & beside & self._is_walkable(self.xs, self.zs, dx * self.step, dz * self.step))
             pairs.append((firsts, firsts + dz * len(self.xs) + dx))
         firsts, seconds = np.concatenate(pairs, axis=1)
         graph = sparse.coo_array((np.ones(len(firsts), bool), (firsts, seconds)), shape=(kept.size, kept.size))
         return np.where(kept, connected_components(graph, directed=False)[1].reshape(kept.shape) + 1, 0)
 
-    def _is_walkable(self, east_m: float, south_m: float) -> Mask:
-        """Whether the line from each point to the place at this offset is clear of solids and of high steps."""
-        count = math.ceil(math.hypot(east_m, south_m) / STRIDE_M * SAMPLES_A_STRIDE)
-        samples = [(self.xs + east_m * index / count, self.zs + south_m * index / count) for index in range(count + 1)]
+    def can_enter(self, x: float, z: float) -> bool:
+        """Whether a bot at a place can walk straight to a point nearby."""
+        easts, souths = np.meshgrid(self.xs - x, self.zs - z)
+        near = self._kept & (np.hypot(easts, souths) <= ENTRY_STEPS * self.step)
+        offsets = sorted(zip(easts[near], souths[near], strict=True), key=lambda offset: math.hypot(*offset))
+        return any(self._is_walkable(np.array([x]), np.array([z]), *offset).item() for offset in offsets)
+
+    def _is_walkable(self, xs: Floats, zs: Floats, east_m: float, south_m: float) -> Mask:
+        """Whether the line from each place of a grid to this offset from it is clear of solids and of high steps."""
+        count = max(math.ceil(math.hypot(east_m, south_m) / STRIDE_M * SAMPLES_A_STRIDE), 1)
+        samples = [(xs + east_m * index / count, zs + south_m * index / count) for index in range(count + 1)]
         blocked = np.array([_inside(self._solids, xs, zs, EDGE_CLEARANCE_M) for xs, zs in samples]).any(axis=0)
         heights = np.array([self._ground(xs, zs) for xs, zs in samples])
         for lag in range(1, SAMPLES_A_STRIDE + 1):
