@@ -11,13 +11,12 @@ from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.export.things import EngineUnit, engine_object_name, engine_units
 from maptools.grid.arrays import Cell, Mask, Shape, Window, cells_of, cells_under, dilate, widen, window
-from maptools.grid.components import Components
 from maptools.grid.symmetry import Symmetry, Transform
 from maptools.grid.travel import TravelGraph, direct_distance
 from maptools.movement.network import Network, Pin
-from maptools.movement.solids import footprint_side, solid_cells
+from maptools.movement.solids import solid_cells
 from maptools.rules.context import RuleContext
-from maptools.rules.engine import game_limit
+from maptools.rules.engine import SolidGround, game_limit
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start, Unit
@@ -105,9 +104,10 @@ class FreeGround:
 
     def __init__(self, sheet: Sheet, symmetry: Symmetry, units: Sequence[EngineUnit] = ()) -> None:
         self.sheet, self.symmetry = sheet, symmetry
-        self.free = sheet.drivable & ~solid_cells(sheet)
-        self._shared_land = self._find_shared_land()
-        self.free &= ~sheet.barricaded & ~sheet.radius_mask(sheet.starts, 1.5, square=True)
+        self._network = Network(sheet.cleared())
+        ground = SolidGround(self._network, solid_cells(sheet))
+        self._home_land = ~symmetry.spread(~np.isin(ground.areas.labels, list(ground.homes)))
+        self.free = ground.areas.mask & ~sheet.barricaded & ~sheet.radius_mask(sheet.starts, 1.5, square=True)
         self.reserved = dilate(sheet.barricaded, corners=True) | sheet.zoned
         self.reserved |= sheet.radius_mask(sheet.starts, 2.5, square=True)
         self.reserved |= sheet.radius_mask(sheet.pins, 1.5, square=True)
@@ -126,8 +126,7 @@ class FreeGround:
     @cached_property
     def lanes(self) -> Mask:
         """Roads, ramps, and each start's shortest routes to the others and to every objective, shut and cleared."""
-        sheet = self.sheet
-        network = Network(sheet.cleared())
+        sheet, network = self.sheet, self._network
         goals: list[Pin] = [*sheet.starts, *sheet.objectives]
         routes: Mask = np.zeros(sheet.shape, bool)
         for open_cells in (sheet.drivable, sheet.drivable & ~sheet.barricaded)[: 1 + bool(sheet.barricades)]:
@@ -212,7 +211,7 @@ class FreeGround:
         left, top = area[1].start, area[0].start
         sources = [(x - left, y - top) for x, y in self.sheet.cells_under(start)]
         travel = TravelGraph(self.sheet.drivable[area] & ~self.sheet.barricaded[area]).search(sources).distance
-        usable = np.isfinite(travel) & self._shared_land[area] & self.free[area]
+        usable = np.isfinite(travel) & self._home_land[area] & self.free[area]
         east, south = toward_middle(self.sheet, start)
         spot_x, spot_y = start.x + ahead * east - aside * south, start.y + ahead * south + aside * east
 
@@ -247,17 +246,6 @@ class FreeGround:
             yaw = (90 if east > 0 else 270) if abs(east) > abs(south) else (180 if south > 0 else 0)
             facings |= {start: transform.heading(yaw) for start, transform in orbit}
         return facings
-
-    def _find_shared_land(self) -> Mask:
-        """The free land on which the starts meet, as against any pocket that a base shuts off."""
-        before, after = Network(self.sheet.cleared()), Components(self.free)
-        shared: dict[int, set[int]] = {}
-        for start in self.sheet.starts:
-            land = before.land_of(start)
-            ring = self.around(start, max(footprint_side(self.sheet, start) // 2 + 1, 2))
-            beside = set(after.labels[ring & self.free & (before.lands.labels == land)].tolist())
-            shared[land] = shared.get(land, beside) & beside or shared.get(land, beside) | beside
-        return ~self.symmetry.spread(~np.isin(after.labels, [land for lands in shared.values() for land in lands]))
 
 
 def _cells_of_unit(sheet: Sheet, unit: EngineUnit) -> list[Cell]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import cells_of, widen
+from maptools.grid.arrays import Cell, Mask, cells_of, widen
+from maptools.grid.components import Components
 from maptools.movement.network import Network, Pin
 from maptools.movement.solids import footprint, footprint_side, solid_pins
 from maptools.rules.context import RuleContext, Violation, Violations
@@ -12,6 +13,18 @@ from maptools.rules.pins import ground_name, pin_name
 from maptools.rules.reach import builders
 from maptools.rules.remedies import Remedies
 from maptools.rules.sites import relocate
+from maptools.sheet.model import Sheet
+
+
+def padding(sheet: Sheet) -> Cell:
+    """The cells that an export adds on each side, across and down; negative if the map is too large.
+
+    They take the engine's border, as far as its limit leaves room, so that the map's own edge can be used.
+    """
+    limits = sheet.game.limits
+    border = max(limits.unbuildable_border_cells, limits.closed_border_cells)
+    across, down = (min((limits.max_side_cells - side) // 2, border) for side in (sheet.width, sheet.height))
+    return across, down
 
 
 def game_limit(context: RuleContext) -> Violations:
@@ -25,8 +38,7 @@ def _limit_violations(context: RuleContext) -> Iterator[Violation]:
             f"The map has {len(sheet.starts)} starts, and {title} holds at most {limits.max_players} players. "
             "Remove some start dots."
         )
-    # An export pads the map by as much as the limit leaves, and the engine's border then falls in that padding.
-    pad_x, pad_y = ((limits.max_side_cells - side) // 2 for side in (sheet.width, sheet.height))
+    pad_x, pad_y = padding(sheet)
     closed, open_edge = limits.closed_border_cells, False
     for pad, rows in ((pad_y, sheet.drivable), (pad_x, sheet.drivable.T)):
         open_edge |= pad < closed and bool(rows[: closed - pad].any() or rows[pad - closed :].any())
@@ -38,7 +50,7 @@ def _limit_violations(context: RuleContext) -> Iterator[Violation]:
         )
         return
     border = limits.unbuildable_border_cells
-    for pin in context.distinct([pin for pin in solid_pins(sheet) if _inset(context, pin, pad_x, pad_y) < border]):
+    for pin in context.distinct([pin for pin in solid_pins(sheet) if _inset(sheet, pin) < border]):
         yield Violation(
             f"{pin_name(pin)} at {context.at(pin)} is too near the edge: {title} builds nothing within {border} cells "
             f"of it. Move the dot inward, or keep the map to {limits.max_side_cells - 2 * border} cells a side.",
@@ -46,10 +58,11 @@ def _limit_violations(context: RuleContext) -> Iterator[Violation]:
         )
 
 
-def _inset(context: RuleContext, pin: Pin, pad_x: int, pad_y: int) -> int:
+def _inset(sheet: Sheet, pin: Pin) -> int:
     """The cells between a pin's footprint and the nearest edge of the padded map."""
-    (rows, columns), (height, width) = footprint(context.sheet, pin), context.sheet.shape
-    return int(min(min(columns.start, width - columns.stop) + pad_x, min(rows.start, height - rows.stop) + pad_y))
+    (rows, columns), (height, width), (pad_x, pad_y) = footprint(sheet, pin), sheet.shape, padding(sheet)
+    across, down = min(columns.start, width - columns.stop), min(rows.start, height - rows.stop)
+    return int(min(max(across, 0) + pad_x, max(down, 0) + pad_y))
 
 
 def footprint_blocked(context: RuleContext) -> Violations:
@@ -78,39 +91,44 @@ def footprint_blocked(context: RuleContext) -> Violations:
     return context.distinct_violations(violations)
 
 
+class SolidGround:
+    """A mover's network once the solid things stand on it, which may part its lands into `areas`.
+
+    `homes` are the numbers of the areas in which the starts of each land meet, as against any pocket behind a base.
+    `cut_off` are the starts that touch none of those.
+    """
+
+    def __init__(self, bare: Network, solid: Mask) -> None:
+        self._bare, self.areas = bare, Components(bare.open_cells & ~solid)
+        beside = {start: self.areas_beside(start) for start in bare.sheet.starts if bare.land_of(start)}
+        self._shared: dict[int, set[int]] = {}
+        self.cut_off: list[Pin] = []
+        # The start with the most room goes first, so that it is the one in the pocket that is cut off.
+        for start in sorted(beside, key=lambda start: -self.areas.sizes[list(beside[start])].sum()):
+            if common := self._shared.get(land := bare.land_of(start), beside[start]) & beside[start]:
+                self._shared[land] = common
+            else:
+                self.cut_off.append(start)
+        self.homes = set[int]().union(*self._shared.values(), *map(self.areas_beside, self.cut_off))
+
+    def areas_beside(self, pin: Pin) -> set[int]:
+        ring = widen(footprint(self._bare.sheet, pin), 1)
+        return set(self.areas.labels[ring][self._bare.lands.labels[ring] == self._bare.land_of(pin)].tolist()) - {0}
+
+    def had_way_to(self, pin: Pin) -> bool:
+        """Whether a start would reach a pin if nothing were solid."""
+        return self._bare.land_of(pin) in self._shared
+
+
 def pin_walled_in(context: RuleContext) -> Violations:
     """Only what the solid things cut off is reported. What the ground does is for the rules on reach."""
     sheet = context.sheet
     if not (context.solid.any() and context.standing):
         return []
-    networks = [
-        (bare, Network(sheet, open_cells=bare.open_cells & ~context.solid)) for bare in context.shared(builders)
-    ]
-
-    def lands_beside(pin: Pin, bare: Network, filled: Network) -> set[int]:
-        ring = widen(footprint(sheet, pin), 1)
-        return set(filled.lands.labels[ring][bare.lands.labels[ring] == bare.land_of(pin)].tolist()) - {0}
-
-    vehicles, filled = networks[0]
-    shared: dict[int, set[int]] = {}
-    cut_off: list[Pin] = []
-    # The start with the most room goes first, so that it is the one in the pocket that is named.
-    beside = {start: lands_beside(start, vehicles, filled) for start in context.standing}
-    for start in sorted(beside, key=lambda start: -filled.lands.sizes[list(beside[start])].sum()):
-        if common := shared.get(land := vehicles.land_of(start), beside[start]) & beside[start]:
-            shared[land] = common
-        else:
-            cut_off.append(start)
-    homes = [
-        (set(map(bare.land_of, beside)), set().union(*(lands_beside(start, bare, filled) for start in beside)))
-        for bare, filled in networks
-    ]
+    grounds = [SolidGround(bare, context.solid) for bare in context.shared(builders)]
+    cut_off = list(grounds[0].cut_off)
     for pin in (pin for pin in sheet.objectives if context.ground.land_of(pin)):
-        reached = [
-            not after.isdisjoint(lands_beside(pin, bare, filled))
-            for (bare, filled), (before, after) in zip(networks, homes, strict=True)
-            if bare.land_of(pin) in before
-        ]
+        reached = [ground.homes & ground.areas_beside(pin) for ground in grounds if ground.had_way_to(pin)]
         if reached and not any(reached):
             cut_off.append(pin)
     return [

@@ -15,12 +15,12 @@ from maptools.export.targets.warzone2100.tilesets import TILESETS
 from maptools.export.targets.zero_ad.biomes import LOOKS
 from maptools.game.load import default_game
 from maptools.movement.solids import solid_cells
-from maptools.project.export import TARGETS, download
+from maptools.project.export import TARGETS, download, export_map
 from maptools.rules.ruler import for_engine
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop
 from maptools.sheet.tiles import Tile
-from tests.export.kit import cell_at, files_of, middle, read_warzone, read_zero_ad, valley
+from tests.export.kit import cell_at, files_of, middle, on_disk, read_warzone, read_zero_ad, valley
 from tests.kit import letters, meadow, sheet_of, stroked, west_half
 
 SIDE = 48
@@ -315,3 +315,12 @@ def test_plain_names_are_safe_and_tell_ids_apart(first, second):
     assert name.replace("-", "_").isidentifier()
     assert len(name) <= 32
     assert (name == plain_name(second)) == (first == second)
+
+
+@pytest.mark.parametrize("target", ["warzone2100", "0ad"])
+def test_oil_in_a_pocket_behind_a_base_is_refused(target):
+    """The base stands in the pocket's only door, so it touches the pocket, and its workers start outside."""
+    walls = ("m", 0, 20, 10, 40), ("g", 1, 24, 6, 36), ("g", 7, 29, 11, 30 + (target == "0ad")), ("O", 3, 30)
+    sheet = sheet_of(meadow(*walls, ("S", 10, 30), ("O", 16, 22)))
+    errors = export_map(on_disk(sheet), target, "out").report.errors
+    assert [error.cells for error in errors if error.rule == "pin-walled-in"] == [((3, 30),)]

@@ -10,31 +10,32 @@ from maptools.export.placing import checked_starts
 from maptools.export.targets.warzone2100.level import level_file
 from maptools.export.targets.warzone2100.level import level_name as level_name
 from maptools.export.targets.warzone2100.objects import ENGINE, place_objects
-from maptools.export.targets.warzone2100.terrain import border_for, map_file, types_file
+from maptools.export.targets.warzone2100.terrain import map_file, types_file
 from maptools.export.targets.warzone2100.tilesets import TILESETS
 from maptools.export.variation import Variation
+from maptools.rules.engine import padding
 from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
 
 
 def make(request: Request) -> Bundle:
     sheet = for_engine(request.sheet, ENGINE)
-    starts, border, tileset = checked_starts(sheet), border_for(sheet), TILESETS[sheet.biome]
+    starts, (left, top), tileset = checked_starts(sheet), padding(sheet), TILESETS[sheet.biome]
     variation = Variation(sheet)
-    objects = place_objects(sheet, starts, tileset, border, variation)
+    objects = place_objects(sheet, starts, tileset, variation)
     folder = f"multiplay/maps/{archive_stem(sheet)}"
     level, level_remarks = level_file(sheet, tileset.dataset, f"{folder}.gam")
-    width, height = sheet.width + 2 * border.x, sheet.height + 2 * border.y
+    width, height = sheet.width + 2 * left, sheet.height + 2 * top
     files = {
         f"{archive_stem(sheet)}.addon.lev": level,
         f"{folder}.gam": struct.pack("<4sI16x2I20x", b"game", 8, width, height),
-        f"{folder}/game.map": map_file(sheet, tileset, border, variation),
+        f"{folder}/game.map": map_file(sheet, tileset, variation),
         f"{folder}/ttypes.ttp": types_file(tileset),
         f"{folder}/struct.json": json_bytes({"version": 2, "structures": objects.structures}),
         f"{folder}/droid.json": json_bytes({"version": 2, "droids": objects.droids}),
         f"{folder}/feature.json": json_bytes({"version": 2, "features": objects.features}),
     }
-    remarks = [f"The game lists it as {level_name(sheet)}; cell (0, 0) is tile ({border.x}, {border.y})."]
+    remarks = [f"The game lists it as {level_name(sheet)}; cell (0, 0) is tile ({left}, {top})."]
     for code in np.unique(sheet.terrain[sheet.obstacles & ~sheet.mask("forest")]):
         name = sheet.game.names[code]
         remarks.append(f"The game has no {'' if name == 'lava' else 'impassable '}{name}, so it is cliff.")

@@ -6,13 +6,13 @@ from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.export.placing import FreeGround, Square, barricade_cells, on_open_ground, placed_units
 from maptools.export.targets.warzone2100.scenery import place_scenery
-from maptools.export.targets.warzone2100.terrain import Border
 from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, Tileset
 from maptools.export.things import engine_object_name, scenario_left_out
 from maptools.export.variation import Variation
 from maptools.game.model import OIL, SUPPLY
 from maptools.grid.arrays import Cell
 from maptools.movement.solids import footprint
+from maptools.rules.engine import padding
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.wording import plural
@@ -47,10 +47,12 @@ class Objects(NamedTuple):
     remarks: list[str]
 
 
-def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, border: Border, variation: Variation) -> Objects:
+def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation: Variation) -> Objects:
+    left, top = padding(sheet)
+
     def at(x: float, y: float, yaw_deg: float = 180) -> dict[str, Any]:
         """The game's angles run anticlockwise from the south."""
-        position = [round((index + margin + 0.5) * UNITS_PER_TILE) for index, margin in ((x, border.x), (y, border.y))]
+        position = [round((index + margin + 0.5) * UNITS_PER_TILE) for index, margin in ((x, left), (y, top))]
         return {"position": position, "rotation": round((180 - yaw_deg) / 360 * FULL_TURN) % FULL_TURN}
 
     units, unmatched, remarks = placed_units(sheet, ENGINE)

@@ -1,7 +1,6 @@
 """A sheet's ground as the game's `game.map` and `ttypes.ttp`."""
 
 import struct
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from maptools.export.targets.warzone2100.textures import choose_textures
 from maptools.export.targets.warzone2100.tilesets import TerrainType, Tileset
 from maptools.export.variation import Variation
 from maptools.grid.arrays import Ints, Mask
+from maptools.rules.engine import padding
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
@@ -20,28 +20,12 @@ MAX_HEIGHT, MAX_OPEN_HEIGHT, UNITS_PER_LEVEL, BORDER_RISE = 510, 380, 80, 60
 PEAK_FROM_UNITS = 280
 
 
-class Border(NamedTuple):
-    """The tiles that are added on each side of the map."""
-
-    x: int
-    y: int
-
-    @property
-    def margins(self) -> tuple[tuple[int, int], tuple[int, int]]:
-        return (self.y, self.y), (self.x, self.x)
-
-
-def border_for(sheet: Sheet) -> Border:
-    """Wide enough that the map's own edge can be built on, if the game's limit leaves room for that."""
-    limits = sheet.game.limits
-    room = ((limits.max_side_cells - side) // 2 for side in (sheet.width, sheet.height))
-    return Border(*(min(tiles, limits.unbuildable_border_cells) for tiles in room))
-
-
-def map_file(sheet: Sheet, tileset: Tileset, border: Border, variation: Variation) -> bytes:
-    outside = np.pad(np.zeros(sheet.shape, bool), border.margins, constant_values=True)
-    padded = _with_border(sheet, border, outside)
-    heights = np.minimum(np.pad(_cell_heights(sheet), border.margins, "edge") + outside * BORDER_RISE, MAX_HEIGHT)
+def map_file(sheet: Sheet, tileset: Tileset, variation: Variation) -> bytes:
+    border = padding(sheet)
+    margins = [(tiles, tiles) for tiles in border[::-1]]
+    outside = np.pad(np.zeros(sheet.shape, bool), margins, constant_values=True)
+    padded = _with_border(sheet, margins, outside)
+    heights = np.minimum(np.pad(_cell_heights(sheet), margins, "edge") + outside * BORDER_RISE, MAX_HEIGHT)
     corners = corner_heights(heights, [padded.drivable, padded.tiles == Tile.CLIFF])
     corners[corners_of(padded.water)] = 0  # the water's surface follows these, and the game digs the bed itself
 
@@ -62,13 +46,14 @@ def types_file(tileset: Tileset) -> bytes:
     return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + types.tobytes()
 
 
-def _with_border(sheet: Sheet, border: Border, outside: Mask) -> Sheet:
+def _with_border(sheet: Sheet, margins: list[tuple[int, int]], outside: Mask) -> Sheet:
     """The sheet's grids and props, with its edge carried on as water or cliff."""
     grids = {"tiles": sheet.tiles, "terrain": sheet.terrain, "paint": sheet.paint}
-    padded = {name: np.pad(grid, border.margins, "edge") for name, grid in grids.items()}
+    padded = {name: np.pad(grid, margins, "edge") for name, grid in grids.items()}
     padded["tiles"][outside & (padded["tiles"] != Tile.WATER)] = Tile.CLIFF
-    props = [prop.to_json() | {"x": prop.x + border.x, "y": prop.y + border.y} for prop in sheet.props]
-    steps = np.pad(sheet.steps, border.margins) + np.uint8(ord("0"))
+    (top, _), (left, _) = margins
+    props = [prop.to_json() | {"x": prop.x + left, "y": prop.y + top} for prop in sheet.props]
+    steps = np.pad(sheet.steps, margins) + np.uint8(ord("0"))
     return sheet.with_fields(**padded, props=props, heightmap=None, cliffLevels=steps)
 
 
