@@ -19,6 +19,7 @@ from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Mask
 from maptools.options import MAX_HEIGHT_M, HeightEncoding, Options
 from maptools.painting.image import NotAnImage
+from maptools.painting.pixels import strips
 
 # Metres a step of the 24-bit number that R, G and B spell, and the metres at black.
 ENCODINGS = {HeightEncoding.TERRARIUM: (1 / 256, -32768), HeightEncoding.TERRAIN_RGB: (0.1, -10000)}
@@ -28,7 +29,6 @@ NO_DATA_VALUES = (-9999, -10000, -32767, -32768, -99999)
 GREY_TOLERANCE = 8 / 255
 # Resampling and erosion filters leave floats a little outside 0 to 1.
 UNIT_INTERVAL_TOLERANCE = 0.05
-ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def read_elevation(options: Options) -> Elevation:
         holds_heights = not (options.height_encoding or options.height_range or samples.range_m)
         # The largest integer means "no data" too, unless a scale spreads the heights over all of them.
         marks = [*NO_DATA_VALUES, *((32767, 65535) if holds_heights and samples.scaling == (1, 0) else ())]
-        for rows in _strips(samples):
+        for rows in strips(known.shape):
             with np.errstate(all="ignore"):
                 numbers = _to_numbers(samples.values[rows], options)
                 metres = numbers * scale + offset
@@ -80,15 +80,11 @@ def read_elevation(options: Options) -> Elevation:
         return Elevation(centimetres, known, samples.pixel_m, step_cm, samples.sea_level_m, samples.georeference)
 
 
-def _strips(samples: Samples) -> list[slice]:
-    return [slice(top, top + ROWS_AT_ONCE) for top in range(0, len(samples.known), ROWS_AT_ONCE)]
-
-
 def _find_step(samples: Samples, known: Mask, *, holds_heights: bool) -> int:
     """The step that the stored values were rounded to, or 0 for floats with fractions."""
 
     def all_multiples_of(step: int) -> bool:
-        return not any((samples.values[rows][known[rows]] % step).any() for rows in _strips(samples))
+        return not any((samples.values[rows][known[rows]] % step).any() for rows in strips(known.shape))
 
     if samples.values.dtype.kind == "f":
         return int(holds_heights and all_multiples_of(1))

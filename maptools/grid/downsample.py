@@ -298,7 +298,7 @@ class _Topology:
 def _false_cuts(regions: Ints, is_open: Mask, ways: Iterator[Ints]) -> Ints:
     """Of the pairs of shut cells with a way between them, those that link two large areas in one of the `regions`."""
     pieces = Components(is_open)
-    areas = Components(is_open & (pieces.sizes >= MIN_AREA_CELLS)[pieces.labels])
+    areas = Components(pieces.select(pieces.sizes >= MIN_AREA_CELLS))
     region_of = areas.maximum(regions)
     is_cut = (np.bincount(region_of) > 1)[region_of] & (region_of > 0)
     if not is_cut.any() or not (batches := list(ways)):

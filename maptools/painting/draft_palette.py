@@ -19,7 +19,7 @@ def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
         raise InputError("the image has no opaque, flat colour to draft a palette from")
     comments: dict[int, dict[Rgb, str]] = {}
     for (red, green, blue), share, owner, distance in zip(
-        colours.tolist(), shares, key.nearest(colours[None])[0].tolist(), key.distances(colours), strict=True
+        colours.tolist(), shares, key.nearest(colours).tolist(), key.distances(colours), strict=True
     ):
         doubt = "; far from the key, so check this one" if distance > PIN_TOLERANCE else ""
         comments.setdefault(owner, {})[red, green, blue] = f"{100 * share:.3g}%{doubt}"

@@ -1,5 +1,6 @@
 """A palette as tables, and plain matching against it: each colour alone, with no regard to its neighbours."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 from maptools.painting.oklab import STEPS_A_UNIT, oklab_steps
 from maptools.painting.palette import Kind, Palette
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, unpacked
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, strips, unpacked
 
 PIN_TOLERANCE = 0.10  # in Oklab
 EQUALLY_NEAR_WITHIN_TIMES = 1.1
@@ -38,7 +39,7 @@ class Key:
         self.passages = np.array([ways.index(way) for way in ways])
         self.is_object = self.is_dot.copy()
         self.is_object[: len(ways)] |= [places for _, _, places in ways]
-        self._places = oklab_steps(self.colours)
+        self._places, self._paint_rows = oklab_steps(self.colours), np.flatnonzero(~self.is_dot[self.owners])
         codes = packed(self.colours)
         self._sorted_codes, self._sorted_owners = np.sort(codes), self.owners[codes.argsort()]
 
@@ -53,36 +54,41 @@ class Key:
     def closest(self, colours: Codes) -> Ints:
         """For rows of RGB, the row of `self.colours` that each is read as."""
         chosen = np.empty(len(colours), np.intp)
-        paints = np.flatnonzero(~self.is_dot[self.owners])
-        for start in range(0, len(colours), _COLOURS_AT_ONCE):
-            places = oklab_steps(colours[start : start + _COLOURS_AT_ONCE])
-            ranks = self._ranks(places)
+        for part, places, ranks in self._compare(colours):
             best = ranks.argmin(axis=1)
             dots = np.flatnonzero(self.is_dot[self.owners[best]])
             too_far = dots[_lengths(places[dots] - self._places[best[dots]]) > PIN_TOLERANCE]
-            best[too_far] = paints[ranks[too_far][:, paints].argmin(axis=1)]
-            chosen[start : start + _COLOURS_AT_ONCE] = best
+            best[too_far] = self._paint_rows[ranks[too_far][:, self._paint_rows].argmin(axis=1)]
+            chosen[part] = best
         return chosen
 
     def distances(self, colours: Codes) -> Floats:
         """For rows of RGB, the distance in Oklab to the nearest key colour."""
         lengths = np.empty(len(colours))
-        for start in range(0, len(colours), _COLOURS_AT_ONCE):
-            places = oklab_steps(colours[start : start + _COLOURS_AT_ONCE])
-            nearest = self._places[self._ranks(places).argmin(axis=1)]
-            lengths[start : start + _COLOURS_AT_ONCE] = _lengths(places - nearest)
+        for part, places, ranks in self._compare(colours):
+            lengths[part] = _lengths(places - self._places[ranks.argmin(axis=1)])
         return lengths
 
     def is_between(self, colours: Codes) -> Mask:
         """For rows of RGB, whether two paints that differ in who passes are about equally near."""
-        paints, result = ~self.is_dot[self.owners], np.empty(len(colours), bool)
-        passages = self.passages[self.owners[paints]]
-        for start in range(0, len(colours), _COLOURS_AT_ONCE):
-            places = oklab_steps(colours[start : start + _COLOURS_AT_ONCE])
-            squares = self._ranks(places)[:, paints] + (places * places).sum(axis=1, keepdims=True)
+        result, passages = np.empty(len(colours), bool), self.passages[self.owners[self._paint_rows]]
+        for part, places, ranks in self._compare(colours):
+            squares = ranks[:, self._paint_rows] + (places * places).sum(axis=1, keepdims=True)
             others = squares.min(axis=1, where=passages != passages[squares.argmin(axis=1), None], initial=np.inf)
-            result[start : start + _COLOURS_AT_ONCE] = others < EQUALLY_NEAR_WITHIN_TIMES**2 * squares.min(axis=1)
+            result[part] = others < EQUALLY_NEAR_WITHIN_TIMES**2 * squares.min(axis=1)
         return result
+
+    def _compare(self, colours: Codes) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Rows of RGB in batches: the batch, its Oklab coordinates, and its ranks as [colour, key colour].
+
+        A rank is a squared distance less a term that its row shares. It is a whole number, so BLAS sums it exactly.
+        """
+        for start in range(0, len(colours), _COLOURS_AT_ONCE):
+            part = slice(start, start + _COLOURS_AT_ONCE)
+            places = oklab_steps(colours[part])
+            ranks = places @ (-2 * self._places.T)
+            ranks += (self._places**2).sum(axis=1)
+            yield part, places, ranks
 
     def may_be_dot(self, pixels: Codes) -> Mask:
         """A quick, rough test of whether each pixel is read as a dot, at five bits a channel."""
@@ -91,38 +97,31 @@ class Key:
     @cached_property
     def _coarse_dots(self) -> Mask:
         colours = (8 * np.indices((32, 32, 32), np.uint8).reshape(3, -1).T + 4).astype(np.uint8)
-        dots = np.vstack(
-            [colours[self.is_dot[self.owners[self.closest(colours)]]], self.colours[self.is_dot[self.owners]]]
-        )
+        dots = np.vstack([colours[self.is_dot[self.nearest(colours)]], self.colours[self.is_dot[self.owners]]])
         table = np.zeros(1 << 24, bool)
         table[packed(dots) & _COARSE_BITS] = True
         return table
 
-    def _ranks(self, places: Floats) -> Floats:
-        """Squared distances less a term that each row shares. They are whole numbers, so BLAS sums them exactly."""
-        ranks = places @ (-2 * self._places.T)
-        ranks += (self._places**2).sum(axis=1)
-        return ranks
-
     def nearest(self, pixels: Codes) -> Codes:
-        """The entry nearest to each pixel of an RGB or RGBA image, whatever its alpha."""
-        if pixels.shape[0] * pixels.shape[1] < _TABLE_FROM_PIXELS:
+        """The entry nearest to each of [..., RGB or RGBA], whatever its alpha."""
+        colours = pixels.reshape(-1, pixels.shape[-1])
+        if len(colours) < _TABLE_FROM_PIXELS:
             codes, inverse = np.unique(packed(pixels), return_inverse=True)
-            return self._entries_of(codes)[inverse]
-        entries = np.empty(pixels.shape[:2], np.uint8)
-        for rows in strips(pixels.shape):
-            codes = packed(pixels[rows]).ravel()
+            return self._entries_of(unpacked(codes))[inverse]
+        entries = np.empty(len(colours), np.uint8)
+        for part in strips((len(colours), 1)):
+            codes = packed(colours[part])
             found = self._known.take(codes)
             if len(new := np.flatnonzero(found == NO_ENTRY)):
                 ordered = np.sort(codes[new])
                 distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-                self._known[distinct] = self._entries_of(distinct)
+                self._known[distinct] = self._entries_of(unpacked(distinct))
                 found[new] = self._known.take(codes[new])
-            entries[rows] = found.reshape(-1, pixels.shape[1])
-        return entries
+            entries[part] = found
+        return entries.reshape(pixels.shape[:-1])
 
-    def _entries_of(self, codes: Packed) -> Codes:
-        return self.owners[self.closest(unpacked(codes))]
+    def _entries_of(self, colours: Codes) -> Codes:
+        return self.owners[self.closest(colours)]
 
     @cached_property
     def _known(self) -> Codes:

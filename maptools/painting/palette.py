@@ -65,6 +65,11 @@ class Palette:
         return [entry for entry in self.entries if entry.colours]
 
     @property
+    def paints(self) -> dict[str, int]:
+        """By name, the place in `entries` of each terrain that can be painted."""
+        return {entry.name: i for i, entry in enumerate(self.entries) if entry.kind is Kind.PAINT and entry.colours}
+
+    @property
     def is_dot(self) -> Mask:
         """For each entry, whether it is a pin or a stamp."""
         return np.array([entry.kind is not Kind.PAINT for entry in self.entries])
@@ -102,7 +107,7 @@ def load_palette(name_or_file: str | Path = "default", game: Game | None = None)
     """One of the palettes that come with maptools, or a TOML file, with the colours that the game adds."""
     palette = _load(bundled.locate("palette", name_or_file), game or default_game(), MAX_EXTENDS)
     with error_context(name_or_file):
-        if not any(entry.kind is Kind.PAINT for entry in palette.paintable):
+        if not palette.paints:
             raise InputError('the palette has no paints; add a [paints] table, or extends = "default"')
         require_at_most(len(palette.entries), MAX_ENTRIES, "entries")
         require_at_most(sum(len(entry.colours) for entry in palette.entries), MAX_COLOURS, "colours")

@@ -48,7 +48,7 @@ def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, s
     cores = far & (hard | dilate_octagon(impure & ~differs.any(axis=0), HALO_REACH_CELLS))
     for entry in np.unique(entries[impure]):
         patches = Components(entries == entry, corners=True)
-        specks = patches.mask & (patches.sizes <= MAX_DAB_SIDE_CELLS**2).take(patches.labels)
+        specks = patches.select(patches.sizes <= MAX_DAB_SIDE_CELLS**2)
         if 1 < np.count_nonzero(specks) <= MAX_DAB_SIDE_CELLS**2 and (
             subsampled or np.ptp(cells_of(specks), axis=0).max() < MAX_DAB_SIDE_CELLS  # lost chroma scatters specks
         ):
@@ -69,10 +69,10 @@ def _find_crossings(entries: Codes, dabs: Mask, doubtful: Mask, key: Key) -> Mas
     for mover in np.unique(passable[:, used], axis=0, return_index=True)[1]:
         is_open = passable[mover][entries]
         sure = Components(is_open & ~doubtful)
-        areas = sure.mask & (sure.sizes >= MIN_AREA_CELLS).take(sure.labels)
+        areas = sure.select(sure.sizes >= MIN_AREA_CELLS)
         links = Components((is_open | (dabs & doubtful)) & ~areas)
         lowest, highest = links.met(Components(areas & near))
-        result |= doubtful & (lowest != highest).take(links.labels)
+        result |= doubtful & links.select(lowest != highest)
     return result
 
 
@@ -81,4 +81,4 @@ def without_lone(mask: Mask) -> Mask:
     if not mask.any():
         return mask
     groups = Components(dilate(mask, corners=True), corners=True)
-    return np.asarray(mask & (groups.total(mask) >= MIN_GROUP_CELLS).take(groups.labels))
+    return mask & groups.select(groups.total(mask) >= MIN_GROUP_CELLS)

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from maptools.errors import InputError
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
-from maptools.painting.image import Picture
+from maptools.painting.image import as_picture
 from maptools.project.convert import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, open_map, read_map_file
 from maptools.repaint.starter import canvas_side, fewest_players, paint_entries, starter_entries
@@ -54,6 +53,8 @@ def new(
     options = conversion.source.options
     players = fewest_players(options.mirror_mode) if players is None else players
     side = canvas_side(players, size)
+    if options.cells is not None:
+        raise InputError(f"{blueprint}: a new canvas has one pixel a cell, so leave out --cells")
     if land_cover and not conversion.elevation:
         raise InputError("--land-cover describes real ground, so it needs --heights")
     if conversion.elevation:
@@ -66,12 +67,10 @@ def new(
             options = options.updated(attribution="; ".join(filter(None, (options.attribution, CREDIT))))
     else:
         entries = starter_entries(players, side, options.mirror_mode, conversion.palette)
-    if options.cells is not None:
-        raise InputError(f"{blueprint}: a new canvas has one pixel a cell, so leave out --cells")
     if options.full_canvas and options.mirror_mode.growth != (1, 1) and not conversion.elevation:
         entries = options.symmetry.unfold(entries)
     image = paint_entries(entries, conversion.palette)
-    reading = conversion.read(Picture(np.asarray(image.convert("RGBA"))))
+    reading = conversion.read(as_picture(image))
     sheet = conversion.sheet(reading)
     remarks, report = conversion.remarks(reading, sheet), judge(sheet)
     if not (report.ok or conversion.elevation):

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from maptools.errors import error_context
-from maptools.grid.arrays import Codes, Ints, Mask, Scalar, dilate
+from maptools.grid.arrays import Codes, Ints, Mask, dilate
+from maptools.grid.resize import resize_nearest
 from maptools.layout.canvas import canvas_cells
 from maptools.options import Options
-from maptools.painting.image import Picture
+from maptools.painting.image import Picture, as_picture
 from maptools.painting.palette import Kind, Palette
 from maptools.painting.read import Reading
 from maptools.project.convert import Conversion
@@ -73,10 +73,8 @@ class Original:
         What the mirror does not read copies its source only where the author has painted it as the map has it.
         """
         entries = self.reading.entries
-        own, sources = (
-            np.arange(entries.size).reshape(entries.shape),
-            self.canvas.cells[: len(entries), : entries.shape[1]],
-        )
+        own = np.arange(entries.size).reshape(entries.shape)
+        sources = self.canvas.cells[: len(entries), : entries.shape[1]]
         mirrored = entries.take(sources)
         telling = (sources != own) & (sources > 0) & (mirrored != np.bincount(entries.ravel()).argmax())
         is_whole = np.count_nonzero(telling & (mirrored == entries)) >= WHOLE_MAP_SHARE * np.count_nonzero(telling)
@@ -96,10 +94,10 @@ class Original:
         wanted = planned.reading.entries
         if not (changed := wanted != self.reading.entries).any():
             return Copy(picture, planned.sheet, ())
-        clean = _enlarge(np.asarray(paint_entries(wanted, conversion.palette).convert("RGBA")), picture)
+        clean = resize_nearest(as_picture(paint_entries(wanted, conversion.palette)).pixels, picture.pixels.shape)
         stroked, hardened = self._stroked_pixels(wanted), np.zeros_like(changed)
         for rounds_left in reversed(range(MAX_HARDENINGS)):
-            painted = stroked | _enlarge(hardened, picture)
+            painted = stroked | resize_nearest(hardened, stroked.shape)
             copy = Picture(np.where(painted[..., None], clean, picture.pixels), picture.profile)
             actual = self._trial_of(copy)
             tipped = actual.reading.entries != wanted
@@ -123,13 +121,13 @@ class Original:
 
     def _stroked_pixels(self, wanted: Codes) -> Mask:
         """The pixels of the changed cells. In larger art a dot spills over its cells, and stays or goes as a whole."""
-        palette, picture, old = self.conversion.palette, self.picture, self.reading.entries
-        stroked, was_dot = _enlarge(wanted != old, picture), palette.is_dot.take(old)
+        palette, pixels, old = self.conversion.palette, self.picture.pixels, self.reading.entries
+        stroked, was_dot = resize_nearest(wanted != old, pixels.shape), palette.is_dot.take(old)
         if stroked.shape != old.shape:
             kept, erased = (dilate(was_dot & same, corners=True) for same in (wanted == old, wanted != old))
-            spill = _enlarge((kept ^ erased) & ~was_dot & ~palette.is_dot.take(wanted), picture)
-            spill[spill] = _have_dot_colours(picture.pixels[spill], palette)
-            stroked[spill] = _enlarge(erased, picture)[spill]
+            spill = resize_nearest((kept ^ erased) & ~was_dot & ~palette.is_dot.take(wanted), pixels.shape)
+            spill[spill] = _have_dot_colours(pixels[spill], palette)
+            stroked[spill] = resize_nearest(erased, pixels.shape)[spill]
         return stroked
 
     def write(self, copy: Copy, output: Path, also: Mapping[Path, bytes] | None = None) -> Path:
@@ -150,12 +148,3 @@ def _have_dot_colours(pixels: Codes, palette: Palette) -> Mask:
     for colour in (colour for entry in palette.entries if entry.kind is not Kind.PAINT for colour in entry.colours):
         like |= abs(pixels.astype(np.int16) - (*colour, 255)).max(axis=1) <= DOT_TOLERANCE_LEVELS
     return like
-
-
-def _enlarge(cells: NDArray[Scalar], picture: Picture) -> NDArray[Scalar]:
-    """A grid of cells as one of the picture's pixels."""
-    rows, columns = (
-        (2 * np.arange(pixels) + 1) * side // (2 * pixels)
-        for side, pixels in zip(cells.shape[:2], picture.pixels.shape, strict=False)
-    )
-    return np.asarray(cells.take(columns, axis=1).take(rows, axis=0))

@@ -98,8 +98,8 @@ def decks_near(trial: Trial, gap: Mask, middle: Cell, ways: Sequence[bool], widt
     """Decks over a gap, nearest first. One that meets its own mirror image may have to move, or change its width."""
     limits = trial.context.thresholds
     least, most = limits.bridge_least_width_cells, limits.bridge_most_width_cells
-    widths = [other for other in (width, width + 1, width - 1) if least <= other <= most]
-    for shift, wide in product(SHIFTS_CELLS, widths[:2]):
+    widths = [other for other in (width, width + 1, width - 1) if least <= other <= most][:2]
+    for shift, wide in product(SHIFTS_CELLS, widths):
         found = (_span(gap, middle, upright, shift, wide, limits.bridge_least_length_cells) for upright in ways)
         if shortest := min(filter(None, found), key=lambda deck: deck.length, default=None):
             yield shortest
@@ -163,8 +163,7 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
     """The deck, and road at its ends. Past the first cell, which the rules need, road goes only on the open plain."""
     sheet, layers = trial.sheet, []
     for beyond in range(1, approach_cells + 1):
-        cells = deck.cells(beyond)
-        cells = cells[trial.contains(cells)]
+        cells = trial.on_map(deck.cells(beyond))
         xs, ys = cells.T
         wanted = ~sheet.game.mask(sheet.paint[ys, xs], "road", "bridge", "barricade")
         if beyond > 1:
@@ -182,21 +181,20 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
 def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     """Legal decks that could replace the faulty one on these rows of (x, y), with the least paint first."""
     limits, (x, y) = trial.context.thresholds, cells[0].tolist()
-    (left, top), (right, bottom) = np.maximum(cells.min(axis=0) - 2, 0), cells.max(axis=0) + 3
-    area = np.s_[top:bottom, left:right]
+    (left, top), (right, bottom) = cells.min(axis=0), cells.max(axis=0) + 1
+    area = widen(np.s_[top:bottom, left:right], 2)
     old = _mask_of(cells, trial.canvas.cells, area)
     outline = dilate(old) & ~old
     gap = max(trial.context.shared(_spannable), key=lambda gap: np.count_nonzero(gap[area] & outline))
     if gap[area][outline].sum() < MIN_SPANNED_SHARE * outline.sum() or trial.terrain_entry("bridge") is None:
         return []
-    edits = {}
+    edits, most = {}, REBUILD_CELLS_A_CELL * len(cells) + REBUILD_EXTRA_CELLS
     for upright in (False, True):
         across = np.ptp(cells[:, 0 if upright else 1]) + 1
         widths = np.unique(
             np.clip([across, across - 1, 0], limits.bridge_least_width_cells, limits.bridge_most_width_cells)
         )
         for deck in dict.fromkeys(d for w in widths for d in decks_near(trial, gap, (x, y), [upright], int(w))):
-            most = REBUILD_CELLS_A_CELL * len(cells) + REBUILD_EXTRA_CELLS
             if deck.length * deck.width - len(cells) <= most and not obstacle_to(trial, deck, cells):
                 paint = _erase_around(trial, deck, old, area) | paint_deck(trial, deck, approach_cells=1)
                 if 0 < len(paint) <= most:
@@ -214,4 +212,5 @@ def _erase_around(trial: Trial, deck: Deck, old: Mask, area: Window) -> Paint:
     # A step along the deck counts for so much that each cell takes its paint from straight across.
     sampling = (old.size, 1) if deck.upright else (1, old.size)
     rows, columns = ndimage.distance_transform_edt(~around, sampling, return_distances=False, return_indices=True)
-    return trial.paint((cells_of(left_over, area), trial.entries[area][rows[left_over], columns[left_over]]))
+    cells, entries = cells_of(left_over, area), trial.entries[area][rows[left_over], columns[left_over]]
+    return trial.paint(*zip(cells[:, None], entries.tolist(), strict=True))

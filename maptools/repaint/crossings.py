@@ -99,8 +99,7 @@ def _bridges(trial: Trial, cells: Ints, wet: Mask) -> Iterator[Edit]:
         return
     middle, gap = _cell(cells[wet][wet.sum() // 2]), trial.sheet.painted("water", "lava", "bridge")
     across, down = np.ptp(cells, axis=0)
-    dry = _brush(cells[1:-1][~wet[1:-1]], 1)
-    dry = dry[trial.contains(dry)]
+    dry = trial.on_map(_brush(cells[1:-1][~wet[1:-1]], 1))
     passes = _level(trial, dry[~_is_wet(trial, dry)], 0, middle)
     for deck in decks_near(trial, gap, middle, [down > across], trial.context.thresholds.bridge_least_width_cells):
         if deck.length <= wet.sum() + DECK_SLACK_CELLS and not obstacle_to(trial, deck):
@@ -118,7 +117,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
     if (ramp := trial.terrain_entry("ramp")) is None:
         return
     below = int((steps != high).argmax())
-    origin, downhill = cells[below], cells[below] - cells[below - 1]
+    origin, downhill, place = cells[below], cells[below] - cells[below - 1], _cell(cells[below])
     shortest = ramp_length(sheet, (high - low) * sheet.game.ground.step_levels)
 
     def band(start: int, stop: int, reach: int = 1) -> Ints:
@@ -130,8 +129,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         foot = head + length
         upper = np.concatenate([_brush(cells[1:below], 1), band(head - LANDING_CELLS, head, reach)])
         lower = np.concatenate([_brush(beyond, 1), band(head, foot + LANDING_CELLS, reach)])
-        sides = band(head, foot, reach + 1)
-        sides = sides[trial.contains(sides)]
+        sides = trial.on_map(band(head, foot, reach + 1))
         beside = set(trial.canvas.cells[sides[:, 1], sides[:, 0]].tolist())
         raised = _level(trial, upper[(upper - origin) @ downhill < head], high, place)
         paint = {index: entry for index, entry in raised.items() if index not in beside}
@@ -139,7 +137,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         banks = sides[_is_wet(trial, sides)], trial.ground_entry(low, place)
         return paint | _level(trial, lower, low, place) | trial.paint(banks, (band(head, foot, reach), ramp))
 
-    place, rest = _cell(origin), cells[below - 1 :]
+    rest = cells[below - 1 :]
     if not low and (wet := _is_wet(trial, rest)).sum() > LANDING_CELLS:  # the ramp comes down to a bridge
         # Road with high ground on both its sides would lie on that, so the landing is wider than the deck.
         landing = trial.paint((band(-LANDING_CELLS - 1, 0, reach=2), trial.ground_entry(0, place)))
@@ -161,13 +159,13 @@ def _level(trial: Trial, cells: Ints, step: int, near: Cell) -> Paint:
 
     The rim of high ground is a cliff, so on a step the paint reaches one cell further over any lower ground.
     """
-    sheet, ground, cells = trial.sheet, trial.ground_entry(step, near), cells[trial.contains(cells)]
+    sheet, ground, cells = trial.sheet, trial.ground_entry(step, near), trial.on_map(cells)
     xs, ys = cells.T
     unfit = cells[~sheet.drivable[ys, xs] | (sheet.steps[ys, xs] != step)]
     if not step:
         return trial.paint((unfit, ground), (cells[_is_wet(trial, cells)], trial.terrain_entry("road")))
-    rim = _brush(cells, 1)
-    xs, ys = (rim := rim[trial.contains(rim)]).T
+    rim = trial.on_map(_brush(cells, 1))
+    xs, ys = rim.T
     is_lower = (sheet.steps[ys, xs] < step) & ~sheet.ramps[ys, xs] & ~sheet.game.mask(sheet.paint[ys, xs], "mountain")
     return trial.paint((unfit, ground), (rim[is_lower], ground))
 

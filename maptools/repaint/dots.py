@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, widen
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.layout.stamps import read_stamp
@@ -38,8 +38,8 @@ def erase(trial: Trial, indices: Ints) -> Paint:
         return {}
     entries = trial.reading.entries
     ys, xs = np.divmod(indices, entries.shape[1])
-    top, left = max(ys.min() - 2, 0), max(xs.min() - 2, 0)
-    near, at = entries[top : ys.max() + 3, left : xs.max() + 3], (ys - top, xs - left)
+    area = widen(np.s_[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1], 2)
+    near, at = entries[area], (ys - area[0].start, xs - area[1].start)
     around = ~trial.canvas.palette.is_dot.take(near)
     around[at] = False
     if not around.any():
@@ -113,7 +113,7 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
     if not removal.as_terrain:
         yield Edit(f"Erased the {entries[entry].name} dot", removal.cell, erase(trial, indices), keeps_pins=False)
         return
-    terrains = [index for index, other in enumerate(entries) if other.kind is Kind.PAINT and other.colours]
+    terrains = list(trial.canvas.palette.paints.values())
     own, *others = oklab_steps(np.array([entries[index].colours[0] for index in (entry, *terrains)], np.uint8))
     terrain = terrains[int(((others - own) ** 2).sum(axis=1).argmin())]
     action = f"Repainted a patch of the {entries[entry].name} colour as {entries[terrain].name}"

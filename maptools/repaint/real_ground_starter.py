@@ -56,7 +56,9 @@ def ground_entries(
         # The canvas is the top left of the map, and only its painted part is read.
         needed = (symmetry.painted_part(cliffs.shape) & ~ground.sea & ~ground.no_data)[:rows, :columns]
         classes = read_land_cover(land_cover, elevation, needed)
-        entries = _cover_entries(palette)[whole_map(classes, symmetry, full_canvas=options.full_canvas)]
+        for value, name in TERRAINS.items():
+            entries[:rows, :columns][classes == value] = palette.paints.get(name, grass)
+        entries = whole_map(entries[:rows, :columns], symmetry, full_canvas=options.full_canvas)
     paint = palette.paint_codes
     lakes = palette.game.mask(paint, "water")[entries] & ~ground.sea
     # A lake is dug down to the water level, so its shore may become a cliff.
@@ -76,14 +78,6 @@ def ground_entries(
         pin = palette.game.main_resource.lower() if name == "oil" else name
         entries[window(x, y, DOT_CELLS // 2)] = palette.index(Kind.PIN, pin)
     return cut_canvas(entries, symmetry, palette)[:rows, :columns]
-
-
-def _cover_entries(palette: Palette) -> Codes:
-    """For each land-cover class, the index of its paint, or of grass if the palette has no colour for that."""
-    paints = {
-        entry.name: index for index, entry in enumerate(palette.entries) if entry.kind is Kind.PAINT and entry.colours
-    }
-    return np.array([paints.get(TERRAINS.get(value, ""), paints["grass"]) for value in range(256)], np.uint8)
 
 
 def _place_pins(

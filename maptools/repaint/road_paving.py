@@ -27,12 +27,16 @@ def pave(bare: Trial, lines: Mask, road: int) -> Trial:
     new_lines = lines & ~roads
     paved = free & bare.painted_part & (new_lines | (dilate(new_lines) & ~edges))
     before = judge(sheet)
+
+    def lay(cells: Mask) -> Trial:
+        return bare.apply(Edit("Laid roads", (0, 0), bare.paint((cells_of(cells), road))))
+
     retreats = [(reach, ~lines) for reach in VERGE_RETREATS_CELLS] + [(reach, free) for reach in FULL_RETREATS_CELLS]
     for reach, yielding in retreats:
-        trial = bare.apply(Edit("Laid roads", (0, 0), bare.paint((cells_of(paved), road))))
+        trial = lay(paved)
         if (split := paved & _split_rock(bare, trial)).any():  # rock is as good to drive on, so it stays whole
             paved &= ~split
-            trial = bare.apply(Edit("Laid roads", (0, 0), bare.paint((cells_of(paved), road))))
+            trial = lay(paved)
         if not (harm := _find_harm(sheet, before, trial.sheet)).any():
             return trial
         paved &= ~(yielding & (distance_to(harm) <= reach))
@@ -47,7 +51,7 @@ def _split_rock(bare: Trial, trial: Trial) -> Mask:
         for violation in judged.violations("flat-rock-wall"):
             x, y = violation.cells[0]
             walls[rock.labels[y, x]] += sign
-    return bare.mirror.spread(rock.mask & (walls > 0).take(rock.labels))
+    return bare.mirror.spread(rock.select(walls > 0))
 
 
 def _find_harm(sheet: Sheet, before: Report, trial: Sheet) -> Mask:

@@ -55,22 +55,17 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
 def _joined(lines: Mask, roots: Mask) -> Mask:
     """The roots, and the lines that are connected to one."""
     pieces = Components(lines | roots, corners=True)
-    joined: Mask = (pieces.total(roots) > 0).take(pieces.labels)
-    return joined
+    return pieces.select(pieces.total(roots) > 0)
 
 
 def _cell_costs(sheet: Sheet) -> Floats:
     """What a road costs on each cell: more on slopes, beside obstacles and through woods, and less on a road."""
     east, south, west, north = neighbours(np.maximum(sheet.levels, 0))
-    across, down = (
-        (east - west) / (2 * sheet.game.ground.max_slope),
-        (south - north) / (2 * sheet.game.ground.max_slope),
-    )
+    across, down = np.array([east - west, south - north]) / (2 * sheet.game.ground.max_slope)
     cost = 1 + STEEPEST_COST * np.minimum(across * across + down * down, 1)
     cost += EDGE_COST * np.clip((EDGE_CELLS - distance_to(~sheet.drivable)) / (EDGE_CELLS - 1), 0, 1)
-    cost += CLEARING_COST * sheet.mask(natural=True, buildable=False) + DETOUR_COST * sheet.mask(
-        natural=False, drivable=True
-    )
+    cost += CLEARING_COST * sheet.mask(natural=True, buildable=False)
+    cost += DETOUR_COST * sheet.mask(natural=False, drivable=True)
     cost[sheet.mask("road", "bridge")] = ROAD_COST
     cost[sheet.barricaded] = BARRICADE_COST
     return np.asarray(np.rint(cost * COST_STEPS) / COST_STEPS)

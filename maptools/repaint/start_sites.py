@@ -121,10 +121,8 @@ class _Layouts:
 
 def _candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints, Floats]:
     """The roomiest site of each node that has a good one, as rows of (x, y), and the room of each from 0 to 1."""
-    room, side = (
-        buildable.astype(np.int32),
-        max(int(ROOM_SIDE_SHARE * math.sqrt(graph.sizes.sum())) | 1, MIN_ROOM_SIDE_CELLS),
-    )
+    side = max(int(ROOM_SIDE_SHARE * math.sqrt(graph.sizes.sum())) | 1, MIN_ROOM_SIDE_CELLS)
+    room = buildable.astype(np.int32)
     for axis in (0, 1):
         room = ndimage.correlate1d(room, np.ones(side), axis, mode="constant")
     cells, rooms, nodes = cells_of(sites), room[sites], graph.labels[sites]

@@ -111,9 +111,8 @@ def cut_canvas(entries: Codes, mirror: Mirror, palette: Palette) -> Codes:
 
 def _wall(palette: Palette) -> int:
     """Mountain or, in a palette with no colour for that, another impassable paint; failing that, grass."""
-    walls = [entry for entry in palette.paintable if entry.kind is Kind.PAINT and "ground" not in entry.movers]
-    names = [entry.name for entry in walls] or ["grass"]
-    return palette.index(Kind.PAINT, "mountain" if "mountain" in names else names[0])
+    walls = [name for name, index in palette.paints.items() if "ground" not in palette.entries[index].movers]
+    return palette.index(Kind.PAINT, "mountain" if "mountain" in walls else next(iter(walls), "grass"))
 
 
 def paint_entries(entries: Codes, palette: Palette) -> Image.Image:

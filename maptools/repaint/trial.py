@@ -8,7 +8,6 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Codes, Ints, Mask, window
 from maptools.grid.radial import Mirror
-from maptools.painting.palette import Kind
 from maptools.painting.read import Reading
 from maptools.repaint.strokes import StrokedCanvas
 from maptools.rules.context import LazyViolations, RuleContext, Violations
@@ -88,22 +87,21 @@ class Trial:
             self._violations[rule] = found if isinstance(found, LazyViolations) else [v for v in found if not v.minor]
         return self._violations[rule]
 
-    def contains(self, cells: Ints) -> Mask:
-        """Which of these rows of (x, y) are on the map."""
-        return np.asarray(((cells >= 0) & (cells < self.canvas.cells.shape[::-1])).all(axis=1))
+    def on_map(self, cells: Ints) -> Ints:
+        """Those of these rows of (x, y) that are on the map."""
+        return cells[((cells >= 0) & (cells < self.canvas.cells.shape[::-1])).all(axis=1)]
 
-    def paint(self, *layers: tuple[Ints, int | Codes | None]) -> Paint:
-        """Layers of (rows of (x, y), entries) as strokes, the last on top.
+    def paint(self, *layers: tuple[Ints, int | None]) -> Paint:
+        """Layers of (rows of (x, y), entry) as strokes, the last on top.
 
         Cells off the map, dots, cells that have their entry already and layers with no entry are left out.
         """
         paint: Paint = {}
-        for cells, entries in layers:
-            if entries is not None:
-                on_map = self.contains(cells)
-                (xs, ys), values = cells[on_map].T, np.broadcast_to(entries, len(cells))[on_map]
+        for cells, entry in layers:
+            if entry is not None:
+                xs, ys = self.on_map(cells).T
                 free = ~self.dots[ys, xs] & self.paintable[ys, xs]
-                paint.update(zip(self.canvas.cells[ys, xs][free].tolist(), values[free].tolist(), strict=True))
+                paint |= dict.fromkeys(self.canvas.cells[ys, xs][free].tolist(), entry)
         painted = self.reading.entries.ravel()
         return {index: entry for index, entry in paint.items() if painted[index] != entry}
 
@@ -124,6 +122,5 @@ class Trial:
         return max(natural or self._paint_entries(plain), key=lambda entry: counts[entry], default=None)
 
     def _paint_entries(self, names: Iterable[str]) -> list[int]:
-        entries = enumerate(self.canvas.palette.entries)
-        indices = {entry.name: index for index, entry in entries if entry.kind is Kind.PAINT and entry.colours}
-        return [indices[name] for name in names if name in indices]
+        paints = self.canvas.palette.paints
+        return [paints[name] for name in names if name in paints]

@@ -8,7 +8,7 @@ from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.grid.fields import lower_envelope
 from maptools.layout.heights import FREEBOARD_M, water_depths
-from maptools.layout.real_ground.edits import Edit, describe_edit
+from maptools.layout.real_ground.ground import Edit, describe_edit
 from maptools.sheet.high_ground import Landform
 
 CRAG_STEEPNESS = 1.056  # times the steepest drivable slope
@@ -65,7 +65,7 @@ class Earthworks:
     def _cut_crossings(self) -> tuple[Floats, Mask]:
         """Bring the banks down to bridges and fords. Returns how high land may now be, and the decks over dry land."""
         decks = Components(self._painted("bridge"))
-        wet = decks.touching(self._water).take(decks.labels) & decks.mask
+        wet = decks.select(decks.touching(self._water))
         landings = np.where(dilate(wet, corners=True), self._plain, np.inf)
         ceiling = lower_envelope(np.where(self._fords(), 0, landings), self._grade)
         self._change("crossings", ~self._water, np.where(wet, self._plain, np.minimum(self.heights, ceiling)))
@@ -76,8 +76,7 @@ class Earthworks:
         shallows = Components(self._painted("shallow"))
         banks = Components(dilate(shallows.mask, corners=True) & ~self._water, corners=True)
         first, last = shallows.met(banks)
-        crossing: Mask = (first < last).take(shallows.labels)
-        return crossing
+        return shallows.select(first < last)
 
     def _level_sites(self, pads: Mask, ceiling: Floats, dry_decks: Mask) -> None:
         """Level the ground for starts, ramps and dry bridges, and grade an apron from each to the land round it."""

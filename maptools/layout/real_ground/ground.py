@@ -15,7 +15,6 @@ from maptools.grid.arrays import Floats, Mask
 from maptools.grid.radial import Mirror, Radial
 from maptools.grid.turning import turn_values
 from maptools.layout.canvas import whole_map
-from maptools.layout.real_ground.edits import Edit, describe_edit
 from maptools.layout.real_ground.seams import blend_seams
 from maptools.options import MAX_CELL_M, MIN_CELL_M, Options
 
@@ -23,6 +22,16 @@ from maptools.options import MAX_CELL_M, MIN_CELL_M, Options
 FLAT_SEA_DEPTH_CM = 100
 # A quantisation step that adds no more slope than this is left alone, as whole metres are in cells of 10 m.
 MAX_TERRACE_SLOPE = 0.1
+
+Edit = dict[str, Any]  # an entry of `meta.source.edits`, which says where a sheet's heights are not survey data
+
+
+def describe_edit(kind: str, before: Floats, after: Floats) -> list[Edit]:
+    """One edit for a change of heights in centimetres, or none if they are the same."""
+    moved = abs(after - before)
+    if not moved.any():
+        return []
+    return [{"kind": kind, "cells": int(np.count_nonzero(moved)), "greatestM": int(moved.max()) / 100}]
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from maptools.grid.arrays import Codes, Floats, Mask, cells_under
 from maptools.grid.distance import distance_to
 from maptools.layout.heights import FREEBOARD_M
 from maptools.layout.real_ground.earthworks import Earthworks
-from maptools.layout.real_ground.edits import describe_edit
-from maptools.layout.real_ground.ground import Ground
+from maptools.layout.real_ground.ground import Ground, describe_edit
 from maptools.options import Options
 from maptools.rules.settings import Thresholds
 from maptools.sheet.records import Start

@@ -24,7 +24,7 @@ def drop_unproven(entries: Codes, evidence: Reals, key: Key) -> Codes:
     # The rim of a dot may look just like a barricade.
     for mask, proof in ((dots, evidence), (objects & ~dots, evidence * ~dilate(dots, corners=True))):
         patches = Components(mask, corners=True)
-        unproven |= mask & (patches.total(np.rint(100 * proof)) < MIN_EVIDENCE_PERCENT).take(patches.labels)
+        unproven |= patches.select(patches.total(np.rint(100 * proof)) < MIN_EVIDENCE_PERCENT)
     return np.where(unproven, entries[nearest(~objects)], entries) if unproven.any() else entries
 
 
@@ -42,7 +42,7 @@ def merge_rims(entries: Codes, flat: Mask, key: Key) -> Codes:
     middles, result = np.unique(kinds)[weights.argmax(axis=0)].take(clumps.labels), entries.copy()
     for kind in np.unique(kinds[kinds != middles[dotted]]):
         patches = Components(entries == kind, corners=True)
-        np.copyto(result, middles, where=patches.mask & (patches.total(flat) == 0).take(patches.labels))
+        np.copyto(result, middles, where=patches.select(patches.total(flat) == 0))
     return result
 
 
@@ -56,7 +56,7 @@ def name_by_cores(entries: Codes, colours: Codes, impure: Mask, key: Key) -> Cod
     if not (cores & impure).any():
         return entries
     clumps, kinds = Components(dotted, corners=True), np.zeros_like(entries)
-    kinds[cores] = np.where(impure[cores], key.nearest(colours[cores][:, None])[:, 0], GRASS)
+    kinds[cores] = np.where(impure[cores], key.nearest(colours[cores]), GRASS)
     kind = clumps.maximum(kinds)
     agreed = key.is_dot[kind] & (clumps.minimum(np.where(cores, kinds, NO_ENTRY)) == kind)
     return np.where(agreed.take(clumps.labels), kind.take(clumps.labels), entries)

@@ -91,7 +91,7 @@ def add_stroke_colours(endmembers: Endmembers, labels: Ints, mixed: Codes, key: 
     common = common[[not _lies_between(colour, others[(others != colour).any(axis=1)], 0.1) for colour in common]]
     return Endmembers(
         np.vstack([endmembers.colours, common]),
-        np.append(endmembers.entries, key.owners[key.closest(common)]),
+        np.append(endmembers.entries, key.nearest(common)),
         np.pad(endmembers.variances, (0, len(common))),
         np.pad(endmembers.priors, (0, len(common)), constant_values=1),
     )

@@ -76,7 +76,7 @@ def _evens_paints(seen: Ints, evened: Codes, key: Key) -> bool:
 
     One paint is enough where the gain changes how none of it is read.
     """
-    before, after = (key.owners[key.closest(colours)] for colours in (seen.astype(np.uint8), evened))
+    before, after = key.nearest(seen.astype(np.uint8)), key.nearest(evened)
     paints = [after == entry for entry in np.flatnonzero(np.bincount(after) > 3)]
     evener = sum(_unevenness(evened[paint]) < EVENER_BELOW_SHARE * _unevenness(seen[paint]) for paint in paints)
     return evener >= max(len(paints) / 3, 1 if np.mean(before == after) > 0.98 else 2)

@@ -83,7 +83,7 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
 
     entries = np.where(as_is, exact, endmembers.entries.take(labels))
     unread = entries == NO_ENTRY
-    entries[unread] = key.nearest(colours[unread][:, None])[:, 0]
+    entries[unread] = key.nearest(colours[unread])
     if soft:
         entries = np.where(flat, entries, drop_unproven(entries, np.maximum(found.evidence, as_is), key))
         entries = merge_rims(entries, flat, key)
