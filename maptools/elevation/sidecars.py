@@ -6,6 +6,7 @@ from pathlib import Path
 RAW_SUFFIXES = (".raw", ".r16")
 # `export --to heightmap` names its PNG like this. Beside any other PNG, STEM.json is more likely a sheet.
 EXPORTED_PNG_ENDING = ".heightmap.png"
+SHEET_HEADER_BYTES = 4096
 
 
 class Sidecar(StrEnum):
@@ -36,10 +37,18 @@ def _candidates(path: Path) -> dict[Sidecar, list[Path]]:
 
     suffix = path.suffix.lower()
     if suffix in RAW_SUFFIXES or path.name.lower().endswith(EXPORTED_PNG_ENDING):
-        return {Sidecar.EXPORT_SCALE: named(path.stem, ".json")}
+        return {Sidecar.EXPORT_SCALE: [file for file in named(path.stem, ".json") if not _is_sheet(file)]}
     return {
         Sidecar.PROJECTION: named(path.stem, ".prj"),
         # Beside ground.tif: ground.tfw, ground.tifw or ground.wld.
         Sidecar.WORLD_FILE: named(path.stem, f".{suffix[1:2]}{suffix[-1:]}w", f"{suffix or '.'}w", ".wld"),
         Sidecar.METADATA: named(path.name, ".aux.xml"),
     }
+
+
+def _is_sheet(path: Path) -> bool:
+    """A map that shares its name with its RAW has its sheet where the RAW's description would be."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b'"formatVersion"' in file.read(SHEET_HEADER_BYTES)

@@ -151,6 +151,14 @@ def test_a_square_raw_needs_only_its_range():
     assert read(heights="unity.R16", height_range="0,655.35").centimetres.tolist() == [[0, 1], [256, 65535]]
 
 
+def test_the_sheet_of_a_map_that_is_named_like_its_raw_is_no_sidecar():
+    np.full((64, 64), 1000, "<u2").tofile("map.raw")
+    run("new", "map.png", "--heights", "map.raw", "--height-range", "5,60")
+    for _ in range(2):
+        run("convert", "map.png", "--no-schematic")
+    assert "sheet-stale" not in run("validate", "map.json").output
+
+
 def test_transparent_pixels_are_no_data():
     Image.fromarray(np.array([[[9, 255], [0, 0]]], np.uint8)).save("grey.png")
     assert read(heights="grey.png", height_range="0,255").known.tolist() == [[True, False]]
