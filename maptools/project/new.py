@@ -61,8 +61,8 @@ def new(
         from maptools.elevation.land_cover import CREDIT
         from maptools.repaint.real_ground_starter import ground_entries
 
-        cover = Path(land_cover) if land_cover else None
-        entries = ground_entries(players, side, conversion.elevation, options, conversion.palette, cover)
+        cover, limits = Path(land_cover) if land_cover else None, conversion.settings.thresholds
+        entries = ground_entries(players, side, conversion.elevation, options, conversion.palette, limits, cover)
         if cover and CREDIT not in (options.attribution or ""):
             options = options.updated(attribution="; ".join(filter(None, (options.attribution, CREDIT))))
     else:

@@ -26,11 +26,11 @@ ROOM_WORTH_CELLS = 8
 DOT_CELLS = 3
 
 
-def canvas_shape(side: int, elevation: Elevation, options: Options) -> tuple[int, int]:
+def canvas_shape(side: int, elevation: Elevation, options: Options, limits: Thresholds) -> tuple[int, int]:
     """Rows and columns: the area of the usual canvas, in the raster's aspect unless the mirror needs a square."""
     symmetry = options.mirror_mode
     across, down = (1, 1) if options.full_canvas else symmetry.growth
-    (width, height), limits = elevation.extent, Thresholds()
+    width, height = elevation.extent
     stretch = math.sqrt(width / height) if symmetry.fits((1, 2)) else 1
     mean = side / math.sqrt(across * down)
     rows, columns = (
@@ -41,13 +41,19 @@ def canvas_shape(side: int, elevation: Elevation, options: Options) -> tuple[int
 
 
 def ground_entries(
-    players: int, side: int, elevation: Elevation, options: Options, palette: Palette, land_cover: Path | None = None
+    players: int,
+    side: int,
+    elevation: Elevation,
+    options: Options,
+    palette: Palette,
+    limits: Thresholds,
+    land_cover: Path | None,
 ) -> Codes:
     """The part of the map that is to be painted, as indices of the palette's entries."""
     symmetry = options.mirror_mode
     side += side % 2
     places = ring(players, side, symmetry)
-    rows, columns = canvas_shape(side, elevation, options)
+    rows, columns = canvas_shape(side, elevation, options, limits)
     ground = ground_under((rows, columns), elevation, options).join_seams(palette.game)
     cliffs = steep((ground.heights - ground.sea_level_cm) / 100 / ground.cell_m, palette.game)
     grass = palette.index(Kind.PAINT, "grass")
@@ -70,7 +76,7 @@ def ground_entries(
     wanted = [((x + 0.5) / side * cliffs.shape[1], (y + 0.5) / side * cliffs.shape[0]) for (x, y), _ in places]
     painted = symmetry.painted_part((side, side))
     wanted = [place for place, ((x, y), _) in zip(wanted, places, strict=True) if painted[y, x]]
-    pins, pads = _place_pins(wanted, ground, ~blocked, symmetry)
+    pins, pads = _place_pins(wanted, ground, ~blocked, limits)
     entries[pads] = grass
     for _, (x, y) in pins if land_cover else ():  # room to build on the oil
         entries[window(x, y, DOT_CELLS // 2 + 1)] = grass
@@ -81,15 +87,17 @@ def ground_entries(
 
 
 def _place_pins(
-    wanted: list[tuple[float, float]], ground: Ground, drivable: Mask, symmetry: Mirror
+    wanted: list[tuple[float, float]], ground: Ground, drivable: Mask, limits: Thresholds
 ) -> tuple[list[tuple[str, Cell]], Mask]:
     """A start and its oil near each wanted place, and the cells of the starts' pads."""
-    limits = Thresholds()
-    radius = pad_radius(ground.cell_m, limits)
-    apart = max(2 * radius + OIL_INSET_CELLS, limits.start_spacing_m / ground.cell_m + 1)
-    inside = room_for(symmetry.painted_part(drivable.shape), DOT_CELLS + 2)
+    symmetry, radius = ground.mirror, pad_radius(ground.cell_m, limits)
+    base_cells = 2 * radius + OIL_INSET_CELLS
+    apart = max(base_cells, limits.start_spacing_m / ground.cell_m + 1)
+    painted = symmetry.painted_part(drivable.shape)
+    inside = room_for(painted, DOT_CELLS + 2)
     mainland, room = _find_mainland(drivable, symmetry), np.minimum(distance_to(~drivable), radius)
-    free = inside & (distance_to(~inside) >= apart / 2 - 2)
+    # The map's edge needs room for the base. Across a seam there is also the start's own image.
+    free = inside & (distance_to(~inside) >= base_cells / 2 - 2) & (distance_to(~painted) >= apart / 2)
     ys, xs = np.ogrid[: drivable.shape[0], : drivable.shape[1]]
     pins, pads = [], np.zeros_like(drivable)
     last_resort = float(drivable.size)

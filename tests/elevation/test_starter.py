@@ -73,3 +73,10 @@ def test_ground_with_no_land_says_so_and_an_existing_canvas_is_kept():
     assert "Check --sea-level" in run("new", "map.png", *options, status=1).output
     run("new", "map.png", *options, "--sea-level", -60)
     assert "never overwritten" in run("new", "map.png", *options, status=2).output
+
+
+def test_the_starts_keep_the_spacing_that_the_rules_ask_for():
+    Path("rules.toml").write_text("[thresholds]\nstart_spacing_m = 1100\n")
+    ground = slope(-60, 120, (128, 128))
+    run("new", "map.png", "--players", 4, "--rules", "rules.toml", *words(geotiff(ground, cell=(20, 20))))
+    run("convert", "map.png", "--no-schematic")
