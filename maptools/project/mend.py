@@ -1,22 +1,28 @@
 """Mend: a copy of a blueprint, with what the findings advise painted in."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
-from maptools.errors import error_context
+from maptools.errors import InputError, error_context
 from maptools.options import Options
+from maptools.options.kinds import Teams
+from maptools.painting.read import Reading
 from maptools.project.new import require_new_blueprint
 from maptools.project.repainting import Original
 from maptools.render.comparison import draw_comparison
 from maptools.repaint.mend import Change, summarise
 from maptools.repaint.players import add_players
 from maptools.repaint.search import Mender
+from maptools.repaint.strokes import StrokedCanvas
 from maptools.repaint.trial import Trial
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
 from maptools.storage.ownership import require_replaceable
 from maptools.storage.signatures import is_signed, sign_png
+
+NO_ROOM = "There is no room for {} starts: each needs level ground, well away from the others."
 
 
 @dataclass(frozen=True)
@@ -51,21 +57,21 @@ def mend(
     comparison_path = output.with_name(f"{output.stem}.changes.png") if comparison else None
     if comparison_path:
         require_replaceable(comparison_path, is_signed, inputs=original.conversion.inputs, force=False)
-    canvas, conversion = original.canvas, original.conversion
-    if players is not None and conversion.options.teams:  # the teams name players who are not there yet
-        canvas = canvas._replace(to_sheet=replace(conversion, options=conversion.options.updated(teams=None)).sheet)
+    teams = original.conversion.options.teams if isinstance(original.conversion.options.teams, tuple) else ()
+    with error_context(blueprint):
+        canvas = _with_late_teams(original, teams, players) if teams and players is not None else original.canvas
     trial = before = Trial(canvas, original.no_strokes)
     report_before = judge(before.sheet)
     if players is not None:
         with error_context(blueprint):
-            trial = add_players(trial, players)
-        if canvas is not original.canvas:
-            trial = Trial(original.canvas, trial.strokes, trial.edits)
+            trial = add_players(trial, players, teams)
+            if teams and len(trial.sheet.starts) < players:  # the copy could not be converted with these teams
+                raise InputError(NO_ROOM.format(players))
     trial = (mender := Mender(trial)).mend_all(trial)
     copy, changes = original.repaint(trial.strokes, exact=False), summarise(before, trial).changes
     report, remarks = judge(copy.sheet), list(copy.remarks)
     if players is not None and len(copy.sheet.starts) < players:
-        remarks.append(f"There is no room for {players} starts: each needs level ground, well away from the others.")
+        remarks.append(NO_ROOM.format(players))
     elif any(finding.rule == "starts-too-few" for finding in report.errors):
         remarks.append("With --players N, the starts and their oil are chosen for you.")
     if mender.is_exhausted:
@@ -76,3 +82,18 @@ def mend(
         also[comparison_path] = sign_png(draw_comparison(before.sheet, report_before, copy.sheet, report, marks))
     map_file = original.write(copy, output, also)
     return Mended(output, map_file, comparison_path, copy.sheet, report, report_before, changes, tuple(remarks))
+
+
+def _with_late_teams(original: Original, teams: Teams, players: int) -> StrokedCanvas:
+    """The canvas with no teams until it has all the players that they name."""
+    named = list(chain(*teams))
+    if len(named) != players or max(named) != players:
+        raise InputError(f"with --players {players}, `teams` must name each of the players 1 to {players}")
+    conversion = original.conversion
+    without_teams = replace(conversion, options=conversion.options.updated(teams=None))
+
+    def to_sheet(reading: Reading) -> Sheet:
+        sheet = without_teams.sheet(reading)
+        return conversion.sheet(reading) if len(sheet.starts) == players else sheet
+
+    return original.canvas._replace(to_sheet=to_sheet)

@@ -11,6 +11,7 @@ from maptools.grid.arrays import Cell, Ints, cells_of, middle_cell
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.movement.fairness import resource_claims, spread_percent
+from maptools.options.kinds import Teams
 from maptools.repaint.dots import add_dots, dot_entries, free_cells
 from maptools.repaint.mend import mend_trial
 from maptools.repaint.search import Mender
@@ -26,14 +27,17 @@ MIN_LAND_SHARE = 1 / 4  # of the largest land: one of this size is part of the m
 MAX_JOINS = 16
 # Layouts that are put to the ruler. Each takes a search of the map for every start, so a large, crowded map gets fewer.
 MIN_LAYOUTS, MAX_LAYOUTS, MAX_SEARCHED_CELLS = 2, 4, 16 * 256**2
-MAX_CONTESTED_CLAIM = 0.6  # the largest share of a contested resource that one start may expect
+MAX_CONTESTED_CLAIM = 0.6  # the largest share of a contested resource that one team may expect
 MAX_CONTESTED_SITES, CONTESTED_SWEEPS = 1500, 3
-CROWDING_WEIGHT, REMOTENESS_WEIGHT = 0.3, 0.08  # against the deviation of the starts' shares, in resources
+CROWDING_WEIGHT, REMOTENESS_WEIGHT = 0.3, 0.08  # against the deviation of the teams' shares, in resources
 MAX_RESOURCE_SPREAD_PERCENT = 12
 
 
-def add_players(trial: Trial, players: int) -> Trial:
-    """The trial with this many starts. Any that it has already stay, and one that has enough is left as it is."""
+def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
+    """The trial with this many starts. Any that it has already stay, and one that has enough is left as it is.
+
+    `teams` are those that the trial's canvas gives the map once it has all its starts.
+    """
     sheet = trial.sheet
     lacking, copies = players - len(sheet.starts), trial.mirror.copies
     if not 2 <= players <= sheet.game.limits.max_players:
@@ -49,13 +53,13 @@ def add_players(trial: Trial, players: int) -> Trial:
     sound = mend_trial(trial, warnings=False)
     # On a cramped map the smaller lands are needed too, and the bases may have to be cleared.
     for min_share, cramped in ((MIN_LAND_SHARE, False), (0, True)):
-        if seated := _best_seating(_join_lands(sound, min_share), lacking // copies, cramped=cramped):
+        if seated := _best_seating(_join_lands(sound, min_share), lacking // copies, teams, cramped=cramped):
             return seated
     # Mending the warnings may yet open some room, which a second run would otherwise find.
-    return sound if (mended := mend_trial(sound)) is sound else add_players(mended, players)
+    return sound if (mended := mend_trial(sound)) is sound else add_players(mended, players, teams)
 
 
-def _best_seating(trial: Trial, count: int, *, cramped: bool) -> Trial | None:
+def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
     """Of the best few layouts, the first that the ruler finds fair, or else the least unfair. None gains an error."""
     context, mender = trial.context, Mender(trial)
     lands = Components(vehicle_cells(context))
@@ -63,7 +67,7 @@ def _best_seating(trial: Trial, count: int, *, cramped: bool) -> Trial | None:
     sites = open_sites(context, START) if cramped else context.shared(base_sites)
     best, fewest = None, math.inf
     layouts = min(max(MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size), MIN_LAYOUTS), MAX_LAYOUTS)
-    for cells in choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count)[:layouts]:
+    for cells in choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)[:layouts]:
         seated = mend_trial(_seat(trial, cells), warnings=False)
         if not any(mender.worse_rules(trial, seated)) and (complaints := len(unfair(seated.context))) < fewest:
             best, fewest = seated, complaints
@@ -94,27 +98,33 @@ def _join_lands(trial: Trial, min_share: float) -> Trial:
 
 
 def _seat(trial: Trial, cells: list[Cell]) -> Trial:
-    """Starts on these cells, with their resources."""
-    starts = add_dots(trial, AddDots(START, [np.array([cell]) for cell in cells]))
-    seated = trial.apply(*starts)
-    safe = home_resources(seated.context, [start for start in seated.sheet.starts if (start.x, start.y) in cells])
+    """Starts on these cells, with their resources. On a map that has none, the author's starts get theirs too."""
+    added = add_dots(trial, AddDots(START, [np.array([cell]) for cell in cells]))
+    seated = trial.apply(*added)
+    authors = [] if trial.sheet.resources else trial.context.distinct(trial.context.standing)
+    places = {*cells, *((start.x, start.y) for start in authors)}
+    safe = home_resources(seated.context, [start for start in seated.sheet.starts if (start.x, start.y) in places])
     dots = add_dots(seated, AddDots(safe.name, [*safe.choices] * HOME_RESOURCES))
-    noun, bases = safe.name.lower(), {start.cell: dict(start.paint) for start in starts}
-    for dot in dots:
-        bases[min(bases, key=lambda cell: math.dist(cell, dot.cell))] |= dot.paint
+    noun = safe.name.lower()
     action = f"Added a start with its own {noun}" if dots else "Added a start"
-    trial = trial.apply(*(Edit(action, cell, paint, keeps_pins=False) for cell, paint in bases.items()), rule=RULE)
+    bases = [Edit(action, edit.cell, dict(edit.paint), keeps_pins=False) for edit in added]
+    bases += [Edit(f"Added {noun} to the start", trial.context.nearest_cell(start), {}, False) for start in authors]
+    for dot in dots:
+        min(bases, key=lambda base: math.dist(base.cell, dot.cell)).paint.update(dot.paint)
+    trial = trial.apply(*(base for base in bases if base.paint), rule=RULE)
     contested = add_dots(trial, AddDots(safe.name, _contested_cells(trial, safe.name)))
     return trial.apply(*(replace(edit, action=f"Added contested {noun}") for edit in contested), rule="oil-short")
 
 
 def _contested_cells(trial: Trial, name: str) -> list[Ints]:
-    """Cells that no start has a clear claim on, and that leave their shares even: one a start, or half that."""
+    """Cells that no team has a clear claim on, and that leave their shares even: one a start, or half that."""
     context, sheet = trial.context, trial.sheet
     starts, ground = context.standing, context.ground
     sites = room_for(open_sites(context, name), 3) & free_cells(trial) & ~sheet.mask("road", "rail")
-    cells, searches = cells_of(sites & trial.painted_part & ground.reach(starts)), [ground.search([s]) for s in starts]
-    if len(starts) < 2 or not len(cells):
+    teams = [standing for team in sheet.teams.values() if (standing := [start for start in team if start in starts])]
+    cells = cells_of(sites & trial.painted_part & ground.reach(starts))
+    searches = [ground.search(team) for team in teams]
+    if len(searches) < 2 or not len(cells):
         return []
     travel = np.array([search.distance[cells[:, 1], cells[:, 0]] for search in searches])
     contested = np.flatnonzero(resource_claims(travel).max(axis=0) <= MAX_CONTESTED_CLAIM)
@@ -124,9 +134,10 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     cells, near = cells[contested], travel[:, contested].min(axis=0)
     images = np.rint(trial.mirror.images(cells[:, 0], cells[:, 1], sheet.shape)).astype(int)  # [axis, copy, cell]
     xs, ys = images[0].clip(0, sheet.width - 1), images[1].clip(0, sheet.height - 1)
-    claims = resource_claims(np.array([search.distance[ys, xs] for search in searches])).sum(axis=1)  # [start, cell]
+    claims = resource_claims(np.array([search.distance[ys, xs] for search in searches])).sum(axis=1)  # [team, cell]
     to_placed = np.array([[ground.travel(search, item) for item in sheet.resources] for search in searches])
     held = resource_claims(to_placed).sum(axis=1)
+    held -= HOME_RESOURCES * (np.array(sizes := [len(team) for team in teams]) - min(sizes))  # a larger team has more
 
     def best_beside(others: list[int]) -> int:
         shares = (held + claims[:, others].sum(axis=1))[:, None] + claims

@@ -5,6 +5,7 @@ A candidate is a cell of the painted part together with its mirror images.
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy import ndimage
@@ -12,6 +13,7 @@ from scipy import ndimage
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of
 from maptools.grid.coarse_graph import CoarseGraph
 from maptools.movement.fairness import SHARE_OFFSET_CELLS
+from maptools.options.kinds import Teams
 from maptools.rules.context import RuleContext
 from maptools.sheet.asymmetry import declared_mirror
 
@@ -25,13 +27,17 @@ FAR_CELLS = 1e5  # stands for no way at all
 MAX_DETOUR_FACTOR = 1.5
 # What counts in a layout's score. Crowding is the side of the land, were it square, over the least spacing.
 CROWDING_WEIGHT, ROOM_WEIGHT, SPREAD_WEIGHT, EXCESS_SPREAD_WEIGHT = 0.5, 0.6, 0.5, 4
+ALLY_WEIGHT = 1  # of the mean travel between allies over that between enemies
 HARMLESS_SPREAD = 0.08
 HOME_RESOURCES = 2
 
 
-def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int) -> list[list[Cell]]:
-    """Layouts of `count` of the `sites` beside the map's own starts, best first. `home` is the land that they share."""
-    layouts = _Layouts(context, home, sites)
+def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int, teams: Teams) -> list[list[Cell]]:
+    """Layouts of `count` of the `sites` beside the map's own starts, best first. `home` is the land that they share.
+
+    Allies in `teams`, which may be empty, get one side of the land.
+    """
+    layouts = _Layouts(context, home, sites, teams)
     if len(layouts.cells) < count:
         return []
     scores: dict[tuple[int, ...], float] = {}
@@ -54,7 +60,7 @@ def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int) -> l
 class _Layouts:
     """Tables with a row for each candidate, and then one for each start that the map has already."""
 
-    def __init__(self, context: RuleContext, home: Mask, sites: Mask) -> None:
+    def __init__(self, context: RuleContext, home: Mask, sites: Mask, teams: Teams) -> None:
         sheet, graph = context.sheet, CoarseGraph(home, context.ground.costs)
         self.cells, self.room = _candidates(sheet.buildable & home, sites & home, graph)
         fixed = [cell for cell in map(context.nearest_cell, sheet.starts) if home[cell[::-1]]]
@@ -65,7 +71,9 @@ class _Layouts:
         nodes = graph.labels[places[..., 1], places[..., 0]]
         nodes = np.where(nodes < 0, nodes[:, :1], nodes)
         origins, rows = np.unique(nodes, return_inverse=True)
-        travel = np.minimum(graph.travel_from(origins), FAR_CELLS).astype(np.float32)[rows.reshape(nodes.shape)]
+        from_origins = np.minimum(graph.travel_from(origins), FAR_CELLS).astype(np.float32)
+        self.seats, self.between = rows.reshape(nodes.shape), from_origins[:, origins]  # [row, image], [seat, seat]
+        travel = from_origins[self.seats]
 
         self.fixed = list(range(len(self.cells), len(places)))
         self.copies = np.where(np.arange(len(places)) < len(self.cells), copies, 1)
@@ -79,6 +87,10 @@ class _Layouts:
         self.spacing, own = apart.min(axis=-1), np.arange(len(places))
         self.own_spacing = apart[own, own, 1:].min(axis=-1, initial=np.inf)
         self.own_spacing[self.fixed] = np.inf
+
+        team_of = [next(team for team in teams if player in team)[0] for player in sorted(chain(*teams))]
+        self.allied = np.equal.outer(team_of, team_of)  # [player, player]
+        self.reading_order = declared_mirror(sheet).sources(sheet.shape)[places[:, 0, 1], places[:, 0, 0]]
 
         items = [item for item in sheet.resources if home[context.nearest_cell(item)[::-1]]]
         self.values = np.array([sheet.game.object_type(item.type).value for item in items], float)
@@ -98,7 +110,28 @@ class _Layouts:
             spread = np.maximum(self._land_spread(others), self._resource_spread(others))
         unfairness = SPREAD_WEIGHT * spread + EXCESS_SPREAD_WEIGHT * np.maximum(spread - HARMLESS_SPREAD, 0)
         score = ROOM_WEIGHT * room - CROWDING_WEIGHT * self.side_cells / np.maximum(spacing, 1) - unfairness
+        score -= ALLY_WEIGHT * self._ally_distance(others)
         return np.where(spacing > 0, score.round(6), -np.inf)
+
+    def _ally_distance(self, others: list[int]) -> Floats | int:
+        """The mean travel between allies over that between enemies; 0 while starts are lacking or none has an ally.
+
+        Paint cannot number a start: players count in reading order, each followed by its images.
+        """
+        count, allies = len(self.cells), np.triu(self.allied, 1)
+        starts = [(row, image) for row in (0, *others) for image in range(self.copies[row])]
+        if len(starts) != len(allies) or not allies.any():
+            return 0
+        rows, images = np.transpose(starts)
+        rows = np.tile(rows, (count, 1))
+        rows[:, : self.copies[0]] = np.arange(count)[:, None]
+        by_player = self.reading_order[rows].argsort(axis=1, kind="stable")
+        seats = np.take_along_axis(self.seats[rows, images], by_player, axis=1)
+        near, far = (
+            self.between[seats[:, one], seats[:, other]].mean(axis=1, dtype=float)
+            for one, other in (allies.nonzero(), np.triu(~self.allied).nonzero())
+        )
+        return np.asarray(near / np.maximum(far, 1))
 
     def _land_spread(self, others: list[int]) -> Floats:
         travel = self.travel[others]

@@ -61,9 +61,39 @@ def test_the_authors_starts_stay_and_teams_may_name_the_new_ones():
     assert [start.team for start in sheet.starts] == [1, 1, 2, 2]
 
 
+def test_the_authors_start_gets_as_much_oil_as_the_new_one():
+    result, _ = mended(stroked(LAND, ("S", 12, 82)), 2)
+    starts, oil = ([(pin.x, pin.y) for pin in pins] for pins in (result.sheet.starts, result.sheet.resources))
+    assert [sum(math.dist(start, dot) < 10 for dot in oil) for start in starts] == [2, 2]
+
+
+@pytest.mark.parametrize("teams", ["1,2/3,4", "1,3/2,4", "1,4/2,3"])
+def test_allies_share_a_side_and_contested_oil_lies_between_the_teams(teams):
+    result, _ = mended(LAND, 4, teams=teams)
+    assert "unfair" not in {finding.rule for finding in result.report.findings}
+    sheet, graph = result.sheet, TravelGraph(result.sheet.drivable)
+    searches = {start: graph.search([(int(start.x), int(start.y))]).distance for start in sheet.starts}
+    apart = {(a, b): searches[a][int(b.y), int(b.x)] for a, b in combinations(sheet.starts, 2)}
+    allies, enemies = ([cells for (a, b), cells in apart.items() if (a.team == b.team) == same] for same in (1, 0))
+    assert max(allies) < np.mean(enemies)
+    for oil in sheet.resources:
+        near, far = sorted(min(searches[s][int(oil.y), int(oil.x)] for s in team) for team in sheet.teams.values())
+        assert near < 10 or far < 1.2 * near
+
+
+def test_teams_for_whom_there_is_no_room_are_refused():
+    with pytest.raises(InputError, match="no room for 4 starts"):
+        mended(np.full((64, 64), "w"), 4, teams="1,2/3,4")
+
+
 @pytest.mark.parametrize(
     ("players", "options", "cause"),
-    [(1, {}, "from 2 to 64"), (11, {"game": "warzone2100"}, "from 2 to 10"), (3, {"mirror": "x"}, "makes 2 of every")],
+    [
+        (1, {}, "from 2 to 64"),
+        (11, {"game": "warzone2100"}, "from 2 to 10"),
+        (3, {"mirror": "x"}, "makes 2 of every"),
+        (4, {"teams": "1,2/3"}, "each of the players 1 to 4"),
+    ],
 )
 def test_an_impossible_number_is_refused(players, options, cause):
     with pytest.raises(InputError, match=cause):
