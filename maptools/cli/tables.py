@@ -65,8 +65,7 @@ def _tables(figures: Analysis, *, barricaded: bool) -> Iterable[list[Row]]:
 
     yield [{origin: s.player, "team": s.team, "at": _at(s.x, s.y)} | measures(s) for s in figures.starts]
     yield [
-        {"team": t.team, "resources": t.resource_share and f"{t.resource_share:.0%}", "safe pins": t.safe_pins}
-        | measures(t)
+        {"team": t.team, "resources": _percent(t.resource_share), "safe pins": t.safe_pins} | measures(t)
         for t in figures.teams
     ]
     yield [
@@ -114,6 +113,10 @@ def _pin_row(pin: PinFigures) -> Row:
         return row | {f"from {player}": travel for player, travel in pin.travel_by_player.items()}
     reached = sorted((travel, player) for player, travel in pin.travel_by_player.items() if travel is not None)
     return row | {"travel (from)": "  ".join(f"{travel:.1f} ({player})" for travel, player in reached[:3]) or None}
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"
 
 
 def _at(x: float, y: float) -> str:

@@ -11,7 +11,7 @@ from msgspec import json
 from maptools import bundled
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
-from maptools.game.resolve import ENTRY_TABLES, Tables, check_types, differences, merge, resolve
+from maptools.game.resolve import ENTRY_TABLES, Tables, check_types, diff_tables, merge, resolve
 from maptools.textfiles import read_toml
 
 DEFAULT_FILE = bundled.GAMES / "default.toml"
@@ -40,7 +40,7 @@ def with_engine(game: Game, engine: str) -> Game:
         return game
     # A game for one engine has settings that do not hold in another.
     own = (
-        differences(game.changes, load_game(game.engine).changes)
+        diff_tables(game.changes, load_game(game.engine).changes)
         if game.engine in bundled.names("game")
         else game.changes
     )

@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from maptools.colours import Rgb, rgb
 from maptools.errors import unknown
-from maptools.game.schema import Base, Ground, Limits, Mover, ObjectType, Terrain, UnitType
+from maptools.game.schema import Base, GroundLimits, Limits, Mover, ObjectType, Terrain, UnitType
 from maptools.grid.arrays import Codes, Mask
 
 START, OIL, SUPPLY, DOCK = "Start", "Oil", "Supply", "Dock"
@@ -44,7 +44,7 @@ class Game:
 
     title: str
     engine: str
-    ground: Ground
+    ground: GroundLimits
     base: Base
     limits: Limits
     terrains: Mapping[str, Terrain]

@@ -34,10 +34,10 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Tables:
     return merged
 
 
-def differences(tables: Mapping[str, Any], inherited: Mapping[str, Any]) -> Tables:
+def diff_tables(tables: Mapping[str, Any], inherited: Mapping[str, Any]) -> Tables:
     """The part of `tables` that differs from `inherited`: the changes that `merge` would need."""
     return {
-        key: differences(value, inherited[key]) if isinstance(value, dict) and key in inherited else value
+        key: diff_tables(value, inherited[key]) if isinstance(value, dict) and key in inherited else value
         for key, value in tables.items()
         if inherited.get(key) != value
     }

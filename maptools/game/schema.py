@@ -57,7 +57,7 @@ class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Ground(Table, frozen=True, kw_only=True):
+class GroundLimits(Table, frozen=True, kw_only=True):
     """Which slopes and heights can be driven on. A level is one cell length of height."""
 
     cliff_degrees: Annotated[float, Meta(ge=15, le=55, description="A steeper slope is a cliff.")] = 32
@@ -171,7 +171,7 @@ class GameFile(Table, frozen=True, kw_only=True):
     extends: Annotated[Text, Meta(description="A game's name or file; `default` if not given.")] = ""
     title: Annotated[Text, Meta(description="What messages call the game.")] = ""
     engine: Annotated[Text, Meta(description="The export target whose limits this game already has.")] = ""
-    ground: Ground = Ground()
+    ground: GroundLimits = GroundLimits()
     base: Base = Base()
     limits: Limits = Limits()
     terrains: dict[str, Terrain] = field(default_factory=dict)

@@ -86,9 +86,10 @@ class Radial(StrEnum):
         is_next = cos * dx + sin * dy < 0
         return np.where((dx == 0) & (dy == 0), 0, (before + is_next) % self.copies)
 
+    @lru_cache(maxsize=32)  # each size of noise has a grid of its own
     def copy_of_cells(self, shape: Shape) -> Ints:
         """The copy that each cell lies in, as if the wedges ran on to the corners."""
-        return _copy_of_cells(self, shape[0])
+        return read_only(self.copy_at(*half_cell_offsets(shape[0])))
 
     def disc(self, shape: Shape) -> Mask:
         """The cells inside the inscribed circle."""
@@ -98,17 +99,27 @@ class Radial(StrEnum):
         """The wedge."""
         return np.asarray((self.copy_of_cells(shape) == 0) & self.disc(shape))
 
+    @lru_cache(maxsize=2)
     def nearest_painted(self, shape: Shape) -> Ints:
         """For each cell, the flat index of the nearest cell of the wedge."""
-        return _nearest_painted(self, shape[0])
+        from maptools.grid.distance import nearest  # slow to load, and `--help` needs this module
 
+        wedge = self.painted_part(shape)
+        rows, columns = nearest(wedge) if wedge.any() else np.zeros((2, *wedge.shape), np.int32)
+        return read_only(rows * shape[0] + columns)
+
+    @lru_cache(maxsize=2)
     def nearest_turned(self, shape: Shape) -> Ints:
         """For each cell, the flat index of the cell that it lies on when its copy is turned back onto the wedge."""
-        return _nearest_turned(self, shape[0])
+        side = shape[0]
+        turned = self.turn(*half_cell_offsets(side), -self.copy_of_cells(shape))
+        columns, rows = (((offset + side * ONE) // (2 * ONE)).astype(np.int32).clip(0, side - 1) for offset in turned)
+        return read_only(rows * side + columns)
 
+    @lru_cache(maxsize=2)
     def sources(self, shape: Shape) -> Ints:
         """For each cell, the flat index of the wedge's cell that is turned nearest to it; 0 outside the circle."""
-        return _sources(self, shape[0])
+        return read_only(self.nearest_painted(shape).take(self.nearest_turned(shape)) * self.disc(shape))
 
     def source_of(self, x: int, y: int, shape: Shape) -> Cell:
         row, column = divmod(int(self.sources(shape)[y, x]), shape[1])
@@ -116,7 +127,7 @@ class Radial(StrEnum):
 
     def mirror(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """The wedge turned by nearest-neighbour sampling, which can break thin lines. `turn_labels` keeps them."""
-        return grid.reshape(-1, *grid.shape[2:]).take(self.sources(grid.shape), axis=0)
+        return grid.reshape(-1, *grid.shape[2:]).take(self.sources(grid.shape[:2]), axis=0)
 
     unfold = mirror
 
@@ -173,29 +184,3 @@ def inscribed_disc(side: int) -> Mask:
 def _cos_sin(steps: int) -> Ints:
     angles = [math.tau * step / steps for step in range(steps)]
     return np.array([[round(ONE * function(angle)) for angle in angles] for function in (math.cos, math.sin)])
-
-
-@lru_cache(maxsize=32)  # each size of noise has a grid of its own
-def _copy_of_cells(radial: Radial, side: int) -> Ints:
-    return read_only(radial.copy_at(*half_cell_offsets(side)))
-
-
-@lru_cache(maxsize=2)
-def _nearest_painted(radial: Radial, side: int) -> Ints:
-    from maptools.grid.distance import nearest  # scipy is slow to load, and `--help` needs this module
-
-    wedge = radial.painted_part((side, side))
-    rows, columns = nearest(wedge) if wedge.any() else np.zeros((2, side, side), np.int32)
-    return read_only(rows * side + columns)
-
-
-@lru_cache(maxsize=2)
-def _nearest_turned(radial: Radial, side: int) -> Ints:
-    turned = radial.turn(*half_cell_offsets(side), -_copy_of_cells(radial, side))
-    columns, rows = (((offset + side * ONE) // (2 * ONE)).astype(np.int32).clip(0, side - 1) for offset in turned)
-    return read_only(rows * side + columns)
-
-
-@lru_cache(maxsize=2)
-def _sources(radial: Radial, side: int) -> Ints:
-    return read_only(_nearest_painted(radial, side).take(_nearest_turned(radial, side)) * radial.disc((side, side)))

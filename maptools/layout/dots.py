@@ -56,7 +56,7 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
             dots += _wedge_dots(patches, entry, mirror)
         else:
             require_at_most(total := total + patches.count, MAX_DOTS, "dots")
-            dots += _dots(patches, entry, mirror)
+            dots += _patch_dots(patches, entry, mirror)
     return sorted(dots, key=lambda dot: (dot.y, dot.x))
 
 
@@ -67,7 +67,7 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[D
     centre[math.floor(middle) : math.ceil(middle) + 1, math.floor(middle) : math.ceil(middle) + 1] = True
     is_central, on_seam = patches.total(centre) > 0, patches.touching(radial.copy_of_cells(shape) > 0, corners=True)
     seam_images = np.empty((2, 0))
-    for number, dot in enumerate(_dots(patches, entry, Symmetry.NONE), 1):
+    for number, dot in enumerate(_patch_dots(patches, entry, Symmetry.NONE), 1):
         if is_central[number]:
             yield structs.replace(dot, x=middle, y=middle)
         elif not on_seam[number]:
@@ -78,10 +78,10 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[D
             yield dot
 
 
-def _dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterator[Dot]:
+def _patch_dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterator[Dot]:
     shape = patches.mask.shape
     xs, ys = (
-        _rounded(patches.total(along), patches, side)
+        _round_centroids(patches.total(along), patches, side)
         for along, side in zip(patches.coordinates, shape[::-1], strict=True)
     )
     painted = Components(patches.mask & symmetry.painted_part(shape), corners=True)
@@ -92,7 +92,7 @@ def _dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterator[Dot
         yield Dot(entry, float(xs[number]), float(ys[number]), int(spans[number]))
 
 
-def _rounded(totals: Floats, patches: Components, side: int) -> Floats:
+def _round_centroids(totals: Floats, patches: Components, side: int) -> Floats:
     """Centroids to the nearest cell, with ties toward the middle line; one exactly on that line stays."""
     centroids, middle = totals / np.maximum(patches.sizes, 1), (side - 1) / 2
     return np.select(
@@ -109,7 +109,7 @@ def pins_of(dots: list[Dot], symmetry: Mirror, shape: tuple[int, int], *, ffa: b
     for dot in (dot for dot in dots if dot.entry.kind is Kind.PIN):
         images = symmetry.orbit(dot.x, dot.y, shape)
         for side, (x, y) in enumerate(images, 1):
-            if dot.entry.becomes != START:
+            if not dot.is_start:
                 objects.append(Item(type=dot.entry.becomes, x=x, y=y))
                 continue
             player = len(starts) + 1

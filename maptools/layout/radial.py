@@ -20,7 +20,7 @@ from maptools.sheet.painting_notes import LostStroke, spread_sample
 from maptools.sheet.records import Item, Start
 from maptools.sheet.tiles import steep, to_centimetres
 
-Pin = TypeVar("Pin", Start, Item)
+AnyPin = TypeVar("AnyPin", Start, Item)
 MAX_LABELS = 256
 MAX_RAMP_GROWTH_CELLS = 4  # how far a turned ramp may spread to stay climbable
 _KEY_SIZES = 256, max(Landform) + 1, 2, 2
@@ -62,9 +62,9 @@ class TurnedMap:
         movers = [np.array([mover in each for each in entrants]) & ~kinds.cliff for mover in game.movers]
         return np.array([self._drivable & ~game.mask(kinds.paint, "barricade"), self._drivable, *movers, ~kinds.cliff])
 
-    def place(self, pins: Sequence[Pin]) -> list[Pin]:
+    def place(self, pins: Sequence[AnyPin]) -> list[AnyPin]:
         """Pins at the true images of the wedge's dots, moved onto the nearest cells that are like their dot's."""
-        placed: list[Pin] = []
+        placed: list[AnyPin] = []
         while len(placed) < len(pins):
             placed += self._place_images(pins[len(placed) : len(placed) + self.radial.copies])
         return placed
@@ -78,18 +78,18 @@ class TurnedMap:
                 fitter.match(self._labels, start, self._draft, turned[first])
         self._labels = radial.make_exact(self._labels)
 
-    def _place_images(self, pins: Sequence[Pin]) -> list[Pin]:
+    def _place_images(self, pins: Sequence[AnyPin]) -> list[AnyPin]:
         """The first pin and its images, which follow it unless it is at the middle."""
         radial, shape = self.radial, self._labels.shape
-        dot: Pin = pins[0]
+        dot: AnyPin = pins[0]
         if len(radial.orbit(dot.x, dot.y, shape)) == 1:
             return [dot]
-        turned: Sequence[Pin] = pins[1 : radial.copies // radial.exact.copies]
+        turned: Sequence[AnyPin] = pins[1 : radial.copies // radial.exact.copies]
         spots = [(dot.x, dot.y), *(self._settle(dot, image) for image in turned)]
         spots = [transform.point(*spot, shape) for transform in radial.exact.transforms for spot in spots]
         return [structs.replace(image, x=x, y=y) for image, (x, y) in zip(pins, spots, strict=True)]
 
-    def _settle(self, dot: Pin, image: Pin) -> tuple[float, float]:
+    def _settle(self, dot: AnyPin, image: AnyPin) -> tuple[float, float]:
         side, (dot_x, dot_y) = len(self._labels), cells_under(dot.x, dot.y)[0]
         own = self._draft[dot_y, dot_x]
         xs, ys = np.clip(np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS)), 0, side - 1).T

@@ -13,9 +13,8 @@ from maptools.grid.radial import Radial
 from maptools.grid.symmetry import Symmetry
 from maptools.grid.travel import NOBODY
 from maptools.movement.network import Network, Pin
-from maptools.movement.travel_table import TravelTable
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item
+from maptools.sheet.records import Item, Start
 
 # Added to every travel before resources are shared, so that a cell or two counts for little near a base.
 SHARE_OFFSET_CELLS = 10
@@ -24,31 +23,10 @@ MAX_SLANT_FACTOR = 1.0824
 MAX_COPY_SPREAD_PERCENT = 4  # in drivable cells, between the copies of a radial map that count as alike
 
 
-class Fairness(Struct, frozen=True):
-    """`travel` is [team, resource], from the team's nearest start. `values` is [resource], and the rest are [team]."""
-
-    travel: Floats
-    values: Floats
-    nearest_resource_cells: Floats
-    land_cells: Ints
-
-    @property
-    def resources_held(self) -> Floats:
-        """The worth of the resources that each team can expect to hold."""
-        return np.asarray((resource_claims(self.travel) * self.values).sum(axis=1))
-
-
-def measure_fairness(network: Network, teams: Sequence[Sequence[Pin]], resources: Sequence[Item]) -> Fairness:
-    """The figures of these starts and resources, which need not be the sheet's own. Reuse the network between calls."""
-    starts = [start for team in teams for start in team]
-    travel = TravelTable(network, starts, resources).cells
-    by_team = np.split(travel, np.cumsum([len(team) for team in teams]))[:-1]
-    return Fairness(
-        travel=np.array([rows.min(axis=0) for rows in by_team]).reshape(len(teams), len(resources)),
-        values=resource_values(network.sheet, resources),
-        nearest_resource_cells=np.array([rows.min(axis=1, initial=np.inf).mean() for rows in by_team]),
-        land_cells=land_reached_first(network, teams),
-    )
+def travel_by_team(travel: Floats, starts: Sequence[Start], teams: Iterable[int | str]) -> Floats:
+    """A table [start, goal] as [team, goal], from each team's nearest start."""
+    rows = [travel[[start.team == team for start in starts]].min(axis=0) for team in teams]
+    return np.reshape(rows, (len(rows), travel.shape[1]))
 
 
 def resource_values(sheet: Sheet, resources: Sequence[Item]) -> Floats:
@@ -86,21 +64,20 @@ class Tolerance(Struct, frozen=True):
     """The difference in travel that does not count: a few cells and, on a radial map, the grid's slant."""
 
     cells: float
-    factor: float = 1
-
-    @classmethod
-    def for_sheet(cls, sheet: Sheet, cells: float) -> "Tolerance":
-        return cls(cells, MAX_SLANT_FACTOR if sheet.meta.get("radial") else 1)
+    factor: float
 
     def shorten(self, travel: Floats) -> Floats:
         return travel / self.factor - self.cells
 
-    def explains_resources(self, figures: Fairness, behind: int, ahead: int) -> bool:
-        """Whether the team `behind` catches up when its travel is shortened, as is that of all rivals of `ahead`."""
-        teams, shortened = np.arange(len(figures.travel))[:, None], np.maximum(self.shorten(figures.travel), 0)
-        most = resource_claims(np.where(teams == behind, shortened, figures.travel))[behind]
-        least = resource_claims(np.where(teams != ahead, shortened, figures.travel))[ahead]
-        return bool(((most - least) * figures.values).sum() >= 0)
+    def explains_resources(self, travel: Floats, values: Floats, behind: int, ahead: int) -> bool:
+        """Whether the team `behind` catches up when its travel is shortened, as is that of all rivals of `ahead`.
+
+        `travel` is [team, resource], and `values` is [resource].
+        """
+        teams, shortened = np.arange(len(travel))[:, None], np.maximum(self.shorten(travel), 0)
+        most = resource_claims(np.where(teams == behind, shortened, travel))[behind]
+        least = resource_claims(np.where(teams != ahead, shortened, travel))[ahead]
+        return bool(((most - least) * values).sum() >= 0)
 
     def explains_land(self, network: Network, teams: Sequence[Sequence[Pin]], behind: int, ahead: int) -> bool:
         """`explains_resources`, for land."""

@@ -12,6 +12,7 @@ from maptools.grid.symmetry import Symmetry, Transform
 from maptools.grid.travel import TravelGraph
 from maptools.movement.chokes import MAX_CHOKE_CELLS, chokes_on, count_lanes, distinct_gaps, gap_image, middle_wall
 from maptools.movement.expansions import Expansion, entrances, find_expansions
+from maptools.movement.fairness import travel_by_team
 from maptools.movement.network import Network, Pin
 from maptools.movement.ships import docks_as_starts
 from maptools.movement.travel_table import TravelTable
@@ -102,9 +103,7 @@ class Measurements:
         return self.to_objectives[:, [kind(item.type).resource for item in self.sheet.objectives]]
 
     def by_team(self, travel: Floats) -> Floats:
-        """A table [start, goal] as [team, goal], from each team's nearest start."""
-        rows = [travel[[start.team == team for start in self.starts]].min(axis=0) for team in self.teams]
-        return np.reshape(rows, (len(rows), travel.shape[1]))
+        return travel_by_team(travel, self.starts, self.teams)
 
     @cached_property
     def to_enemies(self) -> dict[Start, dict[Start, float]]:
@@ -197,15 +196,11 @@ class Measurements:
         if not (cells := self.network.entry_cells(start)):
             return 0, 0
         costs = self.network.costs
-        rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self._least_cost) + 2)
+        rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.least_cost) + 2)
         graph = TravelGraph(self.network.open_cells[area], None if costs is None else costs[area])
         inside = [(x - columns.start, y - rows.start) for x, y in cells if x < columns.stop and y < rows.stop]
         base = graph.search([cell for cell in inside if min(cell) >= 0]).distance <= BASE_TRAVEL_CELLS
         return int((base & self.sheet.buildable[area]).sum()), int(base.sum())
-
-    @cached_property
-    def _least_cost(self) -> float:
-        return 1 if self.network.costs is None else float(self.network.costs.min())
 
 
 def _positions(pins: tuple[Pin, ...]) -> list[tuple[float, float]]:

@@ -35,6 +35,10 @@ class Network:
         return cell_costs(self.sheet, self.domain)
 
     @cached_property
+    def least_cost(self) -> float:
+        return 1 if self.costs is None else float(self.costs.min())
+
+    @cached_property
     def graph(self) -> TravelGraph:
         return TravelGraph(self.open_cells, self.costs)
 

@@ -1,6 +1,7 @@
 """Rules on a sheet that contradicts itself, which takes an edit or another tool."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.sheet.tiles import Tile
@@ -22,39 +23,31 @@ def terrain_mismatch(context: RuleContext) -> Violations:
     )
 
 
-def player_repeated(context: RuleContext) -> Violations:
+def player_repeated(context: RuleContext) -> Iterator[Violation]:
     starts = context.sheet.starts
-    return [
-        Violation(
-            f"{count} starts belong to player {player}. Give each start a player of its own.",
-            [context.nearest_cell(start) for start in starts if start.player == player],
-        )
-        for player, count in Counter(start.player for start in starts).items()
-        if count > 1
-    ]
+    for player, count in Counter(start.player for start in starts).items():
+        if count > 1:
+            cells = [context.nearest_cell(start) for start in starts if start.player == player]
+            yield Violation(f"{count} starts belong to player {player}. Give each start a player of its own.", cells)
 
 
-def no_enemy(context: RuleContext) -> Violations:
-    sheet = context.sheet
-    if len(sheet.starts) < 2 or len(sheet.teams) > 1:
-        return []
-    return [Violation("Every start is on the same team, so nobody has an enemy. Put a start on another team.")]
+def no_enemy(context: RuleContext) -> Iterator[Violation]:
+    if len(context.sheet.starts) > 1 and len(context.sheet.teams) == 1:
+        yield Violation("Every start is on the same team, so nobody has an enemy. Put a start on another team.")
 
 
-def start_submerged(context: RuleContext) -> Violations:
+def start_submerged(context: RuleContext) -> Iterator[Violation]:
     """`water-undrawn` spares a sheet that says it is dry, but an engine that draws the water would drown this base."""
     sheet = context.sheet
     if not sheet.is_marked("dryInterior") or sheet.is_marked("realSurface") or sheet.is_dem:
-        return []
-    return [
-        Violation(
-            f"Start {start.player} at {context.at(start)} is below the water level of {sheet.water_level:g} m. "
-            "Lower `waterLevel`, or raise the ground.",
-            sheet.cells_under(start),
-        )
-        for start in context.distinct(context.standing)
-        if any(sheet.levels[y, x] < 0 for x, y in sheet.cells_under(start))
-    ]
+        return
+    for start in context.distinct(context.standing):
+        if any(sheet.levels[y, x] < 0 for x, y in sheet.cells_under(start)):
+            yield Violation(
+                f"Start {start.player} at {context.at(start)} is below the water level of {sheet.water_level:g} m. "
+                "Lower `waterLevel`, or raise the ground.",
+                sheet.cells_under(start),
+            )
 
 
 ERRORS = (terrain_mismatch, player_repeated)

@@ -1,4 +1,7 @@
-"""The input of every check, a `RuleContext`, and its output, `Violations`."""
+"""The input of every check, a `RuleContext`, and its output.
+
+A check yields its violations or, where others count them or there may be thousands, returns them as `Violations`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -99,6 +102,10 @@ class RuleContext:
             return f"cell ({x}, {y})"
         if (mirror := declared_mirror(self.sheet)).fits(self.sheet.shape) and self.sheet.contains(x, y):
             x, y = mirror.source_of(x, y, self.sheet.shape)
+        return self.name_pixel(x, y)
+
+    def name_pixel(self, x: int, y: int) -> str:
+        """The pixel of the painting that lies at the middle of a cell."""
         across, down = self.sheet.provenance.painting.pixels_per_cell
         return f"pixel ({int((x + 0.5) * across)}, {int((y + 0.5) * down)})"
 
@@ -133,19 +140,21 @@ class RuleContext:
                 taken.update((kind, x, y) for x, y in near.tolist())
         return kept
 
-    def distinct_violations(self, faults: Iterable[Violation]) -> list[Violation]:
+    def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
         """The faults that share no cell with an earlier one or its images."""
         if isinstance(radial := self.mirror, Radial):
             copies = radial.copy_of_cells(self.sheet.shape)
-            faults = sorted(faults, key=lambda fault: min((copies[y, x] for x, y in fault.cells), default=0))
-            faults = self._first_copies(faults, lambda fault: ("", fault.cells[:MAX_CELLS_A_FINDING]))
+            violations = sorted(
+                violations, key=lambda violation: min((copies[y, x] for x, y in violation.cells), default=0)
+            )
+            violations = self._first_copies(violations, lambda violation: ("", violation.cells[:MAX_CELLS_A_FINDING]))
         sources = self.symmetry.sources(self.sheet.shape)
         seen: set[int] = set()
         kept = []
-        for fault in faults:
-            own = {int(sources[y, x]) for x, y in fault.cells}
+        for violation in violations:
+            own = {int(sources[y, x]) for x, y in violation.cells}
             if seen.isdisjoint(own):
-                kept.append(fault)
+                kept.append(violation)
                 seen |= own
         return kept
 

@@ -10,12 +10,15 @@ from maptools.grid.radial import Radial
 from maptools.grid.travel import direct_distance
 from maptools.movement.expansions import slope_degrees, spacings
 from maptools.movement.fairness import (
+    MAX_SLANT_FACTOR,
     Tolerance,
-    measure_fairness,
+    land_reached_first,
     resource_claims,
+    resource_values,
     spread_percent,
     teams_are_copies,
     teams_are_images,
+    travel_by_team,
 )
 from maptools.movement.network import Network
 from maptools.movement.travel_table import TravelTable
@@ -26,44 +29,38 @@ from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_
 from maptools.sheet.records import Start
 
 
-def _travel_to_oil(context: RuleContext) -> dict[Start, float]:
-    """Cells from each start to its nearest oil; empty when the map has none."""
-    oils = context.sheet.resources
-    if not oils:
-        return {}
-    return dict(zip(context.standing, context.ground.travel_to_nearest(context.standing, oils), strict=True))
-
-
 def oil_far(context: RuleContext) -> Violations:
-    limits, travel, faults = context.thresholds, _travel_to_oil(context), []
-    most = max(limits.oil_reach_m / context.sheet.cell_m, limits.oil_reach_cells)
-    oil = resource_name(context.sheet)
-    for start in travel:
-        if math.isinf(travel[start]):
+    sheet, limits, violations = context.sheet, context.thresholds, []
+    if not sheet.resources:
+        return []
+    most, oil = max(limits.oil_reach_m / sheet.cell_m, limits.oil_reach_cells), resource_name(sheet)
+    travels = context.ground.travel_to_nearest(context.standing, sheet.resources)
+    for start, travel in zip(context.standing, travels, strict=True):
+        if math.isinf(travel):
             complaint = f"cannot drive to any {oil}"
-        elif travel[start] > most:
-            complaint = f"is {travel[start]:.0f} cells of travel from its nearest {oil}, and the most is {most:.0f}"
-        elif _enemy_within(context, start, travel[start]):
-            complaint = f"is nearer to an enemy than to any {oil}, which is {travel[start]:.0f} cells away"
+        elif travel > most:
+            complaint = f"is {travel:.0f} cells of travel from its nearest {oil}, and the most is {most:.0f}"
+        elif _enemy_within(context, start, travel):
+            complaint = f"is nearer to an enemy than to any {oil}, which is {travel:.0f} cells away"
         else:
             continue
         message = f"Start {start.player} at {context.at(start)} {complaint}. Paint a dot of {oil} closer to it."
-        faults.append(Violation(message, context.sheet.cells_under(start)))
-    return context.distinct_violations(faults)
+        violations.append(Violation(message, sheet.cells_under(start)))
+    return context.distinct_violations(violations)
 
 
 def _enemy_within(context: RuleContext, start: Start, cells: float) -> bool:
-    cheapest = 1 if context.ground.costs is None else context.ground.costs.min()
+    direct_cells = cells / context.ground.least_cost + 2
     near = [
         other
         for other in context.standing
-        if other.team != start.team and direct_distance((start.x, start.y), (other.x, other.y)) < cells / cheapest + 2
+        if other.team != start.team and direct_distance((start.x, start.y), (other.x, other.y)) < direct_cells
     ]
     return bool(near) and context.ground.travel(context.ground.search(near, limit=cells), start) < cells
 
 
-def resource_unusable(context: RuleContext) -> Violations:
-    sheet, limits, violations = context.sheet, context.thresholds, []
+def resource_unusable(context: RuleContext) -> Iterator[Violation]:
+    sheet, limits = context.sheet, context.thresholds
     spacing = dict(zip(sheet.resources, spacings(sheet.resources).tolist(), strict=True))
     for item in context.distinct(item for item in spacing if context.ground.land_of(item)):
         cells, slope = sheet.cells_under(item), slope_degrees(sheet, item)
@@ -77,8 +74,7 @@ def resource_unusable(context: RuleContext) -> Violations:
             complaint = "is on a ramp, where nothing can be built. Move the dot to level ground."
         else:
             continue
-        violations.append(Violation(f"{item.type} at {context.at(item)} {complaint}", cells))
-    return violations
+        yield Violation(f"{item.type} at {context.at(item)} {complaint}", cells)
 
 
 def unfair(context: RuleContext) -> Violations:
@@ -91,7 +87,9 @@ def unfair(context: RuleContext) -> Violations:
         return found
     # Barricades fall early in a game, so what only they make uneven is a note.
     shut = _TeamComparison(context, Network(sheet)).violations(minor=True) if sheet.barricades else []
-    return [structs.replace(fault, message=f"While the barricades stand: {fault.message}") for fault in shut]
+    return [
+        structs.replace(violation, message=f"While the barricades stand: {violation.message}") for violation in shut
+    ]
 
 
 class _TeamComparison:
@@ -101,8 +99,9 @@ class _TeamComparison:
         self.context, self.network, self.sheet = context, network, context.sheet
         self.names, self.teams = list(self.sheet.teams), list(self.sheet.teams.values())
         self.items, self.noun = self.sheet.resources, resource_name(self.sheet)
-        self.figures = measure_fairness(network, self.teams, self.items)
-        self.tolerance = Tolerance.for_sheet(self.sheet, context.thresholds.unfair_travel_cells)
+        self.from_starts = TravelTable(network, self.sheet.starts, self.items).cells  # [start, resource]
+        slant = MAX_SLANT_FACTOR if self.sheet.meta.get("radial") else 1
+        self.tolerance = Tolerance(context.thresholds.unfair_travel_cells, slant)
 
     def violations(self, *, minor: bool) -> list[Violation]:
         gaps = (self.resources(), self.nearest_resource(), self.land())
@@ -114,15 +113,17 @@ class _TeamComparison:
         return Violation(message, [cell for start in starts for cell in self.sheet.cells_under(start)], minor)
 
     def resources(self) -> tuple[int, str] | None:
-        held = self.figures.resources_held
+        travel = travel_by_team(self.from_starts, self.sheet.starts, self.names)
+        claims, values = resource_claims(travel), resource_values(self.sheet, self.items)
+        held = (claims * values).sum(axis=1)
         behind, ahead = int(held.argmin()), int(held.argmax())
-        if not self._differ(held) or self.tolerance.explains_resources(self.figures, behind, ahead):
+        if not self._differ(held) or self.tolerance.explains_resources(travel, values, behind, ahead):
             return None
-        claims, rival = resource_claims(self.figures.travel), f"team {self.names[ahead]}"
+        rival = f"team {self.names[ahead]}"
         # Of the resources that make the lead, the leader would miss its farthest the least.
-        lead = (claims[ahead] - claims[behind]) * self.figures.values
-        spare = int(np.where(lead >= lead.max() / 4, self.figures.travel[ahead], -1).argmax())
-        item, dots = self.items[spare], (held[ahead] - held[behind]) / self.figures.values[spare]
+        lead = (claims[ahead] - claims[behind]) * values
+        spare = int(np.where(lead >= lead.max() / 4, travel[ahead], -1).argmax())
+        item, dots = self.items[spare], (held[ahead] - held[behind]) / values[spare]
         kind, place = item.type.lower(), self.context.at(item)
         if dots < 1.5:
             advice = f"Move the {kind} at {place} to where both teams have as far to go"
@@ -136,14 +137,15 @@ class _TeamComparison:
         return behind, f"can expect {poor:.0%} of the {self.noun}, and {rival} {rich:.0%}. {advice}."
 
     def nearest_resource(self) -> tuple[int, str] | None:
-        travel = self.figures.nearest_resource_cells
+        tables = [self.from_starts[[start.team == name for start in self.sheet.starts]] for name in self.names]
+        travel = np.array([table.min(axis=1, initial=np.inf).mean() for table in tables])
         behind, ahead = int(travel.argmax()), int(travel.argmin())
         # A start that reaches no resource at all is for `oil-far`.
         if math.isinf(travel[behind]) or not self._differ(travel):
             return None
         if self.tolerance.shorten(travel)[behind] < travel[ahead]:
             return None
-        table = TravelTable(self.network, self.teams[behind], self.items).cells
+        table = tables[behind]
         worst = int(table.min(axis=1).argmax())
         item, start = self.items[table[worst].argmin()], self.teams[behind][worst]
         return behind, (
@@ -153,7 +155,7 @@ class _TeamComparison:
         )
 
     def land(self) -> tuple[int, str] | None:
-        land = self.figures.land_cells
+        land = land_reached_first(self.network, self.teams)
         behind, ahead = int(land.argmin()), int(land.argmax())
         if not self._differ(land) or self.tolerance.explains_land(self.network, self.teams, behind, ahead):
             return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import SIDES, Floats, Mask, cells_of, dilate, dilate_octagon, neighbours
+from maptools.grid.arrays import SIDES, Floats, Mask, cells_of, dilate, dilate_octagon, neighbours, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
@@ -51,7 +51,7 @@ def _why_stuck(context: RuleContext, ramp: Ramp, foot: Mask, head: Mask) -> str:
 
     def drops(upper: Mask, lower: Mask) -> Floats:
         """For each cell of `lower`, how far it lies under the highest cell of `upper` beside it."""
-        return np.where(lower, np.maximum.reduce(neighbours(np.where(upper, levels, 0), outside=0)) - levels, 0)
+        return np.where(lower, reduce_neighbours(np.maximum, np.where(upper, levels, 0), outside=0) - levels, 0)
 
     rise = float(levels[head].max() - levels[foot].min())
     steepest = float(max(drops(ramp.cells, ramp.cells | foot).max(), drops(head, ramp.cells).max()))
@@ -105,9 +105,9 @@ def _pits(sheet: Sheet, step: int) -> Mask:
     shut &= basins.total(sheet.radius_mask(sheet.starts, 0.75)) == 0
     if shut.any():
         pieces = Components(high, corners=True)
-        largest = basins.maximum(np.maximum.reduce(neighbours(pieces.sizes.take(pieces.labels))))
+        largest = basins.maximum(reduce_neighbours(np.maximum, pieces.sizes.take(pieces.labels)))
         shut &= (rim == basins.outlines) | (basins.sizes < largest)
-    return shut.take(basins.labels) & sheet.drivable
+    return basins.select(shut) & sheet.drivable
 
 
 def _ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:

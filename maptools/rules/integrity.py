@@ -14,28 +14,24 @@ REQUIRED = ("id", "name", "theatreId", "metresPerCell", "heightmap", "heightmapU
 REQUIRED_META = ("cellSizeM", "extentM", "northBearingDeg", "source")
 
 
-def symmetry_broken(context: RuleContext) -> Violations:
-    return [
-        Violation(
-            f"The sheet declares the symmetry {context.sheet.symmetry}, which does not hold for its {layer}"
-            f"{f' at cell ({cells[0][0]}, {cells[0][1]})' if len(cells) else ''}. "
+def symmetry_broken(context: RuleContext) -> Iterator[Violation]:
+    for layer, cells in context.asymmetries:
+        place = f" at cell ({cells[0][0]}, {cells[0][1]})" if len(cells) else ""
+        yield Violation(
+            f"The sheet declares the symmetry {context.sheet.symmetry}, which does not hold for its {layer}{place}. "
             'Make the same edit in every mirror image, or set meta.symmetry to "none".',
             cells,
         )
-        for layer, cells in context.asymmetries
-    ]
 
 
-def sheet_field(context: RuleContext) -> Violations:
+def sheet_field(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    missing = [name for name in REQUIRED if _is_blank(sheet.field(name, ""))]
+    missing = [name for name in REQUIRED if isinstance(value := sheet.field(name, ""), str) and not value]
     missing += [f"meta.{name}" for name in REQUIRED_META if sheet.meta.get(name) is None]
-    faults = [Violation(f"The sheet lacks {', '.join(missing)}, which engines rely on. Add each.")] if missing else []
-    return faults + [Violation(f"The sheet's {complaint}. Correct the field.") for complaint in _disagreements(sheet)]
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, str) and not value
+    if missing:
+        yield Violation(f"The sheet lacks {', '.join(missing)}, which engines rely on. Add each.")
+    for complaint in _disagreements(sheet):
+        yield Violation(f"The sheet's {complaint}. Correct the field.")
 
 
 def _disagreements(sheet: Sheet) -> Iterator[str]:
@@ -58,11 +54,10 @@ def _disagreements(sheet: Sheet) -> Iterator[str]:
         yield f"meta.source must have a kind of {', '.join(SOURCE_KINDS)}"
 
 
-def sheet_stale(context: RuleContext) -> Violations:
-    if not (changed := context.changed_sources):
-        return []
-    verb = "has" if len(changed) == 1 else "have"
-    return [Violation(f"{' and '.join(changed)} {verb} changed since this sheet was made. Build the map again.")]
+def sheet_stale(context: RuleContext) -> Iterator[Violation]:
+    if changed := context.changed_sources:
+        verb = "has" if len(changed) == 1 else "have"
+        yield Violation(f"{' and '.join(changed)} {verb} changed since this sheet was made. Build the map again.")
 
 
 def cliff_unmarked(context: RuleContext) -> Violations:
@@ -73,31 +68,25 @@ def cliff_unmarked(context: RuleContext) -> Violations:
     )
 
 
-def size_nonstandard(context: RuleContext) -> Violations:
-    sheet, limits, faults = context.sheet, context.thresholds, []
+def size_nonstandard(context: RuleContext) -> Iterator[Violation]:
+    sheet, limits = context.sheet, context.thresholds
     size, players = f"The map is {sheet.width}x{sheet.height} cells", len(sheet.starts)
     if min(sheet.shape) < limits.least_side_cells or max(sheet.shape) > limits.most_side_cells:
         sides = f"{limits.least_side_cells} to {limits.most_side_cells}"
-        faults.append(Violation(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells."))
+        yield Violation(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells.")
     elif players > 1 and min(sheet.shape) < standard_side(players):
         usual = f"the usual short side for {plural(players, 'player')} is {standard_side(players)} or more"
-        faults.append(Violation(f"{size}; {usual}.", minor=True))
+        yield Violation(f"{size}; {usual}.", minor=True)
     if sheet.cell_m not in STANDARD_CELLS_M:
-        faults.append(Violation(f"A cell is {sheet.cell_m:g} m; the usual sizes are 5, 20 and 80 m.", minor=True))
-    return faults
+        yield Violation(f"A cell is {sheet.cell_m:g} m; the usual sizes are 5, 20 and 80 m.", minor=True)
 
 
-def over_budget(context: RuleContext) -> Violations:
-    sheet, limits, faults = context.sheet, context.thresholds, []
-    if len(sheet.props) > limits.most_props:
-        faults.append(
-            Violation(f"The map has {len(sheet.props)} props, and the budget is {limits.most_props}. Remove some.")
-        )
-    if (size := sheet.size_bytes) > limits.most_sheet_mb * 1e6:
-        faults.append(
-            Violation(f"The sheet is {size / 1e6:.1f} MB, and the budget is {limits.most_sheet_mb:g}. Use fewer cells.")
-        )
-    return faults
+def over_budget(context: RuleContext) -> Iterator[Violation]:
+    sheet, max_props, max_mb = context.sheet, context.thresholds.most_props, context.thresholds.most_sheet_mb
+    if len(sheet.props) > max_props:
+        yield Violation(f"The map has {len(sheet.props)} props, and the budget is {max_props}. Remove some.")
+    if (size := sheet.size_bytes) > max_mb * 1e6:
+        yield Violation(f"The sheet is {size / 1e6:.1f} MB, and the budget is {max_mb:g}. Use fewer cells.")
 
 
 ERRORS = (symmetry_broken, sheet_field)

@@ -4,106 +4,85 @@ import math
 from collections.abc import Iterator
 
 from maptools.game.model import START
-from maptools.rules.context import RuleContext, Violation, Violations
+from maptools.rules.context import RuleContext, Violation
 from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
 from maptools.wording import plural
 
 
-def pin_large(context: RuleContext) -> Violations:
+def pin_large(context: RuleContext) -> Iterator[Violation]:
     most, painting = context.thresholds.pin_span_cells, context.sheet.provenance.painting
     enlarged = " If the picture has several pixels to a cell, give --cells." * (painting.pixels_per_cell == (1, 1))
-    return [
-        Violation(
-            f"The patch of the {dot.name} colour at {context.at(dot.cell)} is {dot.span} cells across, so it was "
-            f"probably meant as terrain. Repaint it in a terrain colour, or as a dot at most "
-            f"{most} cells across.{enlarged}",
-            [dot.cell],
-        )
-        for dot in painting.large_dots
-        if dot.span > most
-    ]
+    for dot in painting.large_dots:
+        if dot.span > most:
+            yield Violation(
+                f"The patch of the {dot.name} colour at {context.at(dot.cell)} is {dot.span} cells across, so it was "
+                f"probably meant as terrain. Repaint it in a terrain colour, or as a dot at most "
+                f"{most} cells across.{enlarged}",
+                [dot.cell],
+            )
 
 
-def stamp_blocked(context: RuleContext) -> Violations:
-    return [
-        Violation(
+def stamp_blocked(context: RuleContext) -> Iterator[Violation]:
+    for stamp in context.sheet.provenance.painting.blocked_stamps:
+        yield Violation(
             f"The {stamp.name} at {context.at(stamp.cell)} was not placed, as it would meet {stamp.obstacle}. "
             "Move its dot to open ground.",
             [stamp.cell],
         )
-        for stamp in context.sheet.provenance.painting.blocked_stamps
-    ]
 
 
-def mirror_canvas(context: RuleContext) -> Violations:
-    sign = context.sheet.provenance.painting.whole_canvas
-    if not sign:
-        return []
-    return [
-        Violation(
+def mirror_canvas(context: RuleContext) -> Iterator[Violation]:
+    if sign := context.sheet.provenance.painting.whole_canvas:
+        yield Violation(
             f"The painting looks like a whole map, as {sign}, but --mirror took it for a part and added to it. "
             "Add --full-canvas to keep its size."
         )
-    ]
 
 
-def colour_unknown(context: RuleContext) -> Violations:
-    return [
-        Violation(
-            f"The colour {patch.colour} at {context.at(patch.cells[0])} is far from every key colour, and its "
-            f"{plural(patch.count, 'cell')} {'was' if patch.count == 1 else 'were'} read as {patch.read_as}. "
-            "Repaint it in a key colour, or give it a meaning in a palette.",
-            patch.cells,
-        )
-        for patch in context.sheet.provenance.painting.unknown_colours
-        if patch.cells
-    ]
+def colour_unknown(context: RuleContext) -> Iterator[Violation]:
+    for patch in context.sheet.provenance.painting.unknown_colours:
+        if patch.cells:
+            yield Violation(
+                f"The colour {patch.colour} at {context.at(patch.cells[0])} is far from every key colour, and its "
+                f"{plural(patch.count, 'cell')} {'was' if patch.count == 1 else 'were'} read as {patch.read_as}. "
+                "Repaint it in a key colour, or give it a meaning in a palette.",
+                patch.cells,
+            )
 
 
-def stroke_lost(context: RuleContext) -> Violations:
+def stroke_lost(context: RuleContext) -> Iterator[Violation]:
     painting = context.sheet.provenance.painting
-    violations = []
     for stroke in painting.lost_strokes:
         from maptools.grid.downsample import MIN_WALL_CELLS, MIN_WAY_CELLS  # slow to load, and seldom needed
 
         effect = "what it parts is joined" if stroke.is_wall else "what it joins is parted"
         width = math.ceil((MIN_WALL_CELLS if stroke.is_wall else MIN_WAY_CELLS) * max(painting.pixels_per_cell))
-        violations.append(
-            Violation(
-                f"The stroke of {stroke.name} at {context.at(stroke.cells[0])} is too thin for the grid, so {effect} "
-                f"on the map. Paint it at least {plural(width, 'pixel')} wide and clear of other thin strokes, "
-                "or give --cells more cells.",
-                stroke.cells,
-            )
+        yield Violation(
+            f"The stroke of {stroke.name} at {context.at(stroke.cells[0])} is too thin for the grid, so {effect} "
+            f"on the map. Paint it at least {plural(width, 'pixel')} wide and clear of other thin strokes, "
+            "or give --cells more cells.",
+            stroke.cells,
         )
-    return violations
 
 
-def pin_unread(context: RuleContext) -> Violations:
-    painting = context.sheet.provenance.painting
-    across, down = painting.pixels_per_cell
+def pin_unread(context: RuleContext) -> Iterator[Violation]:
     # Not `context.at`, which would name the pixel that the mirror copied over the dot.
-    return [
-        Violation(
-            f"The {dot.name} dot at pixel ({int((dot.cell[0] + 0.5) * across)}, {int((dot.cell[1] + 0.5) * down)}) is "
-            "not on the map: it is on the part that --mirror paints over, and has no twin on the part that is read. "
-            "Paint it there, or erase it.",
+    for dot in context.sheet.provenance.painting.unread_dots:
+        yield Violation(
+            f"The {dot.name} dot at {context.name_pixel(*dot.cell)} is not on the map: it is on the part that --mirror "
+            "paints over, and has no twin on the part that is read. Paint it there, or erase it.",
             [dot.cell],
         )
-        for dot in painting.unread_dots
-    ]
 
 
-def paint_uncertain(context: RuleContext) -> Violations:
-    return [
-        Violation(
+def paint_uncertain(context: RuleContext) -> Iterator[Violation]:
+    for patch in context.sheet.provenance.painting.uncertain_patches:
+        yield Violation(
             f"The paint of {plural(patch.count, 'cell')} at {context.at(patch.cells[0])} is unclear, and it decides "
             f"who can pass. The best guess was {'mostly ' * (patch.count > 1)}{patch.read_as}. "
             "Check the place, and repaint it in key colours with a hard brush.",
             patch.cells,
         )
-        for patch in context.sheet.provenance.painting.uncertain_patches
-    ]
 
 
 def _shrink_patch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:

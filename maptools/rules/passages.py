@@ -60,7 +60,7 @@ def diagonal_gap(context: RuleContext) -> Violations:
         cells = pinches[(pinches[:, :2] == pinches[index, :2]).all(axis=1), 2:].reshape(-1, 2)
         return Violation(
             f"Two areas touch only at a corner at {context.at(cells[0])}, and nothing cuts a corner, so that passage "
-            "is shut. Widen it to 3 cells, or close it plainly.",
+            f"is shut. Widen it to {context.thresholds.choke_width_cells} cells, or close it plainly.",
             cells,
         )
 

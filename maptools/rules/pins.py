@@ -46,31 +46,27 @@ def open_paint(sheet: Sheet, x: int, y: int) -> str:
     return sheet.game.step_name(sheet.steps[y, x])
 
 
-def starts_too_few(context: RuleContext) -> Violations:
+def starts_too_few(context: RuleContext) -> Iterator[Violation]:
     found, least = len(context.sheet.starts), context.thresholds.least_starts
-    if found >= least:
-        return []
-    mirror = ", in the part of the picture that is mirrored"
-    if context.sheet.symmetry is Symmetry.NONE:
-        mirror = ", or add --mirror if this is half of the map" if found else ""
-    return [
-        Violation(
+    if found < least:
+        mirror = ", in the part of the picture that is mirrored"
+        if context.sheet.symmetry is Symmetry.NONE:
+            mirror = ", or add --mirror if this is half of the map" if found else ""
+        yield Violation(
             f"The map has {plural(found, 'start')} and needs {least}. "
             f"Paint a dot of the start colour (magenta in the default key) for each player{mirror}."
         )
-    ]
 
 
-def pin_on_impassable(context: RuleContext) -> Violations:
-    sheet, violations = context.sheet, []
+def pin_on_impassable(context: RuleContext) -> Iterator[Violation]:
+    sheet = context.sheet
     pins: list[Start | Item] = [*sheet.starts, *sheet.objectives]
     for pin in context.distinct(pins):
         if blocked := [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]:
             clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
             advice = f"Move the dot{' to gentler land' if sheet.is_dem else clearing}."
             message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
-            violations.append(Violation(f"{message}, where vehicles cannot stand. {advice}", blocked))
-    return violations
+            yield Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
 
 
 def out_of_bounds(context: RuleContext) -> Violations:
@@ -99,8 +95,8 @@ def starts_too_close(context: RuleContext) -> Violations:
     )
 
 
-def dock_inland(context: RuleContext) -> Violations:
-    sheet, violations = context.sheet, []
+def dock_inland(context: RuleContext) -> Iterator[Violation]:
+    sheet = context.sheet
     for dock in context.distinct(sheet.objects_of(DOCK)):
         cells = sheet.cells_under(dock)
         # The shore is the cells on both sides of the waterline, so within a cell of it is within two of the other side.
@@ -108,23 +104,17 @@ def dock_inland(context: RuleContext) -> Violations:
         wet = [sheet.water[area] | sheet.game.mask(sheet.terrain[area], "bridge") for area in areas]
         if cells and not any(near.any() and not near.all() for near in wet):
             where = "out at sea" if wet[0].all() else "inland"
-            violations.append(
-                Violation(f"The dock at {context.at(dock)} is {where}. Move the dot onto the shore.", cells)
-            )
-    return violations
+            yield Violation(f"The dock at {context.at(dock)} is {where}. Move the dot onto the shore.", cells)
 
 
-def oil_short(context: RuleContext) -> Violations:
+def oil_short(context: RuleContext) -> Iterator[Violation]:
     oils, starts = len(context.sheet.resources), len(context.sheet.starts)
-    if oils >= starts:
-        return []
-    name = resource_name(context.sheet)
-    return [
-        Violation(
+    if oils < starts:
+        name = resource_name(context.sheet)
+        yield Violation(
             f"The map has {plural(oils, f'{name} pin')} for {plural(starts, 'start')}. "
             f"Paint a dot of the {name} colour{' (yellow in the default key)' * (name == 'oil')} near each start."
         )
-    ]
 
 
 def _part_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:

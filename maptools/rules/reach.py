@@ -1,7 +1,7 @@
 """Rules on whether the starts can get to each other and to the objectives, once all barricades are cleared."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
@@ -24,8 +24,7 @@ def start_unreachable(context: RuleContext) -> Violations:
     if len(_first_start_per_land(context.ground, context.standing)) < 2:
         return []
     anyone = context.shared(_vehicles_or_infantry)
-    apart = _first_start_per_land(anyone, context.standing)
-    if len(apart) < 2:
+    if len(apart := _first_start_per_land(anyone, context.standing)) < 2:
         return []
     violations = []
     for a, b, gap in _shortest_crossings(anyone, apart):
@@ -37,65 +36,71 @@ def start_unreachable(context: RuleContext) -> Violations:
 def start_ford_only(context: RuleContext) -> Violations:
     if len(_first_start_per_land(context.ground, context.standing)) < 2:
         return []
-    vehicles, anyone = context.shared(_vehicles), context.shared(_vehicles_or_infantry)
-    on_foot = anyone.open_cells & ~vehicles.open_cells
-    apart = sorted(_first_start_per_land(vehicles, context.standing), key=anyone.land_of)
-    groups = [list(group) for _, group in groupby(apart, anyone.land_of)]
-    if len(groups) == len(apart):
-        return []
-    search, violations = anyone.search(group[0] for group in groups), []
-    for first, *others in groups:
-        for other in others:
-            path = anyone.path(search, other)
-            # The route may also wade as a short cut within one land; the ford that matters leads into the last.
-            last_land = next(
-                i for i, (x, y) in enumerate(path) if vehicles.lands.labels[y, x] == vehicles.land_of(other)
-            )
-            ford = list(next(groupby(path[last_land - 1 :: -1], lambda cell: on_foot[cell[1], cell[0]]))[1])
-            middle = ford[len(ford) // 2]
-            obstacle = ground_name(context.sheet, *middle).removeprefix("a ")
-            message = (
-                f"Only infantry get from start {first.player} to start {other.player}: the {obstacle} at "
-                f"{context.at(middle)} strands every vehicle. {_advise_paint(context.sheet, middle)}."
-            )
-            violations.append(Violation(message, ford))
+    vehicles, violations = context.shared(_vehicles), []
+    for first, other, path in _blocked_routes(vehicles, context.shared(_vehicles_or_infantry), context.standing):
+        # The route may also wade as a short cut within one land; the ford that matters leads into the last.
+        last_land = [vehicles.lands.labels[y, x] for x, y in path].index(vehicles.land_of(other))
+        ford = list(takewhile(lambda cell: not vehicles.open_cells[cell[::-1]], reversed(path[:last_land])))
+        middle = ford[len(ford) // 2]
+        obstacle = ground_name(context.sheet, *middle).removeprefix("a ")
+        message = (
+            f"Only infantry get from start {first.player} to start {other.player}: the {obstacle} at "
+            f"{context.at(middle)} strands every vehicle. {_advise_paint(context, middle)}."
+        )
+        violations.append(Violation(message, ford))
     return context.distinct_violations(violations)
 
 
 def start_barricaded(context: RuleContext) -> Violations:
-    sheet = context.sheet
+    sheet, violations = context.sheet, []
     if not sheet.barricades:
         return []
     cleared = context.shared(_vehicles)
     shut = Network(sheet, open_cells=cleared.open_cells & ~sheet.barricaded)
-    apart = sorted(_first_start_per_land(shut, context.standing), key=cleared.land_of)
-    violations = []
-    for first, *others in (list(group) for _, group in groupby(apart, cleared.land_of)):
-        search = cleared.search([first]) if others else None
-        for other in others:
-            if search and (cells := [(x, y) for x, y in cleared.path(search, other) if sheet.barricaded[y, x]]):
-                message = (
-                    f"No vehicle gets from start {first.player} to start {other.player} until a barricade is "
-                    f"destroyed, such as the one at {context.at(cells[0])}. Open another way, unless that is meant."
-                )
-                violations.append(Violation(message, cells))
+    for first, other, path in _blocked_routes(shut, cleared, context.standing):
+        cells = [(x, y) for x, y in path if sheet.barricaded[y, x]]
+        message = (
+            f"No vehicle gets from start {first.player} to start {other.player} until a barricade is "
+            f"destroyed, such as the one at {context.at(cells[0])}. Open another way, unless that is meant."
+        )
+        violations.append(Violation(message, cells))
     return context.distinct_violations(violations)
 
 
-def objective_unreachable(context: RuleContext) -> Violations:
+def _blocked_routes(narrow: Network, wide: Network, starts: list[Start]) -> Iterator[tuple[Start, Start, list[Cell]]]:
+    """Pairs of starts that only the `wide` network joins, each with a route that has a cell which `narrow` lacks.
+
+    A route may step diagonally between two such cells and stand on neither, so one of them is then put into it.
+    """
+    apart = sorted(_first_start_per_land(narrow, starts), key=wide.land_of)
+    groups = [group for _, same_land in groupby(apart, wide.land_of) if len(group := list(same_land)) > 1]
+    if not groups:
+        return
+
+    def own_cells(start: Start) -> list[Cell]:
+        """A start between cells may touch two lands, and counts as on one."""
+        return [(x, y) for x, y in wide.entry_cells(start) if narrow.lands.labels[y, x] == narrow.land_of(start)]
+
+    search, is_open = wide.graph.search([cell for first, *_ in groups for cell in own_cells(first)]), narrow.open_cells
+    for first, *others in groups:
+        for other in others:
+            path = search.path_to(*min(own_cells(other), key=lambda cell: search.distance[cell[::-1]]))
+            cells = path[:1]
+            for (ax, ay), (bx, by) in pairwise(path):
+                slips_through = is_open[ay, ax] and is_open[by, bx] and not (is_open[ay, bx] or is_open[by, ax])
+                cells += [(bx, ay), (bx, by)] if slips_through else [(bx, by)]
+            yield first, other, cells
+
+
+def objective_unreachable(context: RuleContext) -> Iterator[Violation]:
     if not context.standing:
-        return []
+        return
     reaches = [(network, set(map(network.land_of, context.standing))) for network in context.shared(builders)]
     advice = "Give it a beach to land on" if context.naval else "Paint a bridge, a ramp or a pass to it"
-    return [
-        Violation(
-            f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles. "
-            f"{advice}, or move the dot.",
-            context.sheet.cells_under(pin),
-        )
-        for pin in context.distinct(context.sheet.objectives)
-        if context.ground.land_of(pin) and not any(network.land_of(pin) in lands for network, lands in reaches)
-    ]
+    for pin in context.distinct(context.sheet.objectives):
+        if context.ground.land_of(pin) and not any(network.land_of(pin) in lands for network, lands in reaches):
+            message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
+            yield Violation(f"{message} {advice}, or move the dot.", context.sheet.cells_under(pin))
 
 
 def _vehicles(context: RuleContext) -> Network:
@@ -163,15 +168,16 @@ def _barriers(sheet: Sheet, open_cells: Mask, gap: Gap) -> Iterator[tuple[list[C
                 yield ([(ax, ay), (bx, by)] if level else [(ax, by)]), level
 
 
-def _advise_paint(sheet: Sheet, cell: Cell) -> str:
+def _advise_paint(context: RuleContext, cell: Cell) -> str:
     """What to paint so that vehicles get through a cell."""
+    sheet, limits, (x, y) = context.sheet, context.thresholds, cell
     if ground_name(sheet, *cell) == "a cliff":
         rise = np.ptp(sheet.steps[window(*cell, 1)]) * sheet.game.ground.step_levels
         return f"Paint a ramp there, {ramp_length(sheet, rise)} or more cells long"
-    x, y = cell
     if sheet.water[y, x] or sheet.game.is_like(sheet.game.names[sheet.paint[y, x]], "lava"):
-        return f"Paint a bridge there, {'' if sheet.fords[y, x] else '3 to 6 cells wide, '}with road at both ends"
-    return "Paint a pass of grass or road through it, 3 or more cells wide"
+        width = f"{limits.bridge_least_width_cells} to {limits.bridge_most_width_cells} cells wide, "
+        return f"Paint a bridge there, {'' if sheet.fords[y, x] else width}with road at both ends"
+    return f"Paint a pass of grass or road through it, {limits.choke_width_cells} or more cells wide"
 
 
 def _advise_crossing(context: RuleContext, gap: Gap) -> tuple[str, list[Cell]]:
@@ -185,7 +191,8 @@ def _advise_crossing(context: RuleContext, gap: Gap) -> tuple[str, list[Cell]]:
     obstacle = ground_name(sheet, *middle)
     naval = ", or use --naval if ships are meant to cross" if sheet.water[middle[::-1]] and not context.naval else ""
     crossing = f"{'starts with' if beyond else 'is'} {plural(len(cells), 'cell')} over {obstacle}"
-    return f"The narrowest crossing {crossing}, at {context.at(middle)}. {_advise_paint(sheet, middle)}{naval}.", cells
+    advice = _advise_paint(context, middle)
+    return f"The narrowest crossing {crossing}, at {context.at(middle)}. {advice}{naval}.", cells
 
 
 def vehicle_cells(context: RuleContext) -> Mask:

@@ -1,5 +1,6 @@
 """Rules on roads, rails and rivers that lead nowhere, and on a map that is mostly road."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -16,13 +17,12 @@ MAX_RIVER_WIDENING = 1.6  # its mean width over that stretch, in widths at the s
 MAX_ROAD_SHARE = 0.5
 
 
-def seam_dead_end(context: RuleContext) -> Violations:
+def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
     sheet, painted = context.sheet, context.mirror.painted_part(context.sheet.shape)
     if painted.all():
-        return []
+        return
     copied = ~painted & context.mirror.disc(sheet.shape) if isinstance(context.mirror, Radial) else ~painted
     seam, bridges = painted & dilate(copied), sheet.painted("bridge")
-    violations: list[Violation] = []
     for name, mask in (("road or rail", sheet.painted(*WAYS)), ("river", sheet.painted("water"))):
         if not (mask & seam).any():
             continue
@@ -31,8 +31,7 @@ def seam_dead_end(context: RuleContext) -> Violations:
         dead = ~ends.touching(course & ~painted, corners=True) & (ends.sizes <= MAX_END_CELLS) & (ends.total(mask) > 0)
         if name == "river":
             dead[dead] = [_is_river(ends, number, course, painted) for number in np.flatnonzero(dead).tolist()]
-        violations += context.each(ends, dead, partial(_describe_dead_end, name))
-    return violations
+        yield from context.each(ends, dead, partial(_describe_dead_end, name))
 
 
 def _describe_dead_end(name: str, _: int, place: str) -> str:
@@ -59,18 +58,14 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
     return bool(goes_on and len(cells) <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
 
 
-def mostly_road(context: RuleContext) -> Violations:
-    sheet = context.sheet
-    roads = sheet.mask("road")
-    if (share := np.count_nonzero(roads) / roads.size) <= MAX_ROAD_SHARE:
-        return []
-    name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]
-    return [
-        Violation(
+def mostly_road(context: RuleContext) -> Iterator[Violation]:
+    sheet, roads = context.sheet, context.sheet.mask("road")
+    if (share := np.count_nonzero(roads) / roads.size) > MAX_ROAD_SHARE:
+        name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]
+        yield Violation(
             f"{share:.0%} of the map is road, most of it {name}. If that is the picture's background, fill it with "
             "a ground colour or make it transparent, or give its colour another meaning in a palette."
         )
-    ]
 
 
 def road_blocked(context: RuleContext) -> Violations:

@@ -1,6 +1,6 @@
 """Runs every rule on a sheet. Each command that judges a map calls `judge`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game, with_engine
 from maptools.game.model import Game
-from maptools.game.resolve import differences, merge
+from maptools.game.resolve import diff_tables, merge
 from maptools.grid.symmetry import Symmetry
 from maptools.rules import (
     bases,
@@ -29,13 +29,13 @@ from maptools.rules import (
     scenario,
     water,
 )
-from maptools.rules.context import RuleContext, Violation, Violations
+from maptools.rules.context import LazyViolations, RuleContext, Violation
 from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE, Finding, Report, Ring, Severity
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.textfiles import parse_as, read_toml
 
-Check = Callable[[RuleContext], Violations]
+Check = Callable[[RuleContext], Iterable[Violation]]
 MAX_RING_CELLS = 12
 FAIRNESS_RULES = ("unfair", "oil-far", "oil-short")
 
@@ -81,10 +81,11 @@ def judge(sheet: Sheet, settings: Settings | None = None, *, changed_sources: Se
         severity = settings.severities.get(rule, usual)
         if severity is Severity.OFF or (sheet.has_unequal_starts and rule in FAIRNESS_RULES):
             continue
-        faults = check(context := painted if check in _OF_THE_PAINTING else whole)
-        findings += [_finding(context, rule, severity, fault) for fault in islice(faults, MAX_FINDINGS_A_RULE)]
-        if len(faults) > MAX_FINDINGS_A_RULE:
-            omitted[rule] = len(faults) - MAX_FINDINGS_A_RULE
+        found = check(context := painted if check in _OF_THE_PAINTING else whole)
+        violations = found if isinstance(found, LazyViolations) else list(found)
+        findings += [_finding(context, rule, severity, one) for one in islice(violations, MAX_FINDINGS_A_RULE)]
+        if len(violations) > MAX_FINDINGS_A_RULE:
+            omitted[rule] = len(violations) - MAX_FINDINGS_A_RULE
     return Report(tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity))), omitted)
 
 
@@ -111,7 +112,7 @@ def for_engine(sheet: Sheet, engine: str) -> Sheet:
     """The sheet as an export target will play it. Thresholds that the author changed stay as they are."""
     if (game := with_engine(sheet.game, engine)) is sheet.game:
         return sheet
-    own = differences(msgspec.to_builtins(settings_for(sheet)), msgspec.to_builtins(settings_for(sheet.game)))
+    own = diff_tables(msgspec.to_builtins(settings_for(sheet)), msgspec.to_builtins(settings_for(sheet.game)))
     return sheet.with_game(game).with_provenance(rules=own)
 
 
@@ -131,10 +132,10 @@ def _parse_rules(values: dict[str, Any]) -> Settings:
     return parse_as(values, Settings)
 
 
-def _finding(context: RuleContext, rule: str, severity: Severity, fault: Violation) -> Finding:
+def _finding(context: RuleContext, rule: str, severity: Severity, violation: Violation) -> Finding:
     mirror = Symmetry.NONE if RULES[rule][0] in (*scenario.ERRORS, pins.out_of_bounds) else context.mirror
     shape = context.sheet.shape
-    own = np.clip(np.array(fault.cells, int).reshape(-1, 2), 0, (shape[1] - 1, shape[0] - 1))
+    own = np.clip(np.array(violation.cells, int).reshape(-1, 2), 0, (shape[1] - 1, shape[0] - 1))
     rings: dict[Ring, None] = {}
     if len(own):
         x, y = (own.min(axis=0) + own.max(axis=0)) / 2
@@ -146,4 +147,4 @@ def _finding(context: RuleContext, rule: str, severity: Severity, fault: Violati
     images = np.rint(np.stack(mirror.images(xs, ys, shape), axis=-1)).astype(int).reshape(-1, 2)
     images = images[((images >= 0) & (images < shape[::-1])).all(axis=1)]  # a radial map's corners turn off it
     cells = tuple(dict.fromkeys((x, y) for x, y in images.tolist()))
-    return Finding(rule, Severity.NOTE if fault.minor else severity, fault.message, cells, tuple(rings))
+    return Finding(rule, Severity.NOTE if violation.minor else severity, violation.message, cells, tuple(rings))

@@ -11,9 +11,10 @@ from maptools.movement.domains import ferry_reach, passable
 from maptools.movement.network import Network
 from maptools.movement.units import stranded_units, unit_cells, units_by_mover
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
+from maptools.rules.findings import MAX_CELLS_A_FINDING
 from maptools.rules.pins import ground_name
 from maptools.sheet.records import Unit
-from maptools.sheet.scenario import Objective, Zone
+from maptools.sheet.scenario import Zone
 
 ADVICE_REACH_CELLS = 24
 
@@ -38,7 +39,7 @@ def unit_on_impassable(context: RuleContext) -> Violations:
     return LazyViolations(range(len(stranded)), describe)
 
 
-def player_unknown(context: RuleContext) -> Violations:
+def player_unknown(context: RuleContext) -> Iterator[Violation]:
     """A unit that names no player at all, as only a sheet from elsewhere has, is neutral."""
     sheet = context.sheet
     known = {None, *(name for start in sheet.starts for name in (start.player, str(start.player)))}
@@ -47,88 +48,64 @@ def player_unknown(context: RuleContext) -> Violations:
         if unit.player not in known:
             strays[unit.player].append(unit)
     advice = f"who has no start among the map's {len(sheet.starts)}. Change `player`, or paint another start."
-    faults = [
-        Violation(
-            f"{_unit_name(units[0])}{f', and {len(units) - 1} more, belong' if units[1:] else ' belongs'} to player "
-            f"{player!r}, {advice}",
-            [context.nearest_cell(unit) for unit in units[:200]],
-        )
-        for player, units in strays.items()
-    ]
-    return faults + [
-        Violation(f"Objective {number} is for player {objective.player}, {advice}")
-        for number, objective in enumerate(sheet.mission.objectives, 1)
-        if objective.player not in known
-    ]
+    for player, units in strays.items():
+        belong = f", and {len(units) - 1} more, belong" if units[1:] else " belongs"
+        cells = [context.nearest_cell(unit) for unit in units[:MAX_CELLS_A_FINDING]]
+        yield Violation(f"{_unit_name(units[0])}{belong} to player {player!r}, {advice}", cells)
+    for number, objective in enumerate(sheet.mission.objectives, 1):
+        if objective.player not in known:
+            yield Violation(f"Objective {number} is for player {objective.player}, {advice}")
 
 
-def zone_empty(context: RuleContext) -> Violations:
-    return [
-        Violation(
-            f"{_zone_name(zone)} has no cells. Make `from` its top-left cell, and `to` its bottom-right one.",
-            _corners(zone),
-        )
-        for zone in context.sheet.zones
-        if zone.is_empty
-    ]
+def zone_empty(context: RuleContext) -> Iterator[Violation]:
+    for zone in context.sheet.zones:
+        if zone.is_empty:
+            advice = "Make `from` its top-left cell, and `to` its bottom-right one."
+            yield Violation(f"{_zone_name(zone)} has no cells. {advice}", _corners(zone))
 
 
-def zone_off_map(context: RuleContext) -> Violations:
+def zone_off_map(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    return [
-        Violation(
-            f"{_zone_name(zone)} runs off the map. Keep it within [0, 0] and [{sheet.width - 1}, {sheet.height - 1}].",
-            off,
-        )
-        for zone in sheet.zones
-        if not zone.is_empty and (off := [cell for cell in _corners(zone) if not sheet.contains(*cell)])
-    ]
+    for zone in sheet.zones:
+        if not zone.is_empty and (off := [cell for cell in _corners(zone) if not sheet.contains(*cell)]):
+            advice = f"Keep it within [0, 0] and [{sheet.width - 1}, {sheet.height - 1}]."
+            yield Violation(f"{_zone_name(zone)} runs off the map. {advice}", off)
 
 
-def target_unknown(context: RuleContext) -> Violations:
+def target_unknown(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    if not sheet.mission.objectives:
-        return []
     zones = {zone.id for zone in sheet.zones}
     targets = {str(name).lower() for unit in sheet.units for name in (unit.type, unit.id) if name is not None}
     targets |= {item.type.lower() for item in sheet.objects}
-
-    def complaints(objective: Objective) -> Iterator[str]:
+    for number, objective in enumerate(sheet.mission.objectives, 1):
         if objective.zone and objective.zone not in zones:
             listed = ", ".join(map(repr, sorted(zones)[:8]))
             advice = f"Add it, or name one of {listed}" if zones else "Add it under [[zones]]"
-            yield f"the zone {objective.zone!r}, which the map does not have. {advice}."
+            yield Violation(
+                f"Objective {number} names the zone {objective.zone!r}, which the map does not have. {advice}."
+            )
         if objective.target and objective.target.lower() not in targets:
-            yield f"the target {objective.target!r}, which is no unit's id or type, and no object's type. Name another."
-
-    return [
-        Violation(f"Objective {number} names {complaint}")
-        for number, objective in enumerate(sheet.mission.objectives, 1)
-        for complaint in complaints(objective)
-    ]
+            yield Violation(
+                f"Objective {number} names the target {objective.target!r}, which is no unit's id or type, "
+                "and no object's type. Name another."
+            )
 
 
-def zone_unreachable(context: RuleContext) -> Violations:
-    sheet, faults = context.sheet, []
+def zone_unreachable(context: RuleContext) -> Iterator[Violation]:
+    sheet = context.sheet
     zones = {zone.id: zone for zone in sheet.zones if sheet.tiles[zone.window].size}
-    wanted: dict[int, dict[Zone, None]] = {start.player: {} for start in context.standing}
-    for objective in sheet.mission.objectives:
-        for player in wanted:
-            if objective.zone in zones and objective.player in (player, None):
-                wanted[player][zones[objective.zone]] = None
     lands: dict[str, Components] = {}
-    for player, goals in wanted.items():
-        reached = _reach(context, player, lands) if goals else sheet.drivable
-        faults += [
-            Violation(
+    for player in dict.fromkeys(start.player for start in context.standing):
+        own = (goal for goal in sheet.mission.objectives if goal.player in (player, None))
+        if not (wanted := dict.fromkeys(zones[goal.zone] for goal in own if goal.zone in zones)):
+            continue
+        reached = _reach(context, player, lands)
+        for zone in (zone for zone in wanted if not reached[zone.window].any()):
+            yield Violation(
                 f"{_zone_name(zone)} is out of reach of player {player}, whose objective names it. "
                 "Paint a way to it, move it, or give that player a unit that can get there.",
                 [((zone.x_min + zone.x_max) // 2, (zone.y_min + zone.y_max) // 2)],
             )
-            for zone in goals
-            if not reached[zone.window].any()
-        ]
-    return faults
 
 
 def _reach(context: RuleContext, player: int, lands: dict[str, Components]) -> Mask:

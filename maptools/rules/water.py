@@ -1,5 +1,7 @@
 """The water contract, and what a naval map needs."""
 
+from collections.abc import Iterator
+
 from maptools.movement.ships import largest_ships
 from maptools.rules.context import RuleContext, Violation, Violations
 
@@ -21,37 +23,32 @@ def water_undrawn(context: RuleContext) -> Violations:
     )
 
 
-def naval_water_share(context: RuleContext) -> Violations:
+def naval_water_share(context: RuleContext) -> Iterator[Violation]:
     least = context.thresholds.naval_water_percent
-    if not context.naval or (percent := 100 * context.sheet.water.mean()) >= least:
-        return []
-    return [
-        Violation(
+    if context.naval and (percent := 100 * context.sheet.water.mean()) < least:
+        yield Violation(
             f"This naval map is {percent:.1f}% water. Paint water over at least {least:g}%, or leave out --naval."
         )
-    ]
 
 
-def dock_landlocked(context: RuleContext) -> Violations:
+def dock_landlocked(context: RuleContext) -> Iterator[Violation]:
     """The second smallest ship must get through, which in the default game is the corvette."""
     largest, ships = largest_ships(context.sheet), context.sheet.game.ships[:2]
     if len(largest) < 2 or not ships:
-        return []
-    smallest, wanted = (ship.removeprefix("ship:") for ship in (ships[0], ships[-1]))
-    others = {
-        None: "; nor does any ship" * (len(ships) > 1),
-        ships[0]: f"; the largest class that does is `{smallest}`",
-    }
-    return [
-        Violation(
-            f"No {wanted if len(ships) > 1 else 'ship'} gets from the dock at {context.at(dock)} to another"
-            f"{others[largest[dock]]}. "
+        return
+    wanted = ships[1].removeprefix("ship:") if ships[1:] else "ship"
+    for dock in context.distinct(largest):
+        if (ship := largest[dock]) is None:
+            others = "; nor does any ship" if ships[1:] else ""
+        elif ship in ships[:-1]:
+            others = f"; the largest class that does is `{ship.removeprefix('ship:')}`"
+        else:
+            continue
+        yield Violation(
+            f"No {wanted} gets from the dock at {context.at(dock)} to another{others}. "
             "Paint a lane of deep water between them, clear of bridges and fords.",
             context.sheet.cells_under(dock),
         )
-        for dock in context.distinct(largest)
-        if largest[dock] in (None, *ships[:-1])
-    ]
 
 
 ERRORS = (water_dry, water_undrawn)

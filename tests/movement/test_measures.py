@@ -1,5 +1,7 @@
 """Chokes, lanes, expansions, docks and barricades in `analyse`."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,8 +9,9 @@ from hypothesis import strategies as st
 
 from maptools import analyse
 from maptools.movement.expansions import spacings
-from maptools.movement.fairness import measure_fairness
+from maptools.movement.fairness import land_reached_first, resource_claims
 from maptools.movement.network import Network
+from maptools.movement.travel_table import TravelTable
 from maptools.render.overlays import make_overlay
 from maptools.sheet.records import Item
 from tests.kit import meadow, run, saved, sheet_of, west_half
@@ -122,8 +125,14 @@ def test_the_rush_is_given_with_barricades_shut_and_cleared():
     assert "cleared" in run("analyse", saved(grid)).stdout
 
 
+def test_a_team_with_no_resources_is_shown_a_share_of_nothing():
+    printed = run("analyse", saved(meadow(("m", 38, 0, 41, 63), ("g", 69, 22)))).stdout
+    assert re.search(r"^ *2 +0% ", printed, re.MULTILINE)
+
+
 def test_fairness_can_be_measured_for_pins_that_are_not_on_the_sheet():
     west, east = Item(x=10, y=10), Item(x=69, y=10)
-    figures = measure_fairness(Network(sheet_of(meadow())), [[west], [east]], [Item(x=20, y=10)])
-    assert (figures.nearest_resource_cells.tolist(), figures.land_cells.tolist()) == ([10, 49], [2560, 2560])
-    assert figures.resources_held == pytest.approx([0.987, 0.013], abs=0.001)
+    ground = Network(sheet_of(meadow()))
+    travel = TravelTable(ground, [west, east], [Item(x=20, y=10)]).cells
+    assert (travel.tolist(), land_reached_first(ground, [[west], [east]]).tolist()) == ([[10], [49]], [2560, 2560])
+    assert resource_claims(travel).ravel() == pytest.approx([0.987, 0.013], abs=0.001)

@@ -58,6 +58,29 @@ def test_the_ford_that_strands_vehicles_is_the_one_between_the_lands():
     assert all(36 <= x <= 43 and 50 <= y <= 53 for x, y in finding.cells)
 
 
+def slanting_line(letter):
+    """A line one cell thick from the top of the meadow to its bottom, whose cells touch only at their corners."""
+    return [(letter, 8 + y, y) for y in range(64)]
+
+
+def test_a_thin_slanting_ford_is_named_and_not_its_bank():
+    sheet = sheet_of(meadow(*slanting_line("h"), ("g", 69, 30), ("S", 41, 0)))
+    finding = only("start-ford-only", sheet)
+    assert re.search("the ford at .* Paint a bridge", finding.message)
+    assert all(sheet.fords[y, x] for x, y in finding.cells)
+
+
+def test_a_thin_slanting_barricade_is_found_though_no_route_stands_on_it():
+    sheet = sheet_of(meadow(*slanting_line("z"), ("g", 69, 30), ("S", 41, 0)))
+    assert all(sheet.barricaded[y, x] for x, y in only("start-barricaded", sheet).cells)
+
+
+def test_advice_follows_the_thresholds():
+    thresholds = {"bridge_least_width_cells": 4, "bridge_most_width_cells": 9, "choke_width_cells": 5}
+    for stroke, words in ((RIVER, "4 to 9 cells wide"), (("m", 38, 0, 41, 63), "5 or more cells wide")):
+        assert words in only("start-unreachable", sheet_of(meadow(stroke), thresholds=thresholds)).message
+
+
 def test_boats_join_islands_only_on_a_naval_map():
     islands = meadow(("h", 30, 0, 49, 63), ("w", 32, 0, 47, 63))
     assert "start-unreachable" in faults(sheet_of(islands))
