@@ -67,6 +67,11 @@ def dilate_octagon(mask: Mask, cells: int) -> Mask:
     return mask
 
 
+def gather(grid: NDArray[Scalar], sources: Ints) -> NDArray[Scalar]:
+    """For each cell, the grid's value at the flat index that `sources` holds there. Further axes are kept."""
+    return grid.reshape(-1, *grid.shape[2:]).take(sources, axis=0)
+
+
 def side_pairs() -> Iterator[tuple[Window, Window]]:
     """Pairs of windows that line up every two cells that share a side."""
     yield np.s_[:, :-1], np.s_[:, 1:]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather
 
 Coordinate = TypeVar("Coordinate", int, float, Ints, Floats)
 
@@ -100,7 +100,7 @@ class Symmetry(StrEnum):
         """A full-size grid with its painted part copied over the rest, and so exactly symmetric."""
         if self is Symmetry.NONE:
             return grid
-        return grid.reshape(-1, *grid.shape[2:]).take(self.sources(grid.shape), axis=0)
+        return gather(grid, self.sources(grid.shape))
 
     def unfold(self, part: NDArray[Scalar]) -> NDArray[Scalar]:
         """The whole map from a picture of its painted part."""

@@ -23,6 +23,7 @@ from maptools.project.map_file import MapSource, encode_map_file, open_map, with
 from maptools.project.publish import Destination, Outcome
 from maptools.project.recorded import heights_files, require_no_option_dropped, with_record
 from maptools.project.sources import PAINTING, describe_option_file, describe_painting
+from maptools.project.textures import refresh_textures
 from maptools.render.plan import Overlay
 from maptools.rules.ruler import judge, settings_for
 from maptools.rules.settings import Settings
@@ -170,7 +171,7 @@ def convert(
     reading = conversion.read(picture := conversion.picture())
     sheet = conversion.sheet(reading, picture)
     del picture  # a large one is hundreds of megabytes
-    sheet = finish(sheet, conversion.options) if finish else sheet
+    sheet = finish(sheet, conversion.options) if finish else refresh_textures(sheet)
     report = judge(sheet)
     shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
     remarks, stored, also = conversion.remarks(reading, sheet), conversion.source.stored, {}

@@ -52,4 +52,4 @@ def _apply(sheet: Sheet, wanted: Pass, force: bool) -> Sheet:
 
 def write_sheet(sheet: Sheet, path: Path | str, *, force: bool = False) -> None:
     """Write a sheet, whatever rules it breaks. Without `force` it replaces only a sheet that nobody has edited."""
-    Destination(Path(path), [], force=force, schematic=False).publish(sheet, Report(), write=True)
+    Destination(Path(path), [], force=force, schematic=False).publish(refresh_textures(sheet), Report(), write=True)

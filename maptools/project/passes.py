@@ -187,7 +187,7 @@ def _run(
     with error_context(source):
         bare, earlier = undo_passes(for_editing(before), wanted.name, force=force)
         later = [record for record in earlier if record.name != wanted.name]
-        after = apply_passes(bare, [wanted, *later], progress=progress)
+        after = refresh_textures(apply_passes(bare, [wanted, *later], progress=progress))
         if progress:
             progress("checking and drawing")
         report = judge(after)

@@ -9,7 +9,6 @@ from maptools.errors import InputError
 from maptools.options import Options
 from maptools.project.recorded import describe_changes
 from maptools.project.sources import encode_override_note, override_note_path
-from maptools.project.textures import refresh_textures
 from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
@@ -71,7 +70,6 @@ class Destination:
         also: Mapping[Path, bytes] | None = None,
     ) -> Outcome:
         """Write all the files or none. `stored` is what the map file says, and `also` has further files to write."""
-        sheet = refresh_textures(sheet)
         contents: dict[Path, bytes | None] = dict(also or {})
         if write:
             contents |= {override_note_path(self.path): encode_override_note(sheet, stored), self.path: sheet.encoded}

@@ -54,7 +54,7 @@ def test_each_package_imports_only_those_below_it():
     ("words", "spared"),
     [
         (["--help"], {"scipy", "skimage"}),
-        (["convert", "map.png", "--mirror"], {"scipy.sparse", "skimage", "rich", "starlette"}),
+        (["convert", "map.png", "--mirror"], {"scipy", "rich", "starlette"}),
     ],
 )
 def test_a_command_imports_only_what_it_runs(words, spared):

@@ -9,7 +9,7 @@ import maptools
 from maptools import InputError, Options, read_sheet
 from maptools.sheet.writing import digest
 from tests.export.kit import LAND, RIVER
-from tests.kit import build_landscape, meadow, picture_of, run, saved, sheet_of, west_half
+from tests.kit import build_landscape, meadow, picture_of, run, run_json, saved, sheet_of, west_half
 from tests.strategies import paintings, symmetries
 
 
@@ -61,3 +61,9 @@ def test_the_users_own_textures_are_kept_and_never_silently_replaced():
     assert build_landscape(sheet_of(meadow(), sheet={"textures": ["mine"]})).field("textures") == ["mine"]
     with pytest.raises(InputError, match="--texture-grid writes `textures`"):
         sheet_of(meadow(), sheet={"textures": ["mine"]}, texture_grid=True)
+
+
+def test_the_budget_counts_the_grid():
+    Path("rules.toml").write_text("[thresholds]\nmost_sheet_mb = 0.15")
+    for words in (["convert", saved(meadow()), "--texture-grid", "--rules", "rules.toml"], ["surface", "map.json"]):
+        assert "over-budget" in [finding["rule"] for finding in run_json(*words)["findings"]]
