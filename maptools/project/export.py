@@ -16,6 +16,7 @@ from maptools.export.targets import find_targets
 from maptools.limits import MAX_SHEET_BYTES
 from maptools.options import Options
 from maptools.options.kinds import normalise_text
+from maptools.project.export_origins import record_origin, record_path, require_same_origin
 from maptools.project.load import is_sheet, load_map, locate_map
 from maptools.project.map_file import files_in
 from maptools.project.sources import changed_sources
@@ -78,7 +79,7 @@ def export_map(
     with error_context(source):
         played = for_engine(sheet, engine.name)
         report = judge(played, settings_for(played, rules, naval=naval), changed_sources=changed)
-    if _stops_export(report):
+    if stops_export(report):
         if played is sheet:
             return Exported(sheet, report)
         why = f"An export is judged as {played.game.title} plays the map, with its own limits, footprints and movers."
@@ -108,9 +109,14 @@ def _write_export(
         for path in contents:
             is_ours = Path.exists if engine.lists and path == main else partial(is_exported, companions=contents)
             require_replaceable(path, is_ours, inputs=inputs, force=force)
+        own = [path for path in contents if path != shared]
+        if not force and any(path.is_file() and path.read_bytes() != contents[path] for path in own):
+            require_same_origin(own[0], request.sheet.id, source, inputs)
         with error_context(main):
             retired = [path for name in bundle.retired if (path := main.parent / name).is_file() and is_exported(path)]
+        earlier_record = record_path(own[0])
         write_files({**contents, **dict.fromkeys(retired)})
+        record_origin(own[0], request.sheet.id, source, earlier_record)
     return list(contents), bundle.remarks
 
 
@@ -139,7 +145,7 @@ def _id_of(path: Path) -> str | None:
 def download(sheet: Sheet, target: str, *, size: str | int | None = None) -> Download:
     """The export as one file, which is a zip of a folder if there are several."""
     engine, stem = _target_named(target, size), file_stem(sheet)
-    if _stops_export(report := judge(for_engine(sheet, engine.name))):
+    if stops_export(report := judge(for_engine(sheet, engine.name))):
         raise InputError(f"a map with errors is not exported ({report.verdict}). {report.errors[0].message}")
     filename, link = engine.usual_stem(sheet) + engine.suffix, f"maps/{stem}.json"
     bundle = engine.make(Request(sheet, filename, link, _text(size)))
@@ -152,7 +158,7 @@ def download(sheet: Sheet, target: str, *, size: str | int | None = None) -> Dow
     return Download(f"{stem}-{engine.name}.zip", data, tuple(bundle.remarks))
 
 
-def _stops_export(report: Report) -> bool:
+def stops_export(report: Report) -> bool:
     """A map that only exceeds the engine's limits goes on to the target, which refuses it as unusable input."""
     return any(finding.rule != "game-limit" for finding in report.errors)
 

@@ -195,3 +195,57 @@ def test_an_entry_is_not_taken_from_a_sheet_that_is_still_there(plain):
     Path(plain).unlink()
     export_map(copy, "curated", "menu.json")
     assert [entry["file"] for entry in json.loads(Path("menu.json").read_text())] == ["sub/map.json"]
+
+
+@pytest.fixture
+def namesakes():
+    """Two maps with one id, in `work/a` and `work/b`."""
+    for folder, paint in (("a", "s"), ("b", "m")):
+        Path("work", folder).mkdir(parents=True)
+        on_disk(sheet_of(meadow((paint, 30, 5, 40, 9))), f"work/{folder}/map.json")
+
+
+@pytest.mark.usefixtures("namesakes")
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_namesake_in_another_folder_replaces_an_export_only_by_force(target):
+    paths = export_map("work/a/map.json", target, "out").paths
+    first = contents("out")
+    assert len(first) == len(paths)
+    with pytest.raises(InputError, match=r"a.map\.json.*--force"):
+        export_map("work/b/map.json", target, "out")
+    assert contents("out") == first
+    export_map("work/b/map.json", target, "out", force=True)
+    assert contents("out") != first
+    with pytest.raises(InputError, match=r"b.map\.json.*--force"):
+        export_map("work/a/map.json", target, "out")
+
+
+@pytest.mark.usefixtures("namesakes")
+def test_an_export_follows_its_own_map_when_folders_move():
+    export_map("work/a/map.json", "tiled", "work/out")
+    for old, new, own, out in (
+        ("work", "moved", "moved/a", "moved/out"),
+        ("moved/out", "out", "moved/a", "out"),
+        ("moved/a", "a", "a", "out"),
+    ):
+        Path(old).rename(new)
+        if new != "a":
+            with pytest.raises(InputError, match="has the id 'map' too"):
+                export_map("moved/b/map.json", "tiled", out)
+        before = contents(out)
+        on_disk(sheet_of(meadow(), name=new), f"{own}/map.json")
+        export_map(f"{own}/map.json", "tiled", out)
+        assert contents(out) != before
+
+
+def test_a_painting_and_its_sheet_are_one_map():
+    run("convert", saved(meadow()), "-o", "sheets/map.json", "--no-schematic")
+    for source in ("sheets/map.json", "map.png", "sheets/map.json"):
+        before = contents("out")
+        export_map(source, "tiled", "out")
+        assert contents("out") != before
+
+
+def test_an_export_needs_no_room_for_its_note(plain, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(plain.absolute()))
+    assert export_map(plain, "mission", "out").paths

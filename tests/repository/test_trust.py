@@ -34,7 +34,7 @@ def test_a_map_with_no_faults_is_joined_and_symmetric_in_its_exports(mode):
 @pytest.mark.parametrize("target", [target for target in READERS if target != "arena"])
 @pytest.mark.parametrize(("grid", "mode", "fault"), FAULTY)
 def test_a_fault_that_the_rules_let_through_is_found(target, grid, mode, fault, monkeypatch):
-    monkeypatch.setattr(export, "_stops_export", lambda report: False)
+    monkeypatch.setattr(export, "stops_export", lambda report: False)
     sheet = sheet_of(grid)
     assert faults(exported_files(sheet, target), sheet, target, mode) == [fault]
 
