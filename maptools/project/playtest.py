@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from maptools.errors import InputError, error_context
+from maptools.export.targets.warzone2100.objects import ENGINE
 from maptools.playtest.engine import find_engine
 from maptools.playtest.events import Match
 from maptools.playtest.picture import make_deaths_overlay
@@ -13,10 +14,11 @@ from maptools.playtest.runner import Progress, count_cores, play_matches
 from maptools.playtest.seating import rotate_seats
 from maptools.playtest.skirmish import Skirmish
 from maptools.project.draw import require_picture_path, write_picture
+from maptools.project.export import stops_export
 from maptools.project.load import load_map, locate_map
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
-from maptools.rules.ruler import judge
+from maptools.rules.ruler import for_engine, judge
 from maptools.sheet.model import Sheet
 
 MAX_MATCHES, MAX_MINUTES, MAX_JOBS = 1000, 240, 1000
@@ -69,7 +71,7 @@ def run_playtest(
     game, source = find_engine(engine), Path(path)
     sheet = load_map(source, force=force)
     with error_context(source):
-        if not (report := judge(sheet)).ok:
+        if stops_export(report := judge(for_engine(sheet, ENGINE))):
             return Playtest(sheet, report)
         skirmish = Skirmish(sheet, minutes * 60)
         if len(sheet.teams) < 2:

@@ -191,9 +191,16 @@ def test_a_signal_leaves_no_game_and_no_folder(how, fake):
     wait_until(fake.is_gone)
 
 
-def test_a_map_with_errors_is_not_played(fake):
-    result = run_json("playtest", saved(meadow(("w", 38, 0, 41, 63))), "--engine", fake.path, status=1)
-    assert (result["findings"][0]["rule"], result["starts"], fake.calls) == ("start-unreachable", [], [])
+@pytest.mark.parametrize(
+    ("strokes", "rule"),
+    [
+        ([("w", 38, 0, 41, 63)], "start-unreachable"),
+        ([("m", 38, 0, 41, 29), ("m", 38, 31, 41, 63), ("O", 39, 30)], "pin-walled-in"),  # only in Warzone 2100
+    ],
+)
+def test_a_map_with_errors_is_not_played(strokes, rule, fake):
+    result = run_json("playtest", saved(meadow(*strokes)), "--engine", fake.path, status=1)
+    assert (result["findings"][0]["rule"], result["starts"], fake.calls) == (rule, [], [])
 
 
 @pytest.mark.parametrize(
