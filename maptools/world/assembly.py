@@ -77,7 +77,8 @@ def assemble_world(layout: Layout, folder: Path, default_id: str) -> World:
     if (~view.water & (view.levels < 0)).any():
         view = view.with_meta(realSurface=True)
     if level is None:
-        settings = msgspec.structs.replace(settings, severities=dict.fromkeys(SINGLE_SEA_RULES, Severity.OFF))
+        severities = {**settings.severities, **dict.fromkeys(SINGLE_SEA_RULES, Severity.OFF)}
+        settings = msgspec.structs.replace(settings, severities=severities)
     return World(plan, grids, placements, view, _make_report(plan, grids, judge(view, settings)))
 
 

@@ -154,3 +154,13 @@ def test_the_example_layouts_describe_one_grid():
     preserve, normalized = (read_layout(ROOT / f"examples/world/{name}.toml") for name in ("preserve", "normalize"))
     assert preserve.sources == normalized.sources
     assert all((ROOT / f"examples/world/{source.id}.png").is_file() for source in preserve.sources)
+
+
+def test_a_rule_that_the_game_turns_off_stays_off_with_several_seas():
+    Path("game.toml").write_text('extends = "default"\n[severities]\nstarts-too-few = "off"')
+    meta = sheet_of(meadow(), game="game.toml").meta["maptools"]
+    for name, sea in (("a", 0), ("b", 1)):
+        bare(name, np.full((8, 8), 5), waterLevel=sea, meta={"maptools": {"game": meta["game"]}})
+    made = run_json("world", layout("a b"), "-o", "world")
+    assert made["sheet"] is None
+    assert "starts-too-few" not in [finding["rule"] for finding in made["findings"]]
