@@ -91,7 +91,7 @@ def _cells(sheet: Sheet, props: Sequence[Prop]) -> tuple[Ints, Ints]:
 def _thickets(sheet: Sheet, noise: Noise) -> list[Prop]:
     """A thicket on each cell of painted wood that has nothing on it, thinned evenly if there are too many."""
     vacant = sheet.mask("forest") & ~sheet.cliffs & ~sheet.water & ~sheet.ramps
-    vacant &= ~sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), 1.5)
+    vacant &= ~noise.mirror.exact.spread(sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), 1.5))
     vacant[_cells(sheet, [prop for prop in sheet.props if family_of(prop) is not Family.PLANT])] = False
     cells = cells_of(vacant & noise.mirror.exact.painted_part(sheet.shape))
     order = np.argsort(noise.uniform("thinning", (len(cells),)), kind="stable")

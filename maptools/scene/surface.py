@@ -37,7 +37,7 @@ class FineSurface:
 
     def __init__(self, sheet: Sheet, lattice: Lattice) -> None:
         self.sheet, self.lattice = sheet, lattice
-        self.symmetry = actual_symmetry(sheet)
+        self.symmetry = actual_symmetry(sheet.without_placed_objects())
         self.noise = Noise(sheet.id, actual_mirror(sheet, self.symmetry))
         self.relief = Relief(sheet, self.noise)
         self.materials = Materials(sheet, self.noise, self.relief.shore)

@@ -28,7 +28,7 @@ def with_texture_grid(sheet: Sheet) -> Sheet:
 
 def _texel_codes(sheet: Sheet, scale: int) -> Codes:
     """The terrain that has the most weight at the centre of each texel."""
-    symmetry = actual_symmetry(sheet)
+    symmetry = actual_symmetry(sheet.without_placed_objects())
     shore = Raster(smooth_outline(sheet.water, ~sheet.drivable))
     materials = Materials(sheet, Noise(sheet.id, symmetry), shore, rocky_rims=True)
 

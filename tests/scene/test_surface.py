@@ -15,7 +15,7 @@ from maptools.scene.overview import overview_of
 from maptools.scene.surface import FineSurface
 from maptools.sheet.props import FAMILIES
 from tests.export.kit import valley
-from tests.kit import ROOT, build_landscape, meadow, sheet_of, stroked
+from tests.kit import ROOT, build_landscape, meadow, sheet_of, stroked, west_half
 from tests.strategies import masks, paintings, randoms, symmetries
 
 ZOOM = 6
@@ -189,3 +189,12 @@ def test_an_overview_of_a_very_large_map_keeps_everything_in_its_place(monkeypat
     assert (small.shape, small.cell_m, small.zones[0][2:]) == ((16, 20), 80, (2, 1, 3, 1))
     assert [(start.x + 0.5) * 80 for start in small.starts] == [(start.x + 0.5) * 20 for start in sheet.starts]
     assert fine(small).levels[ZOOM * 3, ZOOM * 12] * 80 == pytest.approx(sheet.heights[14, 50])
+
+
+def test_what_a_map_file_places_leaves_the_ground_symmetric_and_is_clear_of_thickets():
+    placed = {"objects": [{"type": "Oil", "at": [58, 18]}], "units": [{"type": "Tank", "player": 2, "at": [54, 12]}]}
+    sheet = sheet_of(west_half(("m", 18, 2, 28, 12), ("f", 14, 38, 30, 56)), mirror="rot180", **placed)
+    surface = fine(sheet, 2)
+    assert np.array_equal(surface.levels, surface.levels[::-1, ::-1])
+    woods = np.array([(figure.x, figure.y) for figure in place_scenery(sheet, surface.noise).woods])
+    assert min(np.hypot(*(woods - place).T).min() for place in ((58, 18), (54, 12))) > 1

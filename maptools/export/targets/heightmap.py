@@ -101,7 +101,7 @@ def _blocked(sheet: Sheet) -> dict[str, Mask]:
 def _sample_cells(sheet: Sheet, shape: tuple[int, int]) -> _Layers:
     """The sheet's own heights and terrain, at one sample a cell or fewer."""
     zoom, game = np.divide(shape, sheet.shape), sheet.game
-    symmetry = actual_symmetry(sheet) if sheet.symmetry.fits(shape) else Symmetry.NONE
+    symmetry = actual_symmetry(sheet.without_placed_objects()) if sheet.symmetry.fits(shape) else Symmetry.NONE
 
     def resample(grid: NDArray[Any], dtype: type[np.generic], order: Literal[0, 1] = 0) -> NDArray[Any]:
         return symmetry.mirror(ndimage.zoom(grid, zoom, dtype, order, "nearest"))  # zoom breaks its ties one way
