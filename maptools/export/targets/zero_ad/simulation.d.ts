@@ -10,5 +10,4 @@ interface SimulationEngine {
 	GetEntitiesWithInterface(component: number): number[];
 	FlushDestroyedEntities(): void;
 }
-};
 declare function ChangeEntityTemplate(entity: number, template: string): number;
