@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, read_only
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather, read_only
 from maptools.grid.symmetry import Symmetry
 
 MIN_COPIES, MAX_COPIES = 3, 16
@@ -127,7 +127,7 @@ class Radial(StrEnum):
 
     def mirror(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """The wedge turned by nearest-neighbour sampling, which can break thin lines. `turn_labels` keeps them."""
-        return grid.reshape(-1, *grid.shape[2:]).take(self.sources(grid.shape[:2]), axis=0)
+        return gather(grid, self.sources(grid.shape[:2]))
 
     unfold = mirror
 

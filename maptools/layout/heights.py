@@ -4,7 +4,7 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import Game
-from maptools.grid.arrays import Codes, Floats, Ints, Mask, dilate_octagon, neighbours
+from maptools.grid.arrays import Codes, Floats, Mask, dilate_octagon, neighbours
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.layout.ramps import slope_ramps
@@ -30,7 +30,8 @@ def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: G
     if (hills := forms == Landform.HILL).any():
         ranges = Components(hills | game.mask(paint, "mountain"))  # hills lean on the mountains that are near them
         raised = ranges.select(ranges.total(dilate_octagon(hills, 2)) > 0)
-        near = _lines_through(raised)
+        # Only the rows and columns that meet them, or lie beside them, affect their heights.
+        near = np.ix_(*(np.convolve(raised.any(axis), (1, 1, 1))[1:-1] > 0 for axis in (1, 0)))
         room = np.maximum(ground.walk_cap_levels - CAP_MARGIN_LEVELS - levels[near], 1e-6)
         levels[hills] += _mounds(raised[near], room, ground.gentle_slope)[hills[near]]
     return levels
@@ -48,7 +49,7 @@ def add_mountains_and_water(levels: Floats, paint: Codes, cell_m: float, game: G
     ground, mountains, levels = game.ground, game.mask(paint, "mountain"), levels.copy()
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
     if mountains.any():
-        inward = np.minimum(_distance_inside(mountains, mountains), max(paint.shape)) - 1
+        inward = np.minimum(distance_to(~mountains)[mountains], max(paint.shape)) - 1
         rise = inward * MOUNTAIN_SLOPE_LEVELS
         levels[mountains] = ground.walk_cap_levels + CAP_MARGIN_LEVELS + rise / (1 + rise / MOUNTAIN_RISE_LEVELS)
     levels[game.mask(paint, "lava", "bridge")] = plain
@@ -65,24 +66,13 @@ def water_depths(paint: Codes, game: Game) -> Floats:
     """Metres of depth where water is painted, and 0 elsewhere: deeper offshore, within each terrain's range."""
     grid = np.zeros(paint.shape)
     if (water := game.mask(paint, "water")).any():
-        offshore, kinds = _distance_inside(game.mask(paint, "water", "bridge"), water), paint[water]
+        offshore, kinds = distance_to(~game.mask(paint, "water", "bridge"))[water], paint[water]
         depths = SHORE_DEPTH_M + DEEPENING_M_A_CELL * (offshore - 1)
         for name in game.select("water"):
             terrain = game.terrains[name]
             np.clip(depths, terrain.min_depth_m, terrain.max_depth_m, out=depths, where=kinds == game.code(name))
         grid[water] = depths
     return grid
-
-
-def _lines_through(mask: Mask) -> tuple[Ints, ...]:
-    """An index of the rows and columns that meet a mask or lie beside it. No others affect distances within it."""
-    return np.ix_(*(np.convolve(mask.any(axis), (1, 1, 1))[1:-1] > 0 for axis in (1, 0)))
-
-
-def _distance_inside(mask: Mask, cells: Mask) -> Floats:
-    """For these cells of a mask, in reading order, the distance to the nearest cell outside it."""
-    near = _lines_through(mask)
-    return distance_to(~mask[near])[cells[near]]
 
 
 def _mounds(raised: Mask, top: Floats, slope: float) -> Floats:
