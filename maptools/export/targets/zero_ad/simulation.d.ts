@@ -10,4 +10,5 @@ interface SimulationEngine {
 	GetEntitiesWithInterface(component: number): number[];
 	FlushDestroyedEntities(): void;
 }
+declare const Engine: SimulationEngine;
 declare function ChangeEntityTemplate(entity: number, template: string): number;
