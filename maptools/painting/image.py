@@ -104,7 +104,7 @@ def as_picture(image: Image.Image | Codes) -> Picture:
     if not isinstance(image, Image.Image) or not min(image.size):
         raise InputError("this is not a Pillow image or an array of pixels; `load_map` reads a file")
     _require_side(image.size)
-    return to_picture(image.copy(), "PNG")
+    return _to_picture(image.copy(), "PNG")
 
 
 def _require_side(size: tuple[int, int]) -> None:
@@ -131,7 +131,7 @@ def _decode(path: Path, header: bytes, a_cell_a_pixel: bool) -> Picture:
 
         height, width = struct.unpack_from(">II", header, 14)
         require_size(width, height)
-        return to_picture(photoshop_composite(path), "PSD")
+        return _to_picture(photoshop_composite(path), "PSD")
     source: Path | io.BytesIO = path
     container = None
     if header.startswith(_ZIP_SIGNATURE):
@@ -144,7 +144,7 @@ def _decode(path: Path, header: bytes, a_cell_a_pixel: bool) -> Picture:
             image.info["icc_profile"] = png_profile(image.fp, image.info)
             if "transparency" in image.info:
                 _rescale_transparent_colour(image)
-        return to_picture(image, container or image.format or "PNG")
+        return _to_picture(image, container or image.format or "PNG")
 
 
 def _rescale_transparent_colour(image: ImageFile.ImageFile) -> None:
@@ -156,7 +156,7 @@ def _rescale_transparent_colour(image: ImageFile.ImageFile) -> None:
         image.info["transparency"] = colour * factor & 255
 
 
-def to_picture(image: Image.Image, format_name: str) -> Picture:
+def _to_picture(image: Image.Image, format_name: str) -> Picture:
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile") or None
     pixels = np.empty((image.height, image.width, 4), np.uint8)

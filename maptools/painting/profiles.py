@@ -26,25 +26,28 @@ def in_srgb(image: Image.Image, profile: bytes) -> Image.Image | None:
     return transform.apply(image) if transform else None
 
 
-def apply_profile(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
-    """RGBA pixels converted to sRGB if that brings them clearly nearer to the key, and else the same array.
+def is_profile_meant(pixels: Codes, profile: bytes, key: Key) -> bool:
+    """Whether converting RGBA pixels to sRGB brings them clearly nearer to the key.
 
-    Under a tone curve far from sRGB's, they are converted unless that takes them clearly further from the key.
+    Under a tone curve far from sRGB's, it is enough that it does not take them clearly further from the key.
     """
-    if not profile:
-        return pixels
     trial = thinned(pixels, TRIAL_PIXELS_A_SIDE)
     codes, counts = np.unique(packed(trial)[trial[..., 3] >= OPAQUE_FROM_ALPHA], return_counts=True)
     stored = np.ascontiguousarray(unpacked(codes))
     distances = key.distances(stored)
     if not distances.any() or (shown := in_srgb(Image.fromarray(stored[None]), profile)) is None:
-        return pixels
+        return False
     before, after = (
         np.rint(d * 1e6).astype(np.int64) @ counts for d in (distances, key.distances(np.asarray(shown)[0]))
     )
     grey = np.asarray(in_srgb(Image.new("RGB", (1, 1), (128, 128, 128)), profile), int)
     has_other_curve = abs(grey - 128).max() >= OTHER_CURVE_FROM_LEVELS
-    if after >= (before / CLEARLY_NEARER if has_other_curve else before * CLEARLY_NEARER):
+    return bool(after < (before / CLEARLY_NEARER if has_other_curve else before * CLEARLY_NEARER))
+
+
+def apply_profile(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
+    """RGBA pixels converted to sRGB if their profile is meant, and else the same array."""
+    if not (profile and is_profile_meant(pixels, profile, key)):
         return pixels
     sources, targets = _key_as_stored(profile, key)
     result = pixels.copy()
@@ -58,10 +61,17 @@ def apply_profile(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
     return result
 
 
+def from_srgb(pixels: Codes, profile: bytes) -> Codes:
+    """[y, x, RGB or RGBA] as a file with this profile stores them. They stay as they are if it has no inverse."""
+    stored = pixels.copy()
+    if transform := _transform(profile, "RGB", backward=True):
+        stored[..., :3] = np.asarray(transform.apply(Image.fromarray(pixels[..., :3])))
+    return stored
+
+
 def _key_as_stored(profile: bytes, key: Key) -> tuple[Packed, Codes]:
     """The sorted values that an export makes of key colours, rounded either way, and the key colour of each."""
-    transform = _transform(profile, "RGB", backward=True)
-    exported = np.asarray(transform.apply(Image.fromarray(key.colours[None])))[0] if transform else key.colours
+    exported = from_srgb(key.colours[None], profile)[0]
     by_error = _ROUNDINGS[np.abs(_ROUNDINGS).sum(axis=1).argsort(kind="stable")]
     codes, first = np.unique(packed((by_error[:, None] + exported).clip(0, 255).astype(np.uint8)), return_index=True)
     return codes, key.colours[first % len(key.colours)]

@@ -15,7 +15,9 @@ from maptools.grid.resize import resize_nearest
 from maptools.layout.canvas import canvas_cells
 from maptools.options import Options
 from maptools.painting.image import Picture, as_picture
+from maptools.painting.key import key_of
 from maptools.painting.palette import Kind, Palette
+from maptools.painting.profiles import from_srgb, is_profile_meant
 from maptools.painting.read import Reading
 from maptools.project.convert import Conversion
 from maptools.project.map_file import open_map
@@ -94,11 +96,14 @@ class Original:
         wanted = planned.reading.entries
         if not (changed := wanted != self.reading.entries).any():
             return Copy(picture, planned.sheet, ())
-        clean = resize_nearest(as_picture(paint_entries(wanted, conversion.palette)).pixels, picture.pixels.shape)
+        clean = stored = as_picture(paint_entries(wanted, conversion.palette)).pixels
+        if picture.profile and is_profile_meant(picture.pixels, picture.profile, key_of(conversion.palette)):
+            stored = from_srgb(clean, picture.profile)
+        stored = resize_nearest(stored, picture.pixels.shape)
         stroked, hardened = self._stroked_pixels(wanted), np.zeros_like(changed)
         for rounds_left in reversed(range(MAX_HARDENINGS)):
             painted = stroked | resize_nearest(hardened, stroked.shape)
-            copy = Picture(np.where(painted[..., None], clean, picture.pixels), picture.profile)
+            copy = Picture(np.where(painted[..., None], stored, picture.pixels), picture.profile)
             actual = self._trial_of(copy)
             tipped = actual.reading.entries != wanted
             may_stop = not (exact and rounds_left) and not (tipped & changed).any()
@@ -107,7 +112,8 @@ class Original:
             # A cell that has its key colour already was tipped by its neighbours.
             hardened |= tipped | dilate(tipped & (hardened | changed), corners=True)
         else:
-            actual, hardened, tipped = self._trial_of(copy := Picture(clean)), ~changed, np.zeros_like(changed)
+            copy = Picture(resize_nearest(clean, stroked.shape))
+            actual, hardened, tipped = self._trial_of(copy), ~changed, np.zeros_like(changed)
         remarks = {
             "Set {} of soft paint to key colours, so that they read as they did.": hardened & ~changed,
             "In the copy, {} of soft paint read differently than in the original, which breaks no rule.": tipped,

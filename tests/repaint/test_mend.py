@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, PngImagePlugin
 
 from maptools import InputError, Options, judge, load_map, mend
+from maptools.painting.oklab import LINEAR
 from maptools.project.repainting import Original
 from maptools.repaint.mend import has_remedy, mend_all, mend_finding
 from maptools.repaint.search import REMEDIES
@@ -307,3 +308,14 @@ def test_a_hopeless_painting_gains_no_error(grid):
 def test_a_random_painting_is_mended_once_and_for_all(seed):
     result = mend_doodle(seed)
     assert (result.mended.report.ok, result.gained, result.changed_again) == (True, {}, False)
+
+
+def test_strokes_are_stored_in_the_colour_space_of_the_painting():
+    linear_light = PngImagePlugin.PngInfo()
+    linear_light.add(b"gAMA", (100_000).to_bytes(4))
+    pixels = np.asarray(picture_of(meadow(RIVER)).convert("RGB"))
+    Image.fromarray(np.rint(255 * LINEAR[pixels]).astype(np.uint8)).save("map.png", pnginfo=linear_light)
+    result = mend("map.png", "new.png", comparison=False)
+    assert result.report.ok
+    assert not result.remarks
+    assert differences("map.png", "new.png").sum() == result.changes[0].painted_cells
