@@ -31,8 +31,9 @@ def draw_comparison(
             draw_plan(sheet, scale, unreached_land(sheet), faults[:MAX_MARKS]),
             MARGIN_PX + side * (panel + MARGIN_PX),
         )
-        if side:
-            _ring_marks(plan, [cell for cell, _ in listed], scale)
+        for number, (cell, _) in reversed(list(enumerate(listed, 1))) if side else ():
+            middle = (cell[0] + 0.5) * scale, (cell[1] + 0.5) * scale
+            markers.draw_numbered_ring(plan, middle, max(RING_PX, 3 * scale), number, style.GOOD)
         page.paste(plan, (left, TOP_PX))
         colour = style.SEVERITY["error"] if found.errors else style.SEVERITY["warning"] if faults else style.GOOD
         pen.text((left, TOP_PX - 14), title, style.INK, style.font(22, bold=True), "ls")
@@ -43,13 +44,3 @@ def draw_comparison(
             markers.put(page, markers.fault_badge(number, style.GOOD), MARGIN_PX + 10, y)
         pen.text((MARGIN_PX + 30, y), fit_text(text, 14, 2 * panel - 10), style.INK, style.font(14), "lm")
     return page
-
-
-def _ring_marks(plan: Image.Image, cells: Sequence[Cell], scale: int) -> None:
-    pen, radius = ImageDraw.Draw(plan), max(RING_PX, 3 * scale)
-    for number, cell in reversed(list(enumerate(cells, 1))):
-        x, y = ((value + 0.5) * scale for value in cell)
-        for ink, out, width in ((style.SHADOW, 1, 4), (style.GOOD, 0, 2)):
-            pen.ellipse((x - radius - out, y - radius - out, x + radius + out, y + radius + out), None, ink, width)
-        corner = min(x + 0.8 * radius, plan.width - 12), max(y - 0.8 * radius, 12)
-        markers.put(plan, markers.fault_badge(number, style.GOOD), *corner)

@@ -123,24 +123,30 @@ def hatchings(sheet: Sheet) -> Codes:
 
 
 def draw_ground(sheet: Sheet, scale: int, dimmed: Mask) -> Image.Image:
-    light, colours, high = daylight(sheet), ground_colours(sheet), (sheet.steps > 0) & sheet.drivable
+    colours, high = ground_colours(sheet), (sheet.steps > 0) & sheet.drivable
     colours[high] = tint_steps(colours[high], sheet.terrain[high], sheet.steps[high], sheet.game)
-    colours *= light[..., None]
-    grey = colours[dimmed].mean(axis=1, keepdims=True)
-    colours[dimmed] = 0.3 * colours[dimmed] + 0.3 * grey
+    colours *= daylight(sheet)[..., None]
+    colours[dimmed] = dim(colours[dimmed])
     for item in sheet.barricades:
         for x, y in sheet.cells_under(item):
             colours[y, x] = rgb(sheet.game.object_type(item.type).look)
-    image = enlarge(colours.clip(0, 255, out=colours).astype(np.uint8), scale)
-    del light, colours  # the largest grids of a drawing
+    return enlarge(colours.clip(0, 255, out=colours).astype(np.uint8), scale)
+
+
+def dim(colours: Colours) -> Colours:
+    """Colours [n, RGB] as land that no start reaches: darker, and half way to grey."""
+    return np.asarray(0.3 * colours + 0.3 * colours.mean(axis=1, keepdims=True))
+
+
+def draw_ink(sheet: Sheet, scale: int) -> Image.Image:
+    """The opacity of the hatching and the outlines."""
     ink = hatching_ink(np.asarray(enlarge(hatchings(sheet), scale)))
     if scale > 2:
         _outline(ink, sheet.mask("road"), scale, VERGE_ALPHA)
         _outline(ink, np.where(sheet.drivable, 0, sheet.tiles + sheet.fords * np.uint8(4)), scale, BARRIER_ALPHA)
         if sheet.barricades:
             _outline(ink, sheet.barricaded, scale, BARRIER_ALPHA)
-    image.paste(style.SHADOW, mask=Image.fromarray(ink))
-    return image
+    return Image.fromarray(ink)
 
 
 def _outline(ink: Codes, kinds: Codes | Mask, scale: int, alpha: int) -> None:

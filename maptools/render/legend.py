@@ -11,7 +11,9 @@ from maptools.grid.arrays import Mask
 from maptools.grid.symmetry import Symmetry
 from maptools.render import markers, style
 from maptools.render.ground import (
+    Colours,
     Hatching,
+    dim,
     hatching_ink,
     hatching_of,
     mix_colours,
@@ -36,18 +38,22 @@ class Row(NamedTuple):
 
 def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict[str, list[Row]]:
     sections = {overlay.title: [Row(_swatch(colour), label) for colour, label in overlay.key]} if overlay else {}
+    domain, families = overlay.domain.lower() if overlay else "ground", sorted(set(map(family_of, sheet.props)))
+    crosses = sheet.game.mover(domain).crosses
+    crossed = sheet.game.mask(sheet.terrain, *crosses) & bool(crosses)
     sections |= {
         "Pins": _pins(sheet),
         "Units": [Row(*row) for row in unit_key(sheet)],
         "Zones": [Row(*row) for row in zone_key(sheet, SWATCH_PX)],
         "Steps": _steps(sheet),
-        "Ground": _ground(sheet, dimmed),
-        "Barriers": _barriers(sheet),
+        "Ground": _ground(sheet, sheet.drivable | crossed, dimmed, domain),
+        "Barriers": _barriers(sheet, ~crossed),
+        "Props": [Row(_on_grass(markers.prop_symbol(family, 6), sheet.game), f"{family}s") for family in families],
     }
-    families = dict.fromkeys(sorted(map(family_of, sheet.props)))
-    sections["Props"] = [
-        Row(_on_grass(markers.prop_symbol(family, 6), sheet.game.look("grass")), f"{family}s") for family in families
-    ]
+    if overlay and overlay.wash is not None:  # a section goes when none of its colours is left to see
+        level = sheet.drivable & ~sheet.barricaded
+        covers = {"Steps": level, "Ground": level, "Barriers": ~level}
+        sections |= {title: [] for title, cells in covers.items() if overlay.wash[..., 3][cells].all()}
     if (mirror := declared_mirror(sheet)) is not Symmetry.NONE:
         seam = _swatch(style.PAPER)
         for x in (0, 11, 22):
@@ -74,65 +80,75 @@ def _pins(sheet: Sheet) -> list[Row]:
 
 
 def _steps(sheet: Sheet) -> list[Row]:
-    """From the top down, each in the tone that it gives its commonest terrain."""
+    """From the top down."""
     game, rows, level = sheet.game, [], sheet.drivable & ~sheet.ramps
     for step in np.flatnonzero(np.bincount(sheet.steps[level]))[::-1].tolist() if sheet.steps.any() else ():
-        terrain = np.full(1, np.bincount(sheet.terrain[level & (sheet.steps == step)]).argmax(), np.uint8)
-        colours, label = terrain_colours(terrain, game), "plain"
-        if step:
-            colours = tint_steps(colours, terrain, np.full(1, step, np.uint8), game)
-            label = f"{game.step_name(step)}, {step * game.ground.step_levels * sheet.cell_m:.0f} m up"
-        red, green, blue = colours[0].astype(int).tolist()
-        rows.append(Row(_swatch((red, green, blue)), label))
+        label = f"{game.step_name(step)}, {step * game.ground.step_levels * sheet.cell_m:.0f} m up" if step else "plain"
+        rows.append(Row(_plain_swatch(_usual_tone(sheet, level & (sheet.steps == step))), label))
     return rows
 
 
-def _ground(sheet: Sheet, dimmed: Mask) -> list[Row]:
+def _usual_tone(sheet: Sheet, where: Mask) -> Colours:
+    """The colour of the commonest terrain among some cells, on their commonest step, as [1, RGB]."""
+    terrain, step = (np.full(1, np.bincount(grid[where]).argmax(), np.uint8) for grid in (sheet.terrain, sheet.steps))
+    colours = terrain_colours(terrain, sheet.game)
+    return tint_steps(colours, terrain, step, sheet.game) if step.any() else colours
+
+
+def _ground(sheet: Sheet, passable: Mask, dimmed: Mask, domain: str) -> list[Row]:
     ramps = sheet.ramps
     # A game's own step or barricade stays in `terrain`, and has its row under Steps or Barriers.
     steps = [sheet.game.code(sheet.game.step_name(step)) for step in range(1, int(sheet.steps.max()) + 1)]
-    rows = _terrain_rows(sheet, sheet.drivable & ~ramps & ~sheet.barricaded & ~np.isin(sheet.terrain, steps))
+    rows = _terrain_rows(sheet, passable & ~ramps & ~sheet.barricaded & ~np.isin(sheet.terrain, steps), domain)
     if ramps.any():
         rows.append(Row(_swatch(sheet.game.look(sheet.game.terrains["ramp"].becomes), Hatching.RAMP), "ramp"))
     if dimmed.any():
-        rows.append(Row(_swatch(rgb("#536146")), "no start gets here"))
+        rows.append(Row(_plain_swatch(dim(_usual_tone(sheet, dimmed))), "no start gets here"))
     return rows
 
 
-def _barriers(sheet: Sheet) -> list[Row]:
+def _barriers(sheet: Sheet, barred: Mask) -> list[Row]:
     water = open_water(sheet)
-    rows = _terrain_rows(sheet, sheet.water & ~water)
+    rows = _terrain_rows(sheet, sheet.water & ~water & barred)
     if water.any():
-        shades = mix_colours(sheet.game.look("water"), style.DEEP_WATER, np.linspace(0, 1, SWATCH_PX[0])[None])
+        shades = mix_colours(sheet.game.look("water"), style.DEEP_WATER, np.linspace(0, 1, SWATCH_PX[0]))
         deepest = sheet.water_level - sheet.heights[water].min()
-        rows.append(Row(Image.fromarray(shades.astype(np.uint8)).resize(SWATCH_PX), f"water, to {deepest:.0f} m deep"))
+        rows.append(Row(_plain_swatch(shades), f"water, to {deepest:.0f} m deep"))
     if sheet.cliffs.any():
         rows.append(Row(_swatch(style.CLIFF, Hatching.CLIFF), "cliff or mountain"))
     for kind in dict.fromkeys(item.type for item in sheet.barricades):
         swatch = _swatch(rgb(sheet.game.object_type(kind).look), Hatching.BARRICADE)
         rows.append(Row(swatch, f"{kind.lower()}, until destroyed"))
-    return rows + _terrain_rows(sheet, sheet.obstacles)
+    return rows + _terrain_rows(sheet, sheet.obstacles & barred)
 
 
-def _terrain_rows(sheet: Sheet, where: Mask) -> list[Row]:
+def _terrain_rows(sheet: Sheet, where: Mask, domain: str | None = None) -> list[Row]:
+    """`domain` is the mover that can enter these cells, if they are no barrier."""
     game, present = sheet.game, np.bincount(sheet.terrain[where], minlength=256)
     return [
-        Row(_swatch(game.look(name), hatching_of(game, name)), _label(game, name))
+        Row(_swatch(game.look(name), hatching_of(game, name)), _label(game, name, domain))
         for code, name in game.names.items()
         if present[code]
     ]
 
 
-def _label(game: Game, name: str) -> str:
+def _label(game: Game, name: str, domain: str | None) -> str:
     """A terrain's name, with what a reader would not expect of it."""
     words = ["ford" if name == "shallow" else name]
-    if not game.terrains[name].drivable:
-        words += ["infantry only"] * ("infantry" in game.crossers(name))
-    elif (cost := game.lookup(game.movers["ground"].cost, name, 1)) != 1:
+    if domain is None:
+        # Hovercraft cross nearly everything, so they are named only when nothing else does.
+        crossers = [mover for mover in game.crossers(name) if mover != "hover"] or game.crossers(name)
+        words += [f"{' and '.join(crossers)} only"] * bool(crossers)
+    elif (cost := game.lookup(game.movers[domain].cost, name, 1)) != 1:
         words.append(f"cost {cost:g}")
     elif game.is_like(name, "rock"):
         words.append("drivable")
     return ", ".join(words)
+
+
+def _plain_swatch(colours: Colours) -> Image.Image:
+    """Colours [n, RGB] from left to right."""
+    return Image.fromarray(colours[None].astype(np.uint8)).resize(SWATCH_PX)
 
 
 def _swatch(colour: Rgb, texture: Hatching = Hatching.NONE) -> Image.Image:
@@ -142,7 +158,7 @@ def _swatch(colour: Rgb, texture: Hatching = Hatching.NONE) -> Image.Image:
     return image
 
 
-def _on_grass(marker: Image.Image, grass: Rgb) -> Image.Image:
-    image = _swatch(grass)
+def _on_grass(marker: Image.Image, game: Game) -> Image.Image:
+    image = _swatch(game.look("grass"))
     markers.put(image, marker, SWATCH_PX[0] / 2, SWATCH_PX[1] / 2)
     return image

@@ -80,6 +80,15 @@ def fault_badge(number: int, colour: Rgb) -> Image.Image:
     return badge(str(number), colour, 11, style.SHADOW, _polygon(4, 45, size=1.25))
 
 
+def draw_numbered_ring(
+    image: Image.Image, middle: tuple[float, float], radius: float, number: int, colour: Rgb
+) -> None:
+    (x, y), pen = middle, ImageDraw.Draw(image)
+    for ink, reach, width in ((style.SHADOW, radius + 1, 5), (colour, radius, 3)):
+        pen.ellipse((x - reach, y - reach, x + reach, y + reach), None, ink, width)
+    put(image, fault_badge(number, colour), min(x + 0.75 * radius, image.width - 12), max(y - 0.75 * radius, 12))
+
+
 def put(page: Image.Image, marker: Image.Image, x: float, y: float) -> None:
     """Paste a marker with its middle at a point."""
     page.paste(

@@ -8,7 +8,7 @@ from functools import wraps
 import numpy as np
 
 from maptools.colours import Rgb, rgb
-from maptools.errors import unknown
+from maptools.errors import InputError, unknown
 from maptools.game.model import DOCK
 from maptools.grid.arrays import Mask
 from maptools.grid.gaps import Gap
@@ -34,6 +34,8 @@ def make_overlay(name: str, sheet: Sheet, domain: str = "ground") -> Overlay:
 
 
 def overlay_of(name: str, measured: Measurements) -> Overlay:
+    if name.lower() == "doubt":
+        raise InputError("a sheet does not keep its guesses; use `maptools convert PAINTING --overlay doubt`")
     if name.lower() not in OVERLAYS:
         raise unknown("overlay", name, OVERLAYS)
     return OVERLAYS[name.lower()](measured)
@@ -41,7 +43,9 @@ def overlay_of(name: str, measured: Measurements) -> Overlay:
 
 def route_overlay(route: Route, domain: str) -> Overlay:
     length = f"{route.length_cells:.1f}"
-    return Overlay(f"Route ({domain})", [(YES, f"{length} cells")], lines=[Line(route.path, YES, length)])
+    return Overlay(
+        f"Route ({domain})", [(YES, f"{length} cells")], lines=[Line(route.path, YES, length)], domain=domain
+    )
 
 
 def doubt_overlay(guessed: Mask) -> Overlay:
@@ -68,7 +72,8 @@ def _travel_overlay(draw: Callable[[Measurements], Overlay]) -> Callable[[Measur
             _ring(dock.x, dock.y, _ring_margin(measured.sheet), colours[dock.team], f"dock {dock.player}")
             for dock in docks
         ]
-        return replace(drawn, title=f"{drawn.title} ({measured.network.domain})", lines=[*drawn.lines, *rings])
+        domain = measured.network.domain
+        return replace(drawn, title=f"{drawn.title} ({domain})", lines=[*drawn.lines, *rings], domain=domain)
 
     return overlay
 
@@ -115,13 +120,15 @@ def _territory(measured: Measurements) -> Overlay:
     tied = len(measured.teams)
     places = np.where(owners != NOBODY, owners, np.where(measured.network.reach(measured.starts), tied, tied + 1))
     rows = [*((colours[team], f"team {team}") for team in measured.teams), (style.WHITE, "tied")]
-    wash = np.array([*((*colour, TERRITORY_OPACITY) for colour, _ in rows), (0, 0, 0, 0)], np.uint8)[places]
+    wash = np.array(
+        [*((*colour, TERRITORY_OPACITY) for colour, _ in rows), (*style.SHADOW, TERRITORY_OPACITY)], np.uint8
+    )[places]
     cells = np.bincount(places.ravel(), minlength=tied + 1)
     key = [(colour, f"{label}: {count} cells") for (colour, label), count in zip(rows, cells, strict=False)]
     if tied > MAX_TEAMS_IN_KEY:
         extremes = {"most": cells[:tied].argmax(), "least": cells[:tied].argmin()}
         key = [*((rows[i][0], f"{word}: {cells[i]}, {rows[i][1]}") for word, i in extremes.items()), key[tied]]
-    return Overlay("First there", key, wash)
+    return Overlay("First there", [*key, (style.RULE, "nobody gets here")], wash)
 
 
 @_travel_overlay
@@ -189,7 +196,7 @@ def _expansions(measured: Measurements) -> Overlay:
 
 def _height(measured: Measurements) -> Overlay:
     sheet = measured.sheet
-    land = ~sheet.water
+    land = ~sheet.water & ~sheet.barricaded
     low, high = (sheet.heights[land].min(), sheet.heights[land].max()) if land.any() else (0, 0)
     # Bands widen with height, so that walkable ground is not lost in one band under the peaks.
     floors = np.unique(low + (high - low) * (np.arange(len(HEIGHT_COLOURS)) / len(HEIGHT_COLOURS)) ** 1.5)

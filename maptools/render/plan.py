@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from maptools.colours import Rgb
 from maptools.grid.arrays import Codes, Mask
@@ -14,7 +14,7 @@ from maptools.grid.symmetry import Symmetry
 from maptools.movement.domains import ferry_reach
 from maptools.movement.network import Network
 from maptools.render import markers, style
-from maptools.render.ground import draw_ground, enlarge
+from maptools.render.ground import draw_ground, draw_ink, enlarge
 from maptools.render.scenario import draw_units, draw_zones
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
@@ -55,12 +55,13 @@ class Line:
 
 @dataclass(frozen=True)
 class Overlay:
-    """`wash` is [y, x, RGBA]."""
+    """`wash` is [y, x, RGBA]. The legend says where the mover `domain` can go."""
 
     title: str
     key: Sequence[tuple[Rgb, str]]
     wash: Codes | None = None
     lines: Sequence[Line] = ()
+    domain: str = "ground"
 
 
 def seams_of(mirror: Mirror) -> list[tuple[Point, Point]]:
@@ -95,7 +96,8 @@ def draw_plan(
 class _Plan:
     def __init__(self, sheet: Sheet, scale: int, dimmed: Mask) -> None:
         self.sheet, self.scale = sheet, scale
-        self.image = draw_ground(sheet, scale, dimmed)
+        self.image, self.ink = draw_ground(sheet, scale, dimmed), draw_ink(sheet, scale)
+        self.image.paste(style.SHADOW, mask=self.ink)
         self.pen = ImageDraw.Draw(self.image, "RGBA")
 
     def pixel(self, x: float, y: float) -> Point:
@@ -106,10 +108,11 @@ class _Plan:
             markers.put(self.image, marker, *self.pixel(x, y))
 
     def wash(self, cells: Codes) -> None:
-        """The ground under a wash turns grey first, so that the wash's colours match its key."""
+        """The ground under a wash turns grey first, so that the wash's colours match its key. Its ink stays on top."""
         self.image.paste(self.image.convert("L"), mask=enlarge(cells[..., 3], self.scale).point(_DESATURATION))
         wash = enlarge(cells, self.scale)
         self.image.paste(wash, mask=wash)
+        self.image.paste(style.SHADOW, mask=ImageChops.multiply(self.ink, wash.getchannel("A")))
 
     def props(self) -> None:
         share = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}
@@ -165,16 +168,12 @@ class _Plan:
             self.put(markers.badge(str(start.player), fill, radius + 3, style.ink_on(fill)), start.x, start.y)
 
     def finding(self, number: int, finding: Finding) -> None:
-        colour = style.SEVERITY[finding.severity]
-        badge = markers.fault_badge(number, colour)
+        drawn: list[Point] = []
         for ring in finding.rings:
-            (x, y), radius = self.pixel(ring.x, ring.y), max((ring.radius + 1.5) * self.scale, MIN_RING_PX)
-            for ink, out, width in ((style.SHADOW, 1, 5), (colour, 0, 3)):
-                self.pen.ellipse(
-                    (x - radius - out, y - radius - out, x + radius + out, y + radius + out), None, ink, width
-                )
-            corner = np.add((x, y), (radius * 0.75, -radius * 0.75))
-            markers.put(self.image, badge, *np.clip(corner, 12, np.subtract(self.image.size, 12)).tolist())
+            middle, radius = self.pixel(ring.x, ring.y), max((ring.radius + 1.5) * self.scale, MIN_RING_PX)
+            if all(math.dist(middle, other) > radius / 2 for other in drawn):  # at a seam it meets its own image
+                markers.draw_numbered_ring(self.image, middle, radius, number, style.SEVERITY[finding.severity])
+                drawn.append(middle)
 
 
 def draw_preview(sheet: Sheet, size: tuple[int, int]) -> Image.Image:

@@ -13,6 +13,7 @@ from maptools.render.overlays import OVERLAYS, make_overlay
 from maptools.render.plan import draw_plan, unreached_land
 from maptools.render.schematic import draw_schematic
 from maptools.render.style import PAPER, SEVERITY, team_colours
+from maptools.rules.findings import Finding, Ring, Severity
 from maptools.sheet.records import Start
 from tests.kit import drawn, meadow, sheet_of
 from tests.rules.cases import CASES
@@ -106,3 +107,22 @@ def test_a_games_own_step_and_barricade_have_one_row_each(tmp_path):
     legend = legend_sections(sheet, np.zeros(sheet.shape, bool), None)
     labels = [row.label for title in ("Steps", "Ground", "Barriers") for row in legend[title]]
     assert labels == ["summit, 90 m up", "plain", "grass", "cliff or mountain", "barricade, until destroyed"]
+
+
+def test_the_legend_follows_the_overlay_and_its_mover():
+    sheet = sheet_of(meadow(("h", 38, 0, 41, 63)))
+
+    def labels(*overlay):
+        sections = legend_sections(sheet, unreached_land(sheet), make_overlay(overlay[0], sheet, *overlay[1:]))
+        return {title: [row.label for row in sections[title]] for title in ("Ground", "Barriers") if title in sections}
+
+    assert labels("routes") == {"Ground": ["grass"], "Barriers": ["ford, infantry only"]}
+    assert labels("routes", "infantry") == {"Ground": ["grass", "ford"]}
+    assert labels("height") == {"Barriers": ["ford, infantry only"]}
+    assert labels("territory") == {}
+
+
+def test_a_ring_that_meets_its_own_image_is_drawn_once():
+    sheet, ring = sheet_of(meadow()), Ring(39.5, 31, 3)
+    one, both = (Finding("x", Severity.ERROR, "", (), rings) for rings in ((ring,), (ring, ring._replace(y=32))))
+    assert (plan(sheet, findings=[one]) == plan(sheet, findings=[both])).all()
