@@ -15,7 +15,7 @@ from maptools.sheet.props import Family, family_of
 from maptools.sheet.tiles import Tile, steep
 
 MIN_PAD_CELLS, MAX_PAD_CELLS, PADS_A_SIDE = 6, 14, 16
-PIN_CLEARING_CELLS = 3
+PIN_CLEARING_CELLS, RESOURCE_PAD_CELLS = 3, 4
 YARD_CELLS = 2.5
 PLATEAU_SURROUND_CELLS = 10
 
@@ -45,6 +45,8 @@ class ProtectedGround:
         mountains = cliffs & ~ledges & ~obstacles & ~plateaus
         building_reach = game.base.within_cells + max(game.base.building_cells) - 0.5
         pads = sheet.radius_mask(sheet.starts, _pad_radius(sheet))
+        if plateaus.any():  # the author has said what lies above what, so a resource stays on its step
+            pads |= sheet.radius_mask(sheet.resources, RESOURCE_PAD_CELLS)
         sites = sheet.radius_mask(sheet.starts, building_reach, square=True)
         yards = sheet.radius_mask((prop for prop in sheet.props if family_of(prop) is Family.STRUCTURE), YARD_CELLS)
         level = mirror.spread(pads | sites | yards) | dilate_octagon(plateaus | ledges | painted(relief="level"), 1)

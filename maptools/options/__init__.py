@@ -128,7 +128,7 @@ class Options:
     seed: str | None = option(TEXT, "Any text. Each seed gives other hills and trees.", panel=LANDSCAPE)
     clamp: float | None = option(
         kinds.LEVELS,
-        "The highest that land is raised, in cell lengths; 3.2 keeps every new ridge drivable.",
+        "The highest that land is raised, in cell lengths: 3.2 keeps every new ridge drivable, and 0.1 raises none.",
         panel=LANDSCAPE,
     )
     ffa: bool = option(FLAG, "Free for all: every start is its own team.", False, panel=PLAYERS)

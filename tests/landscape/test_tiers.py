@@ -96,3 +96,16 @@ def test_a_village_stays_on_level_ground():
     houses = flat.radius_mask([prop for prop in flat.props if prop.type == "House"], 1.5)
     assert houses.any()
     assert (tiered(flat).heights == flat.heights)[houses].all()
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_on_a_map_with_high_ground_a_resource_stays_on_its_step(seed):
+    grid = stroked(valley(), ("p", 22, 28, 38, 52), ("u", 28, 53, 32, 56), ("m", 0, 110, 30, 116), ("O", 8, 104))
+    before = sheet_of(grid, mirror="rot180")
+    after, near = tiered(before, seed=seed), before.radius_mask(before.resources, 3)
+    assert (after.heights[near] == before.heights[near]).all()
+    assert (after.heights > before.heights).mean() > 0.3
+
+
+def test_the_lowest_clamp_keeps_the_painted_heights():
+    assert (tiered(sheet := valley_sheet(), clamp=0.1).heights == sheet.heights).all()
