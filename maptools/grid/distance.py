@@ -3,14 +3,9 @@
 import edt
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask, nonzero
+from maptools.grid.arrays import Floats, Ints, Mask
 
-_NEAR_CELLS, _MAX_ORIGINS = 8, 50_000
-# Steps (dx, dy) by length, and then in the order in which `nearest` breaks a tie.
-_NEAR_STEPS = sorted(
-    ((dx, dy) for dx in range(-_NEAR_CELLS, _NEAR_CELLS + 1) for dy in range(-_NEAR_CELLS, _NEAR_CELLS + 1)),
-    key=lambda step: step[0] ** 2 + step[1] ** 2,
-)
+_MAX_DIRECT_PAIRS = 30_000_000  # comparing more takes longer than loading SciPy
 
 
 def distance_to(mask: Mask) -> Floats:
@@ -36,19 +31,21 @@ def nearest(mask: Mask) -> tuple[Ints, Ints]:
 
 
 def nearest_from(origins: Mask, mask: Mask) -> tuple[Ints, Ints]:
-    """`nearest` for the cells of `origins` alone, in reading order. It is quick when all lie close to the mask."""
-    (ys, xs), padded = nonzero(origins), np.pad(mask, _NEAR_CELLS)
-    waiting = np.arange(len(ys))
-    for dx, dy in _NEAR_STEPS:
-        if dx * dx + dy * dy > _NEAR_CELLS**2 or len(waiting) > _MAX_ORIGINS:
-            break
-        found = padded[ys[waiting] + dy + _NEAR_CELLS, xs[waiting] + dx + _NEAR_CELLS]
-        ys[waiting[found]] += dy
-        xs[waiting[found]] += dx
-        if not len(waiting := waiting[~found]):
-            return ys, xs
-    rows, columns = nearest(mask)
-    return rows[origins], columns[origins]
+    """`nearest` for the cells of `origins` alone, in reading order: the best of the nearest in each column."""
+    height, width = mask.shape
+    if np.count_nonzero(origins) * width > _MAX_DIRECT_PAIRS:
+        rows, columns = nearest(mask)
+        return rows[origins], columns[origins]
+    ys, xs, far = np.arange(height, dtype=np.int16)[:, None], np.arange(width, dtype=np.int32), np.int16(height + width)
+    above = np.maximum.accumulate(np.where(mask, ys, -far), axis=0)
+    below = np.minimum.accumulate(np.where(mask, ys, 2 * far)[::-1], axis=0)[::-1]
+    found = [np.empty((2, 0), np.intp)]
+    for y in np.flatnonzero(origins.any(axis=1)).tolist():
+        rows = np.where(y - above[y] <= below[y] - y, above[y], below[y]).astype(np.int32)
+        columns = (np.square(xs[origins[y], None] - xs) + np.square(rows - y)).argmin(axis=1)
+        found.append(np.stack([rows[columns], columns]))
+    rows, columns = np.concatenate(found, axis=1)
+    return rows, columns
 
 
 def room_for(mask: Mask, width: int, height: int | None = None) -> Mask:

@@ -4,7 +4,7 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Mask, line_cells, nonzero, side_pairs
 from maptools.grid.components import Components
-from maptools.grid.distance import nearest
+from maptools.grid.distance import nearest_from
 from maptools.grid.fields import CoarseGrid, Field
 from maptools.grid.radial import Mirror, Radial
 from maptools.grid.travel import Search, TravelGraph, direct_distance, is_clear
@@ -78,7 +78,8 @@ def lanes(open_cells: Mask, grid: CoarseGrid, min_obstacle_cells: float) -> Mask
     obstacles = Components(np.pad(~open_cells, 1, constant_values=True), corners=True)
     sizeable = np.where(obstacles.sizes >= min_obstacle_cells, np.arange(obstacles.count + 1), 0)
     labels = np.pad(grid.maximum(sizeable.take(obstacles.labels[1:-1, 1:-1])), 1, constant_values=1)
-    owners = labels[nearest(labels > 0)]
+    owners = labels.copy()
+    owners[labels == 0] = labels[nearest_from(labels == 0, labels > 0)]
     midway = np.zeros(owners.shape, bool)
     for here, there in side_pairs():
         parted = owners[here] != owners[there]

@@ -86,10 +86,10 @@ def test_distance_and_room_match_their_definitions(mask):
 
 
 @pytest.mark.parametrize("share", [0.0003, 0.01, 0.5])
-def test_the_nearest_cells_from_a_few_origins_are_those_of_the_whole_grid(share):
+def test_the_nearest_cells_from_some_origins_are_those_of_the_whole_grid(share):
     random = np.random.default_rng(1)
-    for _ in range(20):
-        mask, origins = random.random((2, 150, 200)) < [[[share]], [[0.0004]]]
+    for _ in range(5):
+        mask, origins = random.random((2, 150, 200)) < [[[share]], [[0.1]]]
         np.testing.assert_array_equal(nearest_from(origins, mask), np.array(nearest(mask))[:, origins])
 
 
