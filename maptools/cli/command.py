@@ -1,7 +1,7 @@
 """What every command has in common: a `--mirror` whose value is optional, and exit 2 for unusable input."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +44,15 @@ def _meant_as_mode(word: str) -> bool:
     return word.lower() in MIRRORS or (word.isalnum() and not os.path.lexists(word))
 
 
-def run_on_each(paths: Iterable[Path], run: Callable[[Path], tuple[dict[str, Any], bool]], *, as_json: bool) -> None:
+def run_on_each(paths: Sequence[Path], run: Callable[[Path], tuple[dict[str, Any], bool]], *, as_json: bool) -> None:
     """Go through every map, even past an unusable one, and exit with the worst status.
 
-    `run` returns one map's JSON and whether it succeeded.
+    `run` returns one map's JSON and whether it succeeded. The schematics that `*.png` brings in are passed over.
     """
+    from maptools.storage.signatures import is_drawing
+
     results, status = [], 0
-    for path in paths:
+    for path in [path for path in paths if not is_drawing(path)] or paths:
         try:
             result, succeeded = run(path)
             status = max(status, 0 if succeeded else 1)

@@ -19,7 +19,7 @@ from maptools.options.kinds import normalise_text
 from maptools.painting.image import Picture, read_picture
 from maptools.painting.palette import Palette, load_palette
 from maptools.painting.read import Reading, read_paint
-from maptools.project.map_file import MapSource, encode_map_file, open_map, with_rules_inlined
+from maptools.project.map_file import MapSource, encode_map_file, open_map, remarks_on_no_map_file, with_rules_inlined
 from maptools.project.publish import Destination, Outcome
 from maptools.project.recorded import heights_files, require_no_option_dropped, with_record
 from maptools.project.sources import PAINTING, describe_option_file, describe_painting
@@ -30,6 +30,7 @@ from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.sheet.provenance import SourceFile
 from maptools.sheet.reading import read_sheet
+from maptools.storage.signatures import is_drawing
 from maptools.textfiles import parse_as
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Conversion:
             for name in SPECS
             if isinstance(path := getattr(options, name), Path)
         }
-        sheet_path = Path(output or source.painting.parent / f"{map_id}.json")
+        sheet_path = Path(output or source.sheet_path)
         return cls(source, sheet_path, options, palette, _settings(options, game), elevation, files)
 
     @property
@@ -95,6 +96,8 @@ class Conversion:
 
     def picture(self) -> Picture:
         with error_context(self.blueprint):
+            if is_drawing(self.blueprint):
+                raise InputError("this is a picture that maptools drew, not a painting")
             return read_picture(self.blueprint, a_cell_a_pixel=self.options.cells is None)
 
     def read(self, picture: Picture | None = None) -> Reading:
@@ -175,6 +178,7 @@ def convert(
     report = judge(sheet)
     shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
     remarks, stored, also = conversion.remarks(reading, sheet), conversion.source.stored, {}
+    remarks += remarks_on_no_map_file(conversion.source, has_errors=not report.ok)
     if save:
         source = conversion.to_save
         stored, also = source.options, {source.map_file: encode_map_file(source)}

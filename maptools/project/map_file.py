@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from maptools.bundled import typed_path
 from maptools.errors import InputError, error_context, unknown
 from maptools.limits import MAX_SETTINGS_BYTES
 from maptools.options import SPECS, Options, plain_value
@@ -32,6 +33,15 @@ class MapSource:
     map_file: Path
     stored: Options | None
     options: Options
+
+    @property
+    def sheet_path(self) -> Path:
+        """Beside the painting, and named by the id. A map file that shares its id with another uses its own name."""
+        name, own = self.options.id or self.painting.stem, _stem(self.map_file)
+        if self.stored and name == self.stored.id != own:
+            others = (path for path in map_files_in(self.map_file.parent) if path.name != self.map_file.name)
+            name = own if name in map(_id_in, others) else name
+        return self.painting.parent / f"{name}.json"
 
     def naming(self, key: str) -> AbstractContextManager[None]:
         """Name the map file and the key in an error, if the option's value came from there."""
@@ -76,6 +86,30 @@ def open_map(source: Path | str, options: Options | None = None) -> MapSource:
     return MapSource(painting, map_file, stored, options.over(_yielding_to_rules(stored, options)))
 
 
+def remarks_on_no_map_file(source: MapSource, *, has_errors: bool) -> list[str]:
+    """For a painting that may have been parted from its options, as by copying or renaming it alone."""
+    if source.stored is not None or source.options.given:
+        return []
+    missing = f"There is no {source.map_file.name}, so the picture was read as a whole map."
+    for path in map_files_in(source.map_file.parent):
+        if not any(picture.stem == _stem(path) for picture in _pictures_in(path.parent)) and _is_orphan(path):
+            return [f"{missing} {path.name} has lost its painting; if this is it, rename that file."]
+    return [f"{missing} If it is only a half, add --mirror."] if has_errors else []
+
+
+def _is_orphan(map_file: Path) -> bool:
+    with suppress(InputError):
+        named, _ = read_map_file(map_file)
+        return named is None or not named.exists()
+    return False
+
+
+def _id_in(map_file: Path) -> str | None:
+    with suppress(InputError):
+        return read_map_file(map_file)[1].id or _stem(map_file)
+    return None
+
+
 def list_maps(folder: Path) -> list[Path]:
     """What `open_map` takes for each map in a folder: its map files, and paintings that have a sheet but none."""
     listed, files = map_files_in(folder), files_in(folder)
@@ -96,7 +130,7 @@ def read_map_file(path: Path) -> tuple[Path | None, Options]:
                 raise unknown("key", key, keys)
             if isinstance(value, str) and value and (key == PAINTING_KEY or SPECS[key].kind in (FILE, NAME_OR_FILE)):
                 is_name = key != PAINTING_KEY and SPECS[key].kind is NAME_OR_FILE and re.fullmatch(r"[\w-]+", value)
-                values[key] = value if is_name else path.parent / value.replace("\\", "/")
+                values[key] = value if is_name else typed_path(path.parent, value)
         with error_context(f"`{PAINTING_KEY}`"):
             painting = FILE.parse(values.pop(PAINTING_KEY)) if PAINTING_KEY in values else None
         try:
@@ -126,7 +160,7 @@ def encode_map_file(source: MapSource, template: MapSource | None = None) -> byt
         line_end = "\r\n" if exists and b"\r\n" in original.map_file.read_bytes() else "\n"
     stored, options, link = original.stored or Options(), source.options, relative_link(source.painting, path.parent)
     document = editor.document
-    if template or not (path.parent / document.get(PAINTING_KEY, "")).is_file():
+    if template or relative_link(typed_path(path.parent, document.get(PAINTING_KEY, "")), path.parent) != link:
         document[PAINTING_KEY] = link
     if not is_unicode(link):  # TOML cannot hold the name, so the painting is found by its stem
         document.pop(PAINTING_KEY, None)

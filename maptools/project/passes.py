@@ -93,7 +93,7 @@ def require_distinct_sheets(blueprints: Sequence[Path], options: Options, output
             source = open_map(blueprint, options)
         except InputError:
             continue  # building it will say why
-        path = source.painting.parent.resolve() / f"{source.options.id or source.painting.stem}.json"
+        path = source.sheet_path.resolve()
         other = makers.setdefault(path, source)
         if (other.painting.name, other.options) != (source.painting.name, source.options):
             names = other.map_file if other.stored else other.painting, blueprint

@@ -5,6 +5,7 @@ import io
 import re
 import struct
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
@@ -16,6 +17,7 @@ from maptools.export.bundle import BLANK_SIGNATURE, fingerprint
 _PNG_START, _PNG_END = b"\x89PNG\r\n\x1a\n", b"\0\0\0\0IEND\xaeB`\x82"
 _RGB_IN_8_BITS = (8, 2, 0, 0, 0)  # bit depth, colour type, compression, filter method, interlacing
 _DIGITS = 32
+_MAX_DRAWING_BYTES = 50_000_000
 _BLANK = BLANK_SIGNATURE.encode()
 _EXPORT_LABEL = _BLANK[:-_DIGITS]
 
@@ -54,6 +56,13 @@ def is_signed(path: Path) -> bool:
     ending = _png_ending if data.endswith(_PNG_END) else _text_ending
     body = data[: -len(ending(b""))]
     return data == body + ending(body)
+
+
+def is_drawing(path: Path) -> bool:
+    """Whether this is a schematic, a key or another picture that `sign_png` made."""
+    with suppress(OSError):
+        return path.suffix == ".png" and path.is_file() and path.stat().st_size < _MAX_DRAWING_BYTES and is_signed(path)
+    return False
 
 
 def is_exported(path: Path, companions: Iterable[Path] = ()) -> bool:

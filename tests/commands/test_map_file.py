@@ -328,3 +328,33 @@ def test_no_copy_is_made_with_a_forgotten_option(command):
     assert "--mirror rot180" in run(command, "half.png", "-o", "copy.png", status=2).output
     assert not list(Path().glob("copy.*"))
     run(command, "half.png", "--mirror", "-o", "copy.png")
+
+
+def test_a_copy_beside_its_original_has_a_sheet_of_its_own_and_the_same_landscape():
+    run("new", "duel.png", "--mirror", "--size", 0)
+    run("build", "duel.png", QUICK)
+    first = Path("duel.json").read_bytes()
+    for suffix in (".png", ".map.toml"):
+        Path(f"second{suffix}").write_bytes(Path(f"duel{suffix}").read_bytes())
+    run("build", "duel.png", "second.png", QUICK)
+    assert Path("duel.json").read_bytes() == first
+    assert (read_sheet("second.json").heights == read_sheet("duel.json").heights).all()
+    run("convert", "second.png", "--id", "cup", "--save", QUICK)
+    assert tomllib.loads(Path("second.map.toml").read_text())["painting"] == "second.png"
+
+
+def test_a_painting_that_has_lost_its_map_file_is_told_so():
+    run("new", "duel.png", "--mirror", "--size", 0)
+    Path("copy.png").write_bytes(Path("duel.png").read_bytes())
+    assert "no copy.map.toml" in (said := run("convert", "copy.png", QUICK, status=1).stdout)
+    assert "add --mirror" in said
+    Path("duel.png").unlink()
+    assert "duel.map.toml has lost its painting" in run("convert", "copy.png", QUICK, status=1).stdout
+
+
+def test_our_own_pictures_are_not_taken_for_paintings():
+    run("new", "duel.png", "--mirror", "--size", 0)
+    run("convert", "duel.png")
+    for command in ("validate", "build"):
+        assert [entry["file"] for entry in run_json(command, *sorted(Path().glob("duel*.png")))["maps"]] == ["duel.png"]
+    assert "not a painting" in run("convert", "duel.schematic.png", status=2).stderr
