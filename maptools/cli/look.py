@@ -53,17 +53,24 @@ def validate(
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     rules: RulesOpt = None,
     naval: NavalOpt = False,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="Judge as this game will: warzone2100, 0ad or your own.")
+    ] = None,
     as_json: JsonOpt = False,
 ) -> None:
     """Check that one map, or many, can be played."""
+    from maptools.game.load import load_game
     from maptools.project import validate as validating
     from maptools.rules.ruler import read_rules
 
+    # A bad file is refused once, and not for each map.
     if rules:
-        read_rules(rules)  # a bad rules file is refused once, and not for each map
+        read_rules(rules)
+    if game:
+        load_game(game)
 
     def report_on(path: Path) -> tuple[dict[str, Any], bool]:
-        report = validating.validate(path, rules, naval=naval)
+        report = validating.validate(path, rules, naval=naval, game=game)
         if not as_json:
             print_findings(report)
             typer.echo(f"{path}: {report.verdict}")
@@ -89,8 +96,7 @@ def analyse(
     if as_json:
         print_json(report.to_json() | figures.to_json())
     else:
-        print_analysis(measured, figures)
-        print_findings(report)
+        print_analysis(measured, figures, report)
 
 
 def route(

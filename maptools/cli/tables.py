@@ -1,18 +1,22 @@
 """An analysis as tables in the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from maptools.cli.printing import summary
+from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
+from maptools.grid.arrays import Shape
 from maptools.grid.radial import Radial
 from maptools.grid.symmetry import Symmetry
 from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures
+from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
+from maptools.rules.findings import Report
+from maptools.rules.pins import resource_name
 from maptools.sheet.asymmetry import actual_mirror
 from maptools.sheet.model import Sheet
 from maptools.wording import plural
@@ -21,11 +25,18 @@ MAX_TRAVEL_COLUMNS = 8
 MAX_ROWS = 200
 MAX_ONE_LINE_HEADINGS = 8
 Row = Mapping[str, object]
+Placed = TypeVar("Placed", PinFigures, Choke)
 
 
-def print_analysis(sheet: Sheet, figures: Analysis) -> None:
+def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
+    """The verdict and the findings, and then the figures behind them."""
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(summary(sheet), style="bold")
+    is_measured = any(start.clear_cells for start in figures.starts)
+    resource = resource_name(sheet) if len({item.type for item in sheet.resources}) < 2 else "resource"
+    if is_measured:
+        console.print(_verdict(figures, resource))
+    print_findings(report)
     console.print(
         f"{figures.passable_share:.0%} passable ({figures.domain}), {figures.water_share:.0%} water. Travel in cells."
     )
@@ -39,33 +50,62 @@ def print_analysis(sheet: Sheet, figures: Analysis) -> None:
         console.print(f"Largest ship between docks: {figures.largest_ship or 'none'}.")
     for remark in figures.remarks:
         console.print(remark)
-    if not any(start.clear_cells for start in figures.starts):
+    if not is_measured:
         return
-    for rows in _tables(figures, barricaded=bool(sheet.barricades)):
+    if figures.symmetry != "none":
+        console.print("Of pins and chokes that are mirror images, only the first is listed.")
+    for rows in _tables(sheet, figures, resource):
         if rows:
             console.print()
             console.print(_table(rows))
-    spreads = [
-        f"{measure.replace('Expansion', ' expansion')} {percent:.0f}%"
-        for measure, percent in figures.spread_percent.items()
-        if percent is not None
-    ]
-    console.print(f"\nTeams differ by: {', '.join(spreads) or 'nothing to compare'}.")
 
 
-def _tables(figures: Analysis, *, barricaded: bool) -> Iterable[list[Row]]:
+def _verdict(figures: Analysis, resource: str) -> str:
+    """The measures in which the teams differ, the widest gap first."""
+    names = {"oil": f"nearest {resource}"} | {f"{rank}Expansion": f"{rank} expansion" for rank in RANKS}
+    spreads = [(names.get(key, key), gap) for key, gap in figures.spread_percent.items() if gap is not None]
+    if not spreads:
+        return "Teams differ by: nothing to compare."
+    for name in _several_types(figures):
+        spreads.append((name.lower(), spread_percent(team.resource_share_by_type[name] or 0 for team in figures.teams)))
+    gaps = [f"{name} {gap:.0f}%" for name, gap in sorted(spreads, key=lambda spread: -spread[1]) if round(gap)]
+    if not gaps:
+        return "Teams are even in every measure."
+    return f"Teams differ by: {', '.join(gaps)}{'. They are even in the rest' * (len(gaps) < len(spreads))}."
+
+
+def _several_types(figures: Analysis) -> list[str]:
+    """The types of resource on the map, if there is more than one."""
+    types = list(figures.teams[0].resource_share_by_type)
+    return types if len(types) > 1 else []
+
+
+def _first_images(things: Iterable[Placed], symmetry: Symmetry, shape: Shape) -> list[Placed]:
+    first: dict[object, Placed] = {}
+    for thing in things:
+        first.setdefault((getattr(thing, "type", ""), min(symmetry.orbit(thing.x, thing.y, shape))), thing)
+    return list(first.values())
+
+
+def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row]]:
+    symmetry = Symmetry(figures.symmetry)
+    pins = _first_images(figures.pins, symmetry, sheet.shape)
     origin = "dock" if figures.measured_from == "docks" else "start"
 
     def measures(own: StartFigures | TeamFigures) -> dict[str, object]:
-        travel = {"rush": own.rush_cells} | ({"cleared rush": own.cleared_rush_cells} if barricaded else {})
+        travel = {"rush": own.rush_cells} | ({"cleared rush": own.cleared_rush_cells} if sheet.barricades else {})
+        travel[f"nearest {resource}"] = own.oil_cells
         if origin == "dock":
-            return {**travel, "nearest oil": own.oil_cells, "water first": own.land_cells, "clear": own.clear_cells}
+            return {**travel, "water first": own.land_cells, "clear": own.clear_cells}
         room = {"buildable": own.buildable_cells, "clear": own.clear_cells}
-        return {**travel, "nearest oil": own.oil_cells, "land first": own.land_cells, **room}
+        return {**travel, "land first": own.land_cells, **room}
 
     yield [{origin: s.player, "team": s.team, "at": _at(s.x, s.y)} | measures(s) for s in figures.starts]
     yield [
-        {"team": t.team, "resources": _percent(t.resource_share), "safe pins": t.safe_pins} | measures(t)
+        {"team": t.team, "resources": _percent(t.resource_share)}
+        | {name.lower(): _percent(t.resource_share_by_type[name]) for name in _several_types(figures)}
+        | {"safe pins": t.safe_pins}
+        | measures(t)
         for t in figures.teams
     ]
     yield [
@@ -82,7 +122,7 @@ def _tables(figures: Analysis, *, barricaded: bool) -> Iterable[list[Row]]:
         for team in figures.teams
         for own in team.expansions
     ]
-    yield [_pin_row(pin) for pin in figures.pins]
+    yield [_pin_row(pin) for pin in pins]
     yield [
         {
             "resource": pin.type.lower(),
@@ -91,7 +131,7 @@ def _tables(figures: Analysis, *, barricaded: bool) -> Iterable[list[Row]]:
             "slope, degrees": pin.slope_degrees,
             "to nearest other": pin.spacing_cells,
         }
-        for pin in figures.pins
+        for pin in pins
         if pin.buildable_cells is not None and origin == "start"
     ]
     yield [
@@ -103,7 +143,8 @@ def _tables(figures: Analysis, *, barricaded: bool) -> Iterable[list[Row]]:
         }
         for front in figures.fronts
     ]
-    yield [{"choke at": _at(choke.x, choke.y), "width": choke.width_cells} for choke in figures.chokes]
+    chokes = _first_images(figures.chokes, symmetry, sheet.shape)
+    yield [{"choke at": _at(choke.x, choke.y), "width": choke.width_cells} for choke in chokes]
 
 
 def _pin_row(pin: PinFigures) -> Row:

@@ -178,6 +178,10 @@ class Game:
         """The type of object that a start is given: oil, unless only others are resources."""
         return next((name for name, kind in self.objects.items() if kind.resource), OIL)
 
+    def resource_family(self, name: str) -> str:
+        """The first resource in the line that this one is like. Those of one family differ only in value."""
+        return [other for other in lineage(self.objects, name) if self.objects[other].resource][-1]
+
     def object_is_like(self, name: str, *others: str) -> bool:
         return not set(others).isdisjoint(lineage(self.objects, name) if name in self.objects else [name])
 

@@ -10,10 +10,11 @@ from statistics import fmean
 import numpy as np
 
 from maptools.game.model import DOCK
+from maptools.grid.arrays import Floats
 from maptools.grid.gaps import Gap
 from maptools.grid.symmetry import Symmetry
 from maptools.movement.expansions import building_room, slope_degrees, spacings
-from maptools.movement.fairness import land_reached_first, resource_claims, resource_values, spread_percent
+from maptools.movement.fairness import land_reached_first, resource_shares, resource_values, spread_percent
 from maptools.movement.measurements import RANKS, SAFE_LEAD, Measurements, Team
 from maptools.movement.network import Network
 from maptools.movement.ships import largest_ships
@@ -66,6 +67,7 @@ class TeamFigures(Record, frozen=True):
     clear_cells: int
     safe_pins: int
     resource_share: float | None
+    resource_share_by_type: dict[str, float | None]
     expansions: list[RankedExpansion]
 
 
@@ -161,6 +163,10 @@ def _cells(travel: float) -> float | None:
     return round(float(travel), 2) if math.isfinite(travel) else None
 
 
+def _share(shares: Floats, row: int) -> float | None:
+    return round(float(shares[row]), 4) if shares.any() else None
+
+
 def _nearest(travels: Iterable[float | None]) -> float | None:
     return min((travel for travel in travels if travel is not None), default=None)
 
@@ -214,9 +220,12 @@ def _team_figures(measured: Measurements, starts: list[StartFigures], pins: list
     else:
         cells = land_reached_first(measured.network, list(measured.teams.values())).tolist()
         land = dict(zip(measured.teams, cells, strict=True))
-    claims = resource_claims(measured.by_team(measured.to_resources))
-    held, figures = (claims * resource_values(measured.sheet, measured.resources)).sum(axis=1), []
-    for team, own_resources in zip(measured.teams, held, strict=True):
+    travel, values = measured.by_team(measured.to_resources), resource_values(measured.sheet, measured.resources)
+    types = np.array([item.type for item in measured.resources])
+    names = dict.fromkeys(types.tolist())
+    shares, figures = resource_shares(travel, values), []
+    by_type = {name: resource_shares(travel[:, types == name], values[types == name]) for name in names}
+    for row, team in enumerate(measured.teams):
         own = [start for start in starts if start.team == team]
         oils = [start.oil_cells for start in own if start.oil_cells is not None]
         figures.append(
@@ -230,7 +239,8 @@ def _team_figures(measured: Measurements, starts: list[StartFigures], pins: list
                 buildable_cells=sum(start.buildable_cells for start in own),
                 clear_cells=sum(start.clear_cells for start in own),
                 safe_pins=sum(pin.team == team for pin in pins),
-                resource_share=round(float(own_resources / held.sum()), 4) if held.any() else None,
+                resource_share=_share(shares, row),
+                resource_share_by_type={name: _share(own_type, row) for name, own_type in by_type.items()},
                 expansions=[ranked for start in measured.teams[team] for ranked in _ranked_expansions(measured, start)],
             )
         )

@@ -15,6 +15,7 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item
 
 LINK_TRAVEL_CELLS = 10
+HOME_TRAVEL_CELLS = 15  # clusters this near to a start are all served by its base
 # An entrance lies within this many cells of its expansion or, if that is more, this share of the enemy's way there.
 ENTRANCE_RADIUS_CELLS, ENTRANCE_RADIUS_SHARE = 24, 0.3
 MAX_ENTRANCE_CELLS = 32  # an expansion with wider ways in, all told, lies in the open
@@ -33,7 +34,10 @@ class Expansion(Struct, frozen=True):
 
 
 def find_expansions(ground: Network) -> list[Expansion]:
-    """Single-linkage clusters of the resources, by travel: a cliff or a river between two resources parts them."""
+    """Single-linkage clusters of the resources, by travel: a cliff or a river between two resources parts them.
+
+    The clusters round one start are one expansion, its main base.
+    """
     sheet, resources = ground.sheet, ground.sheet.resources
     groups: dict[int, list[int]] = {}
     if any(entries := [ground.entry_cells(item) for item in resources]):
@@ -42,12 +46,28 @@ def find_expansions(ground: Network) -> list[Expansion]:
     for index, cells in enumerate(entries):
         groups.setdefault(int(labels[cells[0][::-1]]) if cells else -1 - index, []).append(index)
     reached, expansions = ground.reach(sheet.starts), []
-    for members in groups.values():
+    for members in _join_home_clusters(ground, resources, list(groups.values())):
         items = [resources[index] for index in members]
         overlooked = any(_is_overlooked(sheet, item, reached) for item in items)
         x, y = (math.fsum(along) / len(items) for along in zip(*((item.x, item.y) for item in items), strict=True))
         expansions.append(Expansion(members, x, y, overlooked))
     return expansions
+
+
+def _join_home_clusters(ground: Network, resources: Sequence[Item], clusters: list[list[int]]) -> list[list[int]]:
+    """The clusters, with those joined that have the same nearest start within `HOME_TRAVEL_CELLS`. A tie joins none."""
+    starts, travel = ground.sheet.starts, np.full((len(ground.sheet.starts), len(resources)), np.inf)
+    cells = [(index, *cell) for index, item in enumerate(resources) for cell in ground.entry_cells(item)]
+    indices, xs, ys = np.array(cells, int).reshape(-1, 3).T
+    for row, start in zip(travel, starts, strict=True):
+        if cells and ground.entry_cells(start):
+            np.minimum.at(row, indices, ground.search([start], limit=HOME_TRAVEL_CELLS).distance[ys, xs])
+    joined: dict[int, list[int]] = {}
+    for number, members in enumerate(clusters):
+        from_starts = travel[:, members].min(axis=1)
+        nearest = np.flatnonzero(from_starts == from_starts.min(initial=HOME_TRAVEL_CELLS))
+        joined.setdefault(int(nearest[0]) if len(nearest) == 1 else -1 - number, []).extend(members)
+    return [sorted(members) for members in joined.values()]
 
 
 def entrances(gaps: Gaps, middle: tuple[float, float], route_from_enemy: Sequence[Cell]) -> list[Gap]:

@@ -46,6 +46,12 @@ def resource_claims(travel: Floats) -> Floats:
     return np.asarray(weights / np.where(total > 0, total, 1))
 
 
+def resource_shares(travel: Floats, values: Floats) -> Floats:
+    """Each team's share of the resources' worth, from travel as [team, resource]. All are 0 if none is reached."""
+    held = (resource_claims(travel) * values).sum(axis=1)
+    return np.asarray(held / held.sum() if held.any() else held)
+
+
 def land_reached_first(network: Network, sides: Sequence[Sequence[Pin]]) -> Ints:
     """How many cells each side gets to before any other."""
     if not sides:

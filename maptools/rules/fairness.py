@@ -14,6 +14,7 @@ from maptools.movement.fairness import (
     Tolerance,
     land_reached_first,
     resource_claims,
+    resource_shares,
     resource_values,
     spread_percent,
     teams_are_copies,
@@ -27,6 +28,8 @@ from maptools.rules.pins import resource_name
 from maptools.rules.remedies import Remedies, Remedy
 from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at
 from maptools.sheet.records import Start
+
+CUT_OFF_SHARE = 0.2  # of an equal share: a team with less of a family of resources is cut off from it
 
 
 def oil_far(context: RuleContext) -> Violations:
@@ -99,12 +102,14 @@ class _TeamComparison:
         self.context, self.network, self.sheet = context, network, context.sheet
         self.names, self.teams = list(self.sheet.teams), list(self.sheet.teams.values())
         self.items, self.noun = self.sheet.resources, resource_name(self.sheet)
+        self.values = resource_values(self.sheet, self.items)
         self.from_starts = TravelTable(network, self.sheet.starts, self.items).cells  # [start, resource]
+        self.travel = travel_by_team(self.from_starts, self.sheet.starts, self.names)
         slant = MAX_SLANT_FACTOR if self.sheet.meta.get("radial") else 1
         self.tolerance = Tolerance(context.thresholds.unfair_travel_cells, slant)
 
     def violations(self, *, minor: bool) -> list[Violation]:
-        gaps = (self.resources(), self.nearest_resource(), self.land())
+        gaps = (self.resources(), *self.resource_families(), self.nearest_resource(), self.land())
         return [self._violation(*gap, minor=minor) for gap in gaps if gap]
 
     def _violation(self, behind: int, complaint: str, *, minor: bool) -> Violation:
@@ -113,8 +118,7 @@ class _TeamComparison:
         return Violation(message, [cell for start in starts for cell in self.sheet.cells_under(start)], minor)
 
     def resources(self) -> tuple[int, str] | None:
-        travel = travel_by_team(self.from_starts, self.sheet.starts, self.names)
-        claims, values = resource_claims(travel), resource_values(self.sheet, self.items)
+        travel, values, claims = self.travel, self.values, resource_claims(self.travel)
         held = (claims * values).sum(axis=1)
         behind, ahead = int(held.argmin()), int(held.argmax())
         if not self._differ(held) or self.tolerance.explains_resources(travel, values, behind, ahead):
@@ -135,6 +139,26 @@ class _TeamComparison:
             advice += f", or paint {dots:.0f} more near its start"
         poor, rich = held[[behind, ahead]] / held.sum()
         return behind, f"can expect {poor:.0%} of the {self.noun}, and {rival} {rich:.0%}. {advice}."
+
+    def resource_families(self) -> Iterator[tuple[int, str]]:
+        """Resources of equal worth may still be different things, and then each team needs some of each."""
+        families = np.array([self.sheet.game.resource_family(item.type) for item in self.items])
+        if len(names := dict.fromkeys(families.tolist())) < 2:
+            return
+        for own in (np.flatnonzero(families == name) for name in names):
+            travel, values = self.travel[:, own], self.values[own]
+            shares = resource_shares(travel, values)
+            behind, ahead = int(shares.argmin()), int(shares.argmax())
+            is_cut_off = shares[behind] < CUT_OFF_SHARE / len(shares) and shares.any()
+            if (
+                is_cut_off
+                and self._differ(shares)
+                and not self.tolerance.explains_resources(travel, values, behind, ahead)
+            ):
+                kind = " or ".join(dict.fromkeys(self.items[index].type.lower() for index in own))
+                poor, rich = shares[[behind, ahead]]
+                complaint = f"can expect {poor:.0%} of the {kind}, and team {self.names[ahead]} {rich:.0%}."
+                yield behind, f"{complaint} Paint some {kind} on its side."
 
     def nearest_resource(self) -> tuple[int, str] | None:
         tables = [self.from_starts[[start.team == name for start in self.sheet.starts]] for name in self.names]

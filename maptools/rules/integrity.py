@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from maptools.rules.context import RuleContext, Violation, Violations
+from maptools.rules.settings import Thresholds
 from maptools.sheet.model import Sheet
 from maptools.sheet.standards import STANDARD_CELLS_M, standard_side
 from maptools.sheet.tiles import steep
@@ -71,10 +72,13 @@ def cliff_unmarked(context: RuleContext) -> Violations:
 def size_nonstandard(context: RuleContext) -> Iterator[Violation]:
     sheet, limits = context.sheet, context.thresholds
     size, players = f"The map is {sheet.width}x{sheet.height} cells", len(sheet.starts)
+    # The usual size says nothing of a game that names its own least side, or cannot hold a map so large.
+    max_side = min(limits.most_side_cells, sheet.game.limits.max_side_cells)
+    has_usual_size = limits.least_side_cells == Thresholds().least_side_cells and standard_side(players) <= max_side
     if min(sheet.shape) < limits.least_side_cells or max(sheet.shape) > limits.most_side_cells:
         sides = f"{limits.least_side_cells} to {limits.most_side_cells}"
         yield Violation(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells.")
-    elif players > 1 and min(sheet.shape) < standard_side(players):
+    elif has_usual_size and players > 1 and min(sheet.shape) < standard_side(players):
         usual = f"the usual short side for {plural(players, 'player')} is {standard_side(players)} or more"
         yield Violation(f"{size}; {usual}.", minor=True)
     if sheet.cell_m not in STANDARD_CELLS_M:

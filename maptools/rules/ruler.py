@@ -109,9 +109,17 @@ def read_rules(path: Path | str, game: Game | None = None) -> Settings:
 
 
 def for_engine(sheet: Sheet, engine: str) -> Sheet:
-    """The sheet as an export target will play it. Thresholds that the author changed stay as they are."""
-    if (game := with_engine(sheet.game, engine)) is sheet.game:
+    """The sheet as an export target will play it, on top of its own game."""
+    return for_game(sheet, with_engine(sheet.game, engine))
+
+
+def for_game(sheet: Sheet, game: Game) -> Sheet:
+    """The sheet with another game in place of its own. Thresholds that the author changed stay as they are."""
+    if game is sheet.game:
         return sheet
+    for code, name in sheet.game.names.items():
+        if game.names.get(code) != name and ((sheet.paint == code) | (sheet.terrain == code)).any():
+            raise InputError(f"the sheet has the terrain `{name}` as {chr(code)}, and {game.title} does not")
     own = diff_tables(msgspec.to_builtins(settings_for(sheet)), msgspec.to_builtins(settings_for(sheet.game)))
     return sheet.with_game(game).with_provenance(rules=own)
 

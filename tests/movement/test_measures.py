@@ -1,6 +1,7 @@
 """Chokes, lanes, expansions, docks and barricades in `analyse`."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -128,6 +129,20 @@ def test_the_rush_is_given_with_barricades_shut_and_cleared():
 def test_a_team_with_no_resources_is_shown_a_share_of_nothing():
     printed = run("analyse", saved(meadow(("m", 38, 0, 41, 63), ("g", 69, 22)))).stdout
     assert re.search(r"^ *2 +0% ", printed, re.MULTILINE)
+
+
+def test_the_resources_round_a_start_are_one_expansion():
+    figures = analyse(sheet_of(meadow(("O", 10, 42), ("O", 10, 58))))
+    ranked = [figures.expansions[own.expansion] for own in figures.teams[0].expansions]
+    assert [(place.resources, place.y) for place in ranked] == [(2, 32), (1, 58)]
+
+
+def test_the_verdict_comes_first_and_mirrored_pins_are_listed_once():
+    Path("map.json").write_bytes(sheet_of(west_half(), mirror="x").encoded)
+    printed = run("analyse", "map.json").stdout
+    assert printed.splitlines()[1] == "Teams are even in every measure."
+    assert "safe: team 1" in printed
+    assert "safe: team 2" not in printed
 
 
 def test_fairness_can_be_measured_for_pins_that_are_not_on_the_sheet():
