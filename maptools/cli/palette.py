@@ -31,7 +31,7 @@ def palette(
     from maptools.colours import hex_colour
     from maptools.game.load import load_game
     from maptools.painting.palette import load_palette
-    from maptools.project.palettes import draft_key, write_key
+    from maptools.project.palettes import describe_close_colours, draft_key, write_key
 
     key = load_palette(palette, load_game(game))
     if painting:
@@ -41,8 +41,10 @@ def palette(
     if output:
         write_key(key, output, force=force)
         typer.echo(f"palette: {output}")
-        return
-    for entry in key.paintable:
-        first, *others = entry.colours
-        also = typer.style(f"  also {' '.join(map(hex_colour, others))}", dim=True) if others else ""
-        typer.echo(f"{typer.style('    ', bg=first)} {entry.name:<10} {hex_colour(first)}  {entry.meaning}{also}")
+    else:
+        for entry in key.paintable:
+            first, *others = entry.colours
+            also = typer.style(f"  also {' '.join(map(hex_colour, others))}", dim=True) if others else ""
+            typer.echo(f"{typer.style('    ', bg=first)} {entry.name:<10} {hex_colour(first)}  {entry.meaning}{also}")
+    if remark := describe_close_colours(key):
+        typer.echo(remark)

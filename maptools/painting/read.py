@@ -4,6 +4,7 @@ Each stage is imported when a painting needs it. One in the key's colours, at a 
 """
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +23,8 @@ from maptools.wording import plural
 if TYPE_CHECKING:
     from maptools.painting.report import Substitution
 
-MAX_LISTED_COLOURS, MAX_FLAT_COLOURS = 12, 64
+MAX_FLAT_COLOURS = 64
+MAX_LISTING_CHARACTERS = 160
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,11 @@ class Reading:
 
     @property
     def remarks(self) -> list[str]:
-        """Which colours were off the key, and what each became; then any advice on the painting."""
-        listed, rest = self.substitutions[:MAX_LISTED_COLOURS], self.substitutions[MAX_LISTED_COLOURS:]
-        readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in listed]
-        if rest:
-            readings.append(
-                f"and {plural(sum(other.cells for other in rest), 'more cell')}, which --overlay doubt shows"
-            )
+        """The colours off the key that matter most, and what each became; then any advice on the painting."""
+        readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in self.substitutions]
+        listed = sum(length <= MAX_LISTING_CHARACTERS for length in accumulate(map(len, readings))) or 1
+        if rest := sum(other.cells for other in self.substitutions[listed:]):
+            readings[listed:] = [f"and {plural(rest, 'more cell')}, which `convert --overlay doubt` shows"]
         return [f"Read {'; '.join(readings)}."] * bool(readings) + list(self.advice)
 
 

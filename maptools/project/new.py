@@ -13,7 +13,14 @@ from maptools.options.kinds import TEXT
 from maptools.painting.image import as_picture
 from maptools.project.convert import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, open_map, read_map_file
-from maptools.repaint.starter import canvas_side, fewest_players, paint_entries, starter_entries
+from maptools.repaint.starter import (
+    MAX_PLAYERS,
+    canvas_side,
+    fewest_players,
+    largest_side,
+    paint_entries,
+    starter_entries,
+)
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge, settings_for
 from maptools.storage.atomic import write_files
@@ -52,7 +59,10 @@ def new(
     conversion = Conversion.prepare(blueprint, options or Options())
     options = conversion.source.options
     players = fewest_players(options.mirror_mode) if players is None else players
-    side = canvas_side(players, size)
+    game = conversion.palette.game
+    side = canvas_side(players, size, game)
+    if game.limits.max_players < players <= MAX_PLAYERS:
+        raise InputError(f"{game.title} holds at most {game.limits.max_players} players; give fewer --players")
     if options.cells is not None:
         raise InputError(f"{blueprint}: a new canvas has one pixel a cell, so leave out --cells")
     if land_cover and not conversion.elevation:
@@ -77,7 +87,10 @@ def new(
         if other := [error for error in report.errors if error.rule != "starts-too-close"]:
             raise InputError(f"{blueprint}: a canvas with these options breaks `{other[0].rule}`: {other[0].message}")
         cramped = f"{players} starts are too close on {side} cells of {sheet.cell_m:g} m"
-        raise InputError(f"{blueprint}: {cramped}; give a larger --size or --metres-per-cell")
+        larger = "--size or --metres-per-cell" if side < largest_side(game) else "--metres-per-cell, or fewer --players"
+        raise InputError(f"{blueprint}: {cramped}; give a larger {larger}")
+    if side < canvas_side(players, size):
+        remarks.append(f"The map is kept to {side} cells a side, which is the most that {game.title} holds.")
     if not report.ok and (by_sea := judge(sheet, settings_for(sheet, naval=True))).ok:
         options, report = replace(options, naval=True), by_sea
         remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")

@@ -2,17 +2,23 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from maptools import bundled
 from maptools.errors import InputError, error_context
 from maptools.painting.draft_palette import draft_palette
 from maptools.painting.image import read_picture
+from maptools.painting.key import PIN_TOLERANCE
+from maptools.painting.oklab import oklab
 from maptools.painting.palette import Palette
 from maptools.render.swatch import Chip, draw_swatches
 from maptools.storage.atomic import relative_link, write_files
 from maptools.storage.ownership import require_replaceable
 from maptools.storage.signatures import is_signed, sign_png, sign_text
+from maptools.wording import plural
 
 PAINT_NET_MAX_COLOURS = 96
+MAX_CLOSE_PAIRS = 8
 
 
 def write_key(palette: Palette, path: Path, *, force: bool = False) -> None:
@@ -39,6 +45,19 @@ def draft_key(painting: Path, base: Palette, path: Path | None = None, *, force:
     return text
 
 
+def describe_close_colours(palette: Palette) -> str:
+    """A remark on the entries that soft paint may confuse, nearest first; empty if there are none."""
+    entries = palette.paintable
+    places = oklab(np.array([entry.colours[0] for entry in entries], np.uint8))
+    apart = np.linalg.norm(places[:, None] - places, axis=-1)
+    pairs = sorted(np.argwhere(np.triu(apart < PIN_TOLERANCE, 1)).tolist(), key=lambda pair: apart[*pair])
+    listed = [f"{entries[one].name} and {entries[other].name}" for one, other in pairs[:MAX_CLOSE_PAIRS]]
+    if more := len(pairs) - len(listed):
+        listed.append(plural(more, "more pair"))
+    advice = "Change one colour of each pair, or use a hard pencil."
+    return f"Too alike for a soft brush or a JPEG: {'; '.join(listed)}. {advice}" if listed else ""
+
+
 def _extends_name(folder: Path, palette: Palette) -> str:
     """What a palette in `folder` must write to extend this one."""
     file = palette.files[0].resolve()
@@ -47,19 +66,25 @@ def _extends_name(folder: Path, palette: Palette) -> str:
 
 def _encode_swatches(palette: Palette) -> bytes:
     chips = [Chip(entry.colours[0], entry.name, entry.meaning) for entry in palette.paintable]
-    return sign_png(draw_swatches(f"maptools colour key: {palette.name}", chips))
+    return sign_png(draw_swatches(f"maptools colour key: {_title(palette)}", chips))
 
 
 def _encode_gimp(palette: Palette) -> bytes:
     rows = ["{:3} {:3} {:3}\t{}\n".format(*entry.colours[0], _one_line(entry.name)) for entry in palette.paintable]
-    return sign_text(f"GIMP Palette\nName: maptools {_one_line(palette.name)}\nColumns: 7\n#\n{''.join(rows)}", "#")
+    return sign_text(f"GIMP Palette\nName: maptools {_title(palette)}\nColumns: 7\n#\n{''.join(rows)}", "#")
 
 
 def _encode_paint_net(palette: Palette) -> bytes:
     if len(palette.paintable) > PAINT_NET_MAX_COLOURS:
         raise InputError(f"Paint.NET holds {PAINT_NET_MAX_COLOURS} colours, and {palette.name} has more")
     rows = [f"; {_one_line(entry.name)}\nFF{bytes(entry.colours[0]).hex().upper()}\n" for entry in palette.paintable]
-    return sign_text(f"; Paint.NET palette: maptools {_one_line(palette.name)}\n{''.join(rows)}", ";")
+    return sign_text(f"; Paint.NET palette: maptools {_title(palette)}\n{''.join(rows)}", ";")
+
+
+def _title(palette: Palette) -> str:
+    """The names of the game and of the palette, less whichever is the default."""
+    names = [palette.game.title] * bool(palette.game.files) + [palette.name] * (palette.name != "default")
+    return _one_line(", ".join(names) or palette.name)
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,7 @@ from maptools.layout.real_ground.ground import Ground, ground_under
 from maptools.layout.real_ground.site import pad_radius
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
-from maptools.repaint.starter import OIL_INSET_CELLS, cut_canvas, ring
+from maptools.repaint.starter import OIL_INSET_CELLS, cut_canvas, largest_side, ring
 from maptools.rules.settings import Thresholds
 from maptools.sheet.tiles import steep
 
@@ -26,15 +26,18 @@ ROOM_WORTH_CELLS = 8
 DOT_CELLS = 3
 
 
-def canvas_shape(side: int, elevation: Elevation, options: Options, limits: Thresholds) -> tuple[int, int]:
-    """Rows and columns: the area of the usual canvas, in the raster's aspect unless the mirror needs a square."""
+def canvas_shape(side: int, elevation: Elevation, options: Options, least: int, most: int) -> tuple[int, int]:
+    """Rows and columns: the area of the usual canvas, in the raster's aspect unless the mirror needs a square.
+
+    The whole map is from `least` to `most` cells a side.
+    """
     symmetry = options.mirror_mode
     across, down = (1, 1) if options.full_canvas else symmetry.growth
     width, height = elevation.extent
     stretch = math.sqrt(width / height) if symmetry.fits((1, 2)) else 1
     mean = side / math.sqrt(across * down)
     rows, columns = (
-        min(max(round(cells), limits.least_side_cells // growth), limits.most_side_cells // growth)
+        min(max(round(cells), least // growth), most // growth)
         for cells, growth in ((mean / stretch, down), (mean * stretch, across))
     )
     return rows, columns
@@ -53,7 +56,8 @@ def ground_entries(
     symmetry = options.mirror_mode
     side += side % 2
     places = ring(players, side, symmetry)
-    rows, columns = canvas_shape(side, elevation, options, limits)
+    most = min(limits.most_side_cells, largest_side(palette.game))
+    rows, columns = canvas_shape(side, elevation, options, limits.least_side_cells, most)
     ground = ground_under((rows, columns), elevation, options).join_seams(palette.game)
     cliffs = steep((ground.heights - ground.sea_level_cm) / 100 / ground.cell_m, palette.game)
     grass = palette.index(Kind.PAINT, "grass")

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from maptools.errors import InputError
+from maptools.game.model import Game
 from maptools.grid.arrays import Cell, Codes, cells_of, window
 from maptools.grid.radial import Mirror, Radial, inscribed_disc
 from maptools.grid.symmetry import Symmetry
@@ -14,7 +15,7 @@ from maptools.sheet.standards import standard_side
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 16
 MAX_SIZE = 3
-BORDER_CELLS = 12
+BORDER_CELLS, MAX_BORDER_SHARE = 12, 1 / 6
 RING_SHARE = 0.4
 SMALLER_RING_SHARES = (0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33)
 FAIR_LAND_SPREAD_PERCENT = 5
@@ -35,16 +36,22 @@ def fewest_players(mirror: Mirror) -> int:
     return player_counts(mirror)[0]
 
 
-def canvas_side(players: int, size: int | None) -> int:
-    """Cells a side of the whole map, border included."""
+def largest_side(game: Game) -> int:
+    """The most cells a side that the game holds with open ground at the edge. It is even, so that it can be halved."""
+    return (game.limits.max_side_cells - 2 * game.limits.closed_border_cells) // 2 * 2
+
+
+def canvas_side(players: int, size: int | None, game: Game | None = None) -> int:
+    """Cells a side of the whole map, border included, and no more than the game holds."""
     if size is None:
-        return standard_side(players)
-    if size not in range(MAX_SIZE + 1):
+        side = standard_side(players)
+    elif size in range(MAX_SIZE + 1):
+        crowd = (players - 2) / 6
+        smallest, largest = 50 + (135 - 50) * crowd, 100 + (175 - 100) * crowd
+        side = round(smallest + (largest - smallest) * size / MAX_SIZE) + 2 * BORDER_CELLS
+    else:
         raise InputError(f"--size must be from 0 to {MAX_SIZE}, not {size}")
-    crowd = (players - 2) / 6
-    smallest, largest = 50 + (135 - 50) * crowd, 100 + (175 - 100) * crowd
-    playable = round(smallest + (largest - smallest) * size / MAX_SIZE)
-    return playable + 2 * BORDER_CELLS
+    return min(side, largest_side(game)) if game else side
 
 
 def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -> list[tuple[Cell, Cell]]:
@@ -56,7 +63,7 @@ def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -
         raise InputError(
             f"--mirror {symmetry} makes {images} of every start, so --players must be a multiple of {images}"
         )
-    middle, radius = (side - 1) / 2, share * (side - 2 * BORDER_CELLS)
+    middle, radius = (side - 1) / 2, share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
     in_corners = players == 2 and symmetry in (Symmetry.NONE, Symmetry.ROT180)
     first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
 

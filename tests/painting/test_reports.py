@@ -1,5 +1,6 @@
 """Nothing is misread in silence."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -56,3 +57,21 @@ def test_a_palette_saved_on_windows_reads_as_the_clean_one():
     Path("clean.toml").write_text(text)
     Path("windows.toml").write_bytes(text.replace("aabb", "AABB").replace("\n", "\r\n").encode("utf-8-sig"))
     assert load_palette("windows.toml").entries == load_palette("clean.toml").entries
+
+
+def test_the_remark_on_a_lossy_painting_is_short_and_counts_every_cell():
+    rng = np.random.default_rng(0)
+    reading = reading_of(SMUDGES["jpeg_420"](patchwork(rng), rng))
+    remark = reading.remarks[0]
+    assert len(remark) < 250
+    assert remark.endswith("which `convert --overlay doubt` shows.")
+    counted = sum(int(count) for count in re.findall(r"(\d+) (?:more )?cell", remark))
+    assert counted == sum(one.cells for one in reading.substitutions)
+
+
+def test_the_key_names_its_game_and_the_colours_that_are_too_alike():
+    Path("frost.toml").write_text('title = "Frostmarch"\nterrains.ice = { like = "water", colour = "#c8f0f0" }')
+    output = run("palette", "--game", "frost.toml", "-o", "key.gpl").output
+    assert "Too alike for a soft brush or a JPEG: snow and ice" in output
+    assert "Name: maptools Frostmarch\n" in Path("key.gpl").read_text()
+    assert "alike" not in run("palette").output

@@ -1,0 +1,41 @@
+"""`new` under a game's limits."""
+
+from pathlib import Path
+
+import pytest
+
+from maptools import read_sheet
+from tests.elevation.rasters import geotiff, slope, words
+from tests.kit import run
+
+
+def limited(side, players=4):
+    Path("game.toml").write_text(f"limits = {{ max_side_cells = {side}, max_players = {players} }}")
+    return "--game", "game.toml"
+
+
+def converted(*options):
+    printed = run("new", "map.png", *options).output
+    run("convert", "map.png", "--no-schematic")
+    return read_sheet("map.json"), printed
+
+
+@pytest.mark.parametrize(("limit", "mirror", "side"), [(100, "xy", 100), (99, "rot180", 98), (48, "radial3", 48)])
+def test_a_canvas_is_no_larger_than_its_game_holds(limit, mirror, side):
+    sheet, printed = converted("--mirror", mirror, *limited(limit))
+    assert sheet.shape == (side, side)
+    assert f"kept to {side} cells" in printed
+
+
+def test_a_canvas_leaves_room_for_the_border_that_the_game_closes():
+    Path("game.toml").write_text('extends = "warzone2100"\nlimits.max_side_cells = 100')
+    assert converted("--game", "game.toml")[0].width == 98
+
+
+def test_a_canvas_on_long_ground_fits_the_game_too():
+    sheet, _ = converted(*limited(100), *words(geotiff(slope(10, 30, (60, 180)))))
+    assert max(sheet.shape) == 100
+
+
+def test_more_players_than_the_game_holds_are_refused():
+    assert "at most 4 players; give fewer" in run("new", "map.png", "--players", 6, *limited(200), status=2).output
