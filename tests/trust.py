@@ -72,7 +72,7 @@ def faults_of(ground, types, values, mode):
         yield "pins are missing"
     if not ground.joins("Start"):
         yield "the starts are parted"
-    elif not ground.joins(*types, "Mine"):
+    elif not (ground.hover or ground).joins(*types, "Mine"):
         yield "a resource or a flag is cut off"
     elif not ground.joins("Start", "Waypoint"):
         yield "a waypoint is cut off"

@@ -1,4 +1,4 @@
-"""Ids and names, made safe for the places that they are written in."""
+"""A map's id, name and credits, and making text safe for the places that it is written in."""
 
 import hashlib
 import re
@@ -26,6 +26,14 @@ def plain_name(text: str, reserved: Collection[str] = ()) -> str:
 
 def file_stem(sheet: Sheet) -> str:
     return plain_name(sheet.id or "map")
+
+
+def credits_of(sheet: Sheet) -> dict[str, str]:
+    """The map's `author`, `licence` and `date`, and the `attribution` of its elevation data: those that it has."""
+    source = sheet.meta.get("source")
+    given = {name: sheet.meta.get(name) for name in ("author", "licence", "date")}
+    given["attribution"] = source.get("attribution") if isinstance(source, dict) else None
+    return {name: text for name, text in given.items() if text and isinstance(text, str)}
 
 
 def xml_text(text: str) -> str:

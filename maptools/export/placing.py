@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.export.bundle import left_out
-from maptools.export.things import EngineUnit, engine_object_name, engine_units
-from maptools.grid.arrays import Cell, Mask, Shape, Window, cells_of, cells_under, dilate, widen, window
+from maptools.export.things import EngineUnit
+from maptools.grid.arrays import Floats, Mask, Shape, Window, cells_of, dilate, widen, window
 from maptools.grid.symmetry import Symmetry, Transform
 from maptools.grid.travel import TravelGraph, direct_distance
 from maptools.movement.network import Network, Pin
@@ -19,7 +18,7 @@ from maptools.rules.context import RuleContext
 from maptools.rules.engine import SolidGround, game_limit
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start, Unit
+from maptools.sheet.records import Start
 from maptools.sheet.tiles import Tile
 from maptools.wording import plural
 
@@ -40,33 +39,9 @@ def checked_starts(sheet: Sheet) -> list[Start]:
     return sorted(sheet.starts, key=lambda start: start.player)
 
 
-def on_open_ground(sheet: Sheet, items: Iterable[Item]) -> list[Item]:
-    """The items whose cells are all drivable."""
-    return [
-        item for item in items if (cells := sheet.cells_under(item)) and all(sheet.drivable[y, x] for x, y in cells)
-    ]
-
-
-def barricade_cells(sheet: Sheet, engine: str) -> tuple[dict[Cell, str], list[str]]:
-    """The cells that need something to block them, each with any name that the game file gives it, and remarks.
-
-    A cliff or a solid pin blocks its cell already.
-    """
-    names = {
-        cell: engine_object_name(sheet, item, engine) for item in sheet.barricades for cell in sheet.cells_under(item)
-    }
-    cells = sheet.barricaded & sheet.drivable
-    under_pins = cells & solid_cells(sheet)
-    remarks = left_out("from under a base or a resource", barricade=int(under_pins.sum()))
-    return {(x, y): names[x, y] for x, y in cells_of(cells & ~under_pins).tolist()}, remarks
-
-
-def placed_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit], list[str]]:
-    """The sheet's units that an engine gets, those that it has no counterpart for, and remarks on any others."""
-    units, rest = engine_units(sheet, engine)
-    solid = solid_cells(sheet)
-    clear = [unit for unit in units if not any(solid[y, x] for x, y in _cells_of_unit(sheet, unit))]
-    return clear, rest, left_out("from under a base or a resource", unit=len(units) - len(clear))
+def levels_over_floor(sheet: Sheet) -> Floats:
+    """Levels above the water or, on a map with none, above the lowest ground."""
+    return np.maximum(sheet.levels, 0) if sheet.water.any() else sheet.levels - sheet.levels.min()
 
 
 def toward_middle(sheet: Sheet, start: Start) -> tuple[float, float]:
@@ -102,7 +77,7 @@ class FreeGround:
     could wall in.
     """
 
-    def __init__(self, sheet: Sheet, symmetry: Symmetry, units: Sequence[EngineUnit] = ()) -> None:
+    def __init__(self, sheet: Sheet, symmetry: Symmetry, units: Sequence[EngineUnit]) -> None:
         self.sheet, self.symmetry = sheet, symmetry
         self._network = Network(sheet.cleared())
         ground = SolidGround(self._network, solid_cells(sheet))
@@ -111,11 +86,7 @@ class FreeGround:
         self.reserved = dilate(sheet.barricaded, corners=True) | sheet.zoned
         self.reserved |= sheet.radius_mask(sheet.starts, 2.5, square=True)
         self.reserved |= sheet.radius_mask(sheet.pins, 1.5, square=True)
-        self.occupy(Square(x, y) for unit in units for x, y in _cells_of_unit(sheet, unit))
-
-    def around(self, pin: Pin, reach: int) -> Mask:
-        """The cells within `reach` steps of those that a pin stands on."""
-        return self.sheet.radius_mask([pin], reach + 0.5, square=True)
+        self.occupy(Square(x, y) for unit in units for x, y in unit.cells)
 
     def occupy(self, squares: Iterable[Square]) -> None:
         """Fill squares, and reserve the cells round them."""
@@ -220,8 +191,7 @@ class FreeGround:
             x, y = square.middle
             return math.sqrt((x - spot_x) ** 2 + (y - spot_y) ** 2) + detour
 
-        squares = (Square(x, y, side) for x, y in cells_of(usable, area).tolist())
-        return sorted((square for square in squares if self._has_room(square, 0)), key=cost)
+        return sorted((Square(x, y, side) for x, y in cells_of(usable, area).tolist()), key=cost)
 
     @cached_property
     def orbits(self) -> list[list[tuple[Start, Transform]]]:
@@ -246,7 +216,3 @@ class FreeGround:
             yaw = (90 if east > 0 else 270) if abs(east) > abs(south) else (180 if south > 0 else 0)
             facings |= {start: transform.heading(yaw) for start, transform in orbit}
         return facings
-
-
-def _cells_of_unit(sheet: Sheet, unit: EngineUnit) -> list[Cell]:
-    return [cell for cell in cells_under(unit.x, unit.y) if sheet.contains(*cell)]

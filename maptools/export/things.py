@@ -1,10 +1,13 @@
-"""Everything that stands on a map, in one form, for the targets that take it all."""
+"""What stands on a map: all of it in one form for the editors, and as much as a game has names for."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from maptools.export.bundle import left_out
 from maptools.game.model import START
+from maptools.grid.arrays import Cell, cells_of
+from maptools.movement.solids import solid_cells
 from maptools.movement.units import stranded_units, unit_yaw
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Unit
@@ -48,28 +51,52 @@ class EngineUnit(NamedTuple):
     x: float
     y: float
     yaw_deg: float
+    cells: list[Cell]
+
+
+class EngineThings:
+    """The sheet's things that a game gets, with its names for them.
+
+    `usual` names the objects, by the type that they are like, for which the game file has no name. `barricades` has the
+    cells that no cliff or solid pin blocks already, each with the game file's name or else an empty one. `unmatched` is
+    what has no name or no mover there, or cannot stand.
+    """
+
+    def __init__(self, sheet: Sheet, engine: str, usual: Mapping[str, str]) -> None:
+        game, solid = sheet.game, solid_cells(sheet)
+
+        def name_of(item: Item) -> str:
+            likes = (name for kind, name in usual.items() if game.object_is_like(item.type, kind))
+            return game.object_type(item.type).engine_names.get(engine) or next(likes, "")
+
+        self.pins = {item: name for item in sheet.pins if _is_on_open_ground(sheet, item) and (name := name_of(item))}
+        blocks = {cell: name_of(item) for item in sheet.barricades for cell in sheet.cells_under(item)}
+        shut = sheet.barricaded & sheet.drivable
+        self.barricades = {(x, y): blocks[x, y] for x, y in cells_of(shut & ~solid).tolist()}
+        units, rest = engine_units(sheet, engine)
+        self.units = [unit for unit in units if not any(solid[y, x] for x, y in unit.cells)]
+        self.unmatched = [*(item for item in sheet.pins if item not in self.pins), *rest]
+        self.remarks = left_out(
+            "from under a base or a resource", unit=len(units) - len(self.units), barricade=int((shut & solid).sum())
+        )
+
+
+def _is_on_open_ground(sheet: Sheet, item: Item) -> bool:
+    return bool(cells := sheet.cells_under(item)) and all(sheet.drivable[y, x] for x, y in cells)
 
 
 def engine_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit]]:
-    """The units that an engine gets, and the rest: those that it has no name or mover for, or that cannot stand.
-
-    One that is given no heading faces the middle of the map.
-    """
+    """The units that an engine gets, and the rest. One that is given no heading faces the middle of the map."""
     seats: dict[object, int] = {player: seat for seat, player in enumerate(sorted(s.player for s in sheet.starts))}
     stranded, game = set(stranded_units(sheet)), sheet.game
     taken, rest = [], []
     for unit in sheet.units:
         name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(engine)
-        if name and unit.player in seats and sheet.contains(unit.x, unit.y) and unit not in stranded:
-            taken.append(EngineUnit(name, seats[unit.player], unit.x, unit.y, unit_yaw(sheet, unit)))
+        if name and unit.player in seats and (cells := sheet.cells_under(unit)) and unit not in stranded:
+            taken.append(EngineUnit(name, seats[unit.player], unit.x, unit.y, unit_yaw(sheet, unit), cells))
         else:
             rest.append(unit)
     return taken, rest
-
-
-def engine_object_name(sheet: Sheet, item: Item, engine: str) -> str:
-    """The name that the game gives an object in an engine. If this is empty, the target chooses, or leaves it out."""
-    return sheet.game.object_type(item.type).engine_names.get(engine, "")
 
 
 def scenario_left_out(sheet: Sheet, *, zones: bool = True) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """World: a layout becomes a package, which appears whole or not at all."""
 
-import os
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,9 +15,8 @@ from maptools.render.plan import Line, Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
-from maptools.sheet.reading import read_sheet
 from maptools.storage.atomic import staging_path, write_files
-from maptools.storage.ownership import require_outside_worlds
+from maptools.storage.ownership import require_new
 from maptools.storage.signatures import sign_png
 from maptools.world.assembly import World, assemble_world
 from maptools.world.checking import check_package
@@ -44,25 +42,20 @@ class BuiltWorld:
 
 def build_world(layout: Path | str, output: Path | str) -> BuiltWorld:
     layout, output = Path(layout), Path(output)
-    _require_new(output)
+    require_new(output, "a folder")
     with error_context(layout):
         world = assemble_world(entries := read_layout(layout), layout.parent, normalise_text(layout.stem) or "world")
         files = package_files(world, sign_png(draw_schematic(world.view, world.report, _sources_overlay(world))))
         # Staleness depends on the folder, so it is no finding: the same sheets must give the same package.
+        paths = {source.id: source.path(layout.parent) for source in entries.sources}
         remarks = tuple(
             f"{source.id}: its sheet is stale, as {' and '.join(changed)} changed after it was made. Build it again."
-            for source in entries.sources
-            if (changed := changed_sources(read_sheet(path := source.path(layout.parent)), path))
+            for source, sheet in zip(world.plan.sources, world.sources, strict=True)
+            if (changed := changed_sources(sheet, paths[source.id]))
         )
     _publish(files, output)
     sheet_path = output / SHEET if SHEET in files else None
     return BuiltWorld(world.view, world.plan.sea_levels, world.report, sheet_path, output / SCHEMATIC, remarks)
-
-
-def _require_new(output: Path) -> None:
-    require_outside_worlds(output)
-    if os.path.lexists(output):
-        raise InputError(f"{output}: this exists, and a world never replaces anything; choose another name with -o")
 
 
 def _publish(files: Mapping[str, bytes], output: Path) -> None:
@@ -75,7 +68,7 @@ def _publish(files: Mapping[str, bytes], output: Path) -> None:
             write_files({stage / name: data for name, data in files.items()})
             if errors := check_package(stage).errors:
                 raise InputError(f"the package failed its own check, so it was not published: {errors[0].message}")
-        _require_new(output)
+        require_new(output, "a folder")
         with error_context(output):
             stage.rename(output)
     finally:

@@ -42,11 +42,6 @@ class Lattice:
         down, across = (cells / max(count - 1, 1) or 1 for cells, count in zip(extent_cells, shape, strict=True))
         return cls.centred(shape, (down, across))
 
-    @classmethod
-    def over(cls, cells: Shape, samples_a_cell: float) -> Self:
-        """From edge to edge of a map."""
-        return cls.spanning(tuple(max(round(side * samples_a_cell), 1) + 1 for side in cells), cells)
-
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.ys), len(self.xs)

@@ -7,7 +7,7 @@ from maptools.grid.arrays import Floats
 from maptools.grid.fields import Field, blur
 from maptools.scene.figures import MAX_SCALE, Scenery
 from maptools.scene.lattice import linstep
-from maptools.scene.surface import FineSurface, slopes
+from maptools.scene.surface import FineSurface, rgb_image, slopes
 
 SUN = np.array([-0.74, 0.62, 0.26], np.float32)  # toward it, as (east, up, south)
 SUNLIGHT, SKYLIGHT = np.array([0.84, 0.76, 0.6], np.float32), np.array([0.5, 0.55, 0.66], np.float32)
@@ -40,7 +40,7 @@ def lit_ground(surface: FineSurface, scenery: Scenery) -> Image.Image:
             if glow is not None:
                 light = np.maximum(light, glow[area] * np.float32(1.05 / 255))
             pixels[channel, *area] = np.minimum(light * surface.colours[channel, *area], 255)
-    return Image.merge("RGB", [Image.fromarray(channel) for channel in pixels])
+    return rgb_image(pixels)
 
 
 def _figure_shadows(surface: FineSurface, scenery: Scenery) -> Field:

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from maptools.colours import rgb
 from maptools.grid.arrays import Floats, Ints, Mask, Shape
+from maptools.grid.corners import four_corners
 from maptools.grid.fields import Field
 from maptools.scene.lattice import Lattice
-from maptools.scene.models import Model, Part
+from maptools.scene.models import Model, Part, normalise
 from maptools.scene.surface import slopes
 
 BLOCK = 4
@@ -61,14 +62,13 @@ class GroundMesh:
     @property
     def normals(self) -> Field:
         across, down = (rise[self.used] for rise in slopes(self.levels, self.lattice))
-        normals = np.stack([-across, np.ones_like(across), -down], axis=1)
-        return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
+        return normalise(np.stack([-across, np.ones_like(across), -down], axis=1))
 
     @property
     def triangles(self) -> NDArray[np.uint32]:
         """Indices of the vertices as [triangle, corner], anticlockwise from above."""
         index = np.arange(self.used.size, dtype=np.int32).reshape(self.used.shape)[::BLOCK, ::BLOCK]
-        nw, ne, sw, se = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+        nw, ne, sw, se = four_corners(index)
         # The longest side runs from the first corner to the second.
         pairs = np.where(_has_falling_diagonal(nw.shape), [[se, nw, sw], [nw, se, ne]], [[sw, ne, nw], [ne, sw, se]])
         first, second, apex = pairs.swapaxes(0, 1).reshape(3, -1)
@@ -144,8 +144,7 @@ def _errors(levels: Field) -> Field:
     errors = np.full(levels.shape, np.inf, np.float32)
     for half in (1, 2):
         (centres, centre_chords), *edges = _chords(levels, half)
-        finer = np.pad(errors[1::2, 1::2], 1)  # the middles of the smaller squares
-        beneath = np.maximum.reduce([finer[:-1, :-1], finer[:-1, 1:], finer[1:, :-1], finer[1:, 1:]])
+        beneath = four_corners(np.pad(errors[1::2, 1::2], 1)).max(axis=0)  # the middles of the smaller squares
         for (middles, chords), part in zip(edges, (np.s_[::2, 1::2], np.s_[1::2, ::2]), strict=True):
             errors[middles] = np.maximum(abs(levels[middles] - chords), beneath[part] if half > 1 else 0)
         rows, columns = (errors[middles] for middles, _ in edges)

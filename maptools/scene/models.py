@@ -2,9 +2,10 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maptools.colours import Rgb, rgb
 from maptools.grid.arrays import Floats
@@ -23,11 +24,15 @@ class Part(NamedTuple):
     @property
     def normals(self) -> Floats:
         first, second, third = self.triangles.swapaxes(0, 1)
-        normals = np.cross(second - first, third - first)
-        return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
+        return normalise(np.cross(second - first, third - first))
 
 
 Model = list[Part]
+
+
+def normalise(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Rows of (x, y, z), scaled to a length of 1."""
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
 def merge_parts(model: Model) -> Model:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maptools.grid.arrays import Mask, Scalar, neighbours
+from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.distance import nearest
 from maptools.grid.fields import Field, blur
 from maptools.grid.symmetry import Symmetry
@@ -35,9 +36,9 @@ def smooth_outline(mask: Mask, barriers: Mask | None = None) -> Field:
         field += 1.6 * blur(side * np.maximum(margin - side * field, 0), 0.7)
     depth = np.clip(side * field, margin, 0.5)
     if barriers is not None:
-        nw, ne, sw, se = _cells_at_corners(barriers)
-        alone = sum(_cells_at_corners(mask.view(np.uint8))) == 1
-        pinched = _any_corner((nw == se) & (ne == sw) & (nw != ne) & alone)
+        nw, ne, sw, se = cells_at_corners(barriers)
+        alone = cells_at_corners(mask).sum(axis=0, dtype=np.uint8) == 1
+        pinched = four_corners((nw == se) & (ne == sw) & (nw != ne) & alone).any(axis=0)
         depth = np.where(pinched & ~mask, np.float32(MARGIN), np.where(pinched & barriers, np.float32(0.5), depth))
     return np.asarray(side * depth)
 
@@ -54,20 +55,10 @@ def _thin(mask: Mask) -> Mask:
 
     Nothing cuts a corner, so there the mask has to win over the two cells outside it.
     """
-    nw, ne, sw, se = _cells_at_corners(mask)
+    nw, ne, sw, se = cells_at_corners(mask)
     crossed = (nw == se) & (ne == sw)
-    solid, saddle = (_any_corner(crossed & same) for same in (nw == ne, nw != ne))
+    solid, saddle = (four_corners(crossed & same).any(axis=0) for same in (nw == ne, nw != ne))
     return np.where(saddle, mask, ~solid)
-
-
-def _cells_at_corners(grid: NDArray[Scalar]) -> list[NDArray[Scalar]]:
-    """The four cells that meet at each corner, in reading order."""
-    padded = np.pad(grid, 1, mode="edge")
-    return [padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]]
-
-
-def _any_corner(corners: Mask) -> Mask:
-    return corners[:-1, :-1] | corners[:-1, 1:] | corners[1:, :-1] | corners[1:, 1:]
 
 
 def fill_from_nearest(grid: NDArray[Scalar], known: Mask, symmetry: Symmetry) -> NDArray[Scalar]:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from maptools.grid.arrays import Codes, Mask, Window
-from maptools.grid.fields import Field, smoothstep
+from maptools.grid.arrays import Codes, Mask, Window, widen
+from maptools.grid.fields import Field, gradient, smoothstep
 from maptools.grid.noise import Noise
 from maptools.scene.albedo import Albedo
 from maptools.scene.lattice import Lattice, Raster, linstep
@@ -24,7 +24,8 @@ SNOW_GRIP = 1.3  # snow lies on slopes this much steeper than soil does
 def lattice_within(sheet: Sheet, max_samples: int) -> Lattice:
     """The finest lattice from edge to edge of the map that has no more than about so many samples."""
     density = min(math.sqrt(max_samples / sheet.tiles.size), MAX_SAMPLES_A_CELL)
-    return Lattice.over(sheet.shape, math.floor(density) if density >= 4 else density)
+    density = math.floor(density) if density >= 4 else density
+    return Lattice.spanning(tuple(max(round(side * density), 1) + 1 for side in sheet.shape), sheet.shape)
 
 
 def has_dry_depression(sheet: Sheet) -> bool:
@@ -77,7 +78,7 @@ class FineSurface:
         return self.lattice.evaluate(paint, self.symmetry)
 
     def picture(self) -> Image.Image:
-        return Image.merge("RGB", [Image.fromarray(channel) for channel in self.colours])
+        return rgb_image(self.colours)
 
     def normal_map(self) -> Image.Image:
         """Unit normals as RGB: red to the east, green to the north, and blue up."""
@@ -86,7 +87,7 @@ class FineSurface:
             across, down = slopes(self.levels, self.lattice, area)
             scale = 127 / np.sqrt(1 + across * across + down * down)
             channels[:, *area] = 128 + np.rint([-across * scale, down * scale, scale])
-        return Image.merge("RGB", [Image.fromarray(channel) for channel in channels])
+        return rgb_image(channels)
 
     def masks(self) -> dict[str, Codes]:
         """The weight of each terrain that shows. At every sample they sum to 255."""
@@ -135,10 +136,17 @@ class FineSurface:
         return composite(weights, {"rock": np.ones_like(bare)}, bare)
 
 
-def slopes(levels: Field, lattice: Lattice, area: Window = np.s_[0:, 0:]) -> tuple[Field, Field]:
+def slopes(levels: Field, lattice: Lattice, area: Window | None = None) -> tuple[Field, Field]:
     """The rise for each cell across and down, within an area of a lattice's levels, by central differences."""
-    (top, bottom, _), (left, right, _) = (part.indices(side) for part, side in zip(area, levels.shape, strict=True))
-    margins = (top == 0, bottom == levels.shape[0]), (left == 0, right == levels.shape[1])
-    padded = np.pad(levels[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1], np.array(margins, int), "edge")
-    across, down = padded[1:-1, 2:] - padded[1:-1, :-2], padded[2:, 1:-1] - padded[:-2, 1:-1]
-    return across * np.float32(0.5 / lattice.step[1]), down * np.float32(0.5 / lattice.step[0])
+    area = area or np.s_[0 : levels.shape[0], 0 : levels.shape[1]]
+    wider = widen(area, 1)
+    own = tuple(
+        slice(part.start - outer.start, part.stop - outer.start) for part, outer in zip(area, wider, strict=True)
+    )
+    across, down = gradient(levels[wider])
+    return across[own] * np.float32(1 / lattice.step[1]), down[own] * np.float32(1 / lattice.step[0])
+
+
+def rgb_image(channels: Codes) -> Image.Image:
+    """From 8-bit values as [channel, y, x]."""
+    return Image.merge("RGB", [Image.fromarray(channel) for channel in channels])

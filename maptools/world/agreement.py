@@ -19,9 +19,9 @@ from maptools.world.documents import (
     TerrainDocument,
     WorldReport,
 )
-from maptools.world.joins import fill_gaps
 from maptools.world.placing import ITEM_LISTS, interpolate_heights, sheet_entries
 from maptools.world.plan import Plan
+from maptools.world.stitching import fill_gaps
 
 HEIGHT_TOLERANCE_M = 0.005
 

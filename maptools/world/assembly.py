@@ -16,12 +16,11 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 from maptools.world.documents import SCHEMA_VERSION, Placements
 from maptools.world.join_warnings import join_warnings
-from maptools.world.joins import fill_gaps
 from maptools.world.layout import Layout
 from maptools.world.placing import ITEM_LISTS, place_things, place_zones, sheet_entries
 from maptools.world.plan import Plan
 from maptools.world.sources import north_bearing, read_sources
-from maptools.world.stitching import WorldGrids, stitch
+from maptools.world.stitching import WorldGrids, fill_gaps, stitch
 
 # These judge heights against a single water level, or a sheet's file.
 SINGLE_SEA_RULES = ("cliff-unmarked", "base-cramped", "water-undrawn", "over-budget", "size-nonstandard")
@@ -29,9 +28,13 @@ SINGLE_SEA_RULES = ("cliff-unmarked", "base-cramped", "water-undrawn", "over-bud
 
 @dataclass(frozen=True)
 class World:
-    """`view` is the world as a sheet. With seas at several levels it is fit only for drawing and for routes."""
+    """`sources` are the sheets, in the plan's order.
+
+    `view` is the world as a sheet. With seas at several levels it is fit only for drawing and for routes.
+    """
 
     plan: Plan
+    sources: Sequence[Sheet]
     grids: WorldGrids
     placements: Placements
     view: Sheet
@@ -79,7 +82,7 @@ def assemble_world(layout: Layout, folder: Path, default_id: str) -> World:
     if level is None:
         severities = {**settings.severities, **dict.fromkeys(SINGLE_SEA_RULES, Severity.OFF)}
         settings = msgspec.structs.replace(settings, severities=severities)
-    return World(plan, grids, placements, view, _make_report(plan, grids, judge(view, settings)))
+    return World(plan, sheets, grids, placements, view, _make_report(plan, grids, judge(view, settings)))
 
 
 def _heights_above_local_sea(plan: Plan, grids: WorldGrids) -> Floats:

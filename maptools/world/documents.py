@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from maptools.rules.findings import Finding
 from maptools.sheet.records import Number, Positive, Side
 from maptools.sheet.writing import by_lines
-from maptools.world.layout import MAX_SOURCES, Gap, GridIndex, Policy, SourceId
+from maptools.world.layout import MAX_SOURCES, Gap, GridMember, Policy
 
 SCHEMA_VERSION = 2
 DESCRIPTOR, TERRAIN, PLACEMENTS, REPORT = "world.json", "terrain.json", "placements.json", "report.json"
@@ -26,12 +26,9 @@ class VersionedDocument(_Strict, frozen=True):
     schema_version: int
 
 
-class SourceRecord(_Strict, frozen=True):
+class SourceRecord(GridMember, frozen=True):
     """`checksum` is that of the sheet's values, as in its `meta`."""
 
-    id: SourceId
-    row: GridIndex
-    column: GridIndex
     width: Side
     height: Side
     sea_level_m: Number

@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -35,11 +36,14 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
         return own_m if self.target_sea_level_m is None else self.target_sea_level_m
 
 
-class SourceEntry(Struct, frozen=True, forbid_unknown_fields=True):
+class GridMember(Struct, frozen=True, forbid_unknown_fields=True):
     id: SourceId
-    sheet: Text
     row: GridIndex
     column: GridIndex
+
+
+class SourceEntry(GridMember, frozen=True):
+    sheet: Text
 
     def path(self, folder: Path) -> Path:
         return folder / self.sheet.replace("\\", "/")
@@ -52,15 +56,6 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
     gap_cells: Gap = DEFAULT_GAP_CELLS
     sea_level_policy: Policy = Policy("preserve")
     naval: bool = False
-
-
-class GridMember(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def row(self) -> int: ...
-    @property
-    def column(self) -> int: ...
 
 
 def read_layout(path: Path) -> Layout:
@@ -78,6 +73,6 @@ def require_full_grid(sources: Sequence[GridMember]) -> None:
         if (other := places.setdefault((source.row, source.column), source)) is not source:
             raise InputError(f"`{other.id}` and `{source.id}` are both at row {source.row}, column {source.column}")
     rows, columns = (max(along) + 1 for along in zip(*places, strict=True))
-    for row, column in ((row, column) for row in range(rows) for column in range(columns)):
+    for row, column in product(range(rows), range(columns)):
         if (row, column) not in places:
             raise InputError(f"no source is at row {row}, column {column}; the grid must be full, counting from 0")

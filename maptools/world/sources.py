@@ -58,7 +58,7 @@ def _require_usable(sheet: Sheet) -> None:
     things: list[Start | Item] = [*sheet.starts, *sheet.objects, *sheet.units, *sheet.props]
     if astray := next((thing for thing in things if not sheet.contains(thing.x, thing.y)), None):
         raise InputError(f"something at ({astray.x:g}, {astray.y:g}) is off the sheet; move it on, or delete it")
-    if (sheet.water != (sheet.heights < sheet.water_level))[sheet.water].any():
+    if (sheet.water & (sheet.heights >= sheet.water_level)).any():
         raise InputError("it has water tiles that are not below its water level; `maptools validate` shows where")
 
 

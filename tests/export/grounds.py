@@ -20,11 +20,13 @@ class Ground(NamedTuple):
     """`steps` says, for each (dx, dy), from which cells a walker can go that way.
 
     `pins` has, for each type, the cells from which each pin is entered. `grids` should have the map's symmetry.
+    `hover` is the wider ground of a game in which a resource may be reached over water.
     """
 
     steps: dict
     pins: dict
     grids: list
+    hover: "Ground | None" = None
 
     def flood(self, seed):
         steps = [(dx, dy, allowed.tolist()) for (dx, dy), allowed in self.steps.items()]
@@ -90,7 +92,7 @@ def warzone2100(files, sheet):
     """Buildings, oil and scenery are solid. Barricades are taken as shot down."""
     read = read_warzone(files[ending(files, ".wz")])
     ground = np.isin(read.classes, (0, 2))
-    free, pins = ground.copy(), []
+    free, pins = read.classes != 3, []
     top, left = ((padded - side) // 2 for padded, side in zip(ground.shape, sheet.shape, strict=True))
     barricades = {(item.x + left, item.y + top) for item in sheet.barricades}
     kinds = {"A0CommandCentre": ("Start", 1), "OilResource": ("Oil", 1), "OilDrum": ("Supply", 0)}
@@ -100,7 +102,7 @@ def warzone2100(files, sheet):
             pins.append((kind, *np.mean(thing["tiles"], axis=0), reach))
         if kind != "Supply" and (kind or thing["tile"] not in barricades):
             free[tuple(np.transpose(thing["tiles"]))[::-1]] = False
-    return cell_ground(free, pins, [ground, read.heights[1:, 1:]])
+    return cell_ground(free & ground, pins, [ground, read.heights[1:, 1:]])._replace(hover=cell_ground(free, pins, []))
 
 
 def zero_ad(files, sheet):

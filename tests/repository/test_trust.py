@@ -10,12 +10,12 @@ from tests.export.grounds import cell_ground
 from tests.kit import meadow, sheet_of, stroked
 from tests.trust import MODES, READERS, check, exported_files, faults_of, radial_faults
 
-POND = ("w", 30, 40, 50, 58), ("g", 36, 46, 44, 52)
+YARD = ("m", 30, 40, 50, 58), ("g", 36, 46, 44, 52)
 # A map, the mirror that it is held to, and its fault.
 FAULTY = [
     (meadow(("w", 38, 0, 41, 63)), "none", "the starts are parted"),
     (meadow(("m", 38, 0, 41, 63)), "none", "the starts are parted"),
-    (meadow(*POND, ("O", 40, 49)), "none", "a resource or a flag is cut off"),
+    (meadow(*YARD, ("O", 40, 49)), "none", "a resource or a flag is cut off"),
     (meadow(("m", 30, 5, 33, 9)), "x", "it is not symmetric"),
 ]
 

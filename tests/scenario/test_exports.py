@@ -39,7 +39,7 @@ def test_an_engine_gets_the_units_that_the_game_names_for_it():
     units = [{"type": kind, "player": 2, "at": [60, 30 + index]} for index, kind in enumerate(kinds)]
     sheet = sheet_of(meadow(), game="mine.toml", units=units)
     taken, rest = engine_units(sheet, "warzone2100")
-    assert (taken[1], [unit.type for unit in rest]) == (("Walker", 1, 60, 31, 270), ["Dragon"])
+    assert (taken[1][:5], [unit.type for unit in rest]) == (("Walker", 1, 60, 31, 270), ["Dragon"])
     assert [unit.type for unit in engine_units(sheet, "0ad")[1]] == ["Mech", "Scout", "Dragon"]
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from maptools.colours import Rgb, hex_colour
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, left_out
-from maptools.export.credits import credits_of
 from maptools.export.glb import Glb, Json, linear_rgba
+from maptools.export.names import credits_of
 from maptools.export.things import scenario_left_out, things_by_group
 from maptools.grid.arrays import dilate
 from maptools.movement.units import unit_yaw

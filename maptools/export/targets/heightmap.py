@@ -14,8 +14,7 @@ from scipy import ndimage
 from maptools.errors import InputError
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint, left_out
 from maptools.export.containers import json_bytes
-from maptools.export.credits import credits_of
-from maptools.export.names import file_stem
+from maptools.export.names import credits_of, file_stem
 from maptools.export.things import scenario_left_out
 from maptools.grid.arrays import Codes, Mask
 from maptools.grid.symmetry import Symmetry

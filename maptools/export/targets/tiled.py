@@ -9,7 +9,7 @@ from PIL import Image
 
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, left_out
 from maptools.export.containers import element, xml_bytes
-from maptools.export.credits import credits_of
+from maptools.export.names import credits_of
 from maptools.export.things import Thing, scenario_left_out, things_by_group
 from maptools.game.load import default_game
 from maptools.game.model import Game

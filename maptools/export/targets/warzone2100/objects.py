@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from maptools.errors import InputError
 from maptools.export.bundle import left_out
-from maptools.export.placing import FreeGround, Square, barricade_cells, on_open_ground, placed_units
+from maptools.export.placing import FreeGround, Square
 from maptools.export.targets.warzone2100.scenery import place_scenery
 from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, Tileset
-from maptools.export.things import engine_object_name, scenario_left_out
+from maptools.export.things import EngineThings, scenario_left_out
 from maptools.export.variation import Variation
 from maptools.game.model import OIL, SUPPLY
 from maptools.grid.arrays import Cell
@@ -55,8 +55,8 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
         position = [round((index + margin + 0.5) * UNITS_PER_TILE) for index, margin in ((x, left), (y, top))]
         return {"position": position, "rotation": round((180 - yaw_deg) / 360 * FULL_TURN) % FULL_TURN}
 
-    units, unmatched, remarks = placed_units(sheet, ENGINE)
-    ground = FreeGround(sheet, variation.symmetry, units)
+    things = EngineThings(sheet, ENGINE, {OIL: "OilResource", SUPPLY: "OilDrum"})
+    ground = FreeGround(sheet, variation.symmetry, things.units)
     trucks = ground.place_units(3, TRUCKS)
     if not all(trucks.values()):
         raise InputError("a start has no room for a truck beside its headquarters; leave two free cells round each")
@@ -64,7 +64,7 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
         building: ground.place_solids(building.ahead, building.aside, side=building.side, within=sheet.buildable)
         for building in BUILDINGS
     }
-    remarks += ground.remark_on_lack([building.title for building, plot in plots.items() if not all(plot.values())])
+    remarks = ground.remark_on_lack([building.title for building, plot in plots.items() if not all(plot.values())])
 
     structures, droids = [], []
     for player, start in enumerate(starts):
@@ -76,32 +76,23 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
         droids += [
             {"template": "ConstructionDroid", **at(x, y, yaw_deg), "player": player} for x, y, _ in trucks[start]
         ]
-    droids += [{"template": unit.name, **at(unit.x, unit.y, unit.yaw_deg), "player": unit.seat} for unit in units]
+    droids += [
+        {"template": unit.name, **at(unit.x, unit.y, unit.yaw_deg), "player": unit.seat} for unit in things.units
+    ]
 
-    named = {item: name for item in on_open_ground(sheet, sheet.pins) if (name := _feature_for(sheet, item))}
-    barricades, barricade_remarks = barricade_cells(sheet, ENGINE)
     # A tile holds one feature, so a pin replaces a barricade.
-    by_tile = {cell: name or BARRICADE_FEATURE for cell, name in barricades.items()}
-    by_tile |= {tile_of(sheet, item): name for item, name in named.items()}
+    by_tile = {cell: name or BARRICADE_FEATURE for cell, name in things.barricades.items()}
+    by_tile |= {tile_of(sheet, item): name for item, name in things.pins.items()}
     scenery, missing_props = place_scenery(ground, tileset, variation)
     features = [{"name": name, **at(*cell)} for cell, name in by_tile.items()]
     features += [{"name": feature.name, **at(*feature.square.middle, feature.yaw_deg)} for feature in scenery]
 
-    unused = [*(item for item in sheet.pins if item not in named), *unmatched]
-    remarks += left_out("with no counterpart", unused, **scenario_left_out(sheet))
+    remarks += left_out("with no counterpart", things.unmatched, **scenario_left_out(sheet))
     remarks += left_out("since scenery is solid here and must not narrow a route", prop=missing_props)
-    remarks += barricade_remarks
-    if moved := sum(len(sheet.cells_under(item)) > 1 for item in named):
+    remarks += things.remarks
+    if moved := sum(len(sheet.cells_under(item)) > 1 for item in things.pins):
         remarks.append(f"Moved {plural(moved, 'pin')} by half a cell, from between two tiles onto one.")
     return Objects(structures, droids, features, remarks)
-
-
-def _feature_for(sheet: Sheet, item: Item) -> str:
-    """Empty if the game has none for such an object."""
-    usual = (
-        name for kind, name in ((OIL, "OilResource"), (SUPPLY, "OilDrum")) if sheet.game.object_is_like(item.type, kind)
-    )
-    return engine_object_name(sheet, item, ENGINE) or next(usual, "")
 
 
 def tile_of(sheet: Sheet, item: Item) -> Cell:

@@ -10,7 +10,7 @@ import numpy as np
 from maptools.export.placing import FreeGround, Square
 from maptools.export.targets.warzone2100.tilesets import FEATURES, Tileset
 from maptools.export.variation import Variation
-from maptools.grid.arrays import Mask, cells_of, dilate, steepest_slope
+from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon, steepest_slope
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Prop
 
@@ -59,7 +59,7 @@ def place_scenery(ground: FreeGround, tileset: Tileset, variation: Variation) ->
         for names, side in sizes:
             for x, y in scenery.shuffled(within):
                 scenery.add(names, Square(x, y, side), within, gap, feature_side=side)
-    summits = sheet.cliffs & ~dilate(dilate(~sheet.cliffs, corners=True)) & ~ground.reserved & ~sheet.mask("scorched")
+    summits = sheet.cliffs & ~dilate_octagon(~sheet.cliffs, 2) & ~ground.reserved & ~sheet.mask("scorched")
     summits &= slope < 2 * MAX_SLOPE_LEVELS  # peaks are pressed flatter than the sheet has them
     for names, side in sizes:
         for x, y in scenery.shuffled(summits & (variation.uniform(f"summits {side}", sheet.shape) < SUMMIT_TREE_SHARE)):

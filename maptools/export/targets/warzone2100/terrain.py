@@ -4,12 +4,13 @@ import struct
 
 import numpy as np
 
-from maptools.export.corners import corner_heights, corners_of, levels_over_floor
+from maptools.export.placing import levels_over_floor
 from maptools.export.targets.warzone2100.gateways import find_gateways
 from maptools.export.targets.warzone2100.textures import choose_textures
 from maptools.export.targets.warzone2100.tilesets import TerrainType, Tileset
 from maptools.export.variation import Variation
 from maptools.grid.arrays import Ints, Mask
+from maptools.grid.corners import corner_heights, corners_of
 from maptools.rules.engine import padding
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile

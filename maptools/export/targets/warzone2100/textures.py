@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from maptools.export.corners import four_corners
 from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, WATER, WATER_TILE, Tileset
 from maptools.export.variation import Variation
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, dilate_octagon, neighbours
+from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
@@ -71,7 +71,7 @@ def _cell_grounds(sheet: Sheet, tileset: Tileset, variation: Variation) -> Codes
 
 def _corner_grounds(grounds: Codes, water: Mask) -> Codes:
     """The commonest ground of the four cells at each corner. The later ground wins a tie, and land wins over water."""
-    around, dry = (four_corners(np.pad(grid, 1, "edge")) for grid in (grounds, ~water))
+    around, dry = cells_at_corners(grounds), cells_at_corners(~water)
     votes = (around[:, None] == around).sum(axis=0) * dry
     return np.asarray((votes * 256 + around).max(axis=0) % 256, np.uint8)
 
@@ -116,7 +116,7 @@ def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
     steep, gentle = np.maximum(abs(east), abs(south)), np.minimum(abs(east), abs(south))
     # A bend curves round its highest corner.
     bend_turns = np.select([(east < 0) & (south > 0), (east < 0) & (south < 0), south < 0], [0, 1, 2], 3)
-    level = ~dilate(dilate(sheet.tiles != Tile.CLIFF, corners=True)) & (steep < 2 * MIN_FACE_FALL_UNITS)
+    level = ~dilate_octagon(sheet.tiles != Tile.CLIFF, 2) & (steep < 2 * MIN_FACE_FALL_UNITS)
     textures: Ints = np.select(
         [level, 3 * gentle > 2 * steep],
         [top, bend | bend_turns * QUARTER_TURN],

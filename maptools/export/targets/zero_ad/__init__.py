@@ -10,8 +10,7 @@ from PIL import Image, ImageOps
 
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint
 from maptools.export.containers import element, json_bytes, xml_bytes
-from maptools.export.credits import credits_of
-from maptools.export.names import file_stem, one_line
+from maptools.export.names import credits_of, file_stem, one_line
 from maptools.export.placing import checked_starts
 from maptools.export.targets.zero_ad.biomes import LOOKS, Rgb, Weather
 from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entities

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.export.bundle import left_out
-from maptools.export.placing import FreeGround, barricade_cells, on_open_ground, placed_units
+from maptools.export.placing import FreeGround
 from maptools.export.targets.zero_ad.biomes import ACTORS, TREES, Look
 from maptools.export.targets.zero_ad.scenery import plant_trees, scatter_actors
-from maptools.export.things import engine_object_name, scenario_left_out
+from maptools.export.things import EngineThings, scenario_left_out
 from maptools.export.variation import Variation
 from maptools.game.model import OIL, SUPPLY
 from maptools.grid.arrays import window
@@ -44,14 +44,14 @@ def place_entities(
     sheet: Sheet, starts: list[Start], look: Look, variation: Variation
 ) -> tuple[list[Entity], list[str]]:
     """The entities, and remarks on what was left out."""
-    units, unmatched, remarks = placed_units(sheet, ENGINE)
-    ground = FreeGround(sheet, variation.symmetry, units)
-    named = {item: name for item in on_open_ground(sheet, sheet.pins) if (name := _template_for(ground, item, look))}
-    entities, base_remarks = _bases(ground, starts, look)
-    entities += [Entity(unit.name, unit.x, unit.y, unit.yaw_deg, unit.seat + 1) for unit in units]
-    entities += [Entity(template, item.x, item.y) for item, template in named.items()]
-    barricades, barricade_remarks = barricade_cells(sheet, ENGINE)
-    for (x, y), template in barricades.items():
+    large, small = (f"gaia/ore/{look.minerals}_{size}" for size in ("large", "small"))
+    things = EngineThings(sheet, ENGINE, {OIL: large, SUPPLY: "gaia/treasure/food_bin"})
+    in_passes = {item: small for item, name in things.pins.items() if name == large and _in_a_pass(sheet, item)}
+    ground = FreeGround(sheet, variation.symmetry, things.units)
+    entities, remarks = _bases(ground, starts, look)
+    entities += [Entity(unit.name, unit.x, unit.y, unit.yaw_deg, unit.seat + 1) for unit in things.units]
+    entities += [Entity(template, item.x, item.y) for item, template in (things.pins | in_passes).items()]
+    for (x, y), template in things.barricades.items():
         entities += (
             [Entity(template, x, y)] if template else [Entity(BARRICADE, x + dx, y + dy) for dx, dy in _QUARTERS]
         )
@@ -59,33 +59,23 @@ def place_entities(
     scenery = [*trees, *scatter_actors(ground, trees, look, variation)]
     entities += [Entity(prop.type, prop.x, prop.y, prop.yaw_deg) for prop in scenery]
 
-    remarks += base_remarks + barricade_remarks
-    if small := list(named.values()).count(f"gaia/ore/{look.minerals}_small"):
-        remarks.append(f"Made {plural(small, 'mine')} small, where a large one would shut a pass to siege engines.")
+    remarks += things.remarks
+    if in_passes:
+        mines = plural(len(in_passes), "mine")
+        remarks.append(f"Made {mines} small, where a large one would shut a pass to siege engines.")
     unknown_props = [prop for prop in sheet.props if prop.type not in ACTORS and prop.type not in TREES]
-    unused = [*(item for item in sheet.pins if item not in named), *unmatched, *unknown_props]
+    unused = [*things.unmatched, *unknown_props]
     remarks += left_out("with no counterpart", unused, **scenario_left_out(sheet) | {"briefing": 0})
     remarks += left_out("to keep routes and bases open", tree=crowded)
     return entities, remarks
 
 
-def _template_for(ground: FreeGround, item: Item, look: Look) -> str:
-    """Empty if the game has none for such an object."""
-    game = ground.sheet.game
-    if name := engine_object_name(ground.sheet, item, ENGINE):
-        return name
-    if game.object_is_like(item.type, OIL):
-        return f"gaia/ore/{look.minerals}_{'small' if _in_a_pass(ground, item) else 'large'}"
-    return "gaia/treasure/food_bin" if game.object_is_like(item.type, SUPPLY) else ""
-
-
-def _in_a_pass(ground: FreeGround, oil: Item) -> bool:
+def _in_a_pass(sheet: Sheet, oil: Item) -> bool:
     """Whether a large mine, which spills into the cells round it, would part the ground nearby."""
-    (left, top), *_ = ground.sheet.cells_under(oil)
-    area = window(left, top, PASS_REACH_CELLS + 1)
-    nearby = Components((ground.sheet.drivable & ground.around(oil, PASS_REACH_CELLS))[area])
-    own = nearby.labels == nearby.labels[ground.around(oil, 0)[area]][0]
-    parts = Components(own & ~ground.around(oil, 1)[area])
+    area = window(*sheet.cells_under(oil)[0], PASS_REACH_CELLS + 1)
+    under, mine, near = (sheet.radius_mask([oil], reach + 0.5, square=True)[area] for reach in (0, 1, PASS_REACH_CELLS))
+    nearby = Components(sheet.drivable[area] & near)
+    parts = Components((nearby.labels == nearby.labels[under][0]) & ~mine)
     return bool(np.count_nonzero(parts.sizes >= MIN_PARTED_CELLS) > 1)
 
 

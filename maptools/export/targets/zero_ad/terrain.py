@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maptools.export.corners import cells_to_tiles, corner_heights, corners_of, four_corners, levels_over_floor
+from maptools.export.placing import levels_over_floor
 from maptools.export.targets.zero_ad.biomes import Look
 from maptools.export.targets.zero_ad.textures import choose_textures
 from maptools.export.variation import Variation
 from maptools.grid.arrays import Ints, Mask, dilate
+from maptools.grid.corners import cells_to_tiles, corner_heights, corners_of, four_corners
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from maptools.export.corners import cells_to_tiles
 from maptools.export.targets.zero_ad.biomes import VOID_TEXTURE, Look
 from maptools.export.variation import Variation
 from maptools.game.model import Game
 from maptools.grid.arrays import Codes, Ints, Mask, dilate, neighbours
+from maptools.grid.corners import cells_to_tiles
 
 # For each further texture of a terrain: the wavelength of its patches in tiles, and the standard deviations of noise
 # above which they lie.

@@ -3,13 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Floats, Ints, Mask, Scalar
-from maptools.sheet.model import Sheet
-
-
-def levels_over_floor(sheet: Sheet) -> Floats:
-    """Levels above the water or, on a map with none, above the lowest ground."""
-    return np.maximum(sheet.levels, 0) if sheet.water.any() else sheet.levels - sheet.levels.min()
+from maptools.grid.arrays import Ints, Mask, Scalar
 
 
 def corner_heights(heights: Ints, ranked: list[Mask], tiles_per_cell: int = 1) -> Ints:
@@ -36,6 +30,11 @@ def cells_to_tiles(cells: NDArray[Scalar], tiles_per_cell: int) -> NDArray[Scala
 def four_corners(corners: NDArray[Scalar]) -> NDArray[Scalar]:
     """As [corner, y, x]: the values at the north-west, north-east, south-west and south-east of each tile."""
     return np.stack([corners[:-1, :-1], corners[:-1, 1:], corners[1:, :-1], corners[1:, 1:]])
+
+
+def cells_at_corners(cells: NDArray[Scalar]) -> NDArray[Scalar]:
+    """As [cell, y, x]: the four cells that meet at each corner, in reading order. The edge is repeated."""
+    return four_corners(np.pad(cells, 1, "edge"))
 
 
 def _sum_at_corners(cells: Ints, tiles_per_cell: int) -> Ints:
