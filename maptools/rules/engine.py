@@ -27,11 +27,7 @@ def padding(sheet: Sheet) -> Cell:
     return across, down
 
 
-def game_limit(context: RuleContext) -> Violations:
-    return list(_limit_violations(context))
-
-
-def _limit_violations(context: RuleContext) -> Iterator[Violation]:
+def game_limit(context: RuleContext) -> Iterator[Violation]:
     sheet, limits, title = context.sheet, context.sheet.game.limits, context.sheet.game.title
     if len(sheet.starts) > limits.max_players:
         yield Violation(
