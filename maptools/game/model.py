@@ -175,8 +175,10 @@ class Game:
 
     @property
     def main_resource(self) -> str:
-        """The type of object that a start is given: oil, unless only others are resources."""
-        return next((name for name, kind in self.objects.items() if kind.resource), OIL)
+        """The type of object that a start is given: the game's first resource of its own colour, or else oil."""
+        resources = [name for name, kind in self.objects.items() if kind.resource]
+        own = [name for name in resources if name != OIL and self.objects[name].colour]
+        return next(iter(own or resources), OIL)
 
     def resource_family(self, name: str) -> str:
         """The first resource in the line that this one is like. Those of one family differ only in value."""

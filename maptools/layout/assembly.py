@@ -50,8 +50,9 @@ def assemble(
         from maptools.layout.radial import TurnedMap
 
         turned = TurnedMap(paint, forms, mirror, cell_m, game)
-        starts, objects = turned.place(starts), turned.place(objects)
+        starts = turned.place(starts)
         turned.fit_bases(starts, settings.thresholds.base_radius(cell_m))
+        objects = turned.place(objects)  # only now, since fitting a base may push a wall over their cells
         paint, forms = turned.paint, turned.forms
     steps = steps_of(forms, game.mask(paint, "mountain"))
     if isinstance(mirror, Radial):

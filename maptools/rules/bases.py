@@ -15,9 +15,7 @@ from maptools.wording import plural
 
 
 def base_cramped(context: RuleContext) -> Violations:
-    """Every start is checked, since the turned copies of a radial map differ by a cell here and there."""
-    cramped = {start: violation for start in context.standing if (violation := _check_base(context, start))}
-    return [cramped[start] for start in context.distinct(cramped)]
+    return context.check_each(context.standing, lambda start: _check_base(context, start))
 
 
 def _check_base(context: RuleContext, start: Start) -> Violation | None:

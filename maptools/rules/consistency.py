@@ -41,13 +41,13 @@ def start_submerged(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
     if not sheet.is_marked("dryInterior") or sheet.is_marked("realSurface") or sheet.is_dem:
         return
-    for start in context.distinct(context.standing):
-        if any(sheet.levels[y, x] < 0 for x, y in sheet.cells_under(start)):
-            yield Violation(
-                f"Start {start.player} at {context.at(start)} is below the water level of {sheet.water_level:g} m. "
-                "Lower `waterLevel`, or raise the ground.",
-                sheet.cells_under(start),
-            )
+    drowned = (start for start in context.standing if any(sheet.levels[y, x] < 0 for x, y in sheet.cells_under(start)))
+    for start in context.distinct(drowned):
+        yield Violation(
+            f"Start {start.player} at {context.at(start)} is below the water level of {sheet.water_level:g} m. "
+            "Lower `waterLevel`, or raise the ground.",
+            sheet.cells_under(start),
+        )
 
 
 ERRORS = (terrain_mismatch, player_repeated)

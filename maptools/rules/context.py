@@ -124,6 +124,15 @@ class RuleContext:
             seen.setdefault((getattr(thing, "type", ""), *min(images)), thing)
         return list(seen.values())
 
+    def check_each(self, things: Iterable[Thing], check: Callable[[Thing], Violation | None]) -> list[Violation]:
+        """What a check finds in each thing, mirror images aside.
+
+        Every copy of a radial map is checked, since they differ by a cell here and there.
+        """
+        checked = things if isinstance(self.mirror, Radial) else self.distinct(things)
+        found = {thing: violation for thing in checked if (violation := check(thing))}
+        return [found[thing] for thing in self.distinct(found)]
+
     def _first_copies(
         self, things: Iterable[Measured], locate: Callable[[Measured], tuple[str, Sequence[Any] | Ints]]
     ) -> list[Measured]:

@@ -27,7 +27,7 @@ from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import resource_name
 from maptools.rules.remedies import Remedies, Remedy
 from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at
-from maptools.sheet.records import Start
+from maptools.sheet.records import Item, Start
 
 CUT_OFF_SHARE = 0.2  # of an equal share: a team with less of a family of resources is cut off from it
 
@@ -62,10 +62,11 @@ def _enemy_within(context: RuleContext, start: Start, cells: float) -> bool:
     return bool(near) and context.ground.travel(context.ground.search(near, limit=cells), start) < cells
 
 
-def resource_unusable(context: RuleContext) -> Iterator[Violation]:
+def resource_unusable(context: RuleContext) -> Violations:
     sheet, limits = context.sheet, context.thresholds
     spacing = dict(zip(sheet.resources, spacings(sheet.resources).tolist(), strict=True))
-    for item in context.distinct(item for item in spacing if context.ground.land_of(item)):
+
+    def check(item: Item) -> Violation | None:
         cells, slope = sheet.cells_under(item), slope_degrees(sheet, item)
         if spacing[item] < (least := limits.resource_spacing_cells):
             complaint = (
@@ -76,8 +77,10 @@ def resource_unusable(context: RuleContext) -> Iterator[Violation]:
         elif slope and all(sheet.ramps[y, x] for x, y in cells):
             complaint = "is on a ramp, where nothing can be built. Move the dot to level ground."
         else:
-            continue
-        yield Violation(f"{item.type} at {context.at(item)} {complaint}", cells)
+            return None
+        return Violation(f"{item.type} at {context.at(item)} {complaint}", cells)
+
+    return context.check_each(filter(context.ground.land_of, spacing), check)
 
 
 def unfair(context: RuleContext) -> Violations:

@@ -58,15 +58,19 @@ def starts_too_few(context: RuleContext) -> Iterator[Violation]:
         )
 
 
-def pin_on_impassable(context: RuleContext) -> Iterator[Violation]:
+def pin_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
+
+    def check(pin: Start | Item) -> Violation | None:
+        if not (blocked := [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]):
+            return None
+        clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
+        advice = f"Move the dot{' to gentler land' if sheet.is_dem else clearing}."
+        message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
+        return Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
+
     pins: list[Start | Item] = [*sheet.starts, *sheet.objectives]
-    for pin in context.distinct(pins):
-        if blocked := [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]:
-            clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
-            advice = f"Move the dot{' to gentler land' if sheet.is_dem else clearing}."
-            message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
-            yield Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
+    return context.check_each(pins, check)
 
 
 def out_of_bounds(context: RuleContext) -> Violations:
@@ -95,16 +99,20 @@ def starts_too_close(context: RuleContext) -> Violations:
     )
 
 
-def dock_inland(context: RuleContext) -> Iterator[Violation]:
+def dock_inland(context: RuleContext) -> Violations:
     sheet = context.sheet
-    for dock in context.distinct(sheet.objects_of(DOCK)):
+
+    def check(dock: Item) -> Violation | None:
         cells = sheet.cells_under(dock)
         # The shore is the cells on both sides of the waterline, so within a cell of it is within two of the other side.
         areas = [window(x, y, 2) for x, y in cells]
         wet = [sheet.water[area] | sheet.game.mask(sheet.terrain[area], "bridge") for area in areas]
-        if cells and not any(near.any() and not near.all() for near in wet):
-            where = "out at sea" if wet[0].all() else "inland"
-            yield Violation(f"The dock at {context.at(dock)} is {where}. Move the dot onto the shore.", cells)
+        if not cells or any(near.any() and not near.all() for near in wet):
+            return None
+        where = "out at sea" if wet[0].all() else "inland"
+        return Violation(f"The dock at {context.at(dock)} is {where}. Move the dot onto the shore.", cells)
+
+    return context.check_each(sheet.objects_of(DOCK), check)
 
 
 def oil_short(context: RuleContext) -> Iterator[Violation]:

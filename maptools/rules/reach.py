@@ -97,10 +97,10 @@ def objective_unreachable(context: RuleContext) -> Iterator[Violation]:
         return
     reaches = [(network, set(map(network.land_of, context.standing))) for network in context.shared(builders)]
     advice = "Give it a beach to land on" if context.naval else "Paint a bridge, a ramp or a pass to it"
-    for pin in context.distinct(context.sheet.objectives):
-        if context.ground.land_of(pin) and not any(network.land_of(pin) in lands for network, lands in reaches):
-            message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
-            yield Violation(f"{message} {advice}, or move the dot.", context.sheet.cells_under(pin))
+    on_land = filter(context.ground.land_of, context.sheet.objectives)
+    for pin in context.distinct(pin for pin in on_land if not any(way.land_of(pin) in lands for way, lands in reaches)):
+        message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
+        yield Violation(f"{message} {advice}, or move the dot.", context.sheet.cells_under(pin))
 
 
 def _vehicles(context: RuleContext) -> Network:

@@ -37,13 +37,10 @@ def dock_landlocked(context: RuleContext) -> Iterator[Violation]:
     if len(largest) < 2 or not ships:
         return
     wanted = ships[1].removeprefix("ship:") if ships[1:] else "ship"
-    for dock in context.distinct(largest):
-        if (ship := largest[dock]) is None:
-            others = "; nor does any ship" if ships[1:] else ""
-        elif ship in ships[:-1]:
+    for dock in context.distinct(dock for dock, ship in largest.items() if ship in (None, *ships[:-1])):
+        others = "; nor does any ship" if ships[1:] else ""
+        if ship := largest[dock]:
             others = f"; the largest class that does is `{ship.removeprefix('ship:')}`"
-        else:
-            continue
         yield Violation(
             f"No {wanted} gets from the dock at {context.at(dock)} to another{others}. "
             "Paint a lane of deep water between them, clear of bridges and fords.",

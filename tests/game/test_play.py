@@ -204,9 +204,10 @@ def test_the_route_command_gives_the_cost():
     assert (route["lengthCells"], route["costCells"]) == (59, 79)
 
 
-def test_a_game_without_oil_gives_each_start_its_own_resource():
-    game = 'objects.Oil.resource = false\nobjects.Gold = { resource = true, colour = "#c364a5" }'
-    [short] = judge(played(meadow(), game)).warnings
+@pytest.mark.parametrize("oil", ["", "objects.Oil.resource = false"])
+def test_a_game_gives_each_start_its_own_resource(oil):
+    game = oil + '\nobjects.Gold = { resource = true, colour = "#c364a5" }'
+    [short] = judge(played(meadow(("g", 10, 22), ("g", 69, 22)), game)).warnings
     assert "0 gold pins" in short.message
     Path("game.toml").write_text(game)
     options = maptools.Options(game="game.toml")

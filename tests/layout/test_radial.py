@@ -272,3 +272,22 @@ def test_a_starter_shares_its_land_equally(mirror, players):
     assert len(land) == len(sheet.resources) == players
     assert land.min() > 0.9 * land.max()
     assert not judge(sheet).findings
+
+
+@pytest.mark.parametrize(("rule", "reach"), [("pin-on-impassable", 0), ("objective-unreachable", 1)])
+def test_a_fault_in_one_copy_alone_is_reported(rule, reach):
+    sheet = sheet_of(wedge(("O", 30, MIDDLE)), mirror="radial5")
+    x, y = sheet.cells_under(sheet.objects[-1])[0]
+    tiles = sheet.tiles.copy()
+    tiles[y - reach : y + reach + 1, x - reach : x + reach + 1] = 3
+    tiles[y, x] = 0 if reach else 3
+    assert rule in {finding.rule for finding in judge(sheet.with_fields(tiles=tiles)).errors}
+
+
+@pytest.mark.parametrize("copies", [5, 7, 11])
+def test_an_object_is_not_drowned_by_the_clearing_of_a_base(copies):
+    lake = ("w", 11, MIDDLE - 4, 18, MIDDLE + 4)
+    for y in range(MIDDLE - 3, MIDDLE + 4):
+        grid = stroked(wedge(lake), ("g", 11, y), ("O", 11, y))
+        sheet = sheet_of(grid, mirror=f"radial{copies}")
+        assert all(sheet.drivable[y, x] for item in sheet.objects for x, y in sheet.cells_under(item))
