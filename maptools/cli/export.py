@@ -16,7 +16,15 @@ def export(
         str,
         Option("--to", metavar="TARGET", help="warzone2100, 0ad, tiled, gltf, heightmap, curated, mission or arena."),
     ],
-    output: Annotated[Path, Option("--output", "-o", metavar="PATH", help="The main file, or a folder to write in.")],
+    output: Annotated[
+        Path,
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="The main file, or a folder to write in. For 0ad, the folder that becomes the mod: mods/NAME.",
+        ),
+    ],
     size: Annotated[
         str | None, Option(metavar="unity|unreal|N|WxH", help="The size of a heightmap; one pixel a cell if not given.")
     ] = None,

@@ -14,11 +14,15 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def plain_name(text: str, reserved: Collection[str] = ()) -> str:
-    """A letter and then letters, digits, `-` and `_`. Text that has to change gains a hash, so that two stay two."""
+    """A letter and then letters, digits, `-` and `_`. A space becomes `-`.
+
+    Text that has to change in any other way gains a hash, so that two stay two.
+    """
     unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     name = re.sub(r"[^\w-]+", "-", unaccented).strip("-_")
     name = name if name[:1].isalpha() else f"map-{name}".rstrip("-")
-    if name == text and len(name) <= MAX_NAME_LENGTH and name.lower() not in reserved and not _DEVICES.fullmatch(name):
+    is_allowed = len(name) <= MAX_NAME_LENGTH and name.lower() not in reserved and not _DEVICES.fullmatch(name)
+    if is_allowed and name == text.replace(" ", "-"):
         return name
     mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_LENGTH]
     return f"{name[: MAX_NAME_LENGTH - _HASH_LENGTH - 1]}-{mark}"

@@ -14,7 +14,7 @@ from maptools.sheet.records import Item, Unit
 
 
 class Thing(NamedTuple):
-    """`properties` are its other fields that are text, numbers or booleans, the user's own included."""
+    """`properties` are a resource's `value`, and its other fields that are text, numbers or booleans."""
 
     name: str
     type: str
@@ -26,13 +26,15 @@ class Thing(NamedTuple):
 def things_by_group(sheet: Sheet) -> dict[str, list[Thing]]:
     """Starts, objects, units and props. Each is named by its type and a number, which for a start is its player."""
     counts = Counter({START: max((start.player for start in sheet.starts), default=0)})
+    values = {item: float(sheet.game.object_type(item.type).value) for item in sheet.resources}
 
     def numbered(items: Sequence[Item], field: str) -> list[Thing]:
         things = []
         for item, given in zip(items, sheet.field(field, []), strict=True):
             kind = item.type or "Object"
             counts[kind] += 1
-            things.append(Thing(f"{kind}_{counts[kind]}", kind, item.x, item.y, _properties(given | item.to_json())))
+            fields = ({"value": values[item]} if item in values else {}) | given | item.to_json()
+            things.append(Thing(f"{kind}_{counts[kind]}", kind, item.x, item.y, _properties(fields)))
         return things
 
     starts = [

@@ -18,7 +18,7 @@ from maptools.options import Options
 from maptools.options.kinds import normalise_text
 from maptools.project.export_origins import record_origin, record_path, require_same_origin
 from maptools.project.load import is_sheet, load_map, locate_map
-from maptools.project.map_file import files_in
+from maptools.project.map_file import files_in, map_file_for, open_map
 from maptools.project.sources import changed_sources
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge, settings_for
@@ -74,7 +74,7 @@ def export_map(
             f"{source}: this is stale, as {' and '.join(changed)} changed after it was made; "
             "build the map again, or use --force to export it as it is"
         )
-    exported, remarks = _with_own_id(sheet, source) if is_sheet(source) else (sheet, [])
+    exported, remarks = _with_own_id(sheet, sheet_path)
     main = _main_path(engine, exported, Path(output))
     with error_context(source):
         played = for_engine(sheet, engine.name)
@@ -111,23 +111,31 @@ def _write_export(
             require_replaceable(path, is_ours, inputs=inputs, force=force)
         own = [path for path in contents if path != shared]
         if not force and any(path.is_file() and path.read_bytes() != contents[path] for path in own):
-            require_same_origin(own[0], request.sheet.id, source, inputs)
+            require_same_origin(own[0], file_stem(request.sheet), source, inputs)
         with error_context(main):
             retired = [path for name in bundle.retired if (path := main.parent / name).is_file() and is_exported(path)]
         earlier_record = record_path(own[0])
         write_files({**contents, **dict.fromkeys(retired)})
-        record_origin(own[0], request.sheet.id, source, earlier_record)
+        record_origin(own[0], file_stem(request.sheet), source, earlier_record)
     return list(contents), bundle.remarks
 
 
 def _with_own_id(sheet: Sheet, path: Path) -> tuple[Sheet, list[str]]:
-    """Exports are named by id. So a sheet that shares its id with one beside it goes by its file's name instead."""
-    if (stem := normalise_text(path.stem)) != sheet.id:
-        for other in files_in(path.parent):
-            if other.suffix.lower() == ".json" and other.name != path.name and _id_of(other) == sheet.id:
-                remark = f"{other.name} has the id {sheet.id!r} too, so this map is exported as {stem!r}."
-                return sheet.with_fields(id=stem), [remark]
+    """Exports are named by id. So a map that shares its id with one beside it goes by its sheet's file name instead."""
+    if (stem := normalise_text(path.stem)) != sheet.id and _shares_id(sheet, path):
+        remark = f"Another map in its folder has the id {sheet.id!r} too, so this one is exported as {stem!r}."
+        return sheet.with_fields(id=stem), [remark]
     return sheet, []
+
+
+def _shares_id(sheet: Sheet, path: Path) -> bool:
+    """For a sheet that is not named by its id. Its own map file names it so only if another map file has that id."""
+    with suppress(InputError):
+        own = open_map(map_file_for(path))
+        if (own.options.id, own.sheet_path.name) == (sheet.id, path.name):
+            return True
+    others = (other for other in files_in(path.parent) if other.suffix.lower() == ".json" and other.name != path.name)
+    return sheet.id in map(_id_of, others)
 
 
 class _Identity(msgspec.Struct):

@@ -25,29 +25,30 @@ def record_path(export: Path) -> Path | None:
     return None
 
 
-def record_origin(export: Path, map_id: str, source: Path, replacing: Path | None) -> None:
+def record_origin(export: Path, name: str, source: Path, replacing: Path | None) -> None:
     """Note the map of a file that was just written. The export stands even if the note cannot be kept.
 
     One link finds the map if the export alone is moved, and the other if both are moved together.
     """
     if record := record_path(export):
-        origin = {"id": map_id, "links": [str(source.absolute()), relative_link(source, export.parent)]}
+        origin = {"name": name.lower(), "links": [str(source.absolute()), relative_link(source, export.parent)]}
         with suppress(InputError):
             write_files(({replacing: None} if replacing else {}) | {record: json.dumps(origin).encode()})
 
 
-def require_same_origin(export: Path, map_id: str, source: Path, inputs: Sequence[Path]) -> None:
+def require_same_origin(export: Path, name: str, source: Path, inputs: Sequence[Path]) -> None:
     """An export follows a map that has moved, but is not taken from one that is still there.
 
-    `inputs` are the files of the map at `source`. A painting, its map file and its sheet are one map.
+    `name` is the id as a file's name, and `inputs` are the files of the map at `source`.
+    A painting, its map file and its sheet are one map.
     """
     others: list[Path] = []
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if (record := record_path(export)) and (origin := json.loads(record.read_bytes()))["id"] == map_id:
+        if (record := record_path(export)) and (origin := json.loads(record.read_bytes()))["name"] == name.lower():
             others = [other for link in origin["links"] if (other := export.parent / link).is_file()]
     if others and not any(_is_among(other, inputs) or _is_among(source, _files_of(other)) for other in others):
         raise InputError(
-            f"{export}: this was exported from {others[0].resolve()}, which has the id {map_id!r} too, so it is kept; "
+            f"{export}: this was exported from {others[0].resolve()}, which is named {name!r} too, so it is kept; "
             "give this map another --id, choose another name with -o, or use --force"
         )
 

@@ -229,3 +229,19 @@ def test_a_resampled_heightmap_keeps_the_symmetry():
     for path in export_map(on_disk(sheet), "heightmap", "out", size="unity").paths:
         if path.suffix == ".png" and ".normal" not in path.name:
             assert sheet.symmetry.holds(np.asarray(Image.open(path))), path.name
+
+
+def test_tiled_says_who_crosses_a_terrain_and_what_a_resource_is_worth():
+    Path("game.toml").write_text(
+        "terrains.forest.drivable = false\nmovers.sled = { like = 'ground', crosses = ['forest'] }\n"
+        "objects.Oil.value = 3"
+    )
+    files = files_of(sheet_of(meadow(), game="game.toml"), "tiled")
+    root = ElementTree.fromstring(files[ending(files, ".tmx")])
+
+    def properties(path):
+        return {entry.get("name"): entry.get("value") for entry in root.find(path).iter("property")}
+
+    assert [key for key in properties("tileset/tile[@type='forest']") if ":" in key] == ["crosses:sled"]
+    assert properties("tileset/tile[@type='shallow']")["crosses:infantry"] == "true"
+    assert properties("objectgroup/object[@type='Oil']")["value"] == "3"

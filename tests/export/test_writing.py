@@ -230,7 +230,7 @@ def test_an_export_follows_its_own_map_when_folders_move():
     ):
         Path(old).rename(new)
         if new != "a":
-            with pytest.raises(InputError, match="has the id 'map' too"):
+            with pytest.raises(InputError, match="is named 'map' too"):
                 export_map("moved/b/map.json", "tiled", out)
         before = contents(out)
         on_disk(sheet_of(meadow(), name=new), f"{own}/map.json")
@@ -249,3 +249,28 @@ def test_a_painting_and_its_sheet_are_one_map():
 def test_an_export_needs_no_room_for_its_note(plain, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(plain.absolute()))
     assert export_map(plain, "mission", "out").paths
+
+
+@pytest.mark.parametrize("source", ["v2.png", "v2.map.toml", "v2.json"])
+def test_a_copy_of_a_map_file_is_exported_under_its_own_name(source):
+    for stem, paint in (("Kings Ford", "s"), ("v2", "m")):
+        saved(meadow((paint, 30, 5, 40, 9)), f"{stem}.png")
+        Path(f"{stem}.map.toml").write_text('id = "Kings Ford"')
+    if source == "v2.json":
+        run("convert", "v2.png", "--no-schematic")
+    for path in ("Kings Ford.png", source):
+        export_map(path, "warzone2100", "maps")
+    assert sorted(contents("maps")) == ["2c-Kings-Ford.wz", "2c-v2.wz"]
+
+
+def test_ids_that_give_one_file_name_do_not_replace_each_other():
+    export_map(on_disk(sheet_of(meadow(), id="a b"), "a b.json"), "tiled", "out")
+    with pytest.raises(InputError, match="is named 'a-b' too"):
+        export_map(on_disk(sheet_of(meadow(), id="a-b"), "a-b.json"), "tiled", "out")
+
+
+def test_the_games_say_what_to_do_next():
+    assert "is the mod. Put it inside the game's own `mods` folder" in download(valley(), "0ad").remarks[-1]
+    assert any(
+        "props" in remark and "needs no change" in remark for remark in download(valley(), "warzone2100").remarks
+    )

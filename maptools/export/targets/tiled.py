@@ -115,11 +115,15 @@ def _tileset(image_name: str, image: Image.Image, game: Game, step_count: int) -
 
 
 def _traits(game: Game, name: str) -> dict[str, str | float]:
-    """A terrain's letter, and what the game changes of it."""
+    """A terrain's letter, what the game changes of it, and the movers that cross it or have a cost for it."""
     terrain, standard = game.terrains[name], default_game().terrains.get(name)
     traits: dict[str, str | float] = {"terrain": terrain.letter}
     if terrain != standard:
         traits |= {"like": terrain.like, "drivable": terrain.drivable, "buildable": terrain.buildable}
+    if not terrain.drivable:
+        traits |= {
+            f"crosses:{domain}": True for domain, mover in game.movers.items() if game.is_like(name, *mover.crosses)
+        }
     costs = {f"cost:{domain}": game.lookup(mover.cost, name, 1.0) for domain, mover in game.movers.items()}
     return traits | {key: cost for key, cost in costs.items() if cost != 1}
 

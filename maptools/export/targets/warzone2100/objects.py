@@ -88,7 +88,11 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
     features += [{"name": feature.name, **at(*feature.square.middle, feature.yaw_deg)} for feature in scenery]
 
     remarks += left_out("with no counterpart", things.unmatched, **scenario_left_out(sheet))
-    remarks += left_out("since scenery is solid here and must not narrow a route", prop=missing_props)
+    if missing_props:
+        remarks.append(
+            f"Thinned the scenery by {plural(missing_props, 'prop')}, as it is solid in this game and must not narrow "
+            "a route. That is usual, and needs no change."
+        )
     remarks += things.remarks
     if moved := sum(len(sheet.cells_under(item)) > 1 for item in things.pins):
         remarks.append(f"Moved {plural(moved, 'pin')} by half a cell, from between two tiles onto one.")

@@ -58,6 +58,10 @@ def make(request: Request) -> Bundle:
     preview.paste(ImageOps.pad(draw_preview(sheet, PREVIEW_PX), PREVIEW_PX))
     if sheet.fords.any():
         remarks.insert(0, "Infantry and siege engines wade alike in this game, so fords are too deep for both.")
+    remarks.append(
+        "The folder that holds mod.json is the mod. Put it inside the game's own `mods` folder, as "
+        f"mods/{mod['name']}, and enable it under Settings, Mod Selection."
+    )
     script = Path(__file__).with_name("civilians.js").read_text("utf-8")
     files: dict[str, bytes | Image.Image] = {
         "mod.json": json_bytes(mod | {"dependencies": [f"0ad>={OLDEST_RELEASE}"], "generator": BLANK_SIGNATURE}),
