@@ -20,7 +20,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from maptools.grid.arrays import Codes, Ints, Mask, Shape, cells_of, dilate, dilate_octagon, nonzero
 from maptools.grid.components import Components
@@ -225,7 +224,10 @@ class _Topology:
         crossed, dy, dx = np.zeros(pairs.shape[1], strokes.dtype), ys[1] - ys[0], xs[1] - xs[0]
         for step in range(steps + 1):  # most pairs have a clear line between their centres
             crossed |= strokes.take((ys[0] + dy * step // steps) * strokes.shape[1] + xs[0] + dx * step // steps)
-        pairs = pairs[:, crossed & mover > 0]
+        if not (pairs := pairs[:, crossed & mover > 0]).size:
+            return
+        from scipy import ndimage  # slow to load, and many pictures never get here
+
         half_cell = [int(scale / 2) for scale in self.grid.scale]
         down, across = np.add(self.grid.anchor_reach, half_cell) + 1
         in_plane = np.zeros((3, 3, 3), bool)
@@ -267,6 +269,8 @@ class _Topology:
 
     def find_lost(self, cells: Codes) -> Iterator[LostStroke]:
         """The strokes that still run between cells, where that changes which areas a mover can reach."""
+        from scipy import ndimage  # which, unlike `Components`, labels a large image without copies of it
+
         seen = np.zeros(cells.shape, bool)  # one mover's wall is another's way, and the first mover names it
         for mover in self.movers:
             if self.agrees(cells, mover):
