@@ -1,29 +1,26 @@
 """What the page can ask for. Each action takes the workbench and a message, and its annotations are the protocol."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from maptools.errors import InputError
 from maptools.movement.analysis import summarise
 from maptools.movement.measurements import Measurements
 from maptools.project import export as exporting
-from maptools.project import passes
 from maptools.project.publish import schematic_path_for
 from maptools.project.textures import refresh_textures
 from maptools.render.overlays import overlay_of
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge
-from maptools.sheet.model import Sheet
 from maptools.storage.signatures import sign_png
 from maptools.studio import edits, fairness_view, map_views, messages, replies, scene_view, views
 from maptools.studio.names import NewNameNeeded, escape_name, printable, unused_path
-from maptools.studio.revision import Revision
 from maptools.studio.workbench import Workbench
 
 
-def launched(bench: Workbench, message: messages.Message) -> replies.Launched:
-    return replies.Launched(file=escape_name(bench.launch.path) if bench.launch.path else None)
+def launched(bench: Workbench, message: messages.Message) -> str | None:
+    """The file that the command line named, if it named one."""
+    return escape_name(bench.launch.path) if bench.launch.path else None
 
 
 def folder(bench: Workbench, message: messages.Message) -> replies.Folder:
@@ -39,9 +36,8 @@ def document(bench: Workbench, message: messages.Source) -> replies.Document:
     return views.describe_revision(bench.open(message), build=bench.launch.build)
 
 
-def restore(bench: Workbench, message: messages.Restore) -> replies.Reply:
+def restore(bench: Workbench, message: messages.Restore) -> None:
     bench.restore(message)
-    return replies.Reply()
 
 
 def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
@@ -50,39 +46,38 @@ def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
 
 
 def check(bench: Workbench, message: messages.Draft) -> map_views.Verdict:
-    revision = bench.revision(message.revision)
-    sheet, _ = revision.convert(message)
-    return map_views.describe_map(
-        sheet, judge(sheet), revision.stamp_footprints(revision.read(message.strokes).entries)
-    )
+    draft = bench.draft(message)
+    sheet = draft.convert()
+    return map_views.describe_map(sheet, judge(sheet), draft.revision.stamp_footprints(draft.reading.entries))
 
 
 def measure(bench: Workbench, message: messages.Measure) -> fairness_view.Measures:
-    sheet, _ = bench.revision(message.draft.revision).convert(message.draft)
+    sheet = bench.draft(message.draft).convert()
     measured = Measurements(sheet, message.domain)
     overlay = overlay_of(message.overlay, measured) if message.overlay else None
     return fairness_view.describe_measures(sheet, summarise(measured), overlay)
 
 
 def scene(bench: Workbench, message: messages.Draft) -> scene_view.Scene:
-    sheet = _build_landscape(bench.revision(message.revision), message)
+    sheet = bench.draft(message).landscape
     return scene_view.scene(sheet, judge(sheet))
 
 
 def save(bench: Workbench, message: messages.Save) -> replies.Saved:
-    before = bench.revision(message.draft.revision)
+    draft = bench.draft(message.draft)
+    before = draft.revision
     try:
         if message.rename and message.name is None:
             is_new = before.origin.source.starter
             raise NewNameNeeded(
                 "This map has no file yet." if is_new else f"{before.source.painting.name} stays as it is."
             )
-        revision, written = bench.save(message.draft, message.name)
+        revision, written = bench.save(draft, message.name)
     except NewNameNeeded as error:
         error.suggestion = unused_path(bench.folder, before.source.painting.stem).name
         raise
     try:
-        made = bench.write_sheet(revision, landscape=message.draft.choices.build)
+        made = bench.write_sheet(revision, landscape=draft.choices.build)
         sheet_path, held_back = made.sheet_path, f"The sheet was not written, since the map has {made.report.verdict}."
         remarks = list(made.remarks) if sheet_path else [held_back]
     except InputError as error:
@@ -97,26 +92,17 @@ def save(bench: Workbench, message: messages.Save) -> replies.Saved:
 
 
 def download(bench: Workbench, message: messages.Download) -> replies.File:
-    revision = bench.revision(message.draft.revision)
-    if message.landscape:
-        sheet = _build_landscape(revision, message.draft)
-    else:
-        sheet, _ = revision.convert(message.draft, record_painting=True)
-    sheet_path = revision.artwork.conversion.sheet_path
+    draft = bench.draft(message.draft)
+    sheet = draft.landscape if message.landscape else refresh_textures(draft.convert(record_painting=True))
+    sheet_path = draft.conversion.sheet_path
     if message.what == "sheet":
         remarks = [] if (report := judge(sheet)).ok else [f"It is a draft, with {report.verdict}."]
-        return replies.File(name=printable(sheet_path.name), data=refresh_textures(sheet).encoded, remarks=remarks)
+        return replies.File(name=printable(sheet_path.name), data=sheet.encoded, remarks=remarks)
     if message.what == "schematic":
         picture = sign_png(draw_schematic(sheet, judge(sheet)))
         return replies.File(name=printable(schematic_path_for(sheet_path).name), data=picture)
     export = exporting.download(sheet, message.what)
     return replies.File(name=export.filename, data=export.data, remarks=export.remarks)
-
-
-@lru_cache(maxsize=1)
-def _build_landscape(revision: Revision, draft: messages.Draft) -> Sheet:
-    sheet, conversion = revision.convert(draft, record_painting=True)
-    return passes.add_landscape(sheet, conversion.options)
 
 
 _ALL = (launched, folder, preview, document, restore, wait, check, measure, scene, save, download)

@@ -34,7 +34,7 @@ class DraftCanvas:
 
     @property
     def palette(self) -> Palette:
-        return self.revision.artwork.conversion.palette
+        return self.revision.palette
 
     @property
     def _mirror(self) -> Mirror:
@@ -132,13 +132,13 @@ class DraftCanvas:
             patch.flat[cell] = True
         return np.where(patch, entry, UNTOUCHED).astype(np.uint8)
 
-    def find_covered(self, paint: Codes) -> Ints:
+    def find_covered(self, paint: Codes) -> list[int]:
         """The canvas cells where a sheet's `paint` is a stamp's, and not what the canvas has."""
         letters = self.palette.paint_codes
         footprints = [stamp.cells for stamp in self.revision.stamp_footprints(self.entries)]
         cells = np.unique(np.concatenate([np.zeros(0, int), *footprints]))
-        covered: Ints = cells[paint[np.divmod(cells, self.entries.shape[1])] != letters[self.entries.flat[cells]]]
-        return covered
+        differs = paint[np.divmod(cells, self.entries.shape[1])] != letters[self.entries.flat[cells]]
+        return list(cells[differs].tolist())
 
     def _flood(self, cell: int) -> Mask:
         """The canvas cells that have the ground of this one and join it, across seams too."""

@@ -1,7 +1,6 @@
 """The actions behind the page's tools. They answer with strokes, which the page lays and can undo, and keep nothing."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,48 +12,44 @@ from maptools.repaint.strokes import UNTOUCHED
 from maptools.repaint.trial import Trial
 from maptools.studio import messages, replies
 from maptools.studio.canvas import DraftCanvas
-from maptools.studio.revision import Revision
 from maptools.studio.workbench import Workbench
 
 
-def grab(bench: Workbench, message: messages.Grab) -> replies.Grabbed:
-    canvas = _read_canvas(bench.revision(message.draft.revision), message.draft)
+def grab(bench: Workbench, message: messages.Grab) -> replies.HeldDot | None:
+    canvas = bench.draft(message.draft).canvas
     cell = canvas.find_dot(message.position, message.reach, footprints=message.footprints)
-    return replies.Grabbed(dot=None if cell is None else _describe_dot(canvas, cell))
+    return None if cell is None else _describe_dot(canvas, cell)
 
 
 def place(bench: Workbench, message: messages.Place) -> replies.Placed:
-    canvas = _read_canvas(bench.revision(message.draft.revision), message.draft)
+    canvas = bench.draft(message.draft).canvas
     strokes, cell = canvas.place(message.entry, message.position, message.moved)
     return replies.Placed(strokes=strokes.tobytes(), dot=_describe_dot(canvas.with_strokes(strokes), cell))
 
 
 def lift(bench: Workbench, message: messages.Lift) -> replies.Strokes:
-    canvas = _read_canvas(bench.revision(message.draft.revision), message.draft)
-    return replies.Strokes(strokes=canvas.lift(message.cells).tobytes())
+    return replies.Strokes(strokes=bench.draft(message.draft).canvas.lift(message.cells).tobytes())
 
 
 def fill(bench: Workbench, message: messages.Fill) -> replies.Strokes:
-    canvas = _read_canvas(bench.revision(message.draft.revision), message.draft)
-    return replies.Strokes(strokes=canvas.fill(message.spot, message.entry).tobytes())
+    return replies.Strokes(strokes=bench.draft(message.draft).canvas.fill(message.spot, message.entry).tobytes())
 
 
-def covered(bench: Workbench, message: messages.Draft) -> replies.Covered:
-    revision = bench.revision(message.revision)
-    sheet, _ = revision.convert(message)
-    return replies.Covered(cells=_read_canvas(revision, message).find_covered(sheet.paint).tolist())
+def covered(bench: Workbench, message: messages.Draft) -> list[int]:
+    """The canvas cells whose paint a stamp hides."""
+    draft = bench.draft(message)
+    return draft.canvas.find_covered(draft.convert().paint)
 
 
 def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
-    revision = bench.revision(message.draft.revision)
-    canvas, strokes = revision.stroked_canvas(message.draft), revision.strokes(message.draft.strokes)
-    laid = lay_bridge(canvas, strokes, message.start, message.end, message.width)
-    return replies.Strokes(strokes=_encode_strokes(laid, strokes.size))
+    draft = bench.draft(message.draft)
+    laid = lay_bridge(draft.stroked_canvas, draft.strokes, message.start, message.end, message.width)
+    return replies.Strokes(strokes=_encode_strokes(laid, draft.strokes.size))
 
 
 def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
-    revision = bench.revision(message.draft.revision)
-    canvas, strokes = revision.stroked_canvas(message.draft), revision.strokes(message.draft.strokes)
+    draft = bench.draft(message.draft)
+    revision, canvas, strokes = draft.revision, draft.stroked_canvas, draft.strokes
     if message.players is not None:
         trial = Trial(canvas, strokes)
         mending = summarise(trial, mend_trial(add_players(trial, message.players)))
@@ -76,11 +71,6 @@ def _encode_strokes(entry_of_cell: Mapping[int, int], size: int) -> bytes:
     strokes = np.full(size, UNTOUCHED, np.uint8)
     strokes[list(entry_of_cell)] = list(entry_of_cell.values())
     return strokes.tobytes()
-
-
-@lru_cache(maxsize=1)  # every step of a drag starts from the same draft
-def _read_canvas(revision: Revision, draft: messages.Draft) -> DraftCanvas:
-    return DraftCanvas(revision, (reading := revision.read(draft.strokes)).entries, reading.guessed)
 
 
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:

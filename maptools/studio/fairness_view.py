@@ -3,7 +3,7 @@
 import numpy as np
 
 from maptools.colours import hex_colour
-from maptools.movement.analysis import Analysis, TeamFigures
+from maptools.movement.analysis import Analysis
 from maptools.render import style
 from maptools.render.plan import Overlay
 from maptools.rules.ruler import settings_for
@@ -26,17 +26,12 @@ class DrawnOverlay(Reply, frozen=True, kw_only=True):
     lines: list[DrawnLine]
 
 
-class TeamRow(Reply, frozen=True, kw_only=True):
-    team: int | str
-    colour: str
-    figures: list[float | None]
-
-
 class Column(Reply, frozen=True, kw_only=True):
-    """`gap_percent` is None where there is nothing to compare."""
+    """`figures` has one for each team. `gap_percent` is None where there is nothing to compare."""
 
     heading: str
     meaning: str
+    figures: list[float | None]
     gap_percent: float | None
     uneven: bool
 
@@ -44,8 +39,8 @@ class Column(Reply, frozen=True, kw_only=True):
 class Measures(Reply, frozen=True, kw_only=True):
     """The fairness table, which has no teams when there is nothing to measure, and the chosen overlay."""
 
+    teams: list[tuple[str, str]]  # colours and names
     columns: list[Column]
-    teams: list[TeamRow]
     remarks: list[str]
     overlay: DrawnOverlay | None
 
@@ -53,44 +48,30 @@ class Measures(Reply, frozen=True, kw_only=True):
 def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) -> Measures:
     colours, limits = style.team_colours(sheet), settings_for(sheet).thresholds
     teams = figures.teams if any(team.clear_cells for team in figures.teams) else []
-    afloat = figures.measured_from == "docks"
-    # Each measure's key in `spread_percent`, heading, meaning, and the smallest difference that counts.
-    shown = [
-        ("rush", "Rush", f"Travel to the nearest enemy's {'dock' if afloat else 'start'}", limits.unfair_travel_cells),
-        ("oil", "Oil", "Travel to the nearest resource", limits.unfair_travel_cells),
-        ("resources", "Share", "The percentage of the resources that the team can expect to hold", 0),
-        ("land", "Water" if afloat else "Land", "Cells that the team reaches first", 0),
-        *([] if afloat else [("buildable", "Build", "Buildable cells near its starts", 0)]),
-        ("pins", "Pins", "Pins that it reaches well before any enemy", 0),
-    ]
-    rows, columns = [_team_values(team) for team in teams], []
-    for name, heading, meaning, min_difference in shown:
-        gap = figures.spread_percent.get(name)
-        values = [np.inf if row[name] is None else row[name] or 0 for row in rows]
-        uneven = bool(rows) and (gap or 0) > limits.unfair_percent and max(values) - min(values) >= min_difference
-        columns.append(
-            Column(heading=heading, meaning=meaning, gap_percent=gap, uneven=uneven and not sheet.has_unequal_starts)
-        )
+    afloat, min_travel = figures.measured_from == "docks", limits.unfair_travel_cells
+
+    def column(name: str, heading: str, meaning: str, values: list[float | None], min_difference: float = 0) -> Column:
+        """`name` is the measure's key in `spread_percent`."""
+        gap, compared = figures.spread_percent.get(name), [np.inf if value is None else value for value in values]
+        differs = bool(values) and max(compared) - min(compared) >= min_difference
+        uneven = differs and (gap or 0) > limits.unfair_percent and not sheet.has_unequal_starts
+        return Column(heading=heading, meaning=meaning, figures=values, gap_percent=gap, uneven=uneven)
+
+    goal, shares = "dock" if afloat else "start", [t.resource_share and 100 * t.resource_share for t in teams]
+    buildable = column("buildable", "Build", "Buildable cells near its starts", [t.buildable_cells for t in teams])
     return Measures(
-        columns=columns,
-        teams=[
-            TeamRow(team=team.team, colour=hex_colour(colours[team.team]), figures=[row[name] for name, *_ in shown])
-            for team, row in zip(teams, rows, strict=True)
+        teams=[(hex_colour(colours[t.team]), str(t.team)) for t in teams],
+        columns=[
+            column("rush", "Rush", f"Travel to the nearest enemy's {goal}", [t.rush_cells for t in teams], min_travel),
+            column("oil", "Oil", "Travel to the nearest resource", [t.oil_cells for t in teams], min_travel),
+            column("resources", "Share", "The percentage of the resources that the team can expect to hold", shares),
+            column("land", "Water" if afloat else "Land", "Cells that it reaches first", [t.land_cells for t in teams]),
+            *([] if afloat else [buildable]),
+            column("pins", "Pins", "Pins that it reaches well before any enemy", [t.safe_pins for t in teams]),
         ],
         remarks=figures.remarks,
         overlay=_describe_overlay(overlay) if overlay else None,
     )
-
-
-def _team_values(team: TeamFigures) -> dict[str, float | None]:
-    return {
-        "rush": team.rush_cells,
-        "oil": team.oil_cells,
-        "resources": team.resource_share and 100 * team.resource_share,
-        "land": team.land_cells,
-        "buildable": team.buildable_cells,
-        "pins": team.safe_pins,
-    }
 
 
 def _describe_overlay(overlay: Overlay) -> DrawnOverlay:

@@ -1,14 +1,11 @@
 """The replies that the page draws the map from. Grids go as bytes, row by row, in the schematic's colours."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from maptools.colours import Rgb, hex_colour, rgb
 from maptools.game.model import START, Game
-from maptools.game.schema import ObjectType
 from maptools.movement.units import unit_yaw
 from maptools.painting.palette import Entry, Kind
 from maptools.render import markers, style
@@ -18,10 +15,12 @@ from maptools.render.scenario import player_colours, role_colours, unit_outline
 from maptools.repaint.mend import has_remedy
 from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
-from maptools.sheet.props import Family, family_of
+from maptools.sheet.props import family_of
 from maptools.sheet.tiles import Tile
 from maptools.studio.replies import KeyEntry, Reply, Symbol
 from maptools.studio.revision import Footprint
+
+Place = tuple[float, float, float, float]  # x, y, yaw in degrees, and scale
 
 
 class DrawnStart(Reply, frozen=True, kw_only=True):
@@ -32,19 +31,11 @@ class DrawnStart(Reply, frozen=True, kw_only=True):
     colour: str
 
 
-class DrawnObject(Symbol, frozen=True, kw_only=True):
-    type: str
-    x: float
-    y: float
+class Markers(Symbol, frozen=True, kw_only=True):
+    """The pins, props or units of one type and colour."""
 
-
-class DrawnProp(Reply, frozen=True, kw_only=True):
     type: str
-    x: float
-    y: float
-    yaw_deg: float
-    scale: float
-    family: Family
+    places: list[Place]
 
 
 class DrawnFinding(Reply, frozen=True, kw_only=True):
@@ -65,14 +56,6 @@ class DrawnStamp(Reply, frozen=True, kw_only=True):
     cells: list[int]
 
 
-class DrawnUnit(Reply, frozen=True, kw_only=True):
-    type: str
-    x: float
-    y: float
-    yaw_deg: float
-    colour: str
-
-
 class DrawnZone(Reply, frozen=True, kw_only=True):
     """`box` is its left, top, right and bottom cells."""
 
@@ -87,19 +70,18 @@ class Verdict(Reply, frozen=True, kw_only=True):
     `colours` has three bytes a cell. `kinds` has one, which differs wherever movement does.
     """
 
-    verdict: str
-    colours: bytes
-    starts: list[DrawnStart]
-    objects: list[DrawnObject]
-    props: list[DrawnProp]
     ok: bool
+    verdict: str
     findings: list[DrawnFinding]
     omitted: int
+    colours: bytes
     kinds: bytes
-    stamps: list[DrawnStamp]
-    units: list[DrawnUnit]
-    unit_outlines: dict[str, Sequence[tuple[float, float]]]
+    starts: list[DrawnStart]
+    objects: list[Markers]
+    props: list[Markers]
+    units: list[Markers]
     zones: list[DrawnZone]
+    stamps: list[DrawnStamp]
 
 
 def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> Verdict:
@@ -112,8 +94,7 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
     colours[unreached] = 0.45 * colours[unreached] + 0.3 * colours[unreached].mean(axis=1, keepdims=True)
     kinds = np.where(sheet.drivable, sheet.mask("bridge") * Tile.ROAD, sheet.tiles + sheet.fords * 3)
     kinds[sheet.barricaded] = kinds.max() + 1
-    players, roles, object_type = player_colours(sheet), role_colours(sheet), sheet.game.object_type
-    teams = style.team_colours(sheet)
+    game, players, teams, roles = sheet.game, player_colours(sheet), style.team_colours(sheet), role_colours(sheet)
     return Verdict(
         ok=report.ok,
         verdict=report.verdict,
@@ -129,19 +110,8 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
             for f in report.findings
         ],
         omitted=sum(report.omitted.values()),
-        colours=_bytes(colours),
-        kinds=_bytes(kinds),
-        units=[
-            DrawnUnit(
-                type=u.type,
-                x=u.x,
-                y=u.y,
-                yaw_deg=unit_yaw(sheet, u),
-                colour=hex_colour(players.get(u.player, style.FAINT)),
-            )
-            for u in sheet.units
-        ],
-        unit_outlines={kind: unit_outline(sheet.game, kind) for kind in {unit.type for unit in sheet.units}},
+        colours=colours.clip(0, 255).astype(np.uint8).tobytes(),
+        kinds=kinds.astype(np.uint8).tobytes(),
         zones=[
             DrawnZone(id=z.id, box=(z.x_min, z.y_min, z.x_max, z.y_max), colour=hex_colour(roles[z.role]))
             for z in sheet.zones
@@ -151,21 +121,35 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
             DrawnStart(player=s.player, team=s.team, x=s.x, y=s.y, colour=hex_colour(teams[s.team]))
             for s in sheet.starts
         ],
-        objects=[DrawnObject(type=pin.type, x=pin.x, y=pin.y, **_symbol(object_type(pin.type))) for pin in sheet.pins],
-        props=[
-            DrawnProp(type=p.type, x=p.x, y=p.y, yaw_deg=p.yaw_deg, scale=p.scale, family=family_of(p))
-            for p in sheet.props
-        ],
+        objects=_group_markers((p.type, *_symbol(game, p.type), (p.x, p.y, 0, 1)) for p in sheet.pins),
+        props=_group_markers((p.type, *markers.PROPS[family_of(p)], (p.x, p.y, 0, p.scale)) for p in sheet.props),
+        units=_group_markers(
+            (u.type, unit_outline(game, u.type), players.get(u.player, style.FAINT), (u.x, u.y, unit_yaw(sheet, u), 1))
+            for u in sheet.units
+        ),
     )
 
 
-def _symbol(kind: ObjectType) -> dict[str, Any]:
-    return {"outline": markers.OUTLINES[kind.marker], "colour": hex_colour(rgb(kind.look))}
+def _group_markers(items: Iterable[tuple[str, markers.Outline, Rgb, Place]]) -> list[Markers]:
+    groups: dict[tuple[str, Rgb], Markers] = {}
+    for kind, outline, colour, place in items:
+        if (kind, colour) not in groups:
+            groups[kind, colour] = Markers(type=kind, outline=outline, colour=hex_colour(colour), places=[])
+        groups[kind, colour].places.append(place)
+    return list(groups.values())
+
+
+def _symbol(game: Game, kind: str) -> tuple[markers.Outline, Rgb]:
+    object_type = game.object_type(kind)
+    return markers.OUTLINES[object_type.marker], rgb(object_type.look)
 
 
 def describe_key_entry(entry: Entry, game: Game) -> KeyEntry:
     key: Rgb = entry.colours[0] if entry.colours else game.look("grass")
-    is_object = entry.kind is Kind.PIN and entry.becomes != START
+    symbol = None
+    if entry.kind is Kind.PIN and entry.becomes != START:
+        outline, colour = _symbol(game, entry.becomes)
+        symbol = Symbol(outline=outline, colour=hex_colour(colour))
     return KeyEntry(
         kind=entry.kind,
         name=entry.name,
@@ -173,9 +157,5 @@ def describe_key_entry(entry: Entry, game: Game) -> KeyEntry:
         paintable=bool(entry.colours),
         key=key,
         look=game.look(entry.name) if entry.kind is Kind.PAINT else key,
-        symbol=Symbol(**_symbol(game.object_type(entry.becomes))) if is_object else None,
+        symbol=symbol,
     )
-
-
-def _bytes(values: NDArray[Any]) -> bytes:
-    return bytes(np.clip(values, 0, 255).astype(np.uint8).tobytes())

@@ -32,12 +32,6 @@ class Folder(Reply, frozen=True, kw_only=True):
     maps: list[ListedMap]
 
 
-class Launched(Reply, frozen=True, kw_only=True):
-    """The file that the command line named, if it named one."""
-
-    file: str | None
-
-
 class Preview(Reply, frozen=True, kw_only=True):
     """A small PNG of the whole map, and a line about it."""
 
@@ -88,7 +82,7 @@ class Document(Reply, frozen=True, kw_only=True):
     key: str
     file: str
     id: str
-    mirror: str
+    summary: str
     images: int
     radial: bool
     seams: Sequence[tuple[tuple[float, float], tuple[float, float]]]
@@ -127,10 +121,6 @@ class HeldDot(Reply, frozen=True, kw_only=True):
     positions: list[tuple[float, float]]
 
 
-class Grabbed(Reply, frozen=True, kw_only=True):
-    dot: HeldDot | None
-
-
 class Placed(Strokes, frozen=True, kw_only=True):
     dot: HeldDot
 
@@ -144,12 +134,6 @@ class Change(Reply, frozen=True, kw_only=True):
 
 class Mended(Strokes, frozen=True, kw_only=True):
     changes: list[Change]
-
-
-class Covered(Reply, frozen=True, kw_only=True):
-    """The canvas cells whose paint a stamp hides."""
-
-    cells: list[int]
 
 
 class Saved(Reply, frozen=True, kw_only=True):

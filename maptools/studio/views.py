@@ -19,12 +19,13 @@ from maptools.repaint.starter import paint_entries, player_counts
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.sheet.records import Biome
 from maptools.storage.signatures import is_signed
+from maptools.studio.draft import choices_of
 from maptools.studio.earlier_sheet import read_earlier_sheet
 from maptools.studio.map_views import describe_key_entry
 from maptools.studio.messages import MAX_STARTER_SIDE, MIN_STARTER_SIDE
 from maptools.studio.names import escape_name, printable
 from maptools.studio.replies import Document, ListedMap, Offered, Preview
-from maptools.studio.revision import Revision, choices_of
+from maptools.studio.revision import Revision
 
 PREVIEW_PX = 256
 
@@ -40,7 +41,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         key=hashlib.sha256(os.fsencode(conversion.blueprint.resolve())).hexdigest()[:20],
         file=printable(conversion.blueprint.name),
         id=options.id or "",
-        mirror=str(options.mirror),
+        summary=_describe_extent(revision),
         images=mirror.copies,
         radial=isinstance(mirror, Radial),
         seams=seams_of(mirror),
@@ -84,13 +85,16 @@ def list_folder(folder: Path) -> list[ListedMap]:
 
 
 def make_preview(revision: Revision) -> Preview:
-    artwork, (height, width) = revision.artwork, revision.canvas_cells.shape
-    image = paint_entries(artwork.reading.entries.ravel()[revision.canvas_cells], artwork.conversion.palette)
+    image = paint_entries(revision.artwork.reading.entries.take(revision.canvas_cells), revision.palette)
     image.thumbnail((PREVIEW_PX, PREVIEW_PX), Image.Resampling.NEAREST)
     image.save(buffer := io.BytesIO(), "PNG")
-    mirror = str(revision.source.options.mirror)
+    return Preview(picture=buffer.getvalue(), summary=_describe_extent(revision))
+
+
+def _describe_extent(revision: Revision) -> str:
+    (height, width), mirror = revision.canvas_cells.shape, str(revision.source.options.mirror)
     symmetry = "no mirror" if mirror == Symmetry.NONE else f"mirror {mirror}"
-    return Preview(picture=buffer.getvalue(), summary=f"{width} \u00d7 {height} cells \u00b7 {symmetry}")
+    return f"{width} \u00d7 {height} cells \u00b7 {symmetry}"
 
 
 def _list_map(path: Path, title: str | None, painting: Path) -> ListedMap:

@@ -12,6 +12,7 @@ import time
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ from maptools.project.recorded import UNRECORDED_FILE
 from maptools.repaint.starter import canvas_side, fewest_players, starter_entries
 from maptools.storage.atomic import state_of, write_files
 from maptools.studio.artwork import Artwork, digest_of
+from maptools.studio.draft import DraftMap
 from maptools.studio.earlier_sheet import read_earlier_sheet
 from maptools.studio.messages import Draft, Origin, Restore, Source, Starter
 from maptools.studio.names import NewNameNeeded, escape_name, new_painting_path, resolve_name, unused_path
@@ -125,11 +127,11 @@ class Workbench:
             artwork = _restore_artwork(Conversion.prepare(source, Options(naval=False)), message)
             self._remember(Revision(origin, source, source.stored or Options(), artwork))
 
-    def revision(self, name: str) -> Revision:
+    def draft(self, draft: Draft) -> DraftMap:
         with self._lock:
-            if name not in self._revisions:
+            if draft.revision not in self._revisions:
                 raise UnknownRevision("the studio no longer has the painting that this page shows")
-            return self._remember(self._revisions[name])
+            return _open_draft(self._remember(self._revisions[draft.revision]), draft)
 
     def wait(self, source: Source, known: str) -> tuple[str, str]:
         """The newest revision's name, once it is another or after a while, and what keeps the disk from being read."""
@@ -140,7 +142,10 @@ class Workbench:
         for changed in watch_files(lambda: watched, self.closing, QUIET_MS):
             if changed:
                 try:
-                    newest, trouble = self.open(source).origin.revision, ""
+                    origin = self.open(source).origin
+                    if origin.source.starter and not source.starter:  # the page may hold the only copy now
+                        raise InputError(f"{self._path(source).name} is no longer there. Save writes it again.")
+                    newest, trouble = origin.revision, ""
                 except InputError as error:
                     trouble = str(error)
                     deadline = time.monotonic() + MAX_WAIT_S  # the rest of the file may be on its way
@@ -148,20 +153,16 @@ class Workbench:
                 break
         return newest, trouble
 
-    def save(self, draft: Draft, name: str | None) -> tuple[Revision, list[Path]]:
+    def save(self, draft: DraftMap, name: str | None) -> tuple[Revision, list[Path]]:
         """Write the painting and its map file, both or neither. Gives the new revision and the files that changed."""
+        revision = draft.revision
         with self._lock:
-            revision = self.revision(draft.revision)
-            options = revision.conversion(draft.choices).source.options
-            if options.teams:
-                with suppress(InputError):  # a painting that makes no sheet is still saved
-                    options = revision.convert(draft)[1].source.options
             is_launched = self._is_launched(revision.origin.source, revision.source)
             if name is None:
-                source, contents = self._update_files(revision, draft, options)
+                source, contents = self._update_files(draft)
                 file = revision.origin.source.file
             else:
-                source, contents = self._new_files(revision, draft, options, name)
+                source, contents = self._new_files(draft, name)
                 file, is_launched = escape_name(source.painting), is_launched and not revision.origin.source.file
             write_files(contents)
             if is_launched and (name is None or self._output_is_free()):  # its map file has the options from now on
@@ -195,13 +196,14 @@ class Workbench:
             raise InputError(f"{opened.painting}: its sheet does not name the file of its real ground; give --heights")
         return saved or Options(), options
 
-    def _update_files(self, revision: Revision, draft: Draft, options: Options) -> tuple[MapSource, dict[Path, bytes]]:
+    def _update_files(self, draft: DraftMap) -> tuple[MapSource, dict[Path, bytes]]:
+        revision, options = draft.revision, draft.conversion.source.options
         source, sheet_path = revision.source, revision.artwork.conversion.sheet_path
         if revision.origin.source.file is None:
             raise NewNameNeeded("This map has no file yet.")
         if revision.origin.source.starter and not source.stored and not self.launch.force and sheet_path.exists():
             raise NewNameNeeded(f"{sheet_path.name} is there already, and one map never replaces another.")
-        contents = revision.artwork.update(revision.strokes(draft.strokes))
+        contents = revision.artwork.update(draft.strokes)
         on_disk = digest_of(source.map_file)
         if on_disk not in (None, revision.origin.map_file_digest):
             raise NewNameNeeded(
@@ -210,9 +212,8 @@ class Workbench:
         source = replace(source, stored=source.stored if on_disk else None, options=options)
         return source, contents | ({} if source.stored == options else {source.map_file: encode_map_file(source)})
 
-    def _new_files(
-        self, revision: Revision, draft: Draft, options: Options, name: str
-    ) -> tuple[MapSource, dict[Path, bytes]]:
+    def _new_files(self, draft: DraftMap, name: str) -> tuple[MapSource, dict[Path, bytes]]:
+        revision, options = draft.revision, draft.conversion.source.options
         painting = new_painting_path(self.folder, name)
         map_id = None if revision.origin.source.file else revision.source.options.id
         if not map_id or (self.folder / f"{map_id}.json").exists():
@@ -222,7 +223,7 @@ class Workbench:
         options = options.updated(id=map_id, seed=seed, cells=None if revision.artwork.resampled else options.cells)
         source, original = MapSource(painting, map_file_for(painting), None, options), revision.source
         template = original if digest_of(original.map_file) == revision.origin.map_file_digest else None
-        picture = revision.artwork.encode(revision.strokes(draft.strokes))
+        picture = revision.artwork.encode(draft.strokes)
         return source, {painting: picture, source.map_file: encode_map_file(source, template)}
 
     def _output_is_free(self) -> bool:
@@ -243,6 +244,10 @@ class Workbench:
         if len(self._revisions) > MAX_REVISIONS:
             self._revisions.popitem(last=False)
         return revision
+
+
+# The page asks several things of each draft, and every step of a drag goes back to the draft that it began on.
+_open_draft = lru_cache(maxsize=2)(DraftMap)
 
 
 def _decode_options(text: str) -> Options:

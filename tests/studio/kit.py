@@ -60,7 +60,7 @@ class Client:
         origin, _, self.secret = studio.url.partition("/#token=")
         headers = {"Origin": origin, "Authorization": f"Bearer {self.secret}"}
         self.http = httpx.Client(base_url=origin, headers=headers, timeout=PATIENCE_S, trust_env=False)
-        self.open(self.ask("launched")["file"])
+        self.open(self.ask("launched"))
 
     def open(self, file):
         self.doc = self.ask("document", file=file)

@@ -12,13 +12,14 @@ PATCH = ("s", 2, 2, 6, 6)
 WINDOW = {"width": 1280, "height": 720}
 _TO_PAGE = """async ([x, y]) => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));  // a resize refits the map
-    const [left, top] = (await import("./viewport.js")).viewport.toScreen(x, y);
+    const [left, top] = (await import("./viewport.js")).toScreen([x, y]);
     const box = document.getElementById("board").getBoundingClientRect();
     return [box.left + left, box.top + top];
 }"""
 _PINS = """async () => {
     const { starts, objects } = (await import("./store.js")).state.verdict;
-    return [...starts, ...objects].map(({ type, x, y }) => [type ?? "Start", x, y]);
+    const pins = objects.flatMap(({ type, places }) => places.map(([x, y]) => [type, x, y]));
+    return [...starts.map(({ x, y }) => ["Start", x, y]), ...pins];
 }"""
 
 

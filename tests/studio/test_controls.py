@@ -43,3 +43,14 @@ def test_findings_and_stamps_fit_the_window_and_a_complaint_goes_with_the_next_e
         expect(painter.toast).to_contain_text("nothing to bridge")
         painter.drag((40, 10))
         assert (painter.toast.inner_text(), painter.paint_at(40, 10)) == ("", "bridge")
+
+
+def test_keys_work_in_a_cyrillic_layout_and_the_overlays_fit_a_narrow_window(browser):
+    with painting(browser, saved(meadow())) as painter:
+        page = painter.page
+        painter.drag((40, 10))
+        page.dispatch_event("#board", "keydown", {"key": "я", "code": "KeyZ", "ctrlKey": True})
+        expect(painter.badge).to_be_hidden()
+        page.set_viewport_size({"width": 900, "height": 600})
+        last, panel = page.locator("#overlays button").last.bounding_box(), page.locator("#inspector").bounding_box()
+        assert last["x"] + last["width"] <= panel["x"]

@@ -180,3 +180,22 @@ def test_a_sheet_that_errors_hold_back_shows_as_unsaved(browser):
     with painting(browser, saved(meadow(RIVER))) as painter:
         painter.click("Save")
         expect(painter.badge).to_have_text("sheet unsaved")
+
+
+def test_a_deleted_painting_stays_in_the_page_and_a_new_map_of_its_name_is_not_taken_for_it(browser):
+    with painting(browser, "fresh.png") as painter:
+        painter.patch()
+        painter.save()
+        before = pixels("fresh.png")
+        Path("fresh.png").unlink()
+        expect(painter.banner).to_contain_text("fresh.png is no longer there")
+        painter.save()
+        assert np.array_equal(pixels("fresh.png"), before)
+
+        for path in Path().glob("fresh.*"):
+            path.unlink()
+        painter.reload()
+        expect(painter.banner).to_be_hidden()
+        painter.save()
+        expect(painter.toast).to_contain_text("Saved")
+        expect(painter.banner).to_be_hidden()

@@ -130,7 +130,7 @@ def test_the_command_lines_options_do_not_reach_other_maps():
     for launched in (None, saved(west_half())):
         with serving(launched, mirror="rot180", name="Mine", output="out/mine.json") as studio:
             (client := Client(studio)).open("other.map.toml")
-            assert (client.doc["mirror"], client.doc["choices"]["name"]) == ("none", "Other")
+            assert (client.doc["images"], client.doc["choices"]["name"]) == (1, "Other")
             assert client.save()["sheet"] == "other.json"
 
 

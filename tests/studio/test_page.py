@@ -145,6 +145,10 @@ def test_the_3d_view_draws_terrain_and_follows_the_orbit_and_the_biome(browser):
         assert ((green > red + 15) & (green > blue + 30)).mean() > 0.1
         assert (blue > red + 80).mean() > 0.005
         scene.drag_to(scene, source_position={"x": 100, "y": 300}, target_position={"x": 300, "y": 300})
+        assert (abs(shot(scene) - first) > 30).any(axis=2).mean() > 0.05
+        painter.press("0")
+        assert (abs(shot(scene) - first) > 30).any(axis=2).mean() < 0.01
+        painter.press("ArrowLeft", "ArrowLeft")
         assert (abs((turned := shot(scene)) - first) > 30).any(axis=2).mean() > 0.05
         with painter.page.expect_response("**/api/scene"):
             painter.page.get_by_label("Biome").select_option("desert")

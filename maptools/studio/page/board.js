@@ -1,14 +1,15 @@
 // Draws the board.
 
 import { bytes } from "./api.js";
-import { $, sharpen } from "./dom.js";
+import { $, canvas, sharpen } from "./dom.js";
 import { groundPicture, imageCanvas, outlines } from "./ground.js";
-import { drawFindings, drawLines, drawMended, drawPins, drawScenario, drawSeams, drawSelection } from "./marks.js";
+import { drawMarks } from "./marks.js";
 import { onNextFrame } from "./pacing.js";
+import { SHADOW, pen, stroke } from "./pen.js";
 import { line } from "./shapes.js";
 import { on, state } from "./store.js";
 import { TOOLS } from "./tools.js";
-import { viewport } from "./viewport.js";
+import { toScreen, viewport } from "./viewport.js";
 
 const OUTLINES_FROM_PX = 2.5;
 const GRID_FROM_PX = 12;
@@ -17,70 +18,45 @@ const GRID_FROM_PX = 12;
 /** @type {{ ground?: OffscreenCanvas, edges?: Path2D, wash?: OffscreenCanvas }} */
 const cache = {};
 
-/**
- * The pen of a canvas that has been wiped, working in CSS pixels.
- * @param {string} id
- */
-function freshPen(id) {
-  const canvas = /** @type {HTMLCanvasElement} */ ($(id));
-  const [pen, density] = [/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), sharpen(canvas)];
-  pen.reset();
-  pen.scale(density, density);
-  return pen;
-}
+const ghostPen = /** @type {CanvasRenderingContext2D} */ (canvas("ghost").getContext("2d"));
 
-/** @param {CanvasRenderingContext2D} pen */
-function workInCells(pen) {
-  pen.translate(...viewport.toScreen(0, 0));
-  pen.scale(viewport.scale, viewport.scale);
+/**
+ * Wipe a canvas, and work in cells until `restore`, which goes back to CSS pixels.
+ * @param {CanvasRenderingContext2D} context
+ */
+function beginFrame(context) {
+  sharpen(context.canvas);
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.save();
+  context.transform(viewport.scale, 0, 0, viewport.scale, ...toScreen([0, 0]));
 }
 
 function draw() {
   if (!$("board").clientWidth) return;
   const { verdict, measures, keyColours } = state;
-  const { width, height } = state.doc;
-  const pen = freshPen("board");
+  const [{ width, height }, { scale }] = [state.doc, viewport];
   const overlay = state.overlay ? measures?.overlay : null;
-
-  pen.save();
-  workInCells(pen);
-  pen.imageSmoothingEnabled = viewport.scale * devicePixelRatio < 1;
+  beginFrame(pen);
+  pen.imageSmoothingEnabled = scale * devicePixelRatio < 1;
   pen.drawImage((cache.ground ??= groundPicture()), -0.5, -0.5);
   if (overlay?.wash) pen.drawImage((cache.wash ??= imageCanvas(bytes(overlay.wash), width, height)), -0.5, -0.5);
-  pen.lineWidth = 1 / viewport.scale;
-  if (viewport.scale >= GRID_FROM_PX) drawGrid(pen, width, height);
-  if (verdict && !keyColours && viewport.scale >= OUTLINES_FROM_PX) {
-    pen.strokeStyle = "#10131a88";
-    pen.stroke((cache.edges ??= outlines(verdict.kinds, width, height)));
-  }
+  if (scale >= GRID_FROM_PX) stroke(gridLines(), `${SHADOW}1c`, 1 / scale);
+  if (verdict && !keyColours && scale >= OUTLINES_FROM_PX) stroke((cache.edges ??= outlines(verdict.kinds)), `${SHADOW}88`, 1 / scale);
   pen.restore();
-
-  drawSeams(pen);
-  drawLines(pen, overlay?.lines ?? []);
-  drawMended(pen);
-  if (verdict) drawScenario(pen, verdict);
-  if (verdict && !keyColours) drawPins(pen, verdict);
-  drawFindings(pen, verdict?.findings ?? []);
-  drawSelection(pen);
+  drawMarks(overlay?.lines ?? []);
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {number} width
- * @param {number} height
- */
-function drawGrid(pen, width, height) {
-  pen.beginPath();
-  for (let x = 0; x < width; x += 2) pen.rect(x - 0.5, -0.5, 1, height);
-  for (let y = 0; y < height; y += 2) pen.rect(-0.5, y - 0.5, width, 1);
-  pen.strokeStyle = "#10131a1c";
-  pen.stroke();
+function gridLines() {
+  const [{ width, height }, path] = [state.doc, new Path2D()];
+  for (let x = 0; x < width; x += 2) path.rect(x - 0.5, -0.5, 1, height);
+  for (let y = 0; y < height; y += 2) path.rect(-0.5, y - 0.5, width, 1);
+  return path;
 }
 
 /** The tip of the tool, and its mirror images. It has its own canvas, so that hovering does not redraw the map. */
 function drawGhost() {
-  const pen = freshPen("ghost");
-  workInCells(pen);
+  beginFrame(ghostPen);
   const { painting, hover, panning } = state;
   const tool = TOOLS[state.tool];
   if (panning) return;
@@ -89,9 +65,9 @@ function drawGhost() {
   const shape = new Path2D();
   for (const cell of cells) for (const [x, y] of painting.spotsOf(cell)) shape.rect(x - 0.5, y - 0.5, 1, 1);
   const ink = tool.ink && painting.palette[state.inks[tool.ink]];
-  Object.assign(pen, { shadowColor: "#000", shadowBlur: 3 });
-  pen.fillStyle = ink ? `rgb(${state.keyColours ? ink.key : ink.look}, 0.9)` : "#fff8";
-  pen.fill(shape);
+  Object.assign(ghostPen, { shadowColor: "#000", shadowBlur: 3 });
+  ghostPen.fillStyle = ink ? `rgb(${state.keyColours ? ink.key : ink.look}, 0.9)` : "#fff8";
+  ghostPen.fill(shape);
 }
 
 export function startBoard() {
@@ -103,5 +79,6 @@ export function startBoard() {
   new ResizeObserver(() => {
     if (viewport.fitted) viewport.fit();
     draw();
+    drawGhost();
   }).observe($("board"));
 }

@@ -14,16 +14,20 @@ const measure = oneAtATime(async () => {
 
 const measureAtRest = afterPause(REST_MS, () => state.checking || measure());
 
-const check = oneAtATime(async (overtaken) => {
-  const { painting } = state;
+let checked = ""; // the draft that the verdict is for
+
+async function fetchVerdict() {
+  const [{ painting }, asked] = [state, draft()];
+  if (state.verdict && JSON.stringify(asked) === checked) return; // as when a drag ends where it was last checked
   const entries = painting.entries.slice();
-  try {
-    const answer = await ask("check", draft());
-    const verdict = { ...answer, entries, colours: bytes(answer.colours), kinds: bytes(answer.kinds) };
-    if (painting === state.painting) set({ verdict, refusal: "" });
-  } catch (error) {
-    set({ verdict: null, refusal: /** @type {Error} */ (error).message });
-  }
+  const answer = await ask("check", asked);
+  if (painting !== state.painting) return;
+  checked = JSON.stringify(asked);
+  set({ verdict: { ...answer, entries, colours: bytes(answer.colours), kinds: bytes(answer.kinds) }, refusal: "" });
+}
+
+const check = oneAtATime(async (overtaken) => {
+  await fetchVerdict().catch((error) => set({ verdict: null, refusal: error.message }));
   set({ checking: overtaken() });
   measureAtRest();
 });

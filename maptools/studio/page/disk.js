@@ -5,9 +5,10 @@
 import { ask } from "./api.js";
 import { mergeChoices } from "./choices.js";
 import { $, el } from "./dom.js";
+import { edit } from "./edits.js";
 import { canvasTraits, open, sameCanvas } from "./opening.js";
 import { acceptOverwrite, hasSavedStrokes, putBack } from "./overwritten.js";
-import { saveAs, saving } from "./saving.js";
+import { saveAs, workDone } from "./saving.js";
 import { on, set, state } from "./store.js";
 
 const RETRY_MS = 1000;
@@ -38,8 +39,8 @@ async function followOnce() {
   const { source } = known.origin;
   const { revision, trouble } = await ask("wait", { source, revision: known.origin.revision });
   const doc = revision === known.origin.revision ? null : await ask("document", source);
-  while (saving) await saving; // our own save is no news
-  if (known !== newest) return;
+  await workDone();
+  if (known !== newest) return; // our own save is no news
   if (doc) receive(doc);
   if (state.trouble && !trouble && state.refusal) set({ painting: state.painting });
   if (trouble !== state.trouble) set({ trouble });
@@ -55,8 +56,8 @@ async function follow() {
 }
 
 function dropStrokes() {
-  state.painting.revert();
-  set({ painting: state.painting, conflict: null, unwritten: null });
+  edit(() => state.painting.revert());
+  set({ conflict: null, unwritten: null });
 }
 
 /** @type {(label: string, onclick: () => unknown) => HTMLElement} */
@@ -69,7 +70,7 @@ function notice() {
     return [
       `${doc.file} has another size, mirror or palette on the disk now, so your strokes cannot be laid on it.`,
       button("Save mine as…", saveAs),
-      button("Drop my strokes", () => open(newest)),
+      button("Drop my strokes", () => workDone().then(() => open(newest))),
     ];
   }
   if (overwritten) {

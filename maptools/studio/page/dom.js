@@ -11,6 +11,9 @@ export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id)
 /** An input, a select or a text area. @type {(id: string) => HTMLInputElement} */
 export const field = (id) => /** @type {HTMLInputElement} */ ($(id));
 
+/** @type {(id: string) => HTMLCanvasElement} */
+export const canvas = (id) => /** @type {HTMLCanvasElement} */ ($(id));
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -78,11 +81,13 @@ export const complain = (error) => toast(/** @type {Error} */ (error).message, {
 
 /**
  * Resolves to null if it is cancelled, and else to the text typed over `text`, or to true if there is no text.
+ * While one question is open, another counts as cancelled.
  * @param {{ title: string, message: string, accept: string, text?: string }} parts
  * @returns {Promise<string | true | null>}
  */
 export function question({ title, message, accept, text }) {
   const dialog = /** @type {HTMLDialogElement} */ ($("question"));
+  if (dialog.open) return Promise.resolve(null);
   const input = text === undefined ? [] : [el("input", { type: "text", value: text, ariaLabel: title, required: true })];
   const buttons = [
     el("button", { className: "primary", value: "yes" }, accept),
@@ -99,11 +104,10 @@ export function question({ title, message, accept, text }) {
 }
 
 /**
- * Give a canvas a pixel for each of the screen's, and return how many of those a CSS pixel is.
- * @param {HTMLCanvasElement} canvas
+ * Give a canvas a pixel for each of the screen's.
+ * @param {HTMLCanvasElement} element
  */
-export function sharpen(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  return devicePixelRatio;
+export function sharpen(element) {
+  const [width, height] = [element.clientWidth, element.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (element.width !== width || element.height !== height) Object.assign(element, { width, height });
 }

@@ -5,7 +5,7 @@
 /** @import { Spot } from "./painting.js" */
 /** @import { HeldDot } from "./protocol.js" */
 
-import { ask, bytes, draft } from "./api.js";
+import { ask, draft } from "./api.js";
 import { toast } from "./dom.js";
 import { set, state } from "./store.js";
 
@@ -16,7 +16,7 @@ import { set, state } from "./store.js";
  * @param {boolean} footprints
  */
 export async function grabDot(position, reach, footprints) {
-  const { dot } = await ask("grab", { draft: draft(), position, reach, footprints });
+  const dot = await ask("grab", { draft: draft(), position, reach, footprints });
   return dot && dragDot(position, dot.entry, dot);
 }
 
@@ -41,10 +41,10 @@ export function dragDot(start, entry, held = null) {
       }
       /** @type {Spot} */
       const position = [origin[0] + x - start[0], origin[1] + y - start[1]];
-      const { strokes, dot } = await ask("place", { draft: before, entry, position, moved: held?.cell ?? null });
+      const placed = await ask("place", { draft: before, entry, position, moved: held?.cell ?? null });
       painting.cancel();
-      painting.putAll(bytes(strokes));
-      set({ selected: { dot } });
+      painting.putAll(placed);
+      set({ selected: { dot: placed.dot } });
     },
     end() {
       const [count, usual] = [state.selected?.dot?.positions.length ?? Infinity, held?.positions.length ?? doc.images];
@@ -59,10 +59,7 @@ export function dragDot(start, entry, held = null) {
  * Remove the whole of each dot that has one of these cells, and leave the ground that it stood on.
  * @param {number[]} cells
  */
-export async function liftDots(cells) {
-  const { painting } = state;
-  if (cells.length) painting.putAll(bytes((await ask("lift", { draft: draft(), cells })).strokes));
-}
+export const liftDots = async (cells) => state.painting.putAll(await ask("lift", { draft: draft(), cells }));
 
 /**
  * The palette entry of the stamp whose footprint has this cell.
@@ -79,7 +76,7 @@ export async function reviewPaintOnStamps() {
   const changed = new Set(painting.changed);
   const stamp = verdict?.stamps.find(({ cells }) => cells.some((cell) => changed.has(cell)));
   if (!stamp) return;
-  const { cells } = await ask("covered", draft()).catch(() => ({ cells: [] }));
+  const cells = await ask("covered", draft()).catch(() => []);
   const [hidden, { name }] = [cells.filter((cell) => changed.has(cell)).length, painting.palette[stamp.entry]];
   if (hidden === changed.size) {
     throw new Error(`Nothing was painted, as the ${name} would hide it. Move or delete the ${name} to paint here.`);

@@ -2,6 +2,7 @@
 
 import { ask, bytes, draft } from "./api.js";
 import { $, complain, el, toast } from "./dom.js";
+import { editsDone } from "./edits.js";
 import { state } from "./store.js";
 
 const KEEP_URL_MS = 60_000;
@@ -12,6 +13,7 @@ const KEEP_URL_MS = 60_000;
  */
 async function download(what, landscape) {
   $("downloads").hidePopover();
+  await editsDone();
   toast("Preparing the download…");
   const { name, data, remarks } = await ask("download", { draft: draft(), what, landscape });
   const href = URL.createObjectURL(new Blob([bytes(data)], { type: "application/octet-stream" }));

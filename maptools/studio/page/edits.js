@@ -1,5 +1,5 @@
 // Edits run one at a time, in the order that they were made. So a click, an undo or a save that comes while a tool
-// is waiting for the server is neither lost nor run too soon.
+// is waiting for the server is neither lost nor run too soon. What is saved or read from the disk comes between edits.
 
 /** @import { Lists } from "./lists.js" */
 /** @import { Spot } from "./painting.js" */
@@ -19,6 +19,9 @@ import { set, state } from "./store.js";
 
 let queue = Promise.resolve();
 let waiting = 0;
+/** @type {(value?: undefined) => void} */
+let finish;
+let finished = Promise.resolve();
 
 /** @type {{ overtaken: boolean } | null} */
 let lastDrag = null;
@@ -32,12 +35,16 @@ let listsBefore = null;
 /** @returns {Lists} */
 const lists = () => ({ units: state.choices.units, zones: state.choices.zones });
 
-/** Resolves once the edits made so far are done. */
-export const editsDone = () => queue;
+/** Resolves once no edit is waiting and no drag is under way. */
+export const editsDone = () => finished;
 
 /** @param {() => unknown} job If it fails, the open gesture is taken back. */
 function enqueue(job) {
-  if (!waiting++) set({ working: true });
+  waiting++;
+  if (!state.working) {
+    ({ promise: finished, resolve: finish } = Promise.withResolvers());
+    set({ working: true });
+  }
   queue = queue.then(async () => {
     try {
       await job();
@@ -46,7 +53,9 @@ function enqueue(job) {
       complain(error);
       if (error instanceof TypeError) reportError(error); // a fault of the page's own, and no refusal
     }
-    if (!--waiting) set({ working: false });
+    if (--waiting || gesture) return;
+    set({ working: false });
+    finish();
   });
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { DrawnFinding, Mend } from "./protocol.js" */
 
-import { ask, bytes, draft } from "./api.js";
+import { ask, draft } from "./api.js";
 import { $, el, question, toast } from "./dom.js";
 import { edit } from "./edits.js";
 import { on, set, state } from "./store.js";
@@ -32,7 +32,7 @@ function mend(what) {
     const { painting } = state;
     toast("Mending…");
     const { strokes, changes } = await ask("mend", { draft: draft(), rule: null, cell: null, players: null, ...what });
-    painting.putAll(bytes(strokes));
+    painting.putAll({ strokes });
     const places = changes.flatMap(({ positions }) => positions);
     set({ mended: { cells: painting.changed, places }, selected: null, view: state.view === "3d" ? "split" : state.view });
     if (!changes.every(({ positions }) => positions.some(viewport.shows))) viewport.fit();

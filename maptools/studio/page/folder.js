@@ -2,9 +2,14 @@
 
 /** @import { Folder, ListedMap } from "./protocol.js" */
 
-import { mapAddress } from "./address.js";
 import { ask, bytes } from "./api.js";
 import { $, el } from "./dom.js";
+
+/**
+ * The page's address says which map it shows, so that a reload comes back to it. The fragment holds the secret.
+ * @param {string | null} file A map's file, or null for a new map.
+ */
+export const mapAddress = (file) => `${file === null ? "?new" : `?map=${encodeURIComponent(file)}`}${location.hash}`;
 
 /** Previews are fetched one at a time, so that a click on a map never waits behind all of them. */
 let previews = Promise.resolve();

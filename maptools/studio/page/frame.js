@@ -34,10 +34,7 @@ export function startFrame() {
     $("undo").toggleAttribute("disabled", !state.painting.canUndo);
     $("redo").toggleAttribute("disabled", !state.painting.canRedo);
   });
-  on(["doc"], () => {
-    const { width, height, mirror } = state.doc;
-    $("extent").textContent = `${width} × ${height} cells · ${mirror === "none" ? "no mirror" : `mirror ${mirror}`}`;
-  });
+  on(["doc"], () => ($("extent").textContent = state.doc.summary));
   on(["view"], () => {
     $("plan").hidden = $("bar").hidden = $("fit").hidden = state.view === "3d";
     $("landscape").hidden = state.view === "paint";

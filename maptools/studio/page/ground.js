@@ -37,13 +37,11 @@ export function groundPicture() {
 }
 
 /**
- * A path along every edge between two different values of a grid.
+ * A path along every edge between two different values of a grid of the map.
  * @param {Uint8Array} kinds
- * @param {number} width
- * @param {number} height
  */
-export function outlines(kinds, width, height) {
-  const path = new Path2D();
+export function outlines(kinds) {
+  const [{ width, height }, path] = [state.doc, new Path2D()];
   for (let y = 0, place = 0; y < height; y++) {
     for (let x = 0; x < width; x++, place++) {
       if (x && kinds[place] !== kinds[place - 1]) {

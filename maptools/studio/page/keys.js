@@ -2,13 +2,14 @@
 
 import { $, capitalised, el } from "./dom.js";
 import { cancelGesture, retrace } from "./edits.js";
+import { camera } from "./preview/preview.js";
 import { save, saveAs } from "./saving.js";
 import { set, state } from "./store.js";
 import { resize } from "./toolbox.js";
 import { TOOLS, deleteSelected } from "./tools.js";
 import { viewport } from "./viewport.js";
 
-/** @typedef {[shown: string, meaning: string, keys: string[], action: (key: string) => unknown]} Binding */
+/** @typedef {[shown: string, meaning: string, keys: string[], action: (key: string, shift: boolean) => unknown]} Binding */
 
 const PAN_PX = 80;
 const ZOOM_STEP = 1.4;
@@ -20,6 +21,16 @@ const NEXT_VIEW = { paint: "split", split: "3d", "3d": "paint" };
 
 /** Whether the focus was last moved with Tab. A control that was only clicked keeps the focus, but takes no keys. */
 let tabbed = false;
+
+/** What the keys that move the view move. */
+const activeView = () => (state.view === "3d" || document.activeElement === $("scene") ? camera : viewport);
+
+/** @type {(key: string, shift: boolean) => void} */
+function moveView(key, shift) {
+  const [view, across, down] = [activeView(), ARROWS[key][0] * PAN_PX, ARROWS[key][1] * PAN_PX];
+  if (view === camera && !shift) camera.orbit(across, down);
+  else view.pan(across, down);
+}
 
 /** @param {string} digit */
 function toggleOverlay(digit) {
@@ -38,10 +49,10 @@ const BINDINGS = [
   ["Ctrl+Shift+Z", "Redo", ["ctrl+shift+z", "ctrl+y"], () => retrace("redo")],
   ["Ctrl+S", "Save", ["ctrl+s"], save],
   ["Ctrl+Shift+S", "Save under a new name", ["ctrl+shift+s"], saveAs],
-  ["+ −", "Zoom, as the wheel does", ["+", "=", "-"], (key) => viewport.zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP)],
-  ["0", "Fit the map", ["0"], () => viewport.fit()],
+  ["+ −", "Zoom, as the wheel does", ["+", "=", "-"], (key) => activeView().zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP)],
+  ["0", "Fit the map", ["0"], () => activeView().fit()],
   ["Space", "Drag to pan, as the right button does", [" "], () => set({ panning: true })],
-  ["Arrows", "Pan", Object.keys(ARROWS), (key) => viewport.pan(ARROWS[key][0] * PAN_PX, ARROWS[key][1] * PAN_PX)],
+  ["Arrows", "Pan; in 3D, orbit, or pan with Shift", Object.keys(ARROWS), moveView],
   ["1, 2, …", "Overlays", [..."123456789"], toggleOverlay],
   ["K", "Key colours", ["k"], () => set({ keyColours: !state.keyColours })],
   ["T", "Paint, split or 3D", ["t"], () => set({ view: NEXT_VIEW[state.view] })],
@@ -60,6 +71,12 @@ function belongsToTarget(target, key) {
   return key in ARROWS && tabbed && target.matches("input, select");
 }
 
+/**
+ * In a script such as Cyrillic or Greek, a letter stands for the Latin one on its key.
+ * @param {KeyboardEvent} event Autofill sends one with no key.
+ */
+const nameOf = ({ key = "", code }) => (/^[^ -~]$/.test(key) && /^Key/.test(code) ? code.slice(-1) : key).toLowerCase();
+
 /** @param {KeyboardEvent} event */
 function press(event) {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -67,7 +84,7 @@ function press(event) {
   // On some keyboards a bracket is typed with AltGr, which arrives as Ctrl and Alt.
   const command = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (event.altKey && !"[]".includes(event.key)) return;
-  const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + (event.key ?? "").toLowerCase();
+  const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + nameOf(event);
   // Or a dropdown picks the option that starts with the letter, or its first or last one.
   if (target.matches("select") && (/^\S$/.test(key) || (!tabbed && /^(home|end|page)/.test(key)))) event.preventDefault();
   if (target.matches(TYPED_FIELDS) && !target.closest("dialog") && (key === "escape" || (key === "enter" && target.matches("input")))) {
@@ -78,7 +95,7 @@ function press(event) {
   event.preventDefault(); // or the browser offers to save the page
   if (document.querySelector("dialog[open]")) return;
   if (target.matches(".properties input")) target.dispatchEvent(new Event("change")); // what is typed so far is saved too
-  action(key);
+  action(key, event.shiftKey);
 }
 
 export function startKeys() {

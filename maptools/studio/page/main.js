@@ -2,7 +2,6 @@
 
 /** @import { Document } from "./protocol.js" */
 
-import { folderAddress, mapAddress } from "./address.js";
 import { ask } from "./api.js";
 import { startBoard } from "./board.js";
 import { startChecking } from "./checking.js";
@@ -10,13 +9,12 @@ import { startChoices } from "./choices.js";
 import { startFollowing } from "./disk.js";
 import { $ } from "./dom.js";
 import { startDownloads } from "./downloads.js";
-import { startFairness } from "./fairness.js";
 import { startFindings } from "./findings.js";
-import { showFolder, showProblem } from "./folder.js";
+import { mapAddress, showFolder, showProblem } from "./folder.js";
 import { startFrame } from "./frame.js";
 import { startKeys } from "./keys.js";
+import { startMeasures } from "./measures.js";
 import { open } from "./opening.js";
-import { startOverlays } from "./overlays.js";
 import { startOverwritten } from "./overwritten.js";
 import { startPointer } from "./pointer.js";
 import { startPreview } from "./preview/preview.js";
@@ -30,7 +28,7 @@ import { startToolbox } from "./toolbox.js";
 /** @param {Document} doc */
 function edit(doc) {
   document.body.classList.remove("loading");
-  $("home").setAttribute("href", folderAddress());
+  $("home").setAttribute("href", `?maps${location.hash}`);
   on(["doc"], () => history.replaceState(null, "", mapAddress(state.doc.origin.source.file)));
   startFrame();
   startToolbox();
@@ -39,8 +37,7 @@ function edit(doc) {
   startKeys();
   startChecking();
   startFindings();
-  startFairness();
-  startOverlays(doc.offered);
+  startMeasures(doc.offered);
   startChoices(doc.offered);
   startTeams();
   startScenario();
@@ -56,7 +53,7 @@ function edit(doc) {
 
 async function start() {
   const query = new URLSearchParams(location.search);
-  const file = query.size ? query.get("map") : (await ask("launched", {})).file;
+  const file = query.size ? query.get("map") : await ask("launched", {});
   if (file === null && !query.has("new")) {
     const folder = await ask("folder", {});
     if (query.has("maps") || folder.maps.length) return showFolder(folder);

@@ -1,91 +1,92 @@
 // Notices when another program saves over strokes that were saved from here, as a paint program that still holds an
 // older copy does, and puts them back. They are kept in the browser's storage, so that a reload does not forget them.
 
+import { edit } from "./edits.js";
 import { canvasTraits } from "./opening.js";
 import { UNTOUCHED } from "./painting.js";
 import { on, set, state } from "./store.js";
 
 /** @typedef {[first: number, length: number, entry: number]} Run Consecutive canvas cells of one palette entry. */
 
-/** What the browser had no room for. @type {Map<string, string>} */
-const unstored = new Map();
+let storageKey = "";
 
-const storageKey = () => `saved strokes ${state.doc.key} ${canvasTraits(state.doc).replace(/,true|,false|["[\]]/g, "")}`;
+/** The entry that was last saved from here on each cell, or UNTOUCHED. */
+let saved = new Uint8Array();
 
-/** @returns {Run[]} */
+/** The cells where the file now has another. @type {number[]} */
+let overwritten = [];
+
 function load() {
+  saved = new Uint8Array(state.painting.strokes.length).fill(UNTOUCHED);
   try {
-    return JSON.parse(unstored.get(storageKey()) ?? localStorage.getItem(storageKey()) ?? "[]");
+    for (const [first, length, entry] of JSON.parse(localStorage.getItem(storageKey) ?? "[]")) saved.fill(entry, first, first + length);
   } catch {
-    return []; // storage is turned off
+    // Storage is turned off.
   }
 }
 
-/** @param {Uint8Array} strokes */
-function store(strokes) {
+function store() {
   /** @type {Run[]} */
   const runs = [];
-  strokes.forEach((entry, cell) => {
+  saved.forEach((entry, cell) => {
     if (entry === UNTOUCHED) return;
-    if (strokes[cell - 1] === entry) runs[runs.length - 1][1]++;
+    if (saved[cell - 1] === entry) runs[runs.length - 1][1]++;
     else runs.push([cell, 1, entry]);
   });
   try {
-    localStorage.setItem(storageKey(), JSON.stringify(runs));
-    unstored.delete(storageKey());
+    localStorage.setItem(storageKey, JSON.stringify(runs));
   } catch {
-    unstored.set(storageKey(), JSON.stringify(runs));
+    // Storage is full or turned off, so they last as long as the page.
   }
+  compare();
 }
 
-/** The entry that was last saved from here on each cell, or UNTOUCHED. */
-function savedStrokes() {
-  const strokes = new Uint8Array(state.painting.strokes.length).fill(UNTOUCHED);
-  for (const [first, length, entry] of load()) strokes.fill(entry, first, first + length);
-  return strokes;
+function compare() {
+  const { base } = state.painting;
+  overwritten = [];
+  if (!state.doc.origin.source.starter) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
+  count();
 }
 
-/** @type {(entry: number, cell: number) => boolean} */
-const isOverwritten = (entry, cell) => entry !== UNTOUCHED && state.painting.base[cell] !== entry;
-
-/** Saved strokes that are gone from the file, and that the painter has not painted again. */
-function lostStrokes() {
-  const { strokes } = state.painting;
-  return savedStrokes().map((entry, cell) => (isOverwritten(entry, cell) && strokes[cell] === UNTOUCHED ? entry : UNTOUCHED));
-}
+/** Overwritten cells that the painter has not painted again. */
+const lostCells = () => overwritten.filter((cell) => state.painting.strokes[cell] === UNTOUCHED);
 
 function count() {
-  const overwritten = hasSavedStrokes() ? lostStrokes().reduce((sum, entry) => sum + Number(entry !== UNTOUCHED), 0) : 0;
-  if (overwritten !== state.overwritten) set({ overwritten });
+  const { length } = lostCells();
+  if (length !== state.overwritten) set({ overwritten: length });
 }
 
-export const hasSavedStrokes = () => load().length > 0;
+export const hasSavedStrokes = () => saved.some((entry) => entry !== UNTOUCHED);
 
 /**
  * Call it once the page shows the revision that these strokes were saved in.
  * @param {Uint8Array} strokes
+ * @param {boolean} isNewFile If so, what is remembered under its name is of a map that was deleted.
  */
-export function rememberSaved(strokes) {
-  const { base } = state.painting;
-  store(savedStrokes().map((entry, cell) => (strokes[cell] === UNTOUCHED ? entry : base[cell])));
-  count();
+export function rememberSaved(strokes, isNewFile) {
+  if (isNewFile) saved.fill(UNTOUCHED);
+  strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && (saved[cell] = state.painting.base[cell]));
+  store();
 }
 
 /** Paint the lost strokes again, as one unsaved step that can be undone. */
-export function putBack() {
-  const { painting } = state;
-  painting.putAll(lostStrokes());
-  painting.commit();
-  set({ painting });
-  count();
-}
+export const putBack = () => edit(() => lostCells().forEach((cell) => state.painting.put(cell, saved[cell])));
 
 export function acceptOverwrite() {
-  store(savedStrokes().map((entry, cell) => (isOverwritten(entry, cell) ? UNTOUCHED : entry)));
-  count();
+  for (const cell of overwritten) saved[cell] = UNTOUCHED;
+  store();
 }
 
 export function startOverwritten() {
-  on(["doc", "conflict"], count);
-  addEventListener("storage", count); // another tab has saved
+  on(["doc"], () => {
+    const key = `saved strokes ${state.doc.key} ${canvasTraits(state.doc).replace(/,true|,false|["[\]]/g, "")}`;
+    if (storageKey !== (storageKey = key)) load();
+    compare();
+  });
+  on(["working"], count); // and not at each step of a drag, as the banner would move the map from under it
+  addEventListener("storage", ({ key }) => {
+    if (key !== storageKey) return;
+    load(); // Another tab has saved. If its file has not arrived yet, that is compared when it does.
+    if (overwritten.length) compare();
+  });
 }

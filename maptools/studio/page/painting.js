@@ -2,7 +2,7 @@
 // A "cell" is an index into the canvas, and a "spot" is an [x, y] of the whole mirrored map.
 
 /** @import { Lists } from "./lists.js" */
-/** @import { Document } from "./protocol.js" */
+/** @import { Document, Strokes } from "./protocol.js" */
 
 import { bytes } from "./api.js";
 
@@ -59,7 +59,7 @@ export class Painting {
   }
 
   /**
-   * The `saved` strokes are now part of `doc`. Undoing one has to paint the old entry back.
+   * The `saved` strokes are now part of `doc`. Undoing one has to paint the old entry back. No gesture may be open.
    * @param {Uint8Array} saved
    * @param {Document} doc
    */
@@ -68,7 +68,6 @@ export class Painting {
     /** @type {(cell: number, stroke: number) => number} */
     const explicit = (cell, stroke) => (stroke === UNTOUCHED && saved[cell] !== UNTOUCHED ? before[cell] : stroke);
     for (const step of [...this.#done, ...this.#undone]) step.strokes = step.strokes.map((s, i) => explicit(step.cells[i], s));
-    this.#step.forEach((stroke, cell) => this.#step.set(cell, explicit(cell, stroke)));
     this.rebase(doc);
     saved.forEach((stroke, cell) => {
       if (stroke !== UNTOUCHED) this.#write(cell, current[cell] === stroke ? UNTOUCHED : current[cell]);
@@ -130,11 +129,11 @@ export class Painting {
   }
 
   /**
-   * Lay a grid of strokes over those that are there.
-   * @param {Uint8Array} strokes
+   * Lay the grid of strokes that the server answered with over those that are there.
+   * @param {Strokes} answer
    */
-  putAll(strokes) {
-    strokes.forEach((entry, cell) => entry !== UNTOUCHED && this.put(cell, entry));
+  putAll({ strokes }) {
+    bytes(strokes).forEach((entry, cell) => entry !== UNTOUCHED && this.put(cell, entry));
   }
 
   /** Take back the open gesture. */
@@ -167,10 +166,9 @@ export class Painting {
     return this.#swap(this.#undone, this.#done);
   }
 
-  /** Drop every unsaved stroke, as a step that can be undone. */
+  /** Drop every unsaved stroke, as part of the open gesture. */
   revert() {
     this.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && this.put(cell, UNTOUCHED));
-    this.commit();
   }
 
   /**

@@ -11,7 +11,15 @@ import { rememberSaved } from "./overwritten.js";
 import { on, set, state } from "./store.js";
 
 /** The save that is under way, if one is. @type {Promise<unknown> | null} */
-export let saving = null;
+let saving = null;
+
+/** The save that was asked for last, until it begins. @type {(() => Promise<unknown>) | null} */
+let next = null;
+
+/** Resolves once nothing is being edited or saved, which is when the page may move to another revision. */
+export async function workDone() {
+  while (saving || state.working) await (saving ?? editsDone());
+}
 
 /** Whether closing the page would lose work. */
 function isUnsaved() {
@@ -21,8 +29,9 @@ function isUnsaved() {
 }
 
 function showBadge() {
-  const { doc, choices, unwritten } = state;
-  const badge = isUnsaved() ? "unsaved" : unwritten || choices.build !== doc.savedChoices.build ? "sheet unsaved" : "";
+  const { doc, choices, unwritten, writing } = state;
+  const sheetDiffers = unwritten || choices.build !== doc.savedChoices.build;
+  const badge = writing ? "saving…" : isUnsaved() ? "unsaved" : sheetDiffers ? "sheet unsaved" : "";
   $("file").textContent = doc.file;
   Object.assign($("unsaved"), { textContent: badge, hidden: !badge });
   document.title = `${badge ? "• " : ""}${doc.file} – maptools studio`;
@@ -34,14 +43,14 @@ function showBadge() {
  * @param {Saved} saved
  */
 function adopt(sent, { document: doc, written, sheet, remarks }) {
-  const { painting } = state;
+  const { painting, doc: before } = state;
   const [strokes, choices] = [bytes(sent.strokes), mergeChoices(sent.choices, doc.savedChoices)];
-  if (sameCanvas(state.doc, doc)) {
+  if (sameCanvas(before, doc)) {
     painting.absorb(strokes, doc);
     set({ doc, painting });
-    rememberSaved(strokes);
+    rememberSaved(strokes, doc.key !== before.key || before.origin.source.starter !== null);
   } else open(doc);
-  set({ choices, conflict: null, trouble: "", unwritten: sheet ? null : "sheet" });
+  set({ choices, writing: false, conflict: null, trouble: "", unwritten: sheet ? null : "sheet" });
   toast([`Saved ${new Intl.ListFormat("en-GB").format(written)}.`, ...remarks].join("\n"), { bad: !sheet });
 }
 
@@ -54,13 +63,17 @@ async function write(rename) {
   let name = null;
   while (true) {
     const sent = draft();
+    set({ writing: true });
     try {
-      return adopt(sent, await ask("save", { draft: sent, name, rename }));
+      const saved = await ask("save", { draft: sent, name, rename });
+      await editsDone();
+      return adopt(sent, saved);
     } catch (error) {
-      if (!rename) set({ unwritten: "all" });
+      set({ writing: false, unwritten: rename ? state.unwritten : "all" });
       if (!(error instanceof Refused && error.remedy === "rename")) return complain(error);
       const message = `${error.message} The new PNG goes in the same folder, with a map file and a sheet of its own.`;
       const answer = await question({ title: "Save under a new name", message, accept: "Save", text: error.suggestedName });
+      next = null; // the answer is also that to a second click on Save
       if (answer === null) return;
       name = String(answer);
     }
@@ -74,9 +87,22 @@ async function confirmAndWrite() {
   }
 }
 
-/** @param {() => Promise<unknown>} job */
+/**
+ * A save that is asked for during another follows it, since there may be new strokes by then.
+ * @param {() => Promise<unknown>} job
+ */
 function begin(job) {
-  saving ??= editsDone().then(job).finally(() => (saving = null));
+  next = job;
+  saving ??= saveInTurn().finally(() => (saving = null));
+}
+
+async function saveInTurn() {
+  while (next) {
+    await editsDone();
+    const job = next;
+    next = null;
+    await job();
+  }
 }
 
 export const save = () => begin(confirmAndWrite);
@@ -84,6 +110,6 @@ export const saveAs = () => begin(() => write(true));
 
 export function startSaving() {
   $("save").onclick = save;
-  on(["doc", "painting", "choices", "unwritten", "conflict"], showBadge);
-  addEventListener("beforeunload", (event) => (state.working || isUnsaved()) && event.preventDefault());
+  on(["doc", "painting", "choices", "unwritten", "writing", "conflict"], showBadge);
+  addEventListener("beforeunload", (event) => (state.working || state.writing || isUnsaved()) && event.preventDefault());
 }

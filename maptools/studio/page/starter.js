@@ -6,6 +6,7 @@ import { ask } from "./api.js";
 import { $, complain, field, fillSelect, question, toast } from "./dom.js";
 import { open } from "./opening.js";
 import { oneAtATime } from "./pacing.js";
+import { workDone } from "./saving.js";
 import { on, state } from "./store.js";
 
 /** @type {Record<string, string>} */
@@ -44,16 +45,22 @@ function show() {
   if (!typingSide) field("side").value = String(("side" in wanted ? side : width) ?? "");
 }
 
-const startOver = oneAtATime(async () => {
+/** @param {Partial<Starter>} changes */
+async function openCanvas(changes) {
   const { origin, offered } = state.doc;
+  if (!origin.source.starter) return;
+  const starter = { ...origin.source.starter, ...changes };
+  const counts = offered.playersByMirror[starter.mirror];
+  starter.players = counts.find((count) => count >= starter.players) ?? Math.max(...counts);
+  const doc = await ask("document", { ...origin.source, starter });
+  await workDone(); // the old canvas may have been painted on or saved meanwhile
   const warning = { title: "Start a new canvas?", message: "Your strokes on this one are lost.", accept: "Start over" };
+  if (state.doc.origin.source.starter && (!state.painting.dirty || (await question(warning)))) open(doc);
+}
+
+const startOver = oneAtATime(async () => {
   const asked = wanted;
-  if (origin.source.starter && Object.keys(asked).length && (!state.painting.dirty || (await question(warning)))) {
-    const starter = { ...origin.source.starter, ...asked };
-    const counts = offered.playersByMirror[starter.mirror];
-    starter.players = counts.find((count) => count >= starter.players) ?? Math.max(...counts);
-    await ask("document", { ...origin.source, starter }).then(open, complain);
-  }
+  if (Object.keys(asked).length) await openCanvas(asked).catch(complain);
   if (wanted === asked) wanted = {};
   show();
 });

@@ -19,11 +19,12 @@ export const state = {
   choices: UNTIL_OPENED,
   /** @type {"all" | "sheet" | null} What the last save failed to write. */
   unwritten: null,
+  writing: false, // a save is waiting for the server
   /** @type {Checked | null} */
   verdict: null,
   refusal: "", // why the painting cannot be made into a map at all
   checking: true,
-  working: false, // an edit is waiting for the server
+  working: false, // a drag is under way, or an edit is waiting for the server
   /** @type {Measures | null} */
   measures: null,
   tool: "pencil",

@@ -78,6 +78,7 @@ export function startToolbox() {
     $("tools").append(choiceButton("tool", name, { ariaLabel: label, title: `${label} (${key.toUpperCase()})` }, icon(name)));
   }
   $("size").oninput = () => set({ [sizing().key]: field("size").valueAsNumber });
+  on(["doc"], () => set({ bridgeWidth: clamped(state.bridgeWidth, ...state.doc.bridgeWidths) }));
   on(["doc", "keyColours"], showPalette);
   on(["tool"], () => state.tool !== "move" && set({ selected: null }));
   on(["doc", "keyColours", "tool", "inks", "brushSize", "bridgeWidth"], showTool);

@@ -3,7 +3,7 @@
 /** @import { Gesture } from "./edits.js" */
 /** @import { Spot } from "./painting.js" */
 
-import { ask, bytes, draft } from "./api.js";
+import { ask, draft } from "./api.js";
 import { dragDot, grabDot, liftDots, reviewPaintOnStamps } from "./dots.js";
 import { edit } from "./edits.js";
 import { addUnit, addZone, grabUnit, grabZone, removeUnitOrZone } from "./scenario.js";
@@ -75,9 +75,8 @@ const stretched = (shape, constrained) => (start, { inks, brushSize }) => ({
 
 /** @type {BeginOnServer} */
 const fill = async (spot, { inks }) => {
-  const { painting } = state;
-  painting.putAll(bytes((await ask("fill", { draft: draft(), spot, entry: inks.paint })).strokes));
-  set({ painting });
+  state.painting.putAll(await ask("fill", { draft: draft(), spot, entry: inks.paint }));
+  set({ painting: state.painting });
   return { end: reviewPaintOnStamps };
 };
 
@@ -116,10 +115,7 @@ function bridge(start, { bridgeWidth: width }) {
       const [from, to] = /** @type {Spot[]} */ ([start.with(beside, edge), end.with(beside, edge + width - 1)]);
       set({ ghost: [...rectangle(from, to)] });
     },
-    async end() {
-      const { painting } = state;
-      painting.putAll(bytes((await ask("bridge", { draft: draft(), start, end, width })).strokes));
-    },
+    end: async () => state.painting.putAll(await ask("bridge", { draft: draft(), start, end, width })),
   };
 }
 

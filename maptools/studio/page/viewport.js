@@ -10,35 +10,17 @@ const MIN_SCALE = 0.1;
 const MAX_SCALE = 64;
 const VISIT_SCALE = 12;
 
+const board = $("board");
+
 export const viewport = {
   x: 0, // the position at the middle of the board
   y: 0,
   scale: 1, // CSS pixels a cell
   fitted: true,
 
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {Spot}
-   */
-  toScreen(x, y) {
-    const board = $("board");
-    return [(x - this.x) * this.scale + board.clientWidth / 2, (y - this.y) * this.scale + board.clientHeight / 2];
-  },
-
-  /**
-   * @param {number} left
-   * @param {number} top
-   * @returns {Spot}
-   */
-  toMap(left, top) {
-    const board = $("board");
-    return [(left - board.clientWidth / 2) / this.scale + this.x, (top - board.clientHeight / 2) / this.scale + this.y];
-  },
-
-  /** @type {(spot: Spot) => boolean} */
-  shows([x, y]) {
-    const [[left, top], board] = [viewport.toScreen(x, y), $("board")];
+  /** @param {Spot} spot */
+  shows(spot) {
+    const [left, top] = toScreen(spot);
     return left >= 0 && top >= 0 && left < board.clientWidth && top < board.clientHeight;
   },
 
@@ -84,12 +66,23 @@ export const viewport = {
   },
 };
 
+/** A position in CSS pixels from the board's top-left corner. @type {(position: number[]) => Spot} */
+export function toScreen([x, y]) {
+  return [(x - viewport.x) * viewport.scale + board.clientWidth / 2, (y - viewport.y) * viewport.scale + board.clientHeight / 2];
+}
+
+/** @type {(event: MouseEvent) => Spot} */
+export function positionOf({ clientX, clientY }) {
+  const [box, [left, top]] = [board.getBoundingClientRect(), toScreen([0, 0])];
+  return [(clientX - box.left - left) / viewport.scale, (clientY - box.top - top) / viewport.scale];
+}
+
 /**
  * @param {number} width
  * @param {number} height
  */
 function scaleFor(width, height) {
-  const { clientWidth, clientHeight } = $("board");
+  const { clientWidth, clientHeight } = board;
   const scale = Math.min((clientWidth - 2 * MARGIN_PX) / width, (clientHeight - 2 * MARGIN_PX) / height);
   return clamped(scale, MIN_SCALE, MAX_SCALE);
 }

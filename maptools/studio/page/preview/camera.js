@@ -1,18 +1,17 @@
 // A camera that orbits a point on the map. The world's x runs east, its y up and its z south, all in cells.
 
-import { wheelZoom } from "../pointer.js";
 import { clamped } from "../viewport.js";
 
 const FOCAL_LENGTH = 2.6; // in half-heights of the view
 const TURN_A_PX = 0.006;
 const PITCHES = /** @type {const} */ ([0.12, 1.55]);
-const ZOOMS = /** @type {const} */ ([0.04, 2.5]);
-const HOME = { yaw: -0.35, pitch: 0.72, zoom: 1 };
+const RANGES = /** @type {const} */ ([0.04, 2.5]);
+const HOME = { yaw: -0.35, pitch: 0.72, range: 1 };
 
 export class Camera {
   yaw = HOME.yaw;
   pitch = HOME.pitch;
-  zoom = HOME.zoom;
+  range = HOME.range; // its distance, as a share of that which shows the whole map
   target = [0, 0, 0];
   width = 0;
   height = 0;
@@ -23,31 +22,7 @@ export class Camera {
    */
   constructor(canvas, moved) {
     this.canvas = canvas;
-    /** @type {PointerEvent | null} */
-    let last = null;
-    canvas.onpointerdown = (event) => {
-      canvas.focus();
-      canvas.setPointerCapture((last = event).pointerId);
-    };
-    canvas.onpointerup = canvas.onpointercancel = () => (last = null);
-    canvas.onpointermove = (event) => {
-      if (!last || !event.isPrimary) return;
-      const [across, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      if (event.buttons === 1 && !event.shiftKey) this.#turn(across, down);
-      else this.#pan(across, down);
-      last = event;
-      moved();
-    };
-    canvas.onwheel = (event) => {
-      event.preventDefault();
-      this.zoom = clamped(this.zoom / wheelZoom(event), ...ZOOMS);
-      moved();
-    };
-    canvas.ondblclick = () => {
-      this.#goHome();
-      moved();
-    };
-    canvas.oncontextmenu = (event) => event.preventDefault();
+    this.moved = moved;
   }
 
   /**
@@ -58,7 +33,7 @@ export class Camera {
   frame(width, height) {
     if (width === this.width && height === this.height) return;
     Object.assign(this, { width, height });
-    this.#goHome();
+    this.fit();
   }
 
   get #aspect() {
@@ -66,7 +41,7 @@ export class Camera {
   }
 
   get #distance() {
-    return this.zoom * 0.57 * Math.hypot(this.width, this.height) * FOCAL_LENGTH * Math.max(1 / this.#aspect, 0.85);
+    return this.range * 0.57 * Math.hypot(this.width, this.height) * FOCAL_LENGTH * Math.max(1 / this.#aspect, 0.85);
   }
 
   /** Unit vectors to the camera's right, top and back. */
@@ -92,27 +67,30 @@ export class Camera {
     return [0, 1, 2, 3].flatMap((i) => [(right[i] * FOCAL_LENGTH) / this.#aspect, up[i] * FOCAL_LENGTH, depth[i], -back[i]]);
   }
 
-  #goHome() {
+  fit() {
     Object.assign(this, HOME, { target: [this.width / 2, 0, this.height / 2] });
+    this.moved();
   }
 
-  /**
-   * @param {number} across
-   * @param {number} down
-   */
-  #turn(across, down) {
+  /** @param {number} factor */
+  zoom(factor) {
+    this.range = clamped(this.range / factor, ...RANGES);
+    this.moved();
+  }
+
+  /** As by a drag of so many CSS pixels. @type {(across: number, down: number) => void} */
+  orbit(across, down) {
     this.yaw -= across * TURN_A_PX;
     this.pitch = clamped(this.pitch + down * TURN_A_PX, ...PITCHES);
+    this.moved();
   }
 
-  /**
-   * @param {number} across
-   * @param {number} down
-   */
-  #pan(across, down) {
+  /** @type {(across: number, down: number) => void} */
+  pan(across, down) {
     const cellsAPixel = (2 * this.#distance) / FOCAL_LENGTH / this.canvas.clientHeight;
     const [sin, cos] = [Math.sin(this.yaw) * cellsAPixel, Math.cos(this.yaw) * cellsAPixel];
     const [x, , z] = this.target;
     this.target = [clamped(x - across * cos - down * sin, 0, this.width), 0, clamped(z + across * sin - down * cos, 0, this.height)];
+    this.moved();
   }
 }

@@ -1,7 +1,8 @@
 // The 3D view: asks for the built landscape while it is shown, and draws it when something changes.
 
 import { ask, draft } from "../api.js";
-import { $, sharpen } from "../dom.js";
+import { $, canvas, sharpen } from "../dom.js";
+import { onDrags } from "../dragging.js";
 import { afterPause, onNextFrame, oneAtATime } from "../pacing.js";
 import { on, state } from "../store.js";
 import { Camera } from "./camera.js";
@@ -9,31 +10,31 @@ import { Renderer } from "./renderer.js";
 
 const REST_MS = 250;
 
-const canvas = /** @type {HTMLCanvasElement} */ ($("scene"));
-const redraw = onNextFrame(draw);
-const camera = new Camera(canvas, redraw);
+const view = canvas("scene");
+export const camera = new Camera(view, onNextFrame(draw));
 /** @type {Renderer | null} */
 let renderer = null;
 let built = ""; // the draft that the renderer holds
 
 function draw() {
-  if (!renderer || !canvas.clientWidth) return;
-  sharpen(canvas);
+  if (!renderer || !view.clientWidth) return;
+  sharpen(view);
   renderer.draw(camera);
 }
 
 /** @param {string} message */
 function note(message, busy = false) {
   $("scene-note").textContent = message;
-  canvas.setAttribute("aria-busy", String(busy));
+  view.setAttribute("aria-busy", String(busy));
 }
 
 const build = oneAtATime(async () => {
+  if (state.view === "paint") return;
   const wanted = draft();
-  if (state.view === "paint" || JSON.stringify(wanted) === built) return;
+  if (JSON.stringify(wanted) === built) return;
   note("Building…", true);
   try {
-    renderer ??= new Renderer(canvas);
+    renderer ??= new Renderer(view);
     const scene = await ask("scene", wanted);
     await renderer.load(scene);
     camera.frame(scene.width, scene.height);
@@ -42,16 +43,21 @@ const build = oneAtATime(async () => {
     note(`${scene.peakM} m high · ${scene.propCount} props · ${scene.verdict}`);
   } catch (error) {
     built = "";
-    note(error instanceof Error ? error.message : String(error));
+    note(/** @type {Error} */ (error).message);
   }
 });
 
+/** @type {import("../dragging.js").Drag["move"]} */
+const move = ({ buttons, shiftKey }, across, down) => (buttons === 1 && !shiftKey ? camera.orbit(across, down) : camera.pan(across, down));
+
 export function startPreview() {
+  onDrags(view, () => ({ move }), (factor) => camera.zoom(factor));
+  view.ondblclick = () => camera.fit();
   on(["view"], build);
-  on(["painting", "choices"], afterPause(REST_MS, () => state.view !== "paint" && build()));
-  new ResizeObserver(draw).observe(canvas);
-  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault()); // which asks for it back
-  canvas.addEventListener("webglcontextrestored", () => {
+  on(["painting", "choices"], afterPause(REST_MS, build));
+  new ResizeObserver(draw).observe(view);
+  view.addEventListener("webglcontextlost", (event) => event.preventDefault()); // which asks for it back
+  view.addEventListener("webglcontextrestored", () => {
     [renderer, built] = [null, ""];
     build();
   });

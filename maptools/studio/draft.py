@@ -1,0 +1,98 @@
+"""A page's unsaved strokes and fields on their revision, and the sheets that they make."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+from msgspec import structs
+
+from maptools.errors import InputError
+from maptools.options import Options
+from maptools.options.kinds import Teams
+from maptools.painting.read import Reading
+from maptools.project.convert import Conversion
+from maptools.project.passes import add_landscape
+from maptools.repaint.strokes import UNTOUCHED, StrokedCanvas
+from maptools.sheet.model import Sheet
+from maptools.studio.canvas import DraftCanvas
+from maptools.studio.messages import Choices, Draft, Unit, Zone
+from maptools.studio.revision import Revision
+
+FIELDS = tuple(name for name in Choices.__struct_fields__ if name not in ("briefing", "build"))
+
+
+class DraftMap:
+    """`strokes` is a grid [y, x] of the canvas, with a palette entry or UNTOUCHED on each cell."""
+
+    def __init__(self, revision: Revision, draft: Draft) -> None:
+        strokes, canvas = np.frombuffer(draft.strokes, np.uint8), revision.artwork.reading.entries
+        paintable = [index for index, entry in enumerate(revision.palette.entries) if entry.colours]
+        if strokes.size != canvas.size or not np.isin(strokes, [0, *paintable, UNTOUCHED]).all():
+            raise InputError("these strokes do not fit the canvas")
+        self.revision, self.choices, self.strokes = revision, draft.choices, strokes.reshape(canvas.shape)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.revision.artwork.read(self.strokes)
+
+    @cached_property
+    def canvas(self) -> DraftCanvas:
+        return DraftCanvas(self.revision, self.reading.entries, self.reading.guessed)
+
+    @cached_property
+    def conversion(self) -> Conversion:
+        """Its `source` is the map as it would be saved. Chosen teams follow starts that are added or removed."""
+        teams = self.choices.teams or None
+        if teams and len(teams) > 1:
+            with suppress(InputError):  # a painting that makes no sheet is still saved
+                teams = _fit_teams(teams, len(self._conversion_with(None).sheet(self.reading).starts))
+        return self._conversion_with(teams)
+
+    @property
+    def stroked_canvas(self) -> StrokedCanvas:
+        """For the tools that try strokes out."""
+        revision = self.revision
+        return StrokedCanvas(revision.palette, revision.canvas_cells, revision.artwork.read, self.conversion.sheet)
+
+    def convert(self, *, record_painting: bool = False) -> Sheet:
+        artwork = self.revision.artwork
+        picture = artwork.repaint(self.strokes) if record_painting and not artwork.readonly_reason else None
+        return self.conversion.sheet(self.reading, picture)
+
+    @cached_property
+    def landscape(self) -> Sheet:
+        """What `build` would make."""
+        return add_landscape(self.convert(record_painting=True), self.conversion.options)
+
+    def _conversion_with(self, teams: Teams | None) -> Conversion:
+        source, opened = self.revision.source, self.revision.artwork.conversion
+        values = {name: msgspec.to_builtins(getattr(self.choices, name)) for name in FIELDS}
+        values["teams"] = teams
+        values["units"] = [
+            {key: value for key, value in unit.items() if key != "id" or value} for unit in values["units"]
+        ]
+        values["mission"] = {**(source.options.mission or {}), "briefing": self.choices.briefing}
+        naval = opened.settings.naval or self.choices.naval
+        return replace(
+            opened,
+            source=replace(source, options=source.options.updated(**values, id=opened.options.id)),
+            options=opened.options.updated(**values | {"naval": naval}),
+            settings=structs.replace(opened.settings, naval=naval),
+        )
+
+
+def choices_of(options: Options, *, build: bool) -> Choices:
+    values = {name: value for name in FIELDS if (value := getattr(options, name)) is not None}
+    values["units"] = msgspec.convert(options.units or (), tuple[Unit, ...])
+    values["zones"] = msgspec.convert(options.zones or (), tuple[Zone, ...])
+    return Choices(**values, briefing=(options.mission or {}).get("briefing", ""), build=build)
+
+
+def _fit_teams(teams: Teams, players: int) -> Teams | None:
+    """The teams less players who are gone, and a team for each new one. None if that leaves under two."""
+    kept = [tuple(player for player in team if player <= players) for team in teams]
+    added = [(player,) for player in range(1, players + 1) if not any(player in team for team in teams)]
+    fitted = tuple(team for team in [*kept, *added] if team)
+    return fitted if len(fitted) > 1 else None
