@@ -1,16 +1,11 @@
-// Every script in the repository is linted here and type-checked by tsc, but for those that tsconfig.json excludes.
-// That list only shrinks. A file on it that a checked one imports also starts with the comment that silences tsc.
+// Every script in the repository is linted here, and type-checked by tsc.
 
 import js from "@eslint/js";
-import globals from "globals";
-
-import typescript from "./tsconfig.json" with { type: "json" };
 
 export default [
-  { ignores: [".venv", ...typescript.exclude] },
+  { ignores: [".venv", "dist", "out"] },
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "no-eval": "error",
@@ -20,6 +15,7 @@ export default [
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Text must stay text." })),
       ],
       "no-shadow": "error",
+      "no-undef": "off", // tsc knows the browser's names and the games', from their declarations
       "no-var": "error",
       "no-warning-comments": ["error", { terms: ["@ts-nocheck", "@ts-ignore"], location: "anywhere" }],
       "prefer-const": "error",

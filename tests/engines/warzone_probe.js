@@ -1,11 +1,16 @@
 // Runs inside Warzone 2100: reads the map back, then sends a truck by way of STOPS to the second base.
 // If it has not arrived by BREACH_MS, a tank shoots down the barricades. That, STOPS and PATIENCE_MS are set above.
+/// <reference path="probes.d.ts" />
 const NEAR_TILES = 5;
+/** @type {number[][]} */
 const trail = [];
+/** @type {number} */
 let truckId;
+/** @type {number | undefined} */
 let tankId;
 let orderedAt = -Infinity;
 
+/** @type {(key: string, value: unknown) => void} */
 function tell(key, value) {
 	debug("PROBE " + key + " " + JSON.stringify(value));
 }
@@ -32,6 +37,7 @@ function eventStartLevel() {
 	setTimer("follow", 200);
 }
 
+/** @param {GameObject} truck */
 function breach(truck) {
 	const standing = enumFeature(ALL_PLAYERS, "WallCorner");
 	if (tankId === undefined) {
@@ -41,6 +47,7 @@ function breach(truck) {
 	}
 	const tank = getObject(DROID, 0, tankId);
 	if (standing.length && tank.order !== DORDER_ATTACK) {
+		/** @param {GameObject} feature */
 		const distance = (feature) => distBetweenTwoPoints(tank.x, tank.y, feature.x, feature.y);
 		orderDroidObj(tank, DORDER_ATTACK, standing.sort((a, b) => distance(a) - distance(b))[0]);
 	}
@@ -68,3 +75,6 @@ function follow() {
 		orderDroidLoc(truck, DORDER_MOVE, ...(STOPS[0] || [goal.x, goal.y]));
 	}
 }
+
+// The game calls these by name.
+Object.assign(globalThis, { eventStartLevel, follow });

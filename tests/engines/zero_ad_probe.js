@@ -1,23 +1,29 @@
 // Runs inside 0 A.D.: reads the map back, then sends a walker and a ram to the second base.
 // From BREACH_MS on, the ram batters the barricades. That, SIDE and PATIENCE_MS are set above.
+/// <reference path="probes.d.ts" />
 const CELL_M = 8;
 const NEAR_M = 32;
 
+/** @type {(key: string, value: unknown) => void} */
 function tell(key, value) {
 	print("PROBE " + key + " " + JSON.stringify(value) + "\n");
 }
 
+/** @type {(entity: number) => [number, number]} */
 function placeOf(entity) {
 	const place = Engine.QueryInterface(entity, IID_Position).GetPosition2D();
 	return [place.x, place.y];
 }
 
+/** @type {(player: number, kind: string) => number[]} */
 function owned(player, kind) {
 	const entities = Engine.QueryInterface(SYSTEM_ENTITY, IID_RangeManager).GetEntitiesByPlayer(player);
 	return entities.filter((entity) => Engine.QueryInterface(entity, IID_Identity)?.HasClass(kind));
 }
 
+/** @type {(x: number, z: number) => number} */
 function nearestBarricade(x, z) {
+	/** @param {number} entity */
 	const distance = (entity) => Math.hypot(placeOf(entity)[0] - x, placeOf(entity)[1] - z);
 	return owned(0, "Palisade").sort((a, b) => distance(a) - distance(b))[0];
 }
@@ -30,6 +36,7 @@ Trigger.prototype.Breach = function () {
 Trigger.prototype.ReadBack = function () {
 	const terrain = Engine.QueryInterface(SYSTEM_ENTITY, IID_Terrain);
 	const templates = Engine.QueryInterface(SYSTEM_ENTITY, IID_TemplateManager);
+	/** @type {(count: number, metres: number, first: number) => number[]} */
 	const steps = (count, metres, first) => Array.from({ length: count }, (_, index) => first + index * metres);
 	const corners = steps(2 * SIDE + 1, CELL_M / 2, 0);
 	for (const z of corners) {
@@ -48,6 +55,7 @@ Trigger.prototype.ReadBack = function () {
 	solid.forEach((obstruction) => obstruction.SetActive(false));
 	const scout = Engine.AddEntity("units/athen/support_female_citizen");
 	const centres = steps(SIDE, CELL_M, CELL_M / 2);
+	/** @type {(x: number, z: number) => boolean} */
 	const passable = (x, z) => {
 		Engine.QueryInterface(scout, IID_Position).JumpTo(x, z);
 		return Engine.QueryInterface(scout, IID_Obstruction).CheckFoundation("default-terrain-only", false) === "success";
@@ -78,7 +86,7 @@ Trigger.prototype.Follow = function () {
 	if (this.finished) {
 		return;
 	}
-	for (const [name, entity] of Object.entries(this.travellers).filter(([name]) => !this.arrived[name])) {
+	for (const [name, entity] of Object.entries(this.travellers).filter(([who]) => !this.arrived[who])) {
 		const [x, z] = placeOf(entity);
 		const mind = Engine.QueryInterface(entity, IID_UnitAI);
 		tell(name, [x, z]);
