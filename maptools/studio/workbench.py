@@ -187,7 +187,7 @@ class Workbench:
         if saved:
             return saved, open_map(path, launch.options).options
         if os.path.lexists(opened.painting):
-            sheet_path = launch.output or self.folder / f"{launch.options.id or opened.painting.stem}.json"
+            sheet_path = launch.output or replace(opened, options=launch.options).sheet_path
             saved = read_earlier_sheet(sheet_path, opened.painting).options
         if not (saved or is_launched or self.launch.path):  # it has no options of its own to override
             return Options(), self.launch.options.updated(id=None)
@@ -275,7 +275,7 @@ def _first_starter(options: Options) -> Starter:
 
 def _starter_canvas(conversion: Conversion, starter: Starter) -> Artwork:
     options = conversion.options
-    side = starter.side or canvas_side(starter.players, None)
+    side = starter.side or canvas_side(starter.players, None, conversion.palette.game)
     entries = starter_entries(starter.players, side, options.mirror_mode, conversion.palette)
     if options.full_canvas and options.mirror_mode.growth != (1, 1):
         entries = options.symmetry.unfold(entries)

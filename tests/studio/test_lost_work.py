@@ -158,6 +158,10 @@ def test_a_changed_field_is_unsaved_and_ctrl_s_saves_from_it(browser):
             painter.press("Control+s")
             expect(painter.badge).to_be_hidden()
             expect(painter.field(label)).to_be_focused()
+        painter.field("Clamp").fill("-1")
+        painter.press("Control+s")
+        expect(painter.toast).to_contain_text("Could not save")
+        expect(painter.badge).to_have_text("unsaved")
     options = open_map("map.png").options
     assert (options.seed, options.clamp) == ("fern", 3.2)
 

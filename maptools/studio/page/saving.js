@@ -4,7 +4,7 @@
 
 import { Refused, ask, bytes, draft } from "./api.js";
 import { differences, mergeChoices } from "./choices.js";
-import { $, complain, question, toast } from "./dom.js";
+import { $, question, toast } from "./dom.js";
 import { editsDone } from "./edits.js";
 import { open, sameCanvas } from "./opening.js";
 import { rememberSaved } from "./overwritten.js";
@@ -70,7 +70,7 @@ async function write(rename) {
       return adopt(sent, saved);
     } catch (error) {
       set({ writing: false, unwritten: rename ? state.unwritten : "all" });
-      if (!(error instanceof Refused && error.remedy === "rename")) return complain(error);
+      if (!(error instanceof Refused && error.remedy === "rename")) return toast(`Could not save.\n${/** @type {Error} */ (error).message}`, { bad: true });
       const message = `${error.message} The new PNG goes in the same folder, with a map file and a sheet of its own.`;
       const answer = await question({ title: "Save under a new name", message, accept: "Save", text: error.suggestedName });
       next = null; // the answer is also that to a second click on Save
