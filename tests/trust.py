@@ -51,8 +51,8 @@ READERS = {
     "mission": (grounds.mission, PINS),
     "arena": (grounds.arena, ("Start", "Strategic")),
 }
-# On a radial map a pin moves to a cell of the same ground, and an edge to the nearest cell.
-MAX_PIN_STRAY_CELLS, MIN_TURNED_SHARE = 3, 0.9
+# In a radial copy a pin moves to like ground and an edge by a cell, so cells at edges are not compared.
+MAX_PIN_STRAY_CELLS, MIN_TURNED_SHARE = 3, 0.93
 
 
 def exported_files(sheet, target):
@@ -92,6 +92,7 @@ def radial_faults(values, copies):
     is_open = np.isin(values["tiles"], (0, 2))
     ys, xs = np.indices(is_open.shape)
     disc = abs(xs + 1j * ys - middle) < middle.real
+    disc &= np.all([grounds.beside(is_open, *step) == is_open for step in grounds.SIDES], axis=0)
     turned = np.round((xs + 1j * ys - middle)[disc] * turn + middle)
     if np.mean(is_open[disc] == is_open[turned.imag.astype(int), turned.real.astype(int)]) < MIN_TURNED_SHARE:
         yield "the wedges differ"
