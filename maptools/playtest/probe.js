@@ -1,9 +1,6 @@
 // The rules script of a match: the game's own rules, with reports and another ending.
 // Each report is a line of "MAPTOOLS " and a JSON object, which events.py reads. Players are seats, and places are tiles.
 /// <reference path="warzone.d.ts" />
-/* global allianceExistsBetween, debug, enumDroid, enumStruct, gameOverMessage, include, includeJSON, namespace,
-   removeTimer, setTimer, gameTime, mapHeight, mapWidth, maxPlayers, playerData, startPositions, version,
-   BUILT, CYBORG_FACTORY, DORDER_RECYCLE, DROID, FACTORY, FEATURE, RESOURCE_EXTRACTOR, VTOL_FACTORY */
 include("multiplay/script/rules/init.js");
 namespace("probe_");
 

@@ -1,7 +1,6 @@
 // Release 28 replaced female citizens with civilians, and its newer civilisations have only those. Earlier releases
 // have no civilians. So the map holds female citizens, and this swaps them as it loads in a release that has both.
 /// <reference path="simulation.d.ts" />
-/* global Engine, SYSTEM_ENTITY, IID_TemplateManager, IID_SkirmishReplacer, ChangeEntityTemplate */
 {
 	const templates = Engine.QueryInterface(SYSTEM_ENTITY, IID_TemplateManager);
 	const civilian = "skirmish/units/default_support_civilian";
