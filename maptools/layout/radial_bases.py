@@ -60,7 +60,7 @@ class BaseFitter:
         """Grow the start's ground by a cell at a time, nearest first, wherever that joins and parts nothing."""
         start_x, start_y = int(start.x), int(start.y)
         lands = Components(self._open[labels])
-        home = lands.labels == lands.labels[start_y, start_x]
+        home = lands.mask & (lands.labels == lands.labels[start_y, start_x])
         near = np.zeros_like(home)
         near[window(start_x, start_y, self._reach + 1)] = True
         near[[0, -1]] = near[:, [0, -1]] = False

@@ -46,10 +46,11 @@ def with_mirror_images(props: Iterable[Prop], mirror: Mirror, shape: Shape) -> l
 
 
 def _turned(props: list[Prop], radial: Radial, shape: Shape) -> list[Prop]:
-    """Each prop in every copy that is not an exact image of an earlier one."""
+    """Each prop in every copy that is not an exact image of an earlier one, unless a turn takes it off the map."""
     xs, ys = radial.images(np.array([prop.x for prop in props]), np.array([prop.y for prop in props]), shape)
     return [
         structs.replace(prop, x=x[copy], y=y[copy], yaw_deg=round(prop.yaw_deg + 360 * copy / radial.copies, 1))
         for prop, x, y in zip(props, xs.T.tolist(), ys.T.tolist(), strict=True)
+        if min(x + y) >= -0.5 and max(x + y) <= shape[0] - 0.5
         for copy in range(radial.copies // radial.exact.copies)
     ]

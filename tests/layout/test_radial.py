@@ -17,6 +17,8 @@ from maptools.movement.network import Network
 from maptools.movement.solids import solid_cells
 from maptools.rules.ruler import judge
 from maptools.sheet.asymmetry import asymmetries
+from maptools.sheet.props import with_mirror_images
+from maptools.sheet.records import Prop
 from tests.kit import among, build_landscape, letters, run, saved, sheet_of, stroked
 
 SIDE, MIDDLE = 128, 64
@@ -291,3 +293,15 @@ def test_an_object_is_not_drowned_by_the_clearing_of_a_base(copies):
         grid = stroked(wedge(lake), ("g", 11, y), ("O", 11, y))
         sheet = sheet_of(grid, mirror=f"radial{copies}")
         assert all(sheet.drivable[y, x] for item in sheet.objects for x, y in sheet.cells_under(item))
+
+
+def test_a_start_in_a_lake_does_not_grow_the_land_of_its_copies():
+    grid = stroked(np.full((64, 64), "g"), ("w", 2, 20, 24, 45), ("p", 4, 30, 6, 38), ("S", 9, 26))
+    sheet = sheet_of(grid, mirror="radial10")
+    sizes = np.bincount(Radial.RADIAL10.copy_of_cells(sheet.shape)[sheet.painted("plateau")])
+    assert sizes.max() <= 1.5 * sizes[0]
+
+
+def test_a_prop_that_a_turn_takes_off_the_map_is_left_out_of_every_copy():
+    props = [Prop(type="Rock", x=-0.4, y=25.7), Prop(type="Oak", x=1, y=31)]
+    assert [prop.type for prop in with_mirror_images(props, Radial.RADIAL13, (64, 64))] == ["Oak"] * 13
