@@ -41,7 +41,7 @@ _PIXELS_AT_ONCE = 1 << 20
 Bits = NDArray[np.unsignedinteger[Any]]
 
 
-class LostStroke(NamedTuple):
+class LostLine(NamedTuple):
     """A stroke too thin to keep, whose loss joins or parts two areas. `cells` are rows of (x, y) along it."""
 
     label: int
@@ -56,7 +56,7 @@ class Downsampled:
     cells: Codes
     mixed: Mask
     repaired: Mask
-    lost: tuple[LostStroke, ...] = ()
+    lost: tuple[LostLine, ...] = ()
 
 
 def downsample(
@@ -267,7 +267,7 @@ class _Topology:
         cells.ravel()[chosen[amount > 0]] = label[amount > 0]
         changes.ravel()[chosen[amount > 0]] += 1
 
-    def find_lost(self, cells: Codes) -> Iterator[LostStroke]:
+    def find_lost(self, cells: Codes) -> Iterator[LostLine]:
         """The strokes that still run between cells, where that changes which areas a mover can reach."""
         from scipy import ndimage  # which, unlike `Components`, labels a large image without copies of it
 
@@ -289,7 +289,7 @@ class _Topology:
                 for number in (np.flatnonzero(strokes.total(seen)[1:] == 0) + 1).tolist():
                     area = strokes.window(number)
                     own = (lost[area] >= 0) & (strokes.labels[area] == number)
-                    yield LostStroke(int(np.bincount(lost[area][own]).argmax()), is_wall, cells_of(own, area))
+                    yield LostLine(int(np.bincount(lost[area][own]).argmax()), is_wall, cells_of(own, area))
                 seen |= lost >= 0
 
     def _false_joins(self, regions: Ints, near: Mask) -> Ints:

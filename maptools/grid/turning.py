@@ -10,7 +10,7 @@ from maptools.grid.arrays import CORNERS, Codes, Floats, Ints, Mask, dilate, is_
 from maptools.grid.radial import ONE, Radial, half_cell_offsets
 
 if TYPE_CHECKING:
-    from maptools.grid.downsample import LostStroke
+    from maptools.grid.downsample import LostLine
 
 PIXELS_A_CELL = 5  # odd, so that a pixel lies at each cell's centre
 _CELLS_AT_ONCE = 1 << 12
@@ -19,7 +19,7 @@ _SEAM_STEPS = 10  # to a cell, along a seam
 _STITCH_REACH_STEPS, _THIN_STEPS = 6, 30
 
 
-def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple["LostStroke", ...]]:
+def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple["LostLine", ...]]:
     """The wedge of a square grid in every copy, so that what it joins or parts for a mover, each copy does.
 
     `passable[mover, label]` says who can enter what, the most important mover first. The turned wedges are drawn at

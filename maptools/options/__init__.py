@@ -20,7 +20,7 @@ from maptools.errors import InputError, error_context
 from maptools.grid.radial import MIRRORS, Mirror
 from maptools.grid.symmetry import Symmetry
 from maptools.options import kinds, scenario
-from maptools.options.kinds import FILE, FLAG, NAME_OR_FILE, TEXT, Kind, Teams
+from maptools.options.kinds import FILE, FLAG, NAME_OR_FILE, TEXT, OptionType, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
 from maptools.options.scenario import Entries
 from maptools.sheet.records import Biome
@@ -59,13 +59,13 @@ class Spec:
     Those under REAL_GROUND need `heights`. Those under SCENARIO have no command-line option.
     """
 
-    kind: Kind
+    kind: OptionType
     help: str
     default: Any
     panel: str
 
 
-def option(kind: Kind, help: str, default: Any = None, *, panel: str) -> Any:
+def option(kind: OptionType, help: str, default: Any = None, *, panel: str) -> Any:
     return field(default=default, metadata={"spec": Spec(kind, help, default, panel)})
 
 

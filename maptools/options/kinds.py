@@ -195,7 +195,7 @@ def _require_json(value: Any, depth_left: int) -> None:
 
 
 @dataclass(frozen=True)
-class Kind:
+class OptionType:
     """A type of value: `parse` checks and normalises one, and `schema` is its type in a map file."""
 
     parse: Callable[[Any], Any]
@@ -203,29 +203,29 @@ class Kind:
     metavar: str = ""
 
 
-def one_of(choices: type[StrEnum]) -> Kind:
-    return Kind(partial(_choice, choices), choices, "NAME")
+def one_of(choices: type[StrEnum]) -> OptionType:
+    return OptionType(partial(_choice, choices), choices, "NAME")
 
 
-def metres(low: float, high: float) -> Kind:
+def metres(low: float, high: float) -> OptionType:
     parse = partial(_number, low, high, f"from {low} to {high} metres")
-    return Kind(parse, Annotated[float, Meta(ge=low, le=high)], "M")
+    return OptionType(parse, Annotated[float, Meta(ge=low, le=high)], "M")
 
 
-TEXT = Kind(_text, str | int, "TEXT")
-FLAG = Kind(_flag, bool)
-FILE = Kind(_file, str, "FILE")
-NAME_OR_FILE = Kind(_name_or_file, str, "NAME|FILE")
-LEVELS = Kind(
+TEXT = OptionType(_text, str | int, "TEXT")
+FLAG = OptionType(_flag, bool)
+FILE = OptionType(_file, str, "FILE")
+NAME_OR_FILE = OptionType(_name_or_file, str, "NAME|FILE")
+LEVELS = OptionType(
     partial(_number, math.ulp(0), 1e300, "a number of levels above 0, such as 3.2"),
     Annotated[float, Meta(gt=0)],
     "LEVELS",
 )
-DATE = Kind(_date, datetime.date, "YYYY-MM-DD")
-MIRROR = Kind(parse_mirror, Literal[tuple(MIRRORS)], "[MODE]")
-CELLS = Kind(_cells, str | int | tuple[int, int], "WxH")
-TEAMS = Kind(_teams, Teams, "1,2/3,4")
-HEIGHT_RANGE = Kind(_height_range, tuple[float, float] | str, "LOW,HIGH")
-THRESHOLDS = Kind(_thresholds, Thresholds, "KEY=N")
-SEVERITIES = Kind(_severities, dict[str, Severity], "RULE=LEVEL")
-SHEET_FIELDS = Kind(_sheet_fields, dict[str, Any], "JSON")
+DATE = OptionType(_date, datetime.date, "YYYY-MM-DD")
+MIRROR = OptionType(parse_mirror, Literal[tuple(MIRRORS)], "[MODE]")
+CELLS = OptionType(_cells, str | int | tuple[int, int], "WxH")
+TEAMS = OptionType(_teams, Teams, "1,2/3,4")
+HEIGHT_RANGE = OptionType(_height_range, tuple[float, float] | str, "LOW,HIGH")
+THRESHOLDS = OptionType(_thresholds, Thresholds, "KEY=N")
+SEVERITIES = OptionType(_severities, dict[str, Severity], "RULE=LEVEL")
+SHEET_FIELDS = OptionType(_sheet_fields, dict[str, Any], "JSON")

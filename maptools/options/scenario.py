@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field
 
 from maptools.errors import InputError, error_context, unknown
 from maptools.limits import MAX_DOTS, MAX_OBJECTIVES, MAX_STARTS, MAX_UNITS, MAX_ZONES, require_at_most
-from maptools.options.kinds import SHEET_FIELDS, Kind
+from maptools.options.kinds import SHEET_FIELDS, OptionType
 from maptools.textfiles import parse_as
 
 Entries = Sequence[Mapping[str, Any]]
@@ -24,11 +24,11 @@ ObjectiveKind = Literal["hold", "reach", "destroy", "survive"]
 OBJECTIVE_KINDS = get_args(ObjectiveKind)
 
 
-class Entry(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class _Table(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
-class StartEntry(Entry, kw_only=True):
+class StartEntry(_Table, kw_only=True):
     """The player and the faction of the painted start that is nearest to `at`."""
 
     at: Place
@@ -36,14 +36,14 @@ class StartEntry(Entry, kw_only=True):
     faction: Name | None = None
 
 
-class ObjectEntry(Entry, kw_only=True):
+class ObjectEntry(_Table, kw_only=True):
     """An object beside the painted ones. It is not mirrored."""
 
     type: Name
     at: Place
 
 
-class UnitEntry(Entry, kw_only=True):
+class UnitEntry(_Table, kw_only=True):
     """A unit that a player begins with. It is not mirrored."""
 
     type: Name
@@ -53,7 +53,7 @@ class UnitEntry(Entry, kw_only=True):
     id: Annotated[Name, Meta(description="For an objective or a trigger to name. Several units may share one.")] = ""
 
 
-class ZoneEntry(Entry, kw_only=True):
+class ZoneEntry(_Table, kw_only=True):
     """A named rectangle from its top-left cell to its bottom-right one. The passes leave its ground alone."""
 
     id: Name
@@ -62,7 +62,7 @@ class ZoneEntry(Entry, kw_only=True):
     last: Place = field(name="to")
 
 
-class ObjectiveEntry(Entry, kw_only=True):
+class ObjectiveEntry(_Table, kw_only=True):
     """What a player must do. With no `player`, every player must."""
 
     kind: ObjectiveKind
@@ -73,13 +73,13 @@ class ObjectiveEntry(Entry, kw_only=True):
     text: Annotated[str, Meta(description="What the player is told.")] = ""
 
 
-class MissionTable(Entry, kw_only=True):
+class MissionTable(_Table, kw_only=True):
     briefing: str = ""
     objectives: list[ObjectiveEntry] = []
     triggers: Annotated[list[dict[str, Any]], Meta(description="For the engine; exported as written.")] = []
 
 
-def _parse_entry(value: Any, shape: type[Entry]) -> dict[str, Any]:
+def _parse_entry(value: Any, shape: type[_Table]) -> dict[str, Any]:
     """One table. An unknown key is refused with the likeliest known one."""
     if not isinstance(value, Mapping):
         raise InputError(f"this must be a table with the keys {', '.join(shape.__struct_encode_fields__)}")
@@ -89,7 +89,7 @@ def _parse_entry(value: Any, shape: type[Entry]) -> dict[str, Any]:
     return dict(msgspec.to_builtins(parse_as(dict(value), shape)))
 
 
-def _parse_entries(shape: type[Entry], limit: int, value: Any) -> list[dict[str, Any]] | None:
+def _parse_entries(shape: type[_Table], limit: int, value: Any) -> list[dict[str, Any]] | None:
     if not isinstance(value, list | tuple):
         raise InputError("this must be a list of tables, each under a heading in double brackets")
     require_at_most(len(value), limit, "entries")
@@ -143,8 +143,8 @@ def _with_kind_in_lower_case(entry: Any) -> Any:
     return {**entry, "kind": kind.lower()}
 
 
-STARTS = Kind(partial(_parse_entries, StartEntry, MAX_STARTS), list[StartEntry])
-OBJECTS = Kind(partial(_parse_entries, ObjectEntry, MAX_DOTS), list[ObjectEntry])
-UNITS = Kind(partial(_parse_entries, UnitEntry, MAX_UNITS), list[UnitEntry])
-ZONES = Kind(_parse_zones, list[ZoneEntry])
-MISSION = Kind(_parse_mission, MissionTable)
+STARTS = OptionType(partial(_parse_entries, StartEntry, MAX_STARTS), list[StartEntry])
+OBJECTS = OptionType(partial(_parse_entries, ObjectEntry, MAX_DOTS), list[ObjectEntry])
+UNITS = OptionType(partial(_parse_entries, UnitEntry, MAX_UNITS), list[UnitEntry])
+ZONES = OptionType(_parse_zones, list[ZoneEntry])
+MISSION = OptionType(_parse_mission, MissionTable)

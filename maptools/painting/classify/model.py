@@ -29,7 +29,7 @@ from maptools.painting.classify.gain import remove_shading
 from maptools.painting.classify.planes import dot, to_planes, to_ycc
 from maptools.painting.classify.samples import follows_cells, take_samples
 from maptools.painting.classify.texture import MAX_GRAIN_LEVELS, measure_texture
-from maptools.painting.classify.unmix import NO_NOISE, PURE_FROM_SHARE, Noise, estimate_noise, unmix
+from maptools.painting.classify.unmix import NO_NOISE, PURE_FROM_SHARE, NoiseModel, estimate_noise, unmix
 from maptools.painting.key import NO_ENTRY, Key
 from maptools.painting.pixels import Reals, packed
 from maptools.painting.uncertain import find_uncertain
@@ -154,7 +154,7 @@ def _label_soft(
     return float(min(noise.sigmas[0], left[0]) if todo.any() else left[0])
 
 
-def _blur_explains(blur: Blur, left: Reals, unmixed: Noise, *, at_scale: bool) -> bool:
+def _blur_explains(blur: Blur, left: Reals, unmixed: NoiseModel, *, at_scale: bool) -> bool:
     """Whether the noise `left` by a blur is about that left by unmixing, which has a free share for each pixel."""
     times = BLUR_WITHIN_TIMES[not at_scale] if blur.softens else SHARP_WITHIN_TIMES
     if np.array_equal(unmixed.sigmas, NO_NOISE.sigmas):  # exact mixtures lose only to an exact blur

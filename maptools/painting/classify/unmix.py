@@ -30,14 +30,14 @@ _PIXELS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
-class Noise:
+class NoiseModel:
     """Standard deviations in levels of luma and the two chromas, and whether colours were mixed in `linear` light."""
 
     sigmas: Reals
     linear: bool = False
 
 
-NO_NOISE = Noise(np.full(3, MIN_SIGMA_LEVELS, np.float32))
+NO_NOISE = NoiseModel(np.full(3, MIN_SIGMA_LEVELS, np.float32))
 
 
 class Mixtures(NamedTuple):
@@ -57,7 +57,7 @@ class Mixtures(NamedTuple):
 
 def estimate_noise(
     colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, grain: float
-) -> tuple[Noise, Ints]:
+) -> tuple[NoiseModel, Ints]:
     """The noise that unmixing leaves in a sample of the `mixed` pixels, in sRGB or in linear light if that fits.
 
     Also returns the labels that the sample took.
@@ -68,16 +68,16 @@ def estimate_noise(
     for linear in (False, True):
         sigmas = np.full(3, max(3, grain), np.float32)
         for _ in range(2):
-            found = _fit(values, *votes, endmembers, Noise(sigmas, linear))
+            found = _fit(values, *votes, endmembers, NoiseModel(sigmas, linear))
             densities = found.scores / (sigmas[0] * sigmas[1] * sigmas[2])
             # A fitted share takes up one of the noise's three dimensions.
             sigmas = np.maximum(estimate_sigmas(1.2 * sigmas[:, None] * found.residuals), np.float32(grain / 2))
-        trials.append(((Noise(sigmas, linear), found.labels[found.labels != NO_LABEL]), densities))
+        trials.append(((NoiseModel(sigmas, linear), found.labels[found.labels != NO_LABEL]), densities))
     (srgb, in_srgb), (light, in_light) = trials
     return light if np.count_nonzero(in_light > 2 * in_srgb) > 2 * np.count_nonzero(in_srgb > 2 * in_light) else srgb
 
 
-def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noise: Noise) -> Mixtures:
+def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
     """The mixtures of the `mixed` pixels. `labels` is [y, x], with NO_LABEL where none is confident.
 
     Each pass adds its confident labels to the priors of the next. The rest are left out, or a fringe of mixed pixels
@@ -125,7 +125,7 @@ class _Votes:
         return votes[:, 1:].astype(np.float32) / cast.astype(np.float32), self._floors
 
 
-def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noise: Noise) -> Mixtures:
+def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
     """Try the likeliest few endmembers at each pixel, and where they fit badly, the one other that helps most."""
     pixels, left = np.arange(len(values)), votes + floors
     candidates = np.empty((_CANDIDATES, len(values)), np.intp)
@@ -164,14 +164,14 @@ def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noi
     return result
 
 
-def _offsets(values: Codes, colours: Codes, labels: Ints, noise: Noise) -> Reals:
+def _offsets(values: Codes, colours: Codes, labels: Ints, noise: NoiseModel) -> Reals:
     """From each pixel to the endmembers that `labels` names, as [luma and chromas, candidate, pixel] in sigmas."""
     rgb = to_planes(colours, linear=noise.linear).take(labels, axis=1) - to_planes(values, linear=noise.linear)[:, None]
     return to_ycc(rgb * srgb_slopes(values)[:, None] if noise.linear else rgb) / noise.sigmas[:, None, None]
 
 
 def _best_hypothesis(
-    labels: Ints, offsets: Reals, votes: Reals, floors: Reals, variances: Reals, noise: Noise
+    labels: Ints, offsets: Reals, votes: Reals, floors: Reals, variances: Reals, noise: NoiseModel
 ) -> Mixtures:
     """Every argument has a row for each candidate, and a column for each pixel."""
     (a, b), (i, j, k), pixels = _PAIRS, _TRIPLES, np.arange(labels.shape[1])
