@@ -5,10 +5,13 @@ import sys
 
 # Importing the array libraries makes a great many objects and no garbage, so early collections only cost time.
 YOUNG_OBJECTS_A_COLLECTION = 200_000
+# Once a block this large has been freed, glibc keeps smaller ones for reuse, which spares their page faults.
+REUSED_BLOCK_BYTES = 30_000_000
 
 
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS_A_COLLECTION)
+    bytes(REUSED_BLOCK_BYTES)
     from maptools.cli.app import application
     from maptools.cli.streams import GuardedStream
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -48,8 +49,13 @@ def _lines(name: str, value: Any) -> Iterable[bytes] | None:
         digits = np.full((len(value), 2 * value.shape[1] + 1), ord(","), np.uint8)
         digits[:, 0], digits[:, 1::2], digits[:, -1] = ord("["), value + ord("0"), ord("]")
         return map(bytes, digits)
-    # Adding zero turns -0.0 into 0.0, and a whole number needs no ".0".
-    return (json.encode((row + 0).tolist()).replace(b".0,", b",").replace(b".0]", b"]") for row in value)
+    return (_row_text(row.tobytes(), row.dtype) for row in value)
+
+
+@lru_cache(maxsize=512)  # from one save of a painting to the next, most rows are the same
+def _row_text(numbers: bytes, dtype: np.dtype[Any]) -> bytes:
+    """Adding zero turns -0.0 into 0.0, and a whole number needs no ".0"."""
+    return json.encode((np.frombuffer(numbers, dtype) + 0).tolist()).replace(b".0,", b",").replace(b".0]", b"]")
 
 
 def _grid_digest(grid: NDArray[Any]) -> str:

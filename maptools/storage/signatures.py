@@ -27,7 +27,7 @@ def sign_png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     if image.mode == "RGB":
         # Pillow tries every filter on every row, which takes ten times as long. A zero before a row means no filter.
-        rows = b"\0" + image.tobytes("raw", "RGB", 3 * image.width + 1)[:-1]
+        rows = b"\0" + memoryview(image.tobytes("raw", "RGB", 3 * image.width + 1))[:-1]
         buffer.write(_PNG_START)
         putchunk(buffer, b"IHDR", struct.pack(">2I5B", *image.size, *_RGB_IN_8_BITS))
         putchunk(buffer, b"IDAT", zlib_ng.compress(rows, 1))

@@ -296,7 +296,9 @@ def test_an_object_is_not_drowned_by_the_clearing_of_a_base(copies):
 
 
 def test_a_start_in_a_lake_does_not_grow_the_land_of_its_copies():
-    grid = stroked(np.full((64, 64), "g"), ("w", 2, 20, 24, 45), ("p", 4, 30, 6, 38), ("S", 9, 26))
+    grid = stroked(
+        np.full((64, 64), "g"), ("w", 2, 20, 24, 32), ("w", 7, 20, 24, 45), ("p", 4, 30, 6, 38), ("S", 9, 26)
+    )
     sheet = sheet_of(grid, mirror="radial10")
     sizes = np.bincount(Radial.RADIAL10.copy_of_cells(sheet.shape)[sheet.painted("plateau")])
     assert sizes.max() <= 1.5 * sizes[0]
