@@ -5,7 +5,6 @@ kept in the user's state folder. Each is named by its export's time, size and in
 """
 
 import json
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,14 +13,14 @@ from maptools.errors import InputError
 from maptools.project.load import is_sheet, locate_map
 from maptools.sheet.reading import read_sheet
 from maptools.storage.atomic import relative_link, state_of, write_files
+from maptools.storage.state import state_folder
 
 
 def record_path(export: Path) -> Path | None:
     """Where the origin of a file is kept, until that file is replaced. None if there is no such file."""
-    with suppress(RuntimeError):  # the user has no home
+    with suppress(InputError):  # the user has no home
         if state := state_of(export):
-            folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
-            return folder / "maptools" / "exports" / "{}-{}-{}.json".format(*state)
+            return state_folder() / "exports" / "{}-{}-{}.json".format(*state)
     return None
 
 

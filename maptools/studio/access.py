@@ -18,6 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
+from maptools.storage.state import state_folder
 
 KEY_BYTES = 32
 PORTS = range(20_000, 32_768)  # below those that systems hand out to outgoing connections
@@ -34,7 +35,7 @@ class Keyring:
     def __init__(self) -> None:
         self.problem = ""
         try:
-            self._key = _load_key(_state_folder() / "studio.key")
+            self._key = _load_key(_private_folder() / "studio.key")
         except InputError as error:
             self._key, self.problem = secrets.token_bytes(KEY_BYTES), str(error)
 
@@ -50,17 +51,13 @@ def write_redirect(address: str, port: int) -> Path:
     """Write a page that leads to the address, and that only this user can read."""
     link = html.escape(address)
     page = f'<!doctype html><meta http-equiv="refresh" content="0;url={link}"><a href="{link}">maptools studio</a>'
-    _write_private(path := _state_folder() / f"studio-{port}.html", page.encode())
+    _write_private(path := _private_folder() / f"studio-{port}.html", page.encode())
     return path
 
 
-def _state_folder() -> Path:
-    named = Path(os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_STATE_HOME", ""))
+def _private_folder() -> Path:
     with error_context("the studio's state folder"):
-        try:
-            folder = (named if named.is_absolute() else Path.home() / ".local" / "state") / "maptools"
-        except RuntimeError as error:
-            raise InputError("this account has no home folder") from error
+        folder = state_folder()
     with error_context(folder):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         if not _is_private(folder):

@@ -251,6 +251,16 @@ def test_an_export_needs_no_room_for_its_note(plain, monkeypatch):
     assert export_map(plain, "mission", "out").paths
 
 
+def test_a_relative_state_folder_is_ignored(plain, monkeypatch):
+    """As the XDG Base Directory Specification asks. It would put the notes in whichever folder is the current one."""
+    for variable in ("XDG_STATE_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(variable, "state")
+    monkeypatch.setattr(Path, "home", lambda: Path("home").absolute())
+    export_map(plain, "mission", "out")
+    assert not Path("state").exists()
+    assert contents("home/.local/state/maptools/exports")
+
+
 @pytest.mark.parametrize("source", ["v2.png", "v2.map.toml", "v2.json"])
 def test_a_copy_of_a_map_file_is_exported_under_its_own_name(source):
     for stem, paint in (("Kings Ford", "s"), ("v2", "m")):
