@@ -107,7 +107,7 @@ def _names(file: Path, picture: Path) -> bool:
 def _files_named_by(map_file: Path) -> Iterator[Path]:
     for value in read_toml(map_file, dict[str, Any]).values():
         if isinstance(value, str):
-            yield (map_file.parent / value).resolve()
+            yield bundled.typed_path(map_file.parent, value).resolve()
 
 
 def _has_a_start(path: Path, palette_files: Iterable[Path]) -> bool:

@@ -234,3 +234,10 @@ def test_a_name_that_is_not_utf_8_works_or_is_refused():
     for target, output in (("curated", "menu.json"), ("heightmap", f"{name}-heights.png")):
         with pytest.raises(InputError, match="not UTF-8"):
             export_map(f"{name}.json", target, output, force=True)
+
+
+def test_force_spares_a_picture_that_a_map_file_names_with_backslashes():
+    Path("ground").mkdir()
+    Image.new("L", (8, 8)).save("ground/heights.png")
+    Path("ground/other.map.toml").write_text(r"heights = '..\ground\heights.png'")
+    assert "blueprint" in run("palette", "-o", "ground/heights.png", "--force", status=2).stderr
