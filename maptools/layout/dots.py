@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from maptools.errors import InputError
 from maptools.game.model import START, Game
-from maptools.grid.arrays import Codes, Floats, cells_of
+from maptools.grid.arrays import Cell, Codes, Floats, cells_of
 from maptools.grid.components import Components
 from maptools.grid.radial import Mirror, Radial
 from maptools.grid.symmetry import Symmetry
@@ -19,12 +19,13 @@ from maptools.sheet.records import Item, Start
 
 
 class Dot(Struct, frozen=True):
-    """A dot of the painted part. `span` is how many cells across it is there."""
+    """A dot of the painted part. `span` is how many cells across it is there, and `cell` is one of its cells."""
 
     entry: Entry
     x: float
     y: float
     span: int
+    cell: Cell
 
     @property
     def is_start(self) -> bool:
@@ -88,8 +89,10 @@ def _patch_dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterat
     left, top, right, bottom = painted.boxes
     spans = np.zeros(patches.count + 1, int)
     np.maximum.at(spans, painted.maximum(patches.labels), np.maximum(right - left, bottom - top))
-    for number in np.unique(patches.labels.ravel()[patches.minimum(symmetry.sources(shape))[1:]]):
-        yield Dot(entry, float(xs[number]), float(ys[number]), int(spans[number]))
+    first_sources = patches.minimum(symmetry.sources(shape))
+    for number in np.unique(patches.labels.ravel()[first_sources[1:]]):
+        row, column = divmod(int(first_sources[number]), shape[1])
+        yield Dot(entry, float(xs[number]), float(ys[number]), int(spans[number]), (column, row))
 
 
 def _round_centroids(totals: Floats, patches: Components, side: int) -> Floats:

@@ -48,7 +48,7 @@ def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
 def check(bench: Workbench, message: messages.Draft) -> map_views.Verdict:
     draft = bench.draft(message)
     sheet = draft.convert()
-    return map_views.describe_map(sheet, judge(sheet), draft.revision.stamp_footprints(draft.reading.entries))
+    return map_views.describe_map(sheet, judge(sheet), draft.canvas.stamp_footprints())
 
 
 def measure(bench: Workbench, message: messages.Measure) -> fairness_view.Measures:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ from maptools.repaint.strokes import UNTOUCHED
 from maptools.studio.revision import Revision
 
 Position = tuple[float, float]
+
+
+class Footprint(NamedTuple):
+    """A stamp's palette entry, a canvas cell of its dot, and the canvas cells that it covers."""
+
+    entry: int
+    cell: int
+    cells: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +94,21 @@ class DraftCanvas:
         if under_pointer is not None and self.palette.is_dot[self.entries.flat[under_pointer]]:
             return under_pointer
         if dot and image and math.dist(image, position) <= reach:
-            own = (self.entries == self.palette.entries.index(dot.entry)) & self.revision.painted_part
-            return self._cell(_nearest(cells_of(own), (dot.x, dot.y)))
-        stamps = self.revision.stamp_footprints(self.entries) if footprints else []
+            return self._cell_of(dot)
+        stamps = self.stamp_footprints() if footprints else []
         return next((stamp.cell for stamp in stamps if under_pointer in stamp.cells), None)
+
+    def stamp_footprints(self) -> list[Footprint]:
+        """The footprint of each stamp's dot, whether or not the stamp can be placed."""
+        if not np.array([entry.kind is Kind.STAMP for entry in self.palette.entries]).take(self.entries).any():
+            return []  # without lifting the dots, as this is asked after every stroke
+        cells, footprints = self.revision.canvas_cells, []
+        for dot in (dot for dot in self._lifted[1] if dot.entry.kind is Kind.STAMP):
+            stamp = self.revision.stamp(dot.entry)
+            covered = np.ravel_multi_index((stamp.ys + int(dot.y), stamp.xs + int(dot.x)), cells.shape, mode="clip")
+            entry = self.palette.entries.index(dot.entry)
+            footprints.append(Footprint(entry, self._cell_of(dot), np.unique(cells.take(covered))))
+        return footprints
 
     def lift(self, cells: Iterable[int]) -> Codes:
         """Strokes that put the ground in place of the whole of each dot that has one of these cells."""
@@ -111,7 +131,8 @@ class DraftCanvas:
             raise InputError("There is no room for another dot.")
         y, x = divmod(cell := self._nearest_cell(position), free.shape[1])
         if not free[y, x]:
-            x, y = _nearest(cells_of(free), (x, y))
+            spots = cells_of(free)
+            x, y = spots[np.hypot(*(spots - (x, y)).T).argmin()].tolist()
             cell = y * free.shape[1] + x
         if moved is not None and (shape := self._shifted_shape(moved, cell, bare, free)) is not None:
             strokes[shape] = entry
@@ -135,7 +156,7 @@ class DraftCanvas:
     def find_covered(self, paint: Codes) -> list[int]:
         """The canvas cells where a sheet's `paint` is a stamp's, and not what the canvas has."""
         letters = self.palette.paint_codes
-        footprints = [stamp.cells for stamp in self.revision.stamp_footprints(self.entries)]
+        footprints = [stamp.cells for stamp in self.stamp_footprints()]
         cells = np.unique(np.concatenate([np.zeros(0, int), *footprints]))
         differs = paint[np.divmod(cells, self.entries.shape[1])] != letters[self.entries.flat[cells]]
         return list(cells[differs].tolist())
@@ -205,11 +226,10 @@ class DraftCanvas:
         cells.flat[self.revision.canvas_cells[spots]] = True
         return cells
 
+    def _cell_of(self, dot: Dot) -> int:
+        x, y = dot.cell
+        return y * int(self.entries.shape[1]) + x
+
     def _cell(self, position: Position) -> int | None:
         (height, width), (x, y) = self._whole.shape, (math.floor(along + 0.5) for along in position)
         return int(self.revision.canvas_cells[y, x]) if 0 <= x < width and 0 <= y < height else None
-
-
-def _nearest(spots: Ints, position: Position) -> Cell:
-    x, y = spots[np.hypot(*(spots - position).T).argmin()].tolist()
-    return x, y

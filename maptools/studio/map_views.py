@@ -17,8 +17,8 @@ from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import family_of
 from maptools.sheet.tiles import Tile
+from maptools.studio.canvas import Footprint
 from maptools.studio.replies import KeyEntry, Reply, Symbol
-from maptools.studio.revision import Footprint
 
 Place = tuple[float, float, float, float]  # x, y, yaw in degrees, and scale
 

@@ -3,27 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from maptools.grid.arrays import Codes, Ints, Mask
-from maptools.grid.components import Components
+from maptools.grid.arrays import Ints, Mask
 from maptools.layout.canvas import canvas_cells
 from maptools.layout.stamps import Stamp, read_stamp
 from maptools.options import Options
-from maptools.painting.palette import Kind, Palette
+from maptools.painting.palette import Entry, Palette
 from maptools.project.map_file import MapSource
 from maptools.studio.artwork import Artwork
 from maptools.studio.messages import Origin
-
-
-class Footprint(NamedTuple):
-    """A stamp's palette entry, a canvas cell of its dot, and the canvas cells that it covers."""
-
-    entry: int
-    cell: int
-    cells: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +25,7 @@ class Revision:
     source: MapSource
     saved: Options
     artwork: Artwork
-    _stamps: dict[int, Stamp] = field(default_factory=dict, init=False)
+    _stamps: dict[Entry, Stamp] = field(default_factory=dict, init=False)
 
     @property
     def palette(self) -> Palette:
@@ -55,19 +43,7 @@ class Revision:
         height, width = self.artwork.reading.entries.shape
         return self.source.options.mirror_mode.painted_part(self.canvas_cells.shape)[:height, :width]
 
-    def stamp_footprints(self, entries: Codes) -> list[Footprint]:
-        """The footprint of each stamp's dot on a canvas, whether or not the stamp can be placed."""
-        palette, (height, width) = self.palette, self.canvas_cells.shape
-        numbers = np.arange(entries.size).reshape(entries.shape)
-        footprints = []
-        for index, entry in enumerate(palette.entries):
-            if entry.kind is not Kind.STAMP or not (pixels := (entries == index) & self.painted_part).any():
-                continue
-            if index not in self._stamps:
-                self._stamps[index] = read_stamp(Path(entry.becomes), palette.game)
-            stamp, dots = self._stamps[index], Components(pixels, corners=True)
-            middles = (np.floor(dots.total(along)[1:] / dots.sizes[1:] + 0.5).astype(int) for along in dots.coordinates)
-            for cell, x, y in zip(dots.minimum(numbers)[1:].tolist(), *middles, strict=True):
-                covered = self.canvas_cells[(stamp.ys + y).clip(0, height - 1), (stamp.xs + x).clip(0, width - 1)]
-                footprints.append(Footprint(index, cell, np.unique(covered)))
-        return footprints
+    def stamp(self, entry: Entry) -> Stamp:
+        if entry not in self._stamps:
+            self._stamps[entry] = read_stamp(Path(entry.becomes), self.palette.game)
+        return self._stamps[entry]

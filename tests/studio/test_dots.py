@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import ImageFilter
 from playwright.sync_api import expect
 
-from maptools import InputError, Options, read_sheet
+from maptools import InputError, Options, convert, read_sheet
 from maptools.painting.palette import Kind
 from maptools.studio.canvas import DraftCanvas
 from maptools.studio.messages import Source
@@ -157,3 +157,15 @@ def test_a_village_is_dragged_by_any_part_and_takes_no_paint_that_it_would_hide(
         painter.save()
     assert np.array_equal(pixels("map.png"), picture_of(west_half(("n", 14, 36, 34, 56), ("V", 26, 14))))
     assert (letters(read_sheet("map.json").paint)[36:57, 14:35] == "n").all()
+
+
+@pytest.mark.parametrize("top", [14, 46])
+def test_a_stamp_is_outlined_where_it_is_laid(top):
+    """The middle of a 2x2 dot lies between cells, and is rounded toward the middle of the map."""
+    path = saved(meadow(("V", 30, top, 31, top + 1)))
+    with serving(path) as studio:
+        client = Client(studio)
+        [stamp] = client.ask("check", **client.draft())["stamps"]
+    paint = letters(convert(path, draft=True, schematic=False).sheet.paint)
+    assert (paint != "g").any()
+    assert set(np.flatnonzero(paint != "g")) <= set(stamp["cells"])
