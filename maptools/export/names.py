@@ -34,17 +34,11 @@ def file_stem(sheet: Sheet) -> str:
 
 def credits_of(sheet: Sheet) -> dict[str, str]:
     """The map's `author`, `licence` and `date`, and the `attribution` of its elevation data: those that it has."""
-    source = sheet.meta.get("source")
     given = {name: sheet.meta.get(name) for name in ("author", "licence", "date")}
-    given["attribution"] = source.get("attribution") if isinstance(source, dict) else None
+    given["attribution"] = sheet.ground_source.get("attribution")
     return {name: text for name, text in given.items() if text and isinstance(text, str)}
 
 
 def xml_text(text: str) -> str:
     """Without the characters that XML cannot hold, even escaped."""
     return _NOT_XML.sub("\ufffd", text)
-
-
-def one_line(text: str) -> str:
-    """The text with each run of white space and control characters replaced by one space."""
-    return " ".join(re.sub(r"[\x00-\x1f]", " ", text).split())

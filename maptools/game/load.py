@@ -12,10 +12,10 @@ from maptools import bundled
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
 from maptools.game.resolve import ENTRY_TABLES, Tables, check_types, diff_tables, merge, resolve
+from maptools.limits import MAX_EXTENDS
 from maptools.textfiles import read_toml
 
 DEFAULT_FILE = bundled.GAMES / "default.toml"
-MAX_EXTENDS = 16
 LOWER_CASE_TABLES = ("terrains", "movers")
 
 

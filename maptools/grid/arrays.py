@@ -1,7 +1,7 @@
 """Names for the kinds of array, and whole-grid views of each cell's neighbours."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -100,6 +100,20 @@ def cells_of(mask: Mask, area: Window | None = None) -> Ints:
     """The mask's cells as rows of (x, y), in reading order. A mask of an `area` gives cells of the whole grid."""
     cells = np.column_stack(nonzero(mask)[::-1])
     return np.add(cells, (area[1].start, area[0].start)) if area else cells
+
+
+def mask_of(cells: Ints | Iterable[Cell], shape: Shape, area: Window | None = None) -> Mask:
+    """The inverse of `cells_of`: rows of (x, y) as a mask of a grid of this shape, or of an `area` that holds them."""
+    xs, ys = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), int).reshape(-1, 2).T
+    rows, columns = (range(side)[part] for side, part in zip(shape, area or np.s_[:, :], strict=True))
+    mask = np.zeros((len(rows), len(columns)), bool)
+    mask[ys - rows.start, xs - columns.start] = True
+    return mask
+
+
+def values_at(grid: NDArray[Scalar], cells: Ints) -> NDArray[Scalar]:
+    """The grid's value at each row of (x, y)."""
+    return grid[cells[:, 1], cells[:, 0]]
 
 
 def middle_cell(cells: Ints) -> Cell:

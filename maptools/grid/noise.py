@@ -12,7 +12,7 @@ from maptools.grid.radial import Mirror, Radial
 from maptools.grid.symmetry import IDENTITY
 from maptools.grid.turning import cross_fade_turned
 
-_KNOTS_A_WAVE = 4
+KNOTS_A_WAVE = 4
 # The standard deviation that uniform numbers are left with by the filter and the spline of `Noise.waves`.
 _WAVE_DEVIATION = 0.068
 
@@ -35,7 +35,7 @@ class Noise:
         The knots are symmetric, so the waves cross a seam as they do any other line. They are symmetric only to
         within rounding, or interpolation on a radial map: mirror whatever is made from them.
         """
-        spacing = max(wavelength_cells / _KNOTS_A_WAVE, 1)
+        spacing = max(wavelength_cells / KNOTS_A_WAVE, 1)
         shape = tuple(2 * math.ceil(side / spacing / 2) + 8 for side in grid.fine_shape)
         # A wedge must reach as far as the corners.
         margin = math.ceil(shape[0] / math.sqrt(2)) - shape[0] // 2 if isinstance(self.mirror, Radial) else 0
@@ -44,7 +44,7 @@ class Noise:
         knots = blur(sum((image.grid(drawn) for image in images[1:]), drawn), 0.7)
         knots -= 0.6 * blur(knots, 1.5)  # without the longer waves, every part of the map gets its share
         if isinstance(self.mirror, Radial):
-            turned = cross_fade_turned(knots, self.mirror, _KNOTS_A_WAVE / 2, margin=margin, keep_variance=True)
+            turned = cross_fade_turned(knots, self.mirror, KNOTS_A_WAVE / 2, margin=margin, keep_variance=True)
             knots = np.pad(turned.astype(np.float32), margin)
         return magnify(knots / (_WAVE_DEVIATION * math.sqrt(len(images))), spacing / grid.step, grid.shape)
 

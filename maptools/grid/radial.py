@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather, read_only
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.symmetry import Seam, Symmetry
 
 MIN_COPIES, MAX_COPIES = 3, 16
 ONE = 1 << 20  # in fixed point
@@ -151,8 +151,8 @@ class Radial(StrEnum):
         return list(zip(xs.ravel().tolist(), ys.ravel().tolist(), strict=True))
 
     @property
-    def seams(self) -> list[tuple[tuple[float, float], tuple[float, float]]]:
-        """The lines between the wedges, from the middle to the circle, in shares of the map's side."""
+    def seams(self) -> list[Seam]:
+        """The lines between the wedges, from the middle to the circle."""
         cosines, sines = _cos_sin(2 * self.copies)[:, 1::2] / (2 * ONE)
         return [((0.5, 0.5), (0.5 - float(cos), 0.5 - float(sin))) for cos, sin in zip(cosines, sines, strict=True)]
 

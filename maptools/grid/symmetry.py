@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather
 
 Coordinate = TypeVar("Coordinate", int, float, Ints, Floats)
+Seam = tuple[tuple[float, float], tuple[float, float]]  # a line's two ends, in shares of the map's width and height
 
 
 class Transform(NamedTuple):
@@ -79,6 +80,18 @@ class Symmetry(StrEnum):
             2 if self in ("rot180", "x", "xy", "rot90", "octant") else 1,
             2 if self in ("y", "xy", "rot90", "octant") else 1,
         )
+
+    @property
+    def seams(self) -> list[Seam]:
+        """The lines along which the painted part meets its images."""
+        across, down = self.growth
+        lines: dict[Seam, bool] = {
+            ((0.5, 0), (0.5, 1)): across == 2,
+            ((0, 0.5), (1, 0.5)): down == 2,
+            ((0, 0), (1, 1)): _DIAGONAL in self.transforms,
+            ((1, 0), (0, 1)): _ANTIDIAGONAL in self.transforms,
+        }
+        return [line for line, is_seam in lines.items() if is_seam]
 
     def fits(self, shape: Shape) -> bool:
         return shape[0] == shape[1] or not any(transform.swap for transform in self.transforms)

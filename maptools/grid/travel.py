@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, mask_of, neighbours, values_at
 from maptools.grid.fields import Field
 
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
@@ -32,7 +32,7 @@ class Search:
 
     def distance_at(self, cells: Ints) -> Floats:
         """The distances of rows of (x, y)."""
-        return self.distance[cells[:, 1], cells[:, 0]]
+        return values_at(self.distance, cells)
 
     def path_to(self, x: int, y: int) -> list[Cell]:
         """The cells from a source to this one; empty when there is no way."""
@@ -43,10 +43,7 @@ class Search:
         visited: set[Cell] = set()
         for end in ends:
             visited.update(takewhile(lambda cell: cell not in visited, self._way_back(*end)))
-        mask = np.zeros(self.distance.shape, bool)
-        xs, ys = np.array(list(visited), int).reshape(-1, 2).T
-        mask[ys, xs] = True
-        return mask
+        return mask_of(visited, self.distance.shape)
 
     @cached_property
     def _padded(self) -> tuple[Any, Any]:

@@ -52,7 +52,7 @@ def _kept_symmetry(sheet: Sheet, *, despite_pins: bool) -> Symmetry:
     """
     if sheet.symmetry is not Symmetry.NONE and _grids_have(sheet, sheet.symmetry):
         return sheet.symmetry
-    modes = sorted(Symmetry, key=lambda mode: -len(mode.transforms))
+    modes = sorted(Symmetry, key=lambda mode: -mode.copies)
     of_grids = [mode for mode in modes if _grids_have(sheet, mode)]
     of_pins = next(mode for mode in of_grids if _pins_have(sheet, mode))
     return of_grids[0] if despite_pins and of_pins is Symmetry.NONE else of_pins

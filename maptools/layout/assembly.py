@@ -31,7 +31,7 @@ def assemble(
     """Mirror, lift the pins, place the stamps and set the base heights, on real ground if there is `elevation`."""
     map_id, mirror, cell_m, game = options.id or "map", options.mirror_mode, options.cell_m, palette.game
     symmetry = mirror.exact
-    entries = whole_entries(reading.entries, mirror, full_canvas=options.full_canvas)
+    entries = whole_entries(reading.entries, options)
     ground, dots = lift_dots(entries, palette, mirror)
     starts, objects = pins_of(dots, mirror, entries.shape, ffa=options.ffa)
     site = None

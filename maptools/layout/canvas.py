@@ -11,6 +11,7 @@ from maptools.grid.arrays import Codes, Floats, Ints, Mask, Scalar, Shape
 from maptools.grid.components import Components
 from maptools.grid.radial import Mirror, Radial
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, require_at_most
+from maptools.options import Options
 from maptools.painting.palette import Palette
 from maptools.sheet.painting_notes import UnreadDot
 
@@ -19,28 +20,28 @@ ALREADY_SYMMETRIC_SHARE = 0.9
 OPPOSITE_WITHIN_SHARE, TWIN_WITHIN_SHARE = 0.12, 0.06
 
 
-def whole_map(canvas: NDArray[Scalar], symmetry: Mirror, *, full_canvas: bool) -> NDArray[Scalar]:
+def whole_map(canvas: NDArray[Scalar], options: Options) -> NDArray[Scalar]:
     """Mirror a canvas, which holds the painted part alone or, with `full_canvas`, is the size of the map."""
-    height, width = canvas.shape
+    (height, width), symmetry = canvas.shape, options.mirror_mode
     if not symmetry.fits(canvas.shape):
         raise InputError(f"--mirror {symmetry} needs a square painting, and this is {width}x{height} cells")
-    if full_canvas:
+    if options.full_canvas:
         return symmetry.mirror(canvas)
     across, down = symmetry.growth
     require_at_most(max(width * across, height * down), MAX_CELLS_A_SIDE, "cells a side after mirroring")
     return symmetry.unfold(canvas)
 
 
-def canvas_cells(canvas_shape: Shape, mirror: Mirror, *, full_canvas: bool) -> Ints:
+def canvas_cells(canvas_shape: Shape, options: Options) -> Ints:
     """For each cell [y, x] of the whole map, the flat index of the canvas cell that paints it, for any mirror."""
     numbers = np.arange(canvas_shape[0] * canvas_shape[1], dtype=np.int32).reshape(canvas_shape[:2])
-    return whole_map(numbers, mirror, full_canvas=full_canvas)
+    return whole_map(numbers, options)
 
 
-def whole_entries(canvas: Codes, mirror: Mirror, *, full_canvas: bool) -> Codes:
+def whole_entries(canvas: Codes, options: Options) -> Codes:
     """What `lift_dots` takes: the whole map or, since a dot may lie across a seam, a radial canvas as it is."""
-    whole = whole_map(canvas, mirror, full_canvas=full_canvas)
-    return canvas if isinstance(mirror, Radial) else whole
+    whole = whole_map(canvas, options)
+    return canvas if isinstance(options.mirror_mode, Radial) else whole
 
 
 def find_unread_dots(canvas: Codes, mirrored: Codes, painted: Mask, palette: Palette) -> Iterator[UnreadDot]:
@@ -77,7 +78,7 @@ def sign_of_whole_canvas(entries: Codes, starts: Sequence[tuple[float, float]], 
     shaped_like_a_half = (down == 1 and width < height) or (across == 1 and width >= 2 * height)
     if not shaped_like_a_half and len(np.unique(entries[~symmetry.painted_part(entries.shape)])) == 1:
         return "its far side is blank"
-    if not shaped_like_a_half and len(symmetry.transforms) == 2 and len(starts) > 1:
+    if not shaped_like_a_half and symmetry.copies == 2 and len(starts) > 1:
         image, near = symmetry.transforms[1], OPPOSITE_WITHIN_SHARE * max(entries.shape)
         images = [image.point(*start, entries.shape) for start in starts]
         if all(

@@ -47,7 +47,7 @@ def painting_notes(
     painted = options.mirror_mode.painted_part(sheet.shape)[on_canvas]
     unread = []
     if not painted.all():
-        mirrored = whole_map(reading.entries, options.mirror_mode, full_canvas=options.full_canvas)[on_canvas]
+        mirrored = whole_map(reading.entries, options)[on_canvas]
         unread = list(islice(find_unread_dots(reading.entries, mirrored, painted, palette), MAX_NOTES_EACH))
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,

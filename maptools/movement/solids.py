@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.game.model import START
 from maptools.grid.arrays import Cell, Mask, Window, widen
 from maptools.grid.symmetry import Symmetry, Transform
 from maptools.movement.network import Pin
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
 
 
 def footprint_side(sheet: Sheet, pin: Pin) -> int:
-    return sheet.game.object_type(START if isinstance(pin, Start) else pin.type).footprint_cells
+    return sheet.game.object_type(pin.type).footprint_cells
 
 
 def footprint(sheet: Sheet, pin: Pin) -> Window:

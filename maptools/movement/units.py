@@ -15,9 +15,9 @@ from maptools.sheet.records import Start, Unit
 def units_by_mover(sheet: Sheet) -> dict[str, list[Unit]]:
     """The units that are on the map, by domain. One whose mover the game has disabled is in none."""
     domains = {kind: sheet.game.unit_mover(kind) for kind in {unit.type for unit in sheet.units}}
-    groups, right, bottom = defaultdict(list), sheet.width - 0.5, sheet.height - 0.5
+    groups = defaultdict(list)
     for unit in sheet.units:
-        if (domain := domains[unit.type]) and -0.5 <= unit.x <= right and -0.5 <= unit.y <= bottom:
+        if (domain := domains[unit.type]) and sheet.contains(unit.x, unit.y):
             groups[domain].append(unit)
     return groups
 

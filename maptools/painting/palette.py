@@ -15,12 +15,11 @@ from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game
 from maptools.game.model import START, Game
 from maptools.grid.arrays import Codes, Mask
-from maptools.limits import require_at_most
+from maptools.limits import MAX_EXTENDS, require_at_most
 from maptools.textfiles import parse_as, read_toml
 
 MAX_ENTRIES = 255
 MAX_COLOURS = 1024
-MAX_EXTENDS = 16
 
 
 class Kind(StrEnum):

@@ -22,13 +22,13 @@ from maptools.painting.read import Reading, read_paint
 from maptools.project.map_file import MapSource, encode_map_file, open_map, remarks_on_no_map_file, with_rules_inlined
 from maptools.project.publish import Destination, Outcome
 from maptools.project.recorded import heights_files, require_no_option_dropped, with_record
-from maptools.project.sources import PAINTING, describe_option_file, describe_painting
+from maptools.project.sources import describe_option_file, describe_painting
 from maptools.project.textures import refresh_textures
 from maptools.render.plan import Overlay
 from maptools.rules.ruler import judge, settings_for
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.provenance import SourceFile
+from maptools.sheet.provenance import PAINTING, SourceFile
 from maptools.sheet.reading import read_sheet
 from maptools.storage.signatures import is_drawing
 from maptools.textfiles import parse_as
@@ -200,7 +200,7 @@ def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Ove
     if name.lower() not in (choices := ("doubt", *OVERLAYS)):
         raise unknown("overlay", name, choices)
     if name.lower() == "doubt":
-        return doubt_overlay(whole_map(reading.guessed, options.mirror_mode, full_canvas=options.full_canvas))
+        return doubt_overlay(whole_map(reading.guessed, options))
     return make_overlay(name, sheet)
 
 

@@ -11,7 +11,7 @@ from maptools.painting.read import Reading
 from maptools.project.new import require_new_blueprint
 from maptools.project.repainting import Original
 from maptools.render.comparison import draw_comparison
-from maptools.repaint.mend import Change, summarise
+from maptools.repaint.mend import Change, describe_mending
 from maptools.repaint.players import add_players
 from maptools.repaint.search import Mender
 from maptools.repaint.strokes import StrokedCanvas
@@ -68,7 +68,7 @@ def mend(
             if teams and len(trial.sheet.starts) < players:  # the copy could not be converted with these teams
                 raise InputError(NO_ROOM.format(players))
     trial = (mender := Mender(trial)).mend_all(trial)
-    copy, changes = original.repaint(trial.strokes, exact=False), summarise(before, trial).changes
+    copy, changes = original.repaint(trial.strokes, exact=False), describe_mending(before, trial).changes
     report, remarks = judge(copy.sheet), list(copy.remarks)
     if players is not None and len(copy.sheet.starts) < players:
         remarks.append(NO_ROOM.format(players))

@@ -76,9 +76,7 @@ def new(
         if cover and CREDIT not in (options.attribution or ""):
             options = options.updated(attribution="; ".join(filter(None, (options.attribution, CREDIT))))
     else:
-        entries = starter_entries(players, side, options.mirror_mode, conversion.palette)
-    if options.full_canvas and options.mirror_mode.growth != (1, 1) and not conversion.elevation:
-        entries = options.symmetry.unfold(entries)
+        entries = starter_entries(players, side, options, conversion.palette)
     image = paint_entries(entries, conversion.palette)
     reading = conversion.read(as_picture(image))
     sheet = conversion.sheet(reading)

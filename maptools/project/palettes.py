@@ -15,7 +15,7 @@ from maptools.render.swatch import Chip, draw_swatches
 from maptools.storage.atomic import relative_link, write_files
 from maptools.storage.ownership import require_replaceable
 from maptools.storage.signatures import is_signed, sign_png, sign_text
-from maptools.wording import plural
+from maptools.wording import one_line, plural
 
 PAINT_NET_MAX_COLOURS = 96
 MAX_CLOSE_PAIRS = 8
@@ -70,22 +70,18 @@ def _encode_swatches(palette: Palette) -> bytes:
 
 
 def _encode_gimp(palette: Palette) -> bytes:
-    rows = ["{:3} {:3} {:3}\t{}\n".format(*entry.colours[0], _one_line(entry.name)) for entry in palette.paintable]
+    rows = ["{:3} {:3} {:3}\t{}\n".format(*entry.colours[0], one_line(entry.name)) for entry in palette.paintable]
     return sign_text(f"GIMP Palette\nName: maptools {_title(palette)}\nColumns: 7\n#\n{''.join(rows)}", "#")
 
 
 def _encode_paint_net(palette: Palette) -> bytes:
     if len(palette.paintable) > PAINT_NET_MAX_COLOURS:
         raise InputError(f"Paint.NET holds {PAINT_NET_MAX_COLOURS} colours, and {palette.name} has more")
-    rows = [f"; {_one_line(entry.name)}\nFF{bytes(entry.colours[0]).hex().upper()}\n" for entry in palette.paintable]
+    rows = [f"; {one_line(entry.name)}\nFF{bytes(entry.colours[0]).hex().upper()}\n" for entry in palette.paintable]
     return sign_text(f"; Paint.NET palette: maptools {_title(palette)}\n{''.join(rows)}", ";")
 
 
 def _title(palette: Palette) -> str:
     """The names of the game and of the palette, less whichever is the default."""
     names = [palette.game.title] * bool(palette.game.files) + [palette.name] * (palette.name != "default")
-    return _one_line(", ".join(names) or palette.name)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return one_line(", ".join(names) or palette.name)

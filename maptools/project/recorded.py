@@ -16,7 +16,7 @@ from maptools.options.kinds import FILE, NAME_OR_FILE, normalise_text
 from maptools.project.map_file import RULE_TABLES, MapSource, files_in, with_rules_inlined
 from maptools.rules.settings import Thresholds
 from maptools.sheet.model import Sheet
-from maptools.sheet.provenance import SourceFile
+from maptools.sheet.provenance import PAINTING, SourceFile
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.sheet.standards import DEFAULT_CELL_M
 from maptools.sheet.writing import digest
@@ -148,7 +148,7 @@ def describe_changes(earlier: Sheet, sheet: Sheet) -> list[str]:
         for name in SPECS
         if before.get(name) != after.get(name) and name not in unused_options(sheet)
     ]
-    old, new = (made.provenance.sources.get("painting") for made in (earlier, sheet))
+    old, new = (made.provenance.sources.get(PAINTING) for made in (earlier, sheet))
     if old and new and old.name != new.name:
         changes.insert(0, f"the painting was {old.name} and is now {new.name}")
     return [f"Changed from the earlier sheet: {'; '.join(changes)}."] if changes else []
@@ -181,7 +181,7 @@ def _find_elevation(recorded: SourceFile | None, folders: Iterable[Path]) -> Pat
 
 def _older_record(sheet: Sheet) -> dict[str, Any]:
     """A sheet of version 0.1 records four options. The rest are read from its fields."""
-    made, source = sheet.provenance, sheet.meta.get("source") or {}
+    made = sheet.provenance
     palette, heights = made.options.get("palette", "default"), made.options.get("heights")
     usual = msgspec.to_builtins(Thresholds())
     values = {
@@ -206,7 +206,7 @@ def _older_record(sheet: Sheet) -> dict[str, Any]:
         "height_range": heights.get("rangeM"),
         "height_encoding": heights.get("encoding"),
         "sea_level": heights.get("seaLevelM"),
-        "attribution": source.get("attribution"),
+        "attribution": sheet.ground_source.get("attribution"),
     }
 
 

@@ -64,8 +64,7 @@ class Original:
 
     @cached_property
     def canvas(self) -> StrokedCanvas:
-        options = self.conversion.options
-        cells = canvas_cells(self.reading.entries.shape, options.mirror_mode, full_canvas=options.full_canvas)
+        cells = canvas_cells(self.reading.entries.shape, self.conversion.options)
         return StrokedCanvas(self.conversion.palette, cells, self._read, self.conversion.sheet)
 
     @cached_property

@@ -31,10 +31,8 @@ from maptools.project.recorded import (
     unused_options,
 )
 from maptools.sheet.model import Sheet
-from maptools.sheet.provenance import SourceFile
+from maptools.sheet.provenance import PAINTING, SourceFile
 from maptools.sheet.writing import checksum
-
-PAINTING = "painting"
 
 
 def describe_painting(path: Path, picture: Picture) -> SourceFile:

@@ -9,8 +9,6 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from maptools.colours import Rgb
 from maptools.grid.arrays import Codes, Mask
-from maptools.grid.radial import Mirror, Radial
-from maptools.grid.symmetry import Symmetry
 from maptools.movement.domains import ferry_reach
 from maptools.movement.network import Network
 from maptools.render import markers, style
@@ -28,20 +26,6 @@ DASH_PX = 7
 _DESATURATION = [min(2 * opacity, 255) for opacity in range(256)]
 MIN_RING_PX = 23
 LABEL_ROOM_PX = (28, 22)  # across and down, from the middle of a label to that of a pin or another label
-# Seams as lines across the unit square.
-_VERTICAL, _HORIZONTAL = ((0.5, 0), (0.5, 1)), ((0, 0.5), (1, 0.5))
-_DIAGONAL, _ANTIDIAGONAL = ((0, 0), (1, 1)), ((1, 0), (0, 1))
-SEAMS: dict[Symmetry, list[tuple[Point, Point]]] = {
-    Symmetry.NONE: [],
-    Symmetry.ROT180: [_VERTICAL],
-    Symmetry.X: [_VERTICAL],
-    Symmetry.Y: [_HORIZONTAL],
-    Symmetry.XY: [_VERTICAL, _HORIZONTAL],
-    Symmetry.ROT90: [_VERTICAL, _HORIZONTAL],
-    Symmetry.DIAG: [_DIAGONAL],
-    Symmetry.ANTIDIAG: [_ANTIDIAGONAL],
-    Symmetry.OCTANT: [_VERTICAL, _HORIZONTAL, _DIAGONAL, _ANTIDIAGONAL],
-}
 
 
 @dataclass(frozen=True)
@@ -62,10 +46,6 @@ class Overlay:
     wash: Codes | None = None
     lines: Sequence[Line] = ()
     domain: str = "ground"
-
-
-def seams_of(mirror: Mirror) -> list[tuple[Point, Point]]:
-    return mirror.seams if isinstance(mirror, Radial) else SEAMS[mirror]
 
 
 def unreached_land(sheet: Sheet) -> Mask:
@@ -122,7 +102,7 @@ class _Plan:
             self.put(markers.prop_symbol(family, radius), prop.x, prop.y)
 
     def seams(self) -> None:
-        for first, last in seams_of(declared_mirror(self.sheet)):
+        for first, last in declared_mirror(self.sheet).seams:
             ends = np.array([first, last]) * self.image.size
             stops = np.linspace(ends[0], ends[1], int(math.dist(*ends) / DASH_PX) // 2 * 2 + 2).tolist()
             self.pen.line(ends.ravel().tolist(), (*style.SHADOW, 70))

@@ -14,6 +14,7 @@ from maptools.movement.units import unit_yaw
 from maptools.render import markers, style
 from maptools.sheet.model import Sheet
 from maptools.sheet.scenario import Objective, Zone
+from maptools.wording import one_line
 
 Point = tuple[float, float]
 Projection = Callable[[float, float], Point]
@@ -118,7 +119,7 @@ def zone_border(zone: Zone, sheet: Sheet) -> list[Point]:
 def _draw_label(
     pen: ImageDraw.ImageDraw, text: str, colour: Rgb, outline: Sequence[Point], size: tuple[int, int]
 ) -> None:
-    text, font = " ".join(text.split()), style.font(13, bold=True)
+    text, font = one_line(text), style.font(13, bold=True)
     text = text if len(text) <= MAX_LABEL_LETTERS else text[: MAX_LABEL_LETTERS - 1] + "…"
     xs, ys = zip(*outline, strict=True)
     half = font.getlength(text) / 2 + 5

@@ -10,6 +10,7 @@ from maptools.render.plan import Overlay, draw_plan, unreached_land
 from maptools.render.scenario import mission_paragraphs
 from maptools.rules.findings import Finding, Report, Severity
 from maptools.sheet.model import Sheet
+from maptools.wording import one_line
 
 PLAN_PX = 1000
 LEFT_PX, TOP_PX, GUTTER_PX, LEGEND_PX, MIN_PLAN_WIDTH_PX = 52, 104, 28, 215, 620
@@ -65,7 +66,7 @@ def _mission_lines(sheet: Sheet, width_px: int) -> list[str]:
 
 def fit_text(text: str, size: int, width_px: float, *, bold: bool = False) -> str:
     """A user's text on one line, cut to a width."""
-    text = " ".join(text[:200].split())
+    text = one_line(text[:200])
     while len(text) > 1 and style.font(size, bold=bold).getlength(text) > width_px:
         text = text[:-2] + "…"
     return text

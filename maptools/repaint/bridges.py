@@ -8,9 +8,19 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Ints, Mask, Window, cells_of, dilate, line_cells, widen
+from maptools.grid.arrays import (
+    Cell,
+    Ints,
+    Mask,
+    Window,
+    cells_of,
+    dilate,
+    line_cells,
+    mask_of,
+    values_at,
+    widen,
+)
 from maptools.grid.components import Components
-from maptools.repaint.strokes import StrokedCanvas
 from maptools.repaint.trial import Edit, Paint, Trial
 from maptools.rules.bridges import Decks
 from maptools.rules.context import RuleContext
@@ -54,9 +64,8 @@ class Deck(NamedTuple):
         return widen((along, across) if self.upright else (across, along), margin)
 
 
-def lay_bridge(canvas: StrokedCanvas, strokes: Codes, start: Cell, end: Cell, width: int) -> Paint:
+def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
     """The studio's tool: a bridge near a drag or, after a click, over the shortest way across."""
-    trial = Trial(canvas, strokes)
     for name in ("bridge", "road"):
         if trial.terrain_entry(name) is None:
             raise InputError(f"No bridge can be painted, as the palette has no colour for {name}.")
@@ -131,14 +140,14 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
     for x, y in ends.tolist():
         if sheet.steps[y, x] or sheet.ramps[y, x]:
             return f"its end at {context.at((x, y))} is on high ground, and a deck lies level with the plain"
-    for x, y in cells[trial.dots[cells[:, 1], cells[:, 0]]].tolist():
+    for x, y in cells[values_at(trial.dots, cells)].tolist():
         return f"the dot at {context.at((x, y))} is in its way"
     area = deck.window(margin=context.thresholds.bridge_most_width_cells + 1)
-    own = _mask_of(cells, sources, area)
+    own = mask_of(cells, sheet.shape, area)
     images = np.isin(sources[area], sources[area][own])
     others = sheet.game.mask(sheet.paint[area], "bridge")
     if replaced is not None:
-        others &= ~np.isin(sources[area], sources[replaced[:, 1], replaced[:, 0]])
+        others &= ~np.isin(sources[area], values_at(sources, replaced))
     for neighbour, mask in (("its own mirror image", images), ("another bridge", images | others)):
         pieces = Components(mask)
         number = pieces.labels[own][0]
@@ -147,16 +156,9 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
         is_rectangle = (pieces.labels[rows, columns] == number).all()
         if not is_rectangle or width > context.thresholds.bridge_most_width_cells:
             return f"it would run into {neighbour}"
-    for x, y in ends[sheet.cliffs[ends[:, 1], ends[:, 0]] & sheet.is_dem].tolist():
+    for x, y in ends[values_at(sheet.cliffs, ends) & sheet.is_dem].tolist():
         return f"its end at {context.at((x, y))} is on {ground_name(sheet, x, y)}"
     return ""
-
-
-def _mask_of(cells: Ints, grid: Ints, area: Window) -> Mask:
-    """Rows of (x, y) as a mask of a window of the grid."""
-    mask = np.zeros(grid[area].shape, bool)
-    mask[cells[:, 1] - area[0].start, cells[:, 0] - area[1].start] = True
-    return mask
 
 
 def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_CELLS) -> Paint:
@@ -183,7 +185,7 @@ def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     limits, (x, y) = trial.context.thresholds, cells[0].tolist()
     (left, top), (right, bottom) = cells.min(axis=0), cells.max(axis=0) + 1
     area = widen(np.s_[top:bottom, left:right], 2)
-    old = _mask_of(cells, trial.canvas.cells, area)
+    old = mask_of(cells, trial.sheet.shape, area)
     outline = dilate(old) & ~old
     gap = max(trial.context.shared(_spannable), key=lambda gap: np.count_nonzero(gap[area] & outline))
     if gap[area][outline].sum() < MIN_SPANNED_SHARE * outline.sum() or trial.terrain_entry("bridge") is None:
@@ -206,7 +208,7 @@ def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
 def _erase_around(trial: Trial, deck: Deck, old: Mask, area: Window) -> Paint:
     """Paint what is left of an old deck with what lies beside it, so that the banks run on up to the new one."""
     sources, new = trial.canvas.cells, deck.cells()
-    left_over = old & ~np.isin(sources[area], sources[new[:, 1], new[:, 0]])
+    left_over = old & ~np.isin(sources[area], values_at(sources, new))
     if not left_over.any() or not (around := ~old & ~trial.dots[area]).any():
         return {}
     # A step along the deck counts for so much that each cell takes its paint from straight across.

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Ints, Mask, window
+from maptools.grid.arrays import Cell, Ints, Mask, values_at, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.radial import Radial
@@ -112,7 +112,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
     One projects from the rim, or is cut into it. The rest of the crossing is levelled to the ramp's head and foot.
     """
     sheet = trial.sheet
-    steps = sheet.steps[cells[:, 1], cells[:, 0]]
+    steps = values_at(sheet.steps, cells)
     high, low = int(steps[0]), int(steps[-1])
     if (ramp := trial.terrain_entry("ramp")) is None:
         return
@@ -130,7 +130,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         upper = np.concatenate([_brush(cells[1:below], 1), band(head - LANDING_CELLS, head, reach)])
         lower = np.concatenate([_brush(beyond, 1), band(head, foot + LANDING_CELLS, reach)])
         sides = trial.on_map(band(head, foot, reach + 1))
-        beside = set(trial.canvas.cells[sides[:, 1], sides[:, 0]].tolist())
+        beside = set(values_at(trial.canvas.cells, sides).tolist())
         raised = _level(trial, upper[(upper - origin) @ downhill < head], high, place)
         paint = {index: entry for index, entry in raised.items() if index not in beside}
         # A ramp's side would be a cliff above water, so it gets a bank.
@@ -151,7 +151,7 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
 
 def _is_wet(trial: Trial, cells: Ints) -> Mask:
     """Which of these rows of (x, y) are water or lava."""
-    return trial.sheet.game.mask(trial.sheet.paint[cells[:, 1], cells[:, 0]], "water", "lava")
+    return trial.sheet.game.mask(values_at(trial.sheet.paint, cells), "water", "lava")
 
 
 def _level(trial: Trial, cells: Ints, step: int, near: Cell) -> Paint:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, widen
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, values_at, widen
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.layout.stamps import read_stamp
@@ -126,7 +126,7 @@ def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:
     spacing = max(SITE_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
     for entry in islice(dot_entries(trial.canvas.palette, addition.name), 1):
         for cells in addition.choices:
-            for x, y in cells[free[cells[:, 1], cells[:, 0]]][:1].tolist():
+            for x, y in cells[values_at(free, cells)][:1].tolist():
                 action = f"Added a dot of {trial.canvas.palette.entries[entry].name}"
                 edits.append(Edit(action, (x, y), {int(sources[y, x]): entry}, keeps_pins=False))
                 free &= ~ndimage.maximum_filter(sources == sources[y, x], 2 * spacing - 1)

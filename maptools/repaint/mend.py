@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes
+from maptools.grid.arrays import Cell
 from maptools.repaint.search import REMEDIES, Mender
-from maptools.repaint.strokes import StrokedCanvas
 from maptools.repaint.trial import Paint, Trial
 from maptools.rules.findings import Finding
 
@@ -43,9 +42,8 @@ def has_remedy(finding: Finding) -> bool:
     return finding.rule in REMEDIES and (bool(finding.cells) or finding.rule == "oil-short")
 
 
-def mend_finding(canvas: StrokedCanvas, strokes: Codes, rule: str, cells: Sequence[Cell]) -> Mending:
+def mend_finding(trial: Trial, rule: str, cells: Sequence[Cell]) -> Trial:
     """Mend the finding of a rule that has these cells, or raise `InputError`."""
-    trial = Trial(canvas, strokes)
     if rule not in REMEDIES:
         raise InputError(f"No paint mends {rule}.")
     violation = next((v for v in trial.violations(rule) if not cells or tuple(v.cells[0]) == tuple(cells[0])), None)
@@ -53,16 +51,11 @@ def mend_finding(canvas: StrokedCanvas, strokes: Codes, rule: str, cells: Sequen
         raise InputError("This finding is no longer on the map.")
     if not (mended := Mender(trial).mend_violation(trial, rule, violation)):
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is. Paint it by hand.")
-    return summarise(trial, mended)
-
-
-def mend_all(canvas: StrokedCanvas, strokes: Codes) -> Mending:
-    """Mend all that can be mended."""
-    trial = Trial(canvas, strokes)
-    return summarise(trial, mend_trial(trial))
+    return mended
 
 
 def mend_trial(trial: Trial, *, warnings: bool = True) -> Trial:
+    """Mend all that can be mended."""
     return Mender(trial).mend_all(trial, warnings=warnings)
 
 
@@ -74,7 +67,7 @@ def is_as_sound(planned: Trial, actual: Trial) -> bool:
     return not has_more and not any(Mender(planned).worse_rules(planned, actual))
 
 
-def summarise(before: Trial, after: Trial) -> Mending:
+def describe_mending(before: Trial, after: Trial) -> Mending:
     changed = np.flatnonzero(after.strokes != before.strokes)
     changes = (
         Change(

@@ -7,7 +7,7 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, cells_of, middle_cell
+from maptools.grid.arrays import Cell, Ints, cells_of, middle_cell, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.movement.fairness import resource_claims, spread_percent
@@ -126,7 +126,7 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     searches = [ground.search(team) for team in teams]
     if len(searches) < 2 or not len(cells):
         return []
-    travel = np.array([search.distance[cells[:, 1], cells[:, 0]] for search in searches])
+    travel = np.array([values_at(search.distance, cells) for search in searches])
     contested = np.flatnonzero(resource_claims(travel).max(axis=0) <= MAX_CONTESTED_CLAIM)
     contested = contested[:: len(contested) // MAX_CONTESTED_SITES + 1]
     if not len(contested):

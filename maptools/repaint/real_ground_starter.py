@@ -68,7 +68,7 @@ def ground_entries(
         classes = read_land_cover(land_cover, elevation, needed)
         for value, name in TERRAINS.items():
             entries[:rows, :columns][classes == value] = palette.paints.get(name, grass)
-        entries = whole_map(entries[:rows, :columns], symmetry, full_canvas=options.full_canvas)
+        entries = whole_map(entries[:rows, :columns], options)
     paint = palette.paint_codes
     lakes = palette.game.mask(paint, "water")[entries] & ~ground.sea
     # A lake is dug down to the water level, so its shore may become a cliff.

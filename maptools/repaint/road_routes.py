@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask, cells_of, line_cells, neighbours
+from maptools.grid.arrays import Floats, Ints, Mask, cells_of, line_cells, mask_of, neighbours, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.grid.travel import TravelGraph, is_clear
@@ -29,9 +29,7 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
     ground, cost = Network(sheet.cleared()), _cell_costs(sheet)
     graph, lines = TravelGraph(sheet.drivable, cost), np.zeros(sheet.shape, bool)
     first_starts = {land: start for start in reversed(sheet.starts) if (land := ground.land_of(start))}
-    roots = np.zeros(sheet.shape, bool)
-    for x, y in (ground.entry_cells(start)[0] for start in first_starts.values()):
-        roots[y, x] = True
+    roots = mask_of((ground.entry_cells(start)[0] for start in first_starts.values()), sheet.shape)
     oils, mirror = sheet.resources, declared_mirror(sheet)
     for pins in (sheet.starts, oils):
         goals = np.array([ground.entry_cells(pin)[0] for pin in pins if ground.land_of(pin) in first_starts], int)
@@ -89,5 +87,5 @@ def _straighten(path: Ints, cost: Floats, open_cells: Mask) -> Iterator[Ints]:
 
 
 def _path_cost(steps: Ints, cost: Floats) -> float:
-    cell_costs = cost[steps[:, 1], steps[:, 0]]
+    cell_costs = values_at(cost, steps)
     return math.fsum(np.sqrt(abs(np.diff(steps, axis=0)).sum(axis=1)) * (cell_costs[1:] + cell_costs[:-1]) / 2)

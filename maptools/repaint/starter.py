@@ -10,6 +10,8 @@ from maptools.game.model import Game
 from maptools.grid.arrays import Cell, Codes, cells_of, window
 from maptools.grid.radial import Mirror, Radial, inscribed_disc
 from maptools.grid.symmetry import Symmetry
+from maptools.movement.fairness import spread_percent
+from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.sheet.standards import standard_side
 
@@ -75,8 +77,9 @@ def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -
     return [(cell(player, radius), cell(player, radius - OIL_INSET_CELLS)) for player in range(players)]
 
 
-def starter_entries(players: int, side: int, symmetry: Mirror, palette: Palette) -> Codes:
-    """The part of the map that is to be painted, as indices of the palette's entries."""
+def starter_entries(players: int, side: int, options: Options, palette: Palette) -> Codes:
+    """The canvas, as indices of the palette's entries."""
+    symmetry = options.mirror_mode
     across, down = symmetry.growth
     side += side % max(across, down)
     places = ring(players, side, symmetry)
@@ -87,7 +90,8 @@ def starter_entries(players: int, side: int, symmetry: Mirror, palette: Palette)
     for start, oil in places:
         entries[window(*start, 1)] = palette.index(Kind.PIN, "start")
         entries[window(*oil, 1)] = palette.index(Kind.PIN, palette.game.main_resource.lower())
-    return cut_canvas(entries, symmetry, palette)[: side // down, : side // across]
+    whole = cut_canvas(entries, symmetry, palette)
+    return whole if options.full_canvas else whole[: side // down, : side // across]
 
 
 def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, Cell]]:
@@ -103,7 +107,7 @@ def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, C
         travel = 70 * np.maximum(across, down) + 29 * np.minimum(across, down)  # 99 / 70 is the root of 2
         is_first = travel == travel.min(axis=0)
         held = (is_first & (is_first.sum(axis=0) == 1)).sum(axis=1)
-        spreads[share] = 100 * (1 - held.min() / held.max())
+        spreads[share] = spread_percent(held)
         if spreads[share] <= FAIR_LAND_SPREAD_PERCENT:
             break
     return ring(players, side, mirror, min(spreads, key=spreads.__getitem__))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Mask, neighbours
+from maptools.grid.arrays import Floats, Mask, neighbours, values_at
 from maptools.grid.components import Components
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.remedies import Erase, Rebridge, Remedies, Remedy, Repaint
@@ -131,7 +131,7 @@ def _rebuild(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     strokes, limits, (x, y) = context.shared(_unsound_strokes), context.thresholds, violation.cells[0]
     cells = strokes.cells(number := strokes.labels[y, x])
     cells = cells[np.argsort(abs(len(cells) * cells - cells.sum(axis=0)).sum(axis=1), kind="stable")]  # middle first
-    bare = cells[context.sheet.mask("bridge")[cells[:, 1], cells[:, 0]]]  # a barricade across it stays
+    bare = cells[values_at(context.sheet.mask("bridge"), cells)]  # a barricade across it stays
     erase = Erase("Erased a stray patch of bridge", bare)
     if len(cells) < limits.bridge_least_length_cells * limits.bridge_least_width_cells:
         area = strokes.window(number, margin=1)

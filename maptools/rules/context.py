@@ -116,12 +116,12 @@ class RuleContext:
     def distinct(self, things: Iterable[Thing]) -> list[Thing]:
         """The first of each set of mirror images."""
         if isinstance(self.mirror, Radial):
-            return self._first_copies(things, lambda thing: (getattr(thing, "type", ""), [(thing.x, thing.y)]))
+            return self._first_copies(things, lambda thing: (thing.type, [(thing.x, thing.y)]))
         seen: dict[object, Thing] = {}
         shape = self.sheet.shape
         for thing in things:
             images = ((round(x, 3), round(y, 3)) for x, y in self.symmetry.orbit(thing.x, thing.y, shape))
-            seen.setdefault((getattr(thing, "type", ""), *min(images)), thing)
+            seen.setdefault((thing.type, *min(images)), thing)
         return list(seen.values())
 
     def check_each(self, things: Iterable[Thing], check: Callable[[Thing], Violation | None]) -> list[Violation]:

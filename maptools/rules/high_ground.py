@@ -5,7 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import SIDES, Floats, Mask, cells_of, dilate, dilate_octagon, neighbours, reduce_neighbours
+from maptools.grid.arrays import (
+    SIDES,
+    Floats,
+    Mask,
+    cells_of,
+    dilate,
+    dilate_octagon,
+    mask_of,
+    neighbours,
+    reduce_neighbours,
+)
 from maptools.grid.components import Components
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
@@ -116,8 +126,7 @@ def _ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     longest = ramp_length(sheet, int(sheet.steps.max()) * sheet.game.ground.step_levels)
     (left, top), (right, bottom) = np.maximum(cells.min(axis=0) - longest - 1, 0), cells.max(axis=0) + longest + 2
     area = np.s_[top:bottom, left:right]
-    ramp = np.zeros_like(sheet.ramps[area])
-    ramp[cells[:, 1] - top, cells[:, 0] - left] = True
+    ramp = mask_of(cells, sheet.shape, area)
     steps, land = sheet.steps[area], ~(sheet.ramps | sheet.painted("water", "lava", "mountain", "bridge"))[area]
     high = land & (steps == steps[dilate(ramp) & land].max(initial=0))
     low = land & ~high

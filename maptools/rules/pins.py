@@ -9,7 +9,7 @@ from maptools.grid.arrays import dilate, window
 from maptools.grid.symmetry import Symmetry
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
-from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at, reached, relocate, type_of
+from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at, reached, relocate
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.wording import plural
@@ -133,9 +133,9 @@ def _part_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]
 def _move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     sheet, dock = context.sheet, pin_at(context, violation.cells[0])
     shore, cell = sheet.drivable & ~sheet.painted("bridge") & dilate(sheet.water), context.nearest_cell(dock)
-    yield MoveDot(type_of(dock), cell, shore & context.shared(reached), SHORT_MOVE_CELLS)
-    yield MoveDot(type_of(dock), cell, shore)
-    yield RemoveDot(type_of(dock), cell)
+    yield MoveDot(dock.type, cell, shore & context.shared(reached), SHORT_MOVE_CELLS)
+    yield MoveDot(dock.type, cell, shore)
+    yield RemoveDot(dock.type, cell)
 
 
 ERRORS = (starts_too_few, pin_on_impassable, out_of_bounds, starts_too_close, dock_inland)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, steepest_slope
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, steepest_slope, values_at
 from maptools.grid.distance import room_for
 from maptools.movement.bases import has_building_site
 from maptools.movement.network import Pin
@@ -20,10 +20,6 @@ SHORT_MOVE_CELLS = 12
 TOUCHING_CELLS = 1.5
 MIN_HOME_CELLS = 150  # a start is not moved onto a smaller land
 HOME_RESOURCE_CELLS = 7  # of travel from a start to a resource that is added for it
-
-
-def type_of(pin: Pin) -> str:
-    return START if isinstance(pin, Start) else pin.type
 
 
 def pin_at(context: RuleContext, cell: Cell | Ints) -> Pin:
@@ -96,7 +92,7 @@ def clear_ground(context: RuleContext, pin: Pin, radius: float) -> Repaint:
     sheet, (x, y) = context.sheet, context.nearest_cell(pin)
     fit = sheet.buildable if isinstance(pin, Start) else sheet.drivable
     unfit = sheet.radius_mask([pin], radius) & (~fit | (sheet.steps != sheet.steps[y, x]) | sheet.hills)
-    return Repaint(f"Cleared the ground round the {type_of(pin).lower()}", cells_of(unfit), int(sheet.steps[y, x]))
+    return Repaint(f"Cleared the ground round the {pin.type.lower()}", cells_of(unfit), int(sheet.steps[y, x]))
 
 
 def clearings(context: RuleContext, pin: Pin) -> Iterator[Repaint]:
@@ -131,7 +127,7 @@ def home_resources(context: RuleContext, starts: Sequence[Start], travel_cells: 
         travel = context.ground.search([start], limit=2 * travel_cells + HOME_RESOURCE_CELLS).distance
         cells = cells_of(sites & np.isfinite(travel))
         enemies = [np.hypot(*(cells - (other.x, other.y)).T) for other in sheet.starts if other.team != start.team]
-        miss = np.rint(abs(travel[cells[:, 1], cells[:, 0]] - travel_cells)) + is_tight[cells[:, 1], cells[:, 0]]
+        miss = np.rint(abs(values_at(travel, cells) - travel_cells)) + values_at(is_tight, cells)
         choices.append(cells[np.lexsort((-np.min([*enemies, np.full(len(cells), np.inf)], axis=0), miss))])
     return AddDots(name, choices)
 

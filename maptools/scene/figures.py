@@ -95,7 +95,7 @@ def _thickets(sheet: Sheet, noise: Noise) -> list[Prop]:
     vacant[_cells(sheet, [prop for prop in sheet.props if family_of(prop) is not Family.PLANT])] = False
     cells = cells_of(vacant & noise.mirror.exact.painted_part(sheet.shape))
     order = np.argsort(noise.uniform("thinning", (len(cells),)), kind="stable")
-    xs, ys = cells[order[: MAX_THICKETS // len(noise.mirror.exact.transforms)]].T
+    xs, ys = cells[order[: MAX_THICKETS // noise.mirror.exact.copies]].T
     across, down, turn, size, kind = noise.uniform("thickets", (5, len(xs))).astype(float)
     trees = WOOD_TREES[sheet.biome]
     kinds = np.array([f"{tree} thicket" for tree in trees]).take((kind * len(trees)).astype(int))

@@ -15,12 +15,11 @@ from numpy.typing import NDArray
 
 from maptools.grid.arrays import Floats, Shape, Window
 from maptools.grid.fields import CoarseGrid, Field
-from maptools.grid.noise import Noise
+from maptools.grid.noise import KNOTS_A_WAVE, Noise
 from maptools.grid.symmetry import Symmetry
 
 TILE_SAMPLES = 224  # a side of the squares that are worked on, small enough to stay in the processor's cache
 MAX_NOISE_KNOTS = 450_000
-KNOTS_A_WAVE = 4
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def _holds(radial: Radial, sheet: Sheet) -> bool:
     places: dict[str, list[tuple[float, float]]] = {}
     pins: list[Start | Item] = [*sheet.starts, *sheet.without_placed_objects().pins]
     for pin in pins:
-        places.setdefault(getattr(pin, "type", ""), []).append((pin.x, pin.y))
+        places.setdefault(pin.type, []).append((pin.x, pin.y))
     for xs, ys in (np.transpose(each) for each in places.values()):
         columns, rows = np.clip(np.rint(radial.images(xs, ys, sheet.shape)), 0, sheet.width - 1).astype(int)
         marked = np.zeros(sheet.shape, bool)
@@ -86,7 +86,7 @@ def actual_symmetry(sheet: Sheet) -> Symmetry:
 
 def without_images(things: Sequence[Start | Item], symmetry: Symmetry, sheet: Sheet) -> list[tuple[int, int]]:
     """Positions, in thousandths of a cell, that lack an image of their own type."""
-    types = [getattr(thing, "type", "") for thing in things]
+    types = [thing.type for thing in things]
     xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T
 
     def census(transform: Transform) -> Counter[tuple[str, int, int]]:

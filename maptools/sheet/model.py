@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
-from maptools.grid.arrays import Cell, Codes, Floats, Mask, cells_under, read_only
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, cells_under, mask_of, read_only
 from maptools.grid.symmetry import Symmetry
 from maptools.sheet.high_ground import Landform, landforms, steps_of
 from maptools.sheet.provenance import Provenance
@@ -175,10 +175,15 @@ class Sheet:
         return Symmetry(self.meta.get("symmetry") or "none")
 
     @property
+    def ground_source(self) -> Mapping[str, Any]:
+        """`meta.source`, which says where the heights are from. It is empty if the sheet has no such table."""
+        source = self.meta.get("source")
+        return source if isinstance(source, dict) else {}
+
+    @property
     def is_dem(self) -> bool:
         """Whether the heights are from a digital elevation model of real ground, where there is no walk cap."""
-        source = self.meta.get("source")
-        return isinstance(source, dict) and source.get("kind") == "dem"
+        return self.ground_source.get("kind") == "dem"
 
     @cached_property
     def has_walk_cap(self) -> bool:
@@ -413,10 +418,7 @@ class Sheet:
     @cached_property
     def barricaded(self) -> Mask:
         """The cells that a barricade stands on."""
-        mask = np.zeros(self.shape, bool)
-        for x, y in (cell for item in self.barricades for cell in self.cells_under(item)):
-            mask[y, x] = True
-        return read_only(mask)
+        return read_only(mask_of((cell for item in self.barricades for cell in self.cells_under(item)), self.shape))
 
     def cleared(self) -> Self:
         """The map once every barricade is destroyed. It is this very sheet if there is none."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from maptools.game.model import START
 from maptools.textfiles import floats_to_ints
 
 MAX_NUMBER = 1e9
@@ -34,6 +35,11 @@ class Start(Record, frozen=True):
     team: int | str
     x: Number
     y: Number
+
+    @property
+    def type(self) -> str:
+        """Its object type in the game, as an `Item` has one."""
+        return START
 
 
 class Item(Record, frozen=True, kw_only=True):

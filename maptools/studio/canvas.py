@@ -52,7 +52,7 @@ class DraftCanvas:
     @cached_property
     def _whole(self) -> Codes:
         """The grid that dots are found on: the whole map, or a radial canvas as it is."""
-        return whole_entries(self.entries, self._mirror, full_canvas=self.revision.source.options.full_canvas)
+        return whole_entries(self.entries, self.revision.source.options)
 
     @cached_property
     def _lifted(self) -> tuple[Codes, list[Dot]]:

@@ -15,6 +15,7 @@ from maptools.painting.read import Reading
 from maptools.project.convert import Conversion
 from maptools.project.passes import add_landscape
 from maptools.repaint.strokes import UNTOUCHED, StrokedCanvas
+from maptools.repaint.trial import Trial
 from maptools.sheet.model import Sheet
 from maptools.studio.canvas import DraftCanvas
 from maptools.studio.messages import Choices, Draft, Unit, Zone
@@ -51,10 +52,11 @@ class DraftMap:
         return self._conversion_with(teams)
 
     @property
-    def stroked_canvas(self) -> StrokedCanvas:
+    def trial(self) -> Trial:
         """For the tools that try strokes out."""
         revision = self.revision
-        return StrokedCanvas(revision.palette, revision.canvas_cells, revision.artwork.read, self.conversion.sheet)
+        canvas = StrokedCanvas(revision.palette, revision.canvas_cells, revision.artwork.read, self.conversion.sheet)
+        return Trial(canvas, self.strokes)
 
     def convert(self, *, record_painting: bool = False) -> Sheet:
         artwork = self.revision.artwork

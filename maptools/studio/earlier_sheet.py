@@ -7,6 +7,7 @@ from pathlib import Path
 from maptools.errors import InputError
 from maptools.options import Options
 from maptools.project.recorded import find_named, is_from_a_painting, options_of
+from maptools.sheet.provenance import PAINTING
 from maptools.sheet.reading import read_sheet
 from maptools.storage.atomic import FileState, state_of
 
@@ -31,7 +32,7 @@ def _read(sheet_path: Path, painting: Path, *_: FileState) -> EarlierSheet:
         sheet = read_sheet(sheet_path)
         if not is_from_a_painting(sheet):
             return EarlierSheet()
-        recorded = sheet.provenance.sources.get("painting")
+        recorded = sheet.provenance.sources.get(PAINTING)
         for found in find_named(recorded.name, [painting.parent]) if recorded else ():
             if found.name != painting.name:
                 return EarlierSheet(other_painting=found)

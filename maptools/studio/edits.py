@@ -6,10 +6,9 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.repaint.bridges import lay_bridge
-from maptools.repaint.mend import mend_all, mend_finding, mend_trial, summarise
+from maptools.repaint.mend import describe_mending, mend_finding, mend_trial
 from maptools.repaint.players import add_players
 from maptools.repaint.strokes import UNTOUCHED
-from maptools.repaint.trial import Trial
 from maptools.studio import messages, replies
 from maptools.studio.canvas import DraftCanvas
 from maptools.studio.workbench import Workbench
@@ -43,20 +42,20 @@ def covered(bench: Workbench, message: messages.Draft) -> list[int]:
 
 def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
     draft = bench.draft(message.draft)
-    laid = lay_bridge(draft.stroked_canvas, draft.strokes, message.start, message.end, message.width)
+    laid = lay_bridge(draft.trial, message.start, message.end, message.width)
     return replies.Strokes(strokes=_encode_strokes(laid, draft.strokes.size))
 
 
 def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
     draft = bench.draft(message.draft)
-    revision, canvas, strokes = draft.revision, draft.stroked_canvas, draft.strokes
+    revision, trial = draft.revision, draft.trial
     if message.players is not None:
-        trial = Trial(canvas, strokes)
-        mending = summarise(trial, mend_trial(add_players(trial, message.players)))
+        mended = mend_trial(add_players(trial, message.players))
     elif message.rule:
-        mending = mend_finding(canvas, strokes, message.rule, [message.cell] if message.cell else [])
+        mended = mend_finding(trial, message.rule, [message.cell] if message.cell else [])
     else:
-        mending = mend_all(canvas, strokes)
+        mended = mend_trial(trial)
+    mending = describe_mending(trial, mended)
     if not mending.paint:
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
     mirror, shape = revision.source.options.mirror_mode, revision.canvas_cells.shape
@@ -64,7 +63,7 @@ def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
         replies.Change(message=change.message, positions=mirror.orbit(*change.cell, shape))
         for change in mending.changes
     ]
-    return replies.Mended(strokes=_encode_strokes(mending.paint, strokes.size), changes=changes)
+    return replies.Mended(strokes=_encode_strokes(mending.paint, draft.strokes.size), changes=changes)
 
 
 def _encode_strokes(entry_of_cell: Mapping[int, int], size: int) -> bytes:

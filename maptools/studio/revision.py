@@ -34,8 +34,7 @@ class Revision:
     @cached_property
     def canvas_cells(self) -> Ints:
         """For each cell [y, x] of the whole map, the flat index of the canvas cell that paints it."""
-        options = self.source.options
-        return canvas_cells(self.artwork.reading.entries.shape, options.mirror_mode, full_canvas=options.full_canvas)
+        return canvas_cells(self.artwork.reading.entries.shape, self.source.options)
 
     @cached_property
     def painted_part(self) -> Mask:

@@ -14,7 +14,6 @@ from maptools.grid.symmetry import Symmetry
 from maptools.project import export as exporting
 from maptools.project.map_file import files_in, list_maps, open_map
 from maptools.render.overlays import OVERLAYS
-from maptools.render.plan import seams_of
 from maptools.repaint.starter import paint_entries, player_counts
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.sheet.records import Biome
@@ -44,7 +43,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         summary=_describe_extent(revision),
         images=mirror.copies,
         radial=isinstance(mirror, Radial),
-        seams=seams_of(mirror),
+        seams=mirror.seams,
         width=cells.shape[1],
         height=cells.shape[0],
         canvas_width=reading.entries.shape[1],

@@ -274,9 +274,6 @@ def _first_starter(options: Options) -> Starter:
 
 
 def _starter_canvas(conversion: Conversion, starter: Starter) -> Artwork:
-    options = conversion.options
     side = starter.side or canvas_side(starter.players, None, conversion.palette.game)
-    entries = starter_entries(starter.players, side, options.mirror_mode, conversion.palette)
-    if options.full_canvas and options.mirror_mode.growth != (1, 1):
-        entries = options.symmetry.unfold(entries)
+    entries = starter_entries(starter.players, side, conversion.options, conversion.palette)
     return Artwork.from_entries(conversion, entries)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy import ndimage
 
-from maptools import read_sheet
+from maptools import Options, read_sheet
 from maptools.grid.radial import Radial
 from maptools.layout.canvas import canvas_cells
 from maptools.movement.bases import has_building_site
@@ -128,7 +128,7 @@ def test_paint_outside_the_wedge_is_not_read():
 
 
 def test_each_cell_knows_the_canvas_cell_that_paints_it():
-    cells = canvas_cells((SIDE, SIDE), Radial.of(3), full_canvas=False)
+    cells = canvas_cells((SIDE, SIDE), Options(mirror="radial3"))
     for x, y in Radial.of(3).orbit(20, 70, (SIDE, SIDE)):
         assert np.divmod(cells[round(y), round(x)], SIDE) == pytest.approx((70, 20), abs=1)
 

@@ -10,8 +10,9 @@ from PIL import Image, ImageFilter, PngImagePlugin
 from maptools import InputError, Options, judge, load_map, mend
 from maptools.painting.oklab import LINEAR
 from maptools.project.repainting import Original
-from maptools.repaint.mend import has_remedy, mend_all, mend_finding
+from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
 from maptools.repaint.search import REMEDIES
+from maptools.repaint.trial import Trial
 from maptools.rules.ruler import RULES
 from tests.elevation.rasters import grey, slope
 from tests.kit import COLOURS, ROOT, among, meadow, picture_of, run, run_json, saved, sheet_of, stroked, west_half
@@ -286,14 +287,14 @@ def test_someone_elses_picture_is_not_replaced():
 
 def test_one_finding_is_mended_and_the_others_stay():
     original = Original.open(saved(meadow(RIVER, ("b", 20, 50), ("b", 60, 50))), None)
-    canvas, strokes = original.canvas, original.no_strokes
-    findings = judge(canvas.to_sheet(original.reading)).findings
+    trial = Trial(original.canvas, original.no_strokes)
+    findings = judge(trial.sheet).findings
     finding = [finding for finding in findings if finding.rule == "bridge-size"][1]
     assert has_remedy(finding)
-    assert list(mend_finding(canvas, strokes, finding.rule, finding.cells).paint) == [50 * 80 + 60]
-    assert len(mend_all(canvas, strokes).changes) == 3
+    assert list(describe_mending(trial, mend_finding(trial, finding.rule, finding.cells)).paint) == [50 * 80 + 60]
+    assert len(mend_trial(trial).edits) == 3
     with pytest.raises(InputError, match="no longer"):
-        mend_finding(canvas, strokes, "bridge-size", [(1, 1)])
+        mend_finding(trial, "bridge-size", [(1, 1)])
 
 
 @pytest.mark.parametrize(

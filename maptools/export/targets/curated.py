@@ -17,7 +17,6 @@ PREVIEW_PX = (512, 512)
 def make(request: Request) -> Bundle:
     sheet = request.sheet
     preview_name = f"{file_stem(sheet)}.preview.png"
-    source = sheet.meta.get("source")
     entry = {
         "id": sheet.id,
         "label": sheet.name,
@@ -25,7 +24,7 @@ def make(request: Request) -> Bundle:
         "players": len(sheet.starts),
         "theatre": sheet.theatre,
         "preview": preview_name,
-        "kind": source.get("kind", "hand") if isinstance(source, dict) else "hand",
+        "kind": sheet.ground_source.get("kind", "hand"),
     }
     entries = _entries(request.earlier or "")
     own = [index for index, other in enumerate(entries) if isinstance(other, dict) and other.get("id") == sheet.id]

@@ -72,8 +72,7 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
         )
     sea_level_cm = round(((elevation.sea_level_m or 0) if options.sea_level is None else options.sea_level) * 100)
     heights, terraced, flat_sea, no_data = (
-        whole_map(grid, options.mirror_mode, full_canvas=options.full_canvas)
-        for grid in _fit(elevation, canvas, sea_level_cm, cell_m)
+        whole_map(grid, options) for grid in _fit(elevation, canvas, sea_level_cm, cell_m)
     )
     if isinstance(radial := options.mirror_mode, Radial):
         heights, terraced = (np.rint(turn_values(grid, radial)) for grid in (heights, terraced))

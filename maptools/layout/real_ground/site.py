@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from maptools.game.model import Game
-from maptools.grid.arrays import Codes, Floats, Mask, cells_under
+from maptools.grid.arrays import Codes, Floats, Mask, cells_under, mask_of
 from maptools.grid.distance import distance_to
 from maptools.layout.heights import FREEBOARD_M
 from maptools.layout.real_ground.earthworks import Earthworks
@@ -37,9 +37,7 @@ class Site:
 
     def __init__(self, ground: Ground, paint: Codes, starts: Sequence[Start], limits: Thresholds, game: Game) -> None:
         self.ground, self.game = ground.join_seams(game), game
-        standing = np.zeros(paint.shape, bool)
-        for x, y in (cell for start in starts for cell in cells_under(start.x, start.y)):
-            standing[y, x] = True
+        standing = mask_of((cell for start in starts for cell in cells_under(start.x, start.y)), paint.shape)
         self._pads: Mask = distance_to(standing & ~game.mask(paint, "water")) <= pad_radius(ground.cell_m, limits)
         self._open_sea = self.ground.sea & (paint == game.code("grass")) & ~self._pads
         self.paint: Codes = np.where(self._open_sea, game.code("water"), paint)

@@ -1,7 +1,8 @@
 """The `.lev` file: the map's name for the game, and its credits for the game's map database."""
 
-from maptools.export.names import credits_of, one_line, plain_name
+from maptools.export.names import credits_of, plain_name
 from maptools.sheet.model import Sheet
+from maptools.wording import one_line
 
 # A level file would read a name that is one of its own words as that word.
 _KEYWORDS = (

@@ -42,7 +42,7 @@ def place_scenery(ground: FreeGround, tileset: Tileset, variation: Variation) ->
     missing = 0
     for prop in sorted(sheet.props, key=lambda prop: family_of(prop) is not Family.STRUCTURE):
         x, y = math.floor(prop.x + 0.5), math.floor(prop.y + 0.5)
-        on_map = 0 <= x < sheet.width and 0 <= y < sheet.height
+        on_map = sheet.contains(x, y)
         if on_map and forest[y, x] and family_of(prop) is not Family.STRUCTURE:
             continue
         if on_map and (names := _features_for(prop, tileset)):

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint
 from maptools.export.containers import element, json_bytes, xml_bytes
-from maptools.export.names import credits_of, file_stem, one_line
+from maptools.export.names import credits_of, file_stem
 from maptools.export.placing import checked_starts
 from maptools.export.targets.zero_ad.biomes import LOOKS, Rgb, Weather
 from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entities
@@ -19,6 +19,7 @@ from maptools.export.variation import Variation
 from maptools.render.plan import draw_preview
 from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
+from maptools.wording import one_line
 
 OLDEST_RELEASE = "0.0.26"
 CIVILIANS_SCRIPT = "scripts/maptools_civilians.js"

@@ -8,7 +8,7 @@ import numpy as np
 from maptools.export.placing import FreeGround
 from maptools.export.targets.zero_ad.biomes import ACTORS, TREES, Look
 from maptools.export.variation import Variation
-from maptools.grid.arrays import Cell, Floats, Mask, cells_of, dilate, steepest_slope
+from maptools.grid.arrays import Cell, Floats, Mask, cells_of, dilate, mask_of, steepest_slope
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop
 
@@ -31,10 +31,7 @@ def plant_trees(ground: FreeGround, look: Look, variation: Variation) -> tuple[l
 
     own = [(round(prop.x), round(prop.y), prop.type) for prop in sheet.props if prop.type in TREES]
     templates = {(x, y): TREES[kind] for x, y, kind in own if sheet.contains(x, y)}
-    has_prop = np.zeros(sheet.shape, bool)
-    for x, y in templates:
-        has_prop[y, x] = True
-    forest = sheet.mask("forest")
+    has_prop, forest = mask_of(templates, sheet.shape), sheet.mask("forest")
     blocked = (
         ~sheet.drivable & ~sheet.water & (forest | (has_prop & (steepest_slope(sheet.levels) < MAX_TREE_SLOPE_LEVELS)))
     )
@@ -54,9 +51,7 @@ def scatter_actors(ground: FreeGround, trees: Sequence[Prop], look: Look, variat
         for prop in sheet.props
         if prop.type in ACTORS and sheet.contains(prop.x, prop.y)
     ]
-    wooded = np.zeros(sheet.shape, bool)
-    for tree in trees:
-        wooded[round(tree.y), round(tree.x)] = True
+    wooded = mask_of(((round(tree.x), round(tree.y)) for tree in trees), sheet.shape)
     wild = sheet.mask(natural=True) & ~sheet.water & ~sheet.ramps & ~sheet.barricaded
     wild &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS) & ~sheet.radius_mask(sheet.pins, 1)
     patches = variation.clouds("meadows", 8, sheet.shape)
@@ -99,7 +94,7 @@ def _scatter(
     listed = cells_of(cells)[np.argsort((order - priority)[cells], kind="stable")]
 
     def prop(x: int, y: int) -> Prop:
-        on_a_seam = len(symmetry.orbit(x, y, shape)) < len(symmetry.transforms)
+        on_a_seam = len(symmetry.orbit(x, y, shape)) < symmetry.copies
         stray = 0 if on_a_seam else 2 * stray_cells
         return Prop(
             type=(chosen or {}).get((x, y)) or names[int(pick[y, x] * len(names))],
@@ -108,6 +103,4 @@ def _scatter(
             yaw_deg=math.floor(turn[y, x] * 360),
         )
 
-    return with_mirror_images(
-        (prop(x, y) for x, y in listed[: limit // len(symmetry.transforms)].tolist()), symmetry, shape
-    )
+    return with_mirror_images((prop(x, y) for x, y in listed[: limit // symmetry.copies].tolist()), symmetry, shape)
