@@ -22,7 +22,11 @@ CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
 def neighbours(grid: NDArray[Scalar], steps: tuple[Cell, ...] = SIDES, outside: Any = None) -> list[NDArray[Scalar]]:
-    """For each (dx, dy), the value one such step from every cell. Off the grid is `outside`, or the edge again."""
+    """For each (dx, dy), the value one such step from every cell. Off the grid is `outside`, or the edge again.
+
+    >>> neighbours(np.array([[1, 2, 3]]), ((1, 0), (-1, 0)), outside=0)
+    [array([[2, 3, 0]]), array([[0, 1, 2]])]
+    """
     height, width = grid.shape
     padded = np.empty((height + 2, width + 2), grid.dtype)  # `np.pad` takes several times as long on a small grid
     padded[1:-1, 1:-1] = grid
@@ -34,28 +38,51 @@ def neighbours(grid: NDArray[Scalar], steps: tuple[Cell, ...] = SIDES, outside: 
 def reduce_neighbours(
     combine: np.ufunc, grid: NDArray[Scalar], steps: tuple[Cell, ...] = SIDES, outside: Any = None
 ) -> NDArray[Scalar]:
-    """The minimum, sum or the like of each cell's `neighbours`, made in place so that no stack of them is held."""
+    """The minimum, sum or the like of each cell's `neighbours`, made in place so that no stack of them is held.
+
+    >>> reduce_neighbours(np.add, np.array([[1, 2, 4]]), outside=0)
+    array([[2, 5, 2]])
+    """
     first, *others = neighbours(grid, steps, outside)
     return reduce(lambda result, beside: combine(result, beside, out=result), others, first.copy())
 
 
 def dilate(mask: Mask, *, corners: bool = False) -> Mask:
-    """The mask and the cells that share a side with it, or also a corner."""
+    """The mask and the cells that share a side with it, or also a corner.
+
+    >>> dilate(np.array([[1, 0, 0], [0, 0, 0]], bool)).astype(int)
+    array([[1, 1, 0],
+           [1, 0, 0]])
+    """
     return mask | reduce_neighbours(np.logical_or, mask, SIDES + CORNERS if corners else SIDES, outside=False)
 
 
 def is_edge(labels: NDArray[Any]) -> Mask:
-    """The cells with another value among their 8 neighbours."""
+    """The cells with another value among their 8 neighbours.
+
+    >>> is_edge(np.array([[7, 7, 7, 9]])).astype(int)
+    array([[0, 0, 1, 1]])
+    """
     return np.asarray(reduce(np.logical_or, (beside != labels for beside in neighbours(labels, SIDES + CORNERS))))
 
 
 def steepest_slope(heights: Floats) -> Floats:
-    """The greatest rise or drop from each cell to one that shares a side with it."""
+    """The greatest rise or drop from each cell to one that shares a side with it.
+
+    >>> steepest_slope(np.array([[0.0, 1.0, 4.0]]))
+    array([[1., 3., 3.]])
+    """
     return np.asarray(np.maximum.reduce([abs(beside - heights) for beside in neighbours(heights)]))
 
 
 def dilate_octagon(mask: Mask, cells: int) -> Mask:
-    """The mask grown by this many cells, with its corners as round as an octagon's."""
+    """The mask grown by this many cells, with its corners as round as an octagon's.
+
+    >>> dilate_octagon(mask_of([(0, 0)], (3, 4)), 2).astype(int)
+    array([[1, 1, 1, 0],
+           [1, 1, 1, 0],
+           [1, 1, 0, 0]])
+    """
     for turn in range(cells):
         wider = mask.copy()
         wider[:, 1:] |= mask[:, :-1]
@@ -97,13 +124,22 @@ def nonzero(mask: Mask) -> tuple[Ints, Ints]:
 
 
 def cells_of(mask: Mask, area: Window | None = None) -> Ints:
-    """The mask's cells as rows of (x, y), in reading order. A mask of an `area` gives cells of the whole grid."""
+    """The mask's cells as rows of (x, y), in reading order. A mask of an `area` gives cells of the whole grid.
+
+    >>> cells_of(np.array([[0, 0, 1], [1, 0, 0]], bool)).tolist()
+    [[2, 0], [0, 1]]
+    """
     cells = np.column_stack(nonzero(mask)[::-1])
     return np.add(cells, (area[1].start, area[0].start)) if area else cells
 
 
 def mask_of(cells: Ints | Iterable[Cell], shape: Shape, area: Window | None = None) -> Mask:
-    """The inverse of `cells_of`: rows of (x, y) as a mask of a grid of this shape, or of an `area` that holds them."""
+    """The inverse of `cells_of`: rows of (x, y) as a mask of a grid of this shape, or of an `area` that holds them.
+
+    >>> mask_of([(2, 0), (0, 1)], (2, 3)).astype(int)
+    array([[0, 0, 1],
+           [1, 0, 0]])
+    """
     xs, ys = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), int).reshape(-1, 2).T
     rows, columns = (range(side)[part] for side, part in zip(shape, area or np.s_[:, :], strict=True))
     mask = np.zeros((len(rows), len(columns)), bool)
@@ -112,7 +148,11 @@ def mask_of(cells: Ints | Iterable[Cell], shape: Shape, area: Window | None = No
 
 
 def values_at(grid: NDArray[Scalar], cells: Ints) -> NDArray[Scalar]:
-    """The grid's value at each row of (x, y)."""
+    """The grid's value at each row of (x, y).
+
+    >>> values_at(np.array([[1, 2], [3, 4]]), np.array([(1, 0), (0, 1)]))
+    array([2, 3])
+    """
     return grid[cells[:, 1], cells[:, 0]]
 
 
@@ -123,14 +163,22 @@ def middle_cell(cells: Ints) -> Cell:
 
 
 def line_cells(first: Cell | Ints, last: Cell | Ints) -> Ints:
-    """The cells of a straight line as rows of (x, y), both ends included."""
+    """The cells of a straight line as rows of (x, y), both ends included.
+
+    >>> line_cells((0, 0), (3, 1)).tolist()
+    [[0, 0], [1, 0], [2, 1], [3, 1]]
+    """
     offset = np.subtract(last, first)
     steps = int(abs(offset).max())
     return np.asarray(first + (2 * np.arange(steps + 1)[:, None] * offset + steps) // max(2 * steps, 1))
 
 
 def cells_under(x: float, y: float) -> list[Cell]:
-    """The cells that a position touches: one, or those on both sides of a coordinate that ends in .5."""
+    """The cells that a position touches: one, or those on both sides of a coordinate that ends in .5.
+
+    >>> cells_under(1.5, 4)
+    [(1, 4), (2, 4)]
+    """
     xs, ys = ({math.ceil(value - 0.5), math.floor(value + 0.5)} for value in (x, y))
     return [(column, row) for row in sorted(ys) for column in sorted(xs)]
 

@@ -17,6 +17,9 @@ class CoarseGraph:
     """Each node is the connected open cells of one square block, so a wall that is thinner than a block still parts.
 
     `labels` gives each cell's node from 0, or -1, and `sizes` each node's number of cells.
+
+    >>> CoarseGraph(np.array([[1, 1, 1, 0, 1]], bool)).travel_from(np.array([0])).round()
+    array([[ 0.,  1.,  2., inf]])
     """
 
     def __init__(self, open_cells: Mask, cost: Floats | None = None) -> None:

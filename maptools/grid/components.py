@@ -27,6 +27,13 @@ class Components:
     """Patches numbered from 1 in reading order. Every table is indexed by that number, and its row 0 means nothing.
 
     Cells are joined by their sides, which is how units move since they never cut a corner, or also by `corners`.
+
+    >>> patches = Components(np.array([[1, 1, 0], [0, 0, 1]], bool))
+    >>> patches.labels.tolist(), patches.sizes.tolist()
+    ([[1, 1, 0], [0, 0, 2]], [0, 2, 1])
+    >>> patches.select(patches.sizes > 1).astype(int)
+    array([[1, 1, 0],
+           [0, 0, 0]])
     """
 
     def __init__(self, mask: Mask, *, corners: bool = False) -> None:

@@ -10,6 +10,11 @@ def corner_heights(heights: Ints, ranked: list[Mask], tiles_per_cell: int = 1) -
     """The mean of the cells that meet at each corner, counting only those in the first of the masks that has any.
 
     So with open ground first, it stays level up to its edge, and the whole of a step falls in the cliff.
+
+    >>> is_open = np.array([[True, False]])
+    >>> corner_heights(np.array([[2, 10]]), [is_open, ~is_open])
+    array([[ 2,  2, 10],
+           [ 2,  2, 10]])
     """
     corners = np.zeros([side * tiles_per_cell + 1 for side in heights.shape], np.int64)
     for mask in reversed(ranked):
@@ -19,7 +24,12 @@ def corner_heights(heights: Ints, ranked: list[Mask], tiles_per_cell: int = 1) -
 
 
 def corners_of(mask: Mask, tiles_per_cell: int = 1) -> Mask:
-    """The corners that touch a cell of the mask."""
+    """The corners that touch a cell of the mask.
+
+    >>> corners_of(np.array([[True, False]])).astype(int)
+    array([[1, 1, 0],
+           [1, 1, 0]])
+    """
     return _sum_at_corners(mask.astype(np.int64), tiles_per_cell) > 0
 
 

@@ -19,7 +19,11 @@ def distance_to(mask: Mask) -> Floats:
 
 
 def nearest(mask: Mask) -> tuple[Ints, Ints]:
-    """The row and the column of the nearest cell of a mask that is not empty. Ties go to the left, then the top."""
+    """The row and the column of the nearest cell of a mask that is not empty. Ties go to the left, then the top.
+
+    >>> [along.tolist() for along in nearest(np.array([[1, 0, 0, 0, 1]], bool))]
+    [[[0, 0, 0, 0, 0]], [[0, 0, 0, 4, 4]]]
+    """
     from scipy import ndimage  # which takes longer to load than a small map takes to convert
 
     # A layout by columns, with a gap between them, suits the cache: SciPy takes a third of the time on a large map.
@@ -49,7 +53,11 @@ def nearest_from(origins: Mask, mask: Mask) -> tuple[Ints, Ints]:
 
 
 def room_for(mask: Mask, width: int, height: int | None = None) -> Mask:
-    """Where a rectangle fits in the mask: marks its middle cell, or the one just right of and below its middle."""
+    """Where a rectangle fits in the mask: marks its middle cell, or the one just right of and below its middle.
+
+    >>> room_for(np.array([[1, 1, 1, 0, 1, 1]], bool), width=3, height=1).astype(int)
+    array([[0, 1, 0, 0, 0, 0]])
+    """
     size = (height or width, width)
     if size[0] > mask.shape[0] or size[1] > mask.shape[1]:
         return np.zeros_like(mask)

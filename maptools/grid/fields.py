@@ -18,7 +18,11 @@ _FIXED_POINT = 4096
 
 
 def smoothstep(values: NDArray[Any], low: float, high: float) -> Field:
-    """0 at `low` and 1 at `high`, with no crease at either."""
+    """0 at `low` and 1 at `high`, with no crease at either.
+
+    >>> smoothstep(np.array([-1, 1, 2, 9]), 0, 4).tolist()
+    [0.0, 0.15625, 0.5, 1.0]
+    """
     share = np.clip((values.astype(np.float32, copy=False) - low) / (high - low), 0, 1)
     return np.asarray(share * share * (3 - 2 * share), np.float32)
 
@@ -30,7 +34,11 @@ def soft_clip(values: Field, limit: float) -> Field:
 
 
 def blur(values: NDArray[Any], spread: float) -> Field:
-    """Nearly a Gaussian blur with this standard deviation, in passes of (1, 2, 1) that reach ever further."""
+    """Nearly a Gaussian blur with this standard deviation, in passes of (1, 2, 1) that reach ever further.
+
+    >>> blur(np.array([[0, 0, 4, 0, 0]]), 0.7).tolist()
+    [[0.0, 1.0, 2.0, 1.0, 0.0]]
+    """
     field, reach, variance = values.astype(np.float32), 1, spread * spread
     while variance > 0.25:
         reach = min(reach, max(math.isqrt(int(2 * variance)), 1))
@@ -49,7 +57,11 @@ def gradient(field: Field) -> tuple[Field, Field]:
 
 
 def magnify(field: Field, zoom: float, shape: Shape) -> Field:
-    """A quadratic spline over the field, `zoom` times its size and about the same centre, cut to `shape`."""
+    """A quadratic spline over the field, `zoom` times its size and about the same centre, cut to `shape`.
+
+    >>> magnify(np.array([[0, 8]], np.float32), 2, (1, 5)).tolist()
+    [[0.0, 1.0, 4.0, 7.0, 8.0]]
+    """
     for axis in (1, 0):
         places = (np.arange(shape[axis]) - (shape[axis] - 1) / 2) / zoom + (field.shape[axis] - 1) / 2
         nearest = np.rint(places).astype(np.intp)
@@ -67,6 +79,9 @@ def lower_envelope(tips: NDArray[Any], slope: int) -> NDArray[Any]:
     """The highest surface that is nowhere above `tips` and climbs at most `slope` between cells that share a side.
 
     It is exact for whole numbers.
+
+    >>> lower_envelope(np.array([[0, 9, 9, 9, 1]]), slope=2)
+    array([[0, 2, 4, 3, 1]])
     """
     for _ in range(2):
         tips = tips.T.copy()

@@ -38,6 +38,12 @@ class Gaps:
 
     They are numbered from the narrowest. Among equals the straightest comes first, then the one nearest the map's
     centre, so that all routes through a corridor, and their mirror images, choose the same place in it.
+
+    >>> open_cells = np.ones((7, 7), bool)
+    >>> open_cells[[0, 1, 2, 5, 6], 3] = False  # a wall with a door
+    >>> gaps = Gaps(open_cells)
+    >>> [gaps[number].cells() for number in gaps.sole([(x, 3) for x in range(7)])]
+    [[(3, 3), (3, 4)]]
     """
 
     def __init__(self, open_cells: Mask) -> None:

@@ -19,7 +19,13 @@ _WAVE_DEVIATION = 0.068
 
 @dataclass(frozen=True)
 class Noise:
-    """Each `purpose` draws its own numbers, from a standard hash that no library release can change."""
+    """Each `purpose` draws its own numbers, from a standard hash that no library release can change.
+
+    >>> from maptools.grid.symmetry import Symmetry
+    >>> waves = Noise("seed", Symmetry.X).waves("hills", 8, CoarseGrid((16, 16), 1))
+    >>> np.allclose(waves, waves[:, ::-1], atol=1e-4)
+    True
+    """
 
     seed: str
     mirror: Mirror

@@ -42,7 +42,7 @@ class Transform(NamedTuple):
 
 IDENTITY = Transform()
 _FLIP_X, _FLIP_Y = Transform(flip_x=True), Transform(flip_y=True)
-_HALF_TURN = Transform(flip_x=True, flip_y=True)
+HALF_TURN = Transform(flip_x=True, flip_y=True)
 _RIGHT_TURN, _LEFT_TURN = Transform(swap=True, flip_x=True), Transform(swap=True, flip_y=True)
 _DIAGONAL, _ANTIDIAGONAL = Transform(swap=True), Transform(swap=True, flip_x=True, flip_y=True)
 
@@ -116,7 +116,12 @@ class Symmetry(StrEnum):
         return gather(grid, self.sources(grid.shape))
 
     def unfold(self, part: NDArray[Scalar]) -> NDArray[Scalar]:
-        """The whole map from a picture of its painted part."""
+        """The whole map from a picture of its painted part.
+
+        >>> Symmetry.ROT180.unfold(np.array([[1, 2], [3, 4]]))
+        array([[1, 2, 4, 3],
+               [3, 4, 2, 1]])
+        """
         across, down = self.growth
         return self.mirror(np.pad(part, ((0, part.shape[0] * (down - 1)), (0, part.shape[1] * (across - 1)))))
 
@@ -136,20 +141,24 @@ class Symmetry(StrEnum):
         return points[:, 0], points[:, 1]
 
     def orbit(self, x: float, y: float, shape: Shape) -> list[tuple[float, float]]:
-        """A position, then each of its distinct images."""
+        """A position, then each of its distinct images.
+
+        >>> Symmetry.XY.orbit(0, 2, shape=(5, 8))
+        [(0, 2), (7, 2)]
+        """
         return list(dict.fromkeys(transform.point(x, y, shape) for transform in self.transforms))
 
 
 _IMAGES = {
     Symmetry.NONE: (),
-    Symmetry.ROT180: (_HALF_TURN,),
+    Symmetry.ROT180: (HALF_TURN,),
     Symmetry.X: (_FLIP_X,),
     Symmetry.Y: (_FLIP_Y,),
-    Symmetry.XY: (_FLIP_X, _FLIP_Y, _HALF_TURN),
-    Symmetry.ROT90: (_RIGHT_TURN, _HALF_TURN, _LEFT_TURN),
+    Symmetry.XY: (_FLIP_X, _FLIP_Y, HALF_TURN),
+    Symmetry.ROT90: (_RIGHT_TURN, HALF_TURN, _LEFT_TURN),
     Symmetry.DIAG: (_DIAGONAL,),
     Symmetry.ANTIDIAG: (_ANTIDIAGONAL,),
-    Symmetry.OCTANT: (_DIAGONAL, _RIGHT_TURN, _FLIP_X, _HALF_TURN, _ANTIDIAGONAL, _LEFT_TURN, _FLIP_Y),
+    Symmetry.OCTANT: (_DIAGONAL, _RIGHT_TURN, _FLIP_X, HALF_TURN, _ANTIDIAGONAL, _LEFT_TURN, _FLIP_Y),
 }
 
 

@@ -71,6 +71,13 @@ class TravelGraph:
     """The moves between open cells, built once and searched many times.
 
     With `cost`, a grid of factors, each move costs its length times the mean factor of its two cells.
+
+    >>> search = TravelGraph(np.array([[1, 0, 1], [1, 1, 1]], bool)).search([(0, 0)])
+    >>> search.distance
+    array([[ 0., inf,  4.],
+           [ 1.,  2.,  3.]])
+    >>> search.path_to(2, 0)
+    [(0, 0), (0, 1), (1, 1), (2, 1), (2, 0)]
     """
 
     def __init__(self, open_cells: Mask, cost: Field | None = None) -> None:
@@ -110,6 +117,9 @@ class TravelGraph:
 
         Each side starts with a handicap too small to change any real lead, and the winner's handicap is what is left
         over in a cell's distance. A cell is tied when reversing the handicaps changes its winner.
+
+        >>> TravelGraph(np.ones((1, 5), bool)).race([[(0, 0)], [(4, 0)]]).tolist()
+        [[0, 0, -1, 1, 1]]
         """
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra

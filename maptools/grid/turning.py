@@ -25,6 +25,12 @@ def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, t
     `passable[mover, label]` says who can enter what, the most important mover first. The turned wedges are drawn at
     `PIXELS_A_CELL`, and reduced by `downsample`. The wedge's outer cells run on past the circle. Also returns the
     strokes that there was no room for.
+
+    >>> wedge = np.zeros((9, 9), np.uint8)
+    >>> wedge[4, 2] = 1  # two cells left of the middle
+    >>> turned, lost = turn_labels(wedge, Radial.of(4), passable=np.array([[True, False]]))
+    >>> np.argwhere(turned).tolist()
+    [[2, 4], [4, 2], [4, 6], [6, 4]]
     """
     from maptools.grid.downsample import downsample  # which loads SciPy
 

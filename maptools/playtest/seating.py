@@ -11,11 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from maptools.grid.symmetry import IDENTITY, Symmetry, Transform
+from maptools.grid.symmetry import HALF_TURN, IDENTITY, Symmetry, Transform
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
-
-HALF_TURN = Transform(flip_x=True, flip_y=True)
 
 
 @dataclass(frozen=True)
