@@ -11,7 +11,7 @@ from maptools.limits import MAX_CELLS_A_SIDE, MAX_STARTS
 Text = Annotated[str, Meta(max_length=200)]
 Metres = Annotated[float, Meta(ge=0, le=10_000)]
 Depth = Annotated[float, Meta(ge=0.1, le=10_000)]
-Cells = Annotated[int, Meta(ge=0, le=32)]
+CellCount = Annotated[int, Meta(ge=0, le=32)]
 Side = Annotated[int, Meta(ge=1, le=32)]
 Colours = Annotated[Text | tuple[Text, ...], Meta(description="The colour to paint it with, or several.")]
 Look = Annotated[Text, Meta(description="Its colour in pictures of the map; its `colour` if not given.")]
@@ -93,8 +93,8 @@ class Limits(Table, frozen=True, kw_only=True):
 
     max_players: Annotated[int, Meta(ge=1, le=MAX_STARTS)] = MAX_STARTS
     max_side_cells: Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)] = MAX_CELLS_A_SIDE
-    closed_border_cells: Annotated[Cells, Meta(description="Nothing moves this near to the engine's edge.")] = 0
-    unbuildable_border_cells: Annotated[Cells, Meta(description="Nothing solid stands this near to that edge.")] = 0
+    closed_border_cells: Annotated[CellCount, Meta(description="Nothing moves this near to the engine's edge.")] = 0
+    unbuildable_border_cells: Annotated[CellCount, Meta(description="Nothing solid stands this near to that edge.")] = 0
 
 
 class Terrain(Table, frozen=True, kw_only=True):
@@ -151,7 +151,9 @@ class ObjectType(Table, frozen=True, kw_only=True):
     objective: Annotated[bool, Meta(description="Whether it must stand where the starts can reach it.")] = False
     resource: Annotated[bool, Meta(description="Whether every start needs one nearby, as with oil.")] = False
     value: Annotated[float, Meta(gt=0, le=1e6, description="The worth of a resource, against 1 for oil.")] = 1
-    footprint_cells: Annotated[Cells, Meta(description="The side of the square that it fills; 0 blocks nothing.")] = 0
+    footprint_cells: Annotated[
+        CellCount, Meta(description="The side of the square that it fills; 0 blocks nothing.")
+    ] = 0
     blocks: Annotated[bool, Meta(description="Whether it shuts its cell until it is destroyed.")] = False
     engine_names: EngineNames = field(default_factory=dict)
 

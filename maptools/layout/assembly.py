@@ -34,13 +34,14 @@ def assemble(
     entries = whole_entries(reading.entries, options)
     ground, dots = lift_dots(entries, palette, mirror)
     starts, objects = pins_of(dots, mirror, entries.shape, ffa=options.ffa)
-    site = None
+    real = None
     if elevation:
+        from maptools.layout.real_ground.fitting import PaintedGround
         from maptools.layout.real_ground.ground import ground_under
-        from maptools.layout.real_ground.site import Site
 
-        site = Site(ground_under(reading.entries.shape, elevation, options), ground, starts, settings.thresholds, game)
-        ground, cell_m = site.paint, site.ground.cell_m
+        under = ground_under(reading.entries.shape, elevation, options)
+        real = PaintedGround(under, ground, starts, settings.thresholds, game)
+        ground, cell_m = real.paint, real.ground.cell_m
     forms = landforms(ground, game)
     paint, props, blocked = place_stamps(ground, forms, dots, [*starts, *objects], mirror, game)
     # A stamp keeps the level beneath it, unless it has high ground of its own.
@@ -60,14 +61,14 @@ def assemble(
     else:
         levels = raise_ramps(land_levels(paint, forms, steps, cell_m, game), paint, forms, steps, game)
         base, lost = mirror.mirror(add_mountains_and_water(levels, paint, cell_m, game)), ()
-    heights, water_level, source = site.surface(paint, forms, base, options) if site else (base, 0, None)
+    heights, water_level, source = real.surface(paint, forms, base, options) if real else (base, 0, None)
     sheet = compose_sheet(
         map_id=map_id,
         name=options.name or map_id,
         theatre=options.theatre or Biome(options.biome).value,
         biome=Biome(options.biome),
         cell_m=cell_m,
-        tiles=tiles_for((heights - water_level) / cell_m, game.terrain_of(paint), game, walk_cap=not site),
+        tiles=tiles_for((heights - water_level) / cell_m, game.terrain_of(paint), game, walk_cap=not real),
         heights=heights,
         paint=paint,
         starts=starts,

@@ -17,7 +17,7 @@ from maptools.painting.read import read_paint
 from maptools.sheet.records import Prop
 from maptools.textfiles import read_toml
 
-MAX_CELLS_A_SIDE = 128
+MAX_STAMP_SIDE_CELLS = 128
 MAX_PROPS = 256
 
 
@@ -51,7 +51,7 @@ def read_stamp(picture_path: Path, game: Game) -> Stamp:
     with error_context(picture_path):
         picture = read_picture(picture_path)
         height, width = picture.pixels.shape[:2]
-        require_at_most(max(height, width), MAX_CELLS_A_SIDE, "cells a side for a stamp")
+        require_at_most(max(height, width), MAX_STAMP_SIDE_CELLS, "cells a side for a stamp")
         ys, xs = np.nonzero(picture.pixels[..., 3] >= OPAQUE_FROM_ALPHA)
         used, inverse = np.unique(read_paint(picture, key, f"{width}x{height}").entries[ys, xs], return_inverse=True)
         entries = [key.entries[index] for index in used]

@@ -196,7 +196,7 @@ class Measurements:
         if not (cells := self.network.entry_cells(start)):
             return 0, 0
         costs = self.network.costs
-        rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.least_cost) + 2)
+        rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.min_cost) + 2)
         graph = TravelGraph(self.network.open_cells[area], None if costs is None else costs[area])
         inside = [(x - columns.start, y - rows.start) for x, y in cells if x < columns.stop and y < rows.stop]
         base = graph.search([cell for cell in inside if min(cell) >= 0]).distance <= BASE_TRAVEL_CELLS

@@ -35,7 +35,7 @@ class Network:
         return cell_costs(self.sheet, self.domain)
 
     @cached_property
-    def least_cost(self) -> float:
+    def min_cost(self) -> float:
         return 1 if self.costs is None else float(self.costs.min())
 
     @cached_property

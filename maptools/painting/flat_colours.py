@@ -12,11 +12,11 @@ from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, 
 
 MAX_PIXEL_ART_COLOURS = 256
 MAX_SAMPLES_A_SIDE = 768
-BLEND_WITHIN_LEVELS = 3  # of the straight line between two neighbours' colours
+BLEND_WITHIN_8BIT = 3  # of the straight line between two neighbours' colours
 # In a soft picture:
 MIN_SOFT_SHARE = 1 / 4000  # a rarer colour is an accident, unless it stands out
-STANDS_OUT_BY_LEVELS = 60
-MIN_RADIUS_LEVELS, RADIUS_PER_NOISE = 5, 0.7  # of a cluster of shades that are one colour
+STANDS_OUT_BY_8BIT = 60
+MIN_RADIUS_8BIT, RADIUS_PER_NOISE = 5, 0.7  # of a cluster of shades that are one colour
 _AROUND = SIDES + CORNERS
 _TRANSPARENT = 1 << 24
 
@@ -65,15 +65,15 @@ def _offsets_around(pixels: Codes, chosen: Mask) -> Ints:
     return unpacked(around).astype(np.int64) - pixels[chosen, :3]
 
 
-def _find_blends(pixels: Codes, candidates: Mask, noise_levels: float = 0) -> Mask:
+def _find_blends(pixels: Codes, candidates: Mask, noise_8bit: float = 0) -> Mask:
     """The `candidates` whose colour lies on the line between two of their neighbours', as on an anti-aliased edge."""
     offsets = _offsets_around(pixels, candidates)
-    is_distinct = _squares(offsets) > noise_levels**2
+    is_distinct = _squares(offsets) > noise_8bit**2
     found = np.zeros(offsets.shape[1], bool)
     for one, other in combinations(range(len(offsets)), 2):
         tried = np.flatnonzero(is_distinct[one] & is_distinct[other] & ~found)
         a, b = offsets[one, tried], offsets[other, tried]
-        on_line = _squares(np.cross(a, b)) <= (BLEND_WITHIN_LEVELS + noise_levels) ** 2 * _squares(a - b)
+        on_line = _squares(np.cross(a, b)) <= (BLEND_WITHIN_8BIT + noise_8bit) ** 2 * _squares(a - b)
         found[tried] = on_line & ((a * b).sum(axis=1) < 0)
     blends = np.zeros_like(candidates)
     blends[candidates] = found
@@ -89,7 +89,7 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
         return np.empty((0, 3), np.uint8), np.empty(0, np.int64)
     spread = ndimage.morphological_gradient(rgb, (5, 5, 1)).max(axis=-1)
     noise = float(np.quantile(spread[opaque], 0.1))  # the flattest windows hold nothing else
-    radius = max(MIN_RADIUS_LEVELS, RADIUS_PER_NOISE * noise)
+    radius = max(MIN_RADIUS_8BIT, RADIUS_PER_NOISE * noise)
     flat = ndimage.minimum_filter(opaque, 3) & (spread <= 2 * radius)
     means = (ndimage.correlate(rgb, np.ones((3, 3, 1), np.int32))[flat] + 4) // 9
     small = opaque & ~flat  # dots and lines: two neighbours are alike, and they are no blend
@@ -99,7 +99,7 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
     for shades, is_flat in ((means, True), (rgb[small], False)):
         for centre, size in islice(_leaders(shades, radius), MAX_PIXEL_ART_COLOURS // 2):
             is_common = is_flat and size >= MIN_SOFT_SHARE * flat.size
-            least = 1.5 * radius if is_common else STANDS_OUT_BY_LEVELS
+            least = 1.5 * radius if is_common else STANDS_OUT_BY_8BIT
             if (_squares(centres - centre) > least**2).all():
                 centres, sizes = np.vstack([centres, centre]), [*sizes, size]
     real = unpacked(np.setdiff1d(_codes(pixels[::step, ::step]), [_TRANSPARENT]))

@@ -36,6 +36,6 @@ def as_bytes(values: NDArray[np.floating]) -> Codes:
     return np.asarray(np.rint(values).clip(0, 255), np.uint8)
 
 
-def thinned(pixels: Codes, most_a_side: int) -> Codes:
+def thinned(pixels: Codes, max_side: int) -> Codes:
     """Evenly spaced rows and columns."""
-    return pixels[:: -(-pixels.shape[0] // most_a_side), :: -(-pixels.shape[1] // most_a_side)]
+    return pixels[:: -(-pixels.shape[0] // max_side), :: -(-pixels.shape[1] // max_side)]

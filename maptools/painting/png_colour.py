@@ -27,7 +27,7 @@ _TO_LINEAR: dict[int, Callable[[Floats], Floats]] = {
 }
 _SRGB_PRIMARIES, _SRGB_TRANSFER = 1, 13
 _SRGB_GAMMA, _SAME_WITHIN = 1 / 2.2, 0.005  # what writers of sRGB put in gAMA for old decoders
-_LEVELS = np.arange(256.0)
+_BYTE_VALUES = np.arange(256.0)
 _D50 = np.array([0.9642, 1, 0.8249])
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 
@@ -41,7 +41,7 @@ def png_profile(file: IO[bytes], info: dict[Any, Any]) -> bytes | None:
         case (primaries, transfer, 0, full_range) if primaries in _PRIMARIES and transfer in _TO_LINEAR:
             if (primaries, transfer, full_range) == (_SRGB_PRIMARIES, _SRGB_TRANSFER, 1):
                 return None
-            encoded = _LEVELS / 255 if full_range else ((_LEVELS - 16) / 219).clip(0, 1)
+            encoded = _BYTE_VALUES / 255 if full_range else ((_BYTE_VALUES - 16) / 219).clip(0, 1)
             return _build_profile(_PRIMARIES[primaries], _TO_LINEAR[transfer](encoded))
     if info.get("icc_profile") or "srgb" in info:
         return info.get("icc_profile") or None
@@ -49,9 +49,9 @@ def png_profile(file: IO[bytes], info: dict[Any, Any]) -> bytes | None:
     if len(chromaticities) != 8 or np.allclose(chromaticities, _PRIMARIES[_SRGB_PRIMARIES], atol=_SAME_WITHIN):
         chromaticities = _PRIMARIES[_SRGB_PRIMARIES]
     if abs(gamma - _SRGB_GAMMA) > _SAME_WITHIN:
-        return _build_profile(chromaticities, (_LEVELS / 255) ** (1 / gamma))
+        return _build_profile(chromaticities, (_BYTE_VALUES / 255) ** (1 / gamma))
     if chromaticities != _PRIMARIES[_SRGB_PRIMARIES]:
-        return _build_profile(chromaticities, _TO_LINEAR[_SRGB_TRANSFER](_LEVELS / 255))
+        return _build_profile(chromaticities, _TO_LINEAR[_SRGB_TRANSFER](_BYTE_VALUES / 255))
     return None
 
 
@@ -67,7 +67,7 @@ def _read_cicp(file: IO[bytes]) -> bytes:
 
 
 def _build_profile(chromaticities: Sequence[float], linear: Floats) -> bytes | None:
-    """An ICC version 2 matrix profile with the `linear` light of each 8-bit level. None if the primaries are absurd."""
+    """An ICC version 2 matrix profile with the `linear` light of each 8-bit value. None if the primaries are absurd."""
     x, y = np.reshape(chromaticities, (4, 2)).T
     if y[0] <= 0 or abs(np.linalg.det(primaries := np.array([x, y, 1 - x - y])[:, 1:])) < 1e-3:
         return None

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 TRIAL_PIXELS_A_SIDE = 128
 CLEARLY_NEARER = 0.8  # as a ratio of mean distances from the key
-OTHER_CURVE_FROM_LEVELS = 16  # a profile that moves mid grey this far, as a linear one does, is no accident
+OTHER_CURVE_FROM_8BIT = 16  # a profile that moves mid grey this far, as a linear one does, is no accident
 _ROUNDINGS = np.indices((3, 3, 3)).reshape(3, -1).T - 1
 
 
@@ -41,7 +41,7 @@ def is_profile_meant(pixels: Codes, profile: bytes, key: Key) -> bool:
         np.rint(d * 1e6).astype(np.int64) @ counts for d in (distances, key.distances(np.asarray(shown)[0]))
     )
     grey = np.asarray(in_srgb(Image.new("RGB", (1, 1), (128, 128, 128)), profile), int)
-    has_other_curve = abs(grey - 128).max() >= OTHER_CURVE_FROM_LEVELS
+    has_other_curve = abs(grey - 128).max() >= OTHER_CURVE_FROM_8BIT
     return bool(after < (before / CLEARLY_NEARER if has_other_curve else before * CLEARLY_NEARER))
 
 

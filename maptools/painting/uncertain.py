@@ -11,7 +11,7 @@ from maptools.painting.resample import passable_entries
 
 MIN_GROUP_CELLS, SMEAR_REACH_CELLS, HALO_REACH_CELLS = 3, 4, 3
 HARD_EDGES_UNDER_SHARE = 0.15  # of the cells along edges are impure
-FAR_FROM_LEVELS, MAX_DAB_SIDE_CELLS = 12, 6
+FAR_FROM_8BIT, MAX_DAB_SIDE_CELLS = 12, 6
 
 
 def find_uncertain(
@@ -19,7 +19,7 @@ def find_uncertain(
 ) -> Mask:
     """Cells whose rival entry differs in who passes, borders of that kind under a smear, and crossings under a dab.
 
-    `excess` is how far each cell is from its paint beyond what `noise` explains, as [luma and chromas, y, x] in levels.
+    `excess` is each cell's 8-bit distance from its paint beyond what `noise` explains, as [luma and chromas, y, x].
     Any soft edge has impure cells along it. A smear also has them further in, where its paint is all around.
     """
     passages = np.where(key.is_dot[entries], -1, key.passages[entries])
@@ -44,7 +44,7 @@ def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, s
     impure, differs = excess > 0, np.array(neighbours(entries, SIDES + CORNERS)) != entries
     edges = differs[: len(SIDES)].any(axis=0)
     hard = np.count_nonzero(impure & edges) < HARD_EDGES_UNDER_SHARE * np.count_nonzero(edges)
-    far = excess > (min(noise, FAR_FROM_LEVELS) if hard and not enlarged else FAR_FROM_LEVELS)
+    far = excess > (min(noise, FAR_FROM_8BIT) if hard and not enlarged else FAR_FROM_8BIT)
     cores = far & (hard | dilate_octagon(impure & ~differs.any(axis=0), HALO_REACH_CELLS))
     for entry in np.unique(entries[impure]):
         patches = Components(entries == entry, corners=True)

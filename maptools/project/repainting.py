@@ -31,7 +31,7 @@ from maptools.wording import plural
 
 MAX_HARDENINGS = 8
 WHOLE_MAP_SHARE = 0.5  # of the unread cells that should show something other than the background
-DOT_TOLERANCE_LEVELS = 32
+DOT_TOLERANCE_8BIT = 32
 
 
 class Copy(NamedTuple):
@@ -151,5 +151,5 @@ class Original:
 def _have_dot_colours(pixels: Codes, palette: Palette) -> Mask:
     like = np.zeros(len(pixels), bool)
     for colour in (colour for entry in palette.entries if entry.kind is not Kind.PAINT for colour in entry.colours):
-        like |= abs(pixels.astype(np.int16) - (*colour, 255)).max(axis=1) <= DOT_TOLERANCE_LEVELS
+        like |= abs(pixels.astype(np.int16) - (*colour, 255)).max(axis=1) <= DOT_TOLERANCE_8BIT
     return like

@@ -13,8 +13,8 @@ from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, room_for
 from maptools.grid.radial import Mirror
 from maptools.layout.canvas import whole_map
+from maptools.layout.real_ground.fitting import pad_radius
 from maptools.layout.real_ground.ground import Ground, ground_under
-from maptools.layout.real_ground.site import pad_radius
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.repaint.starter import OIL_INSET_CELLS, cut_canvas, largest_side, ring
@@ -26,10 +26,10 @@ ROOM_WORTH_CELLS = 8
 DOT_CELLS = 3
 
 
-def canvas_shape(side: int, elevation: Elevation, options: Options, least: int, most: int) -> tuple[int, int]:
+def canvas_shape(side: int, elevation: Elevation, options: Options, min_side: int, max_side: int) -> tuple[int, int]:
     """Rows and columns: the area of the usual canvas, in the raster's aspect unless the mirror needs a square.
 
-    The whole map is from `least` to `most` cells a side.
+    The whole map is from `min_side` to `max_side` cells a side.
     """
     symmetry = options.mirror_mode
     across, down = (1, 1) if options.full_canvas else symmetry.growth
@@ -37,7 +37,7 @@ def canvas_shape(side: int, elevation: Elevation, options: Options, least: int, 
     stretch = math.sqrt(width / height) if symmetry.fits((1, 2)) else 1
     mean = side / math.sqrt(across * down)
     rows, columns = (
-        min(max(round(cells), least // growth), most // growth)
+        min(max(round(cells), min_side // growth), max_side // growth)
         for cells, growth in ((mean / stretch, down), (mean * stretch, across))
     )
     return rows, columns

@@ -8,24 +8,24 @@ from maptools.rules.findings import Severity
 
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
-Cells = Annotated[int, Meta(ge=1, le=2048)]
+CellCount = Annotated[int, Meta(ge=1, le=2048)]
 
 
 class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     least_starts: Count = 2
-    pin_span_cells: Cells = 12
+    pin_span_cells: CellCount = 12
     start_spacing_m: Amount = 150
     base_radius_m: Amount = 40
     base_radius_cells: Annotated[int, Meta(ge=0, le=2048)] = 2
     base_relief_m: Amount = 25
-    bridge_least_length_cells: Cells = 3
-    bridge_least_width_cells: Cells = 3
-    bridge_most_width_cells: Cells = 6
+    bridge_least_length_cells: CellCount = 3
+    bridge_least_width_cells: CellCount = 3
+    bridge_most_width_cells: CellCount = 6
     rock_mass_cells: Count = 200
     rock_wall_length_cells: Count = 20
     rock_wall_aspect: Amount = 4
     diagonal_area_cells: Count = 25
-    choke_width_cells: Cells = 3
+    choke_width_cells: CellCount = 3
     oil_reach_m: Amount = 600
     oil_reach_cells: Count = 30
     resource_spacing_cells: Amount = 1

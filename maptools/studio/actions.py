@@ -60,7 +60,7 @@ def measure(bench: Workbench, message: messages.Measure) -> fairness_view.Measur
 
 def scene(bench: Workbench, message: messages.Draft) -> scene_view.Scene:
     sheet = bench.draft(message).landscape
-    return scene_view.scene(sheet, judge(sheet))
+    return scene_view.describe_scene(sheet, judge(sheet))
 
 
 def save(bench: Workbench, message: messages.Save) -> replies.Saved:

@@ -51,7 +51,7 @@ class Scene(Reply, frozen=True, kw_only=True):
     prop_count: int
 
 
-def scene(whole: Sheet, report: Report) -> Scene:
+def describe_scene(whole: Sheet, report: Report) -> Scene:
     sheet = overview_of(whole)
     surface, lattice = FineSurface(sheet, lattice_within(sheet, TEXELS)), mesh_lattice(sheet.shape, BLOCKS)
     ground = GroundMesh.of(surface.visible_levels_on(lattice), lattice, VERTICES)

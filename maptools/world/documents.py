@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from maptools.rules.findings import Finding
 from maptools.sheet.records import Number, Positive, Side
 from maptools.sheet.writing import by_lines
-from maptools.world.layout import MAX_SOURCES, Gap, GridMember, Policy
+from maptools.world.layout import MAX_SOURCES, GapCells, GridMember, Policy
 
 SCHEMA_VERSION = 2
 DESCRIPTOR, TERRAIN, PLACEMENTS, REPORT = "world.json", "terrain.json", "placements.json", "report.json"
@@ -61,7 +61,7 @@ class Descriptor(VersionedDocument, frozen=True):
     width: Side
     height: Side
     metres_per_cell: Positive
-    gap_cells: Gap
+    gap_cells: GapCells
     sea_level_policy: Policy
     sources: Annotated[list[SourceRecord], Meta(min_length=1, max_length=MAX_SOURCES)]
     patches: list[Patch]

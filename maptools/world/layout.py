@@ -15,7 +15,7 @@ from maptools.textfiles import read_toml
 MAX_SOURCES = 64
 DEFAULT_GAP_CELLS = 16
 
-Gap = Annotated[int, Meta(ge=1, le=1024)]
+GapCells = Annotated[int, Meta(ge=1, le=1024)]
 GridIndex = Annotated[int, Meta(ge=0, lt=MAX_SOURCES)]
 SourceId = Annotated[str, Meta(pattern=r"\A\w[\w.-]{0,63}\Z")]
 Text = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -53,7 +53,7 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
     sources: Annotated[list[SourceEntry], Meta(min_length=1, max_length=MAX_SOURCES)]
     id: Text | None = None
     name: Text | None = None
-    gap_cells: Gap = DEFAULT_GAP_CELLS
+    gap_cells: GapCells = DEFAULT_GAP_CELLS
     sea_level_policy: Policy = Policy("preserve")
     naval: bool = False
 

@@ -9,7 +9,7 @@ from maptools.export.targets import gltf, heightmap
 from maptools.render.oblique import draw_oblique
 from maptools.scene.surface import FineSurface, lattice_within
 from maptools.sheet.model import Sheet
-from maptools.studio.scene_view import scene
+from maptools.studio.scene_view import describe_scene
 from tests.kit import drawn, sheet_of
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -36,7 +36,7 @@ SHEETS = {
 def test_every_output_is_made(name):
     sheet = SHEETS[name]()
     assert draw_oblique(sheet).height < 1500
-    assert np.isfinite(np.frombuffer(scene(sheet, judge(sheet)).vertices, "<f4")).all()
+    assert np.isfinite(np.frombuffer(describe_scene(sheet, judge(sheet)).vertices, "<f4")).all()
     assert gltf.make(Request(sheet, "a.glb", "")).files["a.glb"].startswith(b"glTF")
     for size in (None, "33", "2x40"):
         files = heightmap.make(Request(sheet, "a.png", "", size)).files

@@ -8,7 +8,7 @@ from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.grid.fields import lower_envelope
 from maptools.layout.heights import FREEBOARD_M, water_depths
-from maptools.layout.real_ground.ground import Edit, describe_edit
+from maptools.layout.real_ground.ground import GroundEdit, describe_edit
 from maptools.sheet.high_ground import Landform
 
 CRAG_STEEPNESS = 1.056  # times the steepest drivable slope
@@ -23,7 +23,7 @@ class Earthworks:
     def __init__(self, heights: Floats, paint: Codes, forms: Codes, cell_m: float, game: Game) -> None:
         self.game = game
         self.heights, self.paint, self.forms, self.cell_m = heights, paint, forms, cell_m
-        self.edits: list[Edit] = []
+        self.edits: list[GroundEdit] = []
         self._water = game.mask(paint, "water")
         self._plain = round(min(FREEBOARD_M, cell_m * game.ground.max_plain_levels) * 100)
         self._grade = round(game.ground.gentle_slope * cell_m * 100)

@@ -23,10 +23,10 @@ FLAT_SEA_DEPTH_CM = 100
 # A quantisation step that adds no more slope than this is left alone, as whole metres are in cells of 10 m.
 MAX_TERRACE_SLOPE = 0.1
 
-Edit = dict[str, Any]  # an entry of `meta.source.edits`, which says where a sheet's heights are not survey data
+GroundEdit = dict[str, Any]  # an entry of `meta.source.edits`, which says where a sheet's heights are not survey data
 
 
-def describe_edit(kind: str, before: Floats, after: Floats) -> list[Edit]:
+def describe_edit(kind: str, before: Floats, after: Floats) -> list[GroundEdit]:
     """One edit for a change of heights in centimetres, or none if they are the same."""
     moved = abs(after - before)
     if not moved.any():
@@ -44,7 +44,7 @@ class Ground:
     sea_level_cm: int
     cell_m: float
     mirror: Mirror
-    edits: tuple[Edit, ...]
+    edits: tuple[GroundEdit, ...]
 
     @property
     def sea(self) -> Mask:
@@ -76,7 +76,7 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
     )
     if isinstance(radial := options.mirror_mode, Radial):
         heights, terraced = (np.rint(turn_values(grid, radial)) for grid in (heights, terraced))
-    edits: list[Edit] = []
+    edits: list[GroundEdit] = []
     if copies := int((~options.mirror_mode.painted_part(heights.shape)).sum()):
         edits.append({"kind": "mirror", "cells": copies})
     if no_data.any():

@@ -12,7 +12,7 @@ Phases = tuple[int | None, int | None]
 NOT_SUBSAMPLED: Phases = (None, None)
 CHANNEL_GROUPS = (slice(0, 1), slice(1, 3))  # luma and chroma
 SUBSAMPLED_UNDER_RATIO = 0.6
-_RIDGE = 1000  # squared levels; holds a tap still where the picture does not show it
+_RIDGE = 1000  # squared 8-bit units; holds a tap still where the picture does not show it
 # How a kernel changes with its near and its far taps, while its sum stays 1.
 _TAP_CHANGES = np.array([[0, 1, -2, 1, 0], [1, 0, -2, 0, 1]], np.float64)
 

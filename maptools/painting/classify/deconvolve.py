@@ -19,7 +19,7 @@ from maptools.painting.key import Key
 from maptools.painting.pixels import Reals
 
 MAX_ROUNDS, DAMPING = 12, 0.3
-FIRST_SIGMA_LEVELS = 20
+FIRST_SIGMA_8BIT = 20
 PRIOR_SCATTERED, PRIOR_UNUSED = 0.03, 0.003
 REGULARISATION = (0.7, 2.0)  # for luma and for chroma, whose noise is not white
 TRIAL_SIDE_PIXELS, TILE_SIDE_PIXELS, TILE_MARGIN_PIXELS = 64, 128, 6
@@ -28,7 +28,7 @@ _WHOLE = 4096  # probabilities are whole numbers out of this
 
 
 class Deconvolved(NamedTuple):
-    """As [y, x]: the likeliest label, the runner-up, the first's probability against it, and the residual in levels."""
+    """As [y, x]: the likeliest label, the runner-up, the first's probability against it, and the 8-bit residual."""
 
     labels: Ints
     rivals: Ints
@@ -100,7 +100,7 @@ def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -
     alive, refitted = np.arange(len(endmembers.priors)), endmembers
     means = _means(endmembers.colours, blur)
     beliefs = _posteriors(
-        seen, np.full((3, 1, 1), FIRST_SIGMA_LEVELS**2, np.float32), means, endmembers.priors[:, None, None]
+        seen, np.full((3, 1, 1), FIRST_SIGMA_8BIT**2, np.float32), means, endmembers.priors[:, None, None]
     )
     latest, labels = beliefs, beliefs.argmax(axis=0)
     for number in range(MAX_ROUNDS):
@@ -132,7 +132,7 @@ def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -
 
 
 def _means(colours: Codes, blur: Blur) -> Reals:
-    """[channel, label], in quarter levels so that sums of them are exact."""
+    """[channel, label], in quarters of an 8-bit unit so that sums of them are exact."""
     return np.asarray(np.rint(4 * to_ycc(to_planes(colours, linear=blur.linear))) / 4)
 
 

@@ -11,7 +11,7 @@ from maptools.painting.key import GRASS, NO_ENTRY, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, strips
 
 MIN_EVIDENCE_PERCENT = 75  # of one pixel
-STANDS_OUT_BY_GRAINS, STANDS_OUT_BY_LEVELS = 6, 20
+STANDS_OUT_BY_GRAINS, STANDS_OUT_BY_8BIT = 6, 20
 NEARER_ITS_DOT_BY = 2  # times, than to the ground
 
 
@@ -65,7 +65,7 @@ def name_by_cores(entries: Codes, colours: Codes, impure: Mask, key: Key) -> Cod
 def add_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Codes:
     """The samples' entries, with each dot that stands out in the RGBA `pixels` but was averaged away."""
     free, result = ~dilate_octagon(key.is_dot[entries], 3), entries.copy()
-    least = STANDS_OUT_BY_LEVELS + STANDS_OUT_BY_GRAINS * measure_grain(pixels)
+    least = STANDS_OUT_BY_8BIT + STANDS_OUT_BY_GRAINS * measure_grain(pixels)
     row_of, column_of = nearest_indices(entries.shape, pixels.shape)
     for rows in strips(pixels.shape):
         ys, xs = np.divmod(np.flatnonzero(key.may_be_dot(pixels[rows])), pixels.shape[1])

@@ -11,8 +11,8 @@ from maptools.painting.pixels import Reals, as_bytes, packed, unpacked
 
 NO_LABEL = -1
 MAX_PATCH_COLOURS, MAX_STROKE_COLOURS, MAX_KEY_COLOURS = 64, 8, 96
-CLUSTER_RADIUS_LEVELS = 14
-ROUNDING_LEVELS = 4
+CLUSTER_RADIUS_8BIT = 14
+ROUNDING_8BIT = 4
 PRIOR_PIXELS = 8
 OBJECT_PRIOR, FURTHER_COLOUR_PRIOR = 0.7, 0.015  # against a paint's main colour
 
@@ -21,8 +21,8 @@ OBJECT_PRIOR, FURTHER_COLOUR_PRIOR = 0.7, 0.015  # against a paint's main colour
 class Endmembers:
     """A label is a row of these tables.
 
-    `colours` are RGB, and `entries` index the palette's. `variances`, in squared levels, say how far the painting's
-    version of a colour may be from this one. `priors` weigh the labels where the neighbours give no hint.
+    `colours` are RGB, and `entries` index the palette's. `variances`, in squared 8-bit units, say how far the
+    painting's version of a colour may be from this one. `priors` weigh the labels where the neighbours give no hint.
     """
 
     colours: Codes
@@ -61,7 +61,7 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     exact_rows = key.closest(unpacked(codes))
 
     label_of = np.full(len(key.colours), NO_LABEL)
-    same = np.flatnonzero(offsets <= (2 * CLUSTER_RADIUS_LEVELS if texture.grain else ROUNDING_LEVELS) ** 2)[::-1]
+    same = np.flatnonzero(offsets <= (2 * CLUSTER_RADIUS_8BIT if texture.grain else ROUNDING_8BIT) ** 2)[::-1]
     label_of[nearest[same]] = same
     is_used = np.isin(np.arange(len(key.colours)), exact_rows)
     is_main = np.append(True, key.owners[1:] != key.owners[:-1])
@@ -77,7 +77,7 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     endmembers = Endmembers(
         np.vstack([centres, key.colours[rest]]),
         key.owners[np.append(nearest, rest)],
-        np.repeat([0, offset / 3 * (offset > ROUNDING_LEVELS)], [len(centres), len(rest)]).astype(np.float32),
+        np.repeat([0, offset / 3 * (offset > ROUNDING_8BIT)], [len(centres), len(rest)]).astype(np.float32),
         np.append(np.ones(len(centres)), priors[rest]).astype(np.float32),
     )
     return endmembers, labels
@@ -107,7 +107,7 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
     codes, inverse, counts = np.unique(packed(rounded), return_inverse=True, return_counts=True)
     shades, nearest = unpacked(codes).astype(np.float64), key.closest(unpacked(codes))
     entries, off_key = key.owners[nearest], np.sqrt(_squared_lengths(shades - key.colours[nearest]))
-    radius = CLUSTER_RADIUS_LEVELS + 2 * texture.grain
+    radius = CLUSTER_RADIUS_8BIT + 2 * texture.grain
     clusters, left, centres = np.full(len(codes), NO_LABEL), counts.copy(), np.empty((0, 3))
     for _ in range(2 * MAX_PATCH_COLOURS):
         if len(centres) == MAX_PATCH_COLOURS or not left.any():

@@ -12,7 +12,7 @@ from maptools.painting.key import Key
 from maptools.painting.pixels import as_bytes, strips
 
 PROBES_A_SIDE, MIN_PAIRS = 64, 200
-SAME_PAINT_WITHIN_SHARE, SAME_HUE_WITHIN_LEVELS = 0.12, 3
+SAME_PAINT_WITHIN_SHARE, SAME_HUE_WITHIN_8BIT = 0.12, 3
 MIN_CONTRAST, MAX_CONTRAST = 1.04, 2.2  # of the highest gain to the lowest
 EVENER_BELOW_SHARE = 0.8
 _POWERS = [(down, across) for down in range(5) for across in range(5 - down)][1:]
@@ -33,15 +33,15 @@ def remove_shading(colours: Codes, texture: Texture, key: Key) -> Codes | None:
     gains, seen = _gains(weights, along, along)[usable], seen[usable]
     if not MIN_CONTRAST < gains.max() / gains.min() < MAX_CONTRAST:
         return None
-    # Ratios leave the overall level open: take the one that best fits the key.
-    levels = gains.min() + (gains.max() - gains.min()) * np.arange(17) / 16
-    trials = [as_bytes(seen * (level / gains)[:, None]) for level in levels]
+    # Ratios leave the overall exposure open: take the one that best fits the key.
+    exposures = gains.min() + (gains.max() - gains.min()) * np.arange(17) / 16
+    trials = [as_bytes(seen * (exposure / gains)[:, None]) for exposure in exposures]
     best = int(np.argmin([np.rint(_WHOLE * key.distances(trial[::8])).sum() for trial in trials]))
     if not _evens_paints(seen, trials[best], key):
         return None
     result, down, across = np.empty_like(colours), _powers(colours.shape[0]), _powers(colours.shape[1])
     for rows in strips(colours.shape):
-        scales = levels[best] / _gains(weights, down[:, rows], across).clip(gains.min(), gains.max())
+        scales = exposures[best] / _gains(weights, down[:, rows], across).clip(gains.min(), gains.max())
         result[rows] = as_bytes(colours[rows] * scales[..., None].astype(np.float32))
     return result
 
@@ -55,7 +55,7 @@ def _pair_probes(seen: Ints, usable: Mask, grain: float) -> tuple[Ints, Ints, Fl
     one, other = seen.reshape(-1, 3)[first], seen.reshape(-1, 3)[second]
     rise = 2 * (one - other).sum(axis=1) / ((one + other).sum(axis=1) + 1)
     hue_shift = np.abs(one - other - rise[:, None] * (one + other) / 2).max(axis=1)
-    same = (np.abs(rise) < SAME_PAINT_WITHIN_SHARE) & (hue_shift <= SAME_HUE_WITHIN_LEVELS + grain / 2)
+    same = (np.abs(rise) < SAME_PAINT_WITHIN_SHARE) & (hue_shift <= SAME_HUE_WITHIN_8BIT + grain / 2)
     return first[same], second[same], np.rint(_WHOLE * rise[same])
 
 

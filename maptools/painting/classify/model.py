@@ -28,18 +28,18 @@ from maptools.painting.classify.endmembers import NO_LABEL, Endmembers, add_stro
 from maptools.painting.classify.gain import remove_shading
 from maptools.painting.classify.planes import dot, to_planes, to_ycc
 from maptools.painting.classify.samples import follows_cells, take_samples
-from maptools.painting.classify.texture import MAX_GRAIN_LEVELS, measure_texture
+from maptools.painting.classify.texture import MAX_GRAIN_8BIT, measure_texture
 from maptools.painting.classify.unmix import NO_NOISE, PURE_FROM_SHARE, NoiseModel, estimate_noise, unmix
 from maptools.painting.key import NO_ENTRY, Key
 from maptools.painting.pixels import Reals, packed
 from maptools.painting.uncertain import find_uncertain
 
 SOFT_FROM_COLOURS = 16
-MAX_SUBSAMPLED_GRAIN_LEVELS = 5.0  # any more is detail whose chroma has been smeared
+MAX_SUBSAMPLED_GRAIN_8BIT = 5.0  # any more is detail whose chroma has been smeared
 BLUR_WITHIN_TIMES = (1.25, 2.2)  # the noise that unmixing leaves, at one sample a cell and at more
-SHARP_WITHIN_TIMES, SLACK_LEVELS = 3, 1.5  # the former where edges are hard or sharpened
+SHARP_WITHIN_TIMES, SLACK_8BIT = 3, 1.5  # the former where edges are hard or sharpened
 EXPLAINED_WITHIN_SIGMAS, CONFIDENT_FROM_PROBABILITY = 5, 0.9
-NOTICEABLE_SIGMAS, NOTICEABLE_LEVELS = 3, 3
+NOTICEABLE_SIGMAS, NOTICEABLE_8BIT = 3, 3
 COMMON_FROM_SHARE = 0.03  # of the mixed samples
 PICKED_WITHIN = 0.04  # in Oklab, of a key colour
 
@@ -61,7 +61,7 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
     phases = find_subsampling(samples) if pixels.shape[:2] == grid else NOT_SUBSAMPLED
     subsampled = phases != NOT_SUBSAMPLED
     radius = 1 if exact.shape == grid and not subsampled else 2
-    max_grain = MAX_SUBSAMPLED_GRAIN_LEVELS if subsampled else MAX_GRAIN_LEVELS
+    max_grain = MAX_SUBSAMPLED_GRAIN_8BIT if subsampled else MAX_GRAIN_8BIT
     colours, texture = samples, measure_texture(samples, radius, max_grain)
     if (evened := remove_shading(samples, texture, key)) is not None:
         colours, texture = evened, measure_texture(evened, radius, max_grain)
@@ -100,7 +100,7 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
     meant = np.where(as_is[middle][..., None], seen, endmembers.colours.take(labels[middle], axis=0))
     errors = np.abs(to_ycc(to_planes(seen) - to_planes(meant))) * ~flat[middle]
     noise = NOTICEABLE_SIGMAS * max(sigma, texture.grain)
-    excess = errors - (noise + NOTICEABLE_LEVELS)
+    excess = errors - (noise + NOTICEABLE_8BIT)
     stray = (as_is & ~flat)[middle]
     if not soft:
         stray[stray] = key.distances(seen[stray]) > PICKED_WITHIN
@@ -113,7 +113,7 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
 def _with_strokes(endmembers: Endmembers, colours: Codes, labels: Ints, mixed: Mask, key: Key) -> Endmembers:
     """A thin stroke in a colour of the painter's own would pass for noise. Its colour is added if that halves it."""
     before = estimate_noise(colours, labels, mixed, endmembers, 0)[0].sigmas.max()
-    if before < NOTICEABLE_LEVELS:
+    if before < NOTICEABLE_8BIT:
         return endmembers
     more = add_stroke_colours(endmembers, labels, colours[mixed], key)
     return more if 2 * estimate_noise(colours, labels, mixed, more, 0)[0].sigmas.max() < before else endmembers
@@ -122,7 +122,7 @@ def _with_strokes(endmembers: Endmembers, colours: Codes, labels: Ints, mixed: M
 def _label_soft(
     found: _Labels, colours: Codes, grid: Shape, endmembers: Endmembers, grain: float, phases: Phases, key: Key
 ) -> float:
-    """Fill in the samples that are not yet confident, in place. Returns the sigma of the noise in luma, in levels."""
+    """Fill in the samples that are not yet confident, in place. Returns the sigma of the noise in luma (8-bit)."""
     labels, todo = found.labels, found.evidence == 0
     middle, at_scale = np.ix_(*nearest_indices(labels.shape, grid)), labels.shape == grid
     cells = np.asarray(Image.fromarray(colours).resize((grid[1], grid[0]), Image.Resampling.HAMMING))
@@ -137,7 +137,7 @@ def _label_soft(
         if phases != NOT_SUBSAMPLED:
             sharp = relabel_strokes(sharp, cells, todo, endmembers, blur, key)
         cell = np.ix_(*nearest_indices(grid, labels.shape))
-        explained = sharp.misfits < EXPLAINED_WITHIN_SIGMAS * np.sqrt(dot(left, left)) + NOTICEABLE_LEVELS
+        explained = sharp.misfits < EXPLAINED_WITHIN_SIGMAS * np.sqrt(dot(left, left)) + NOTICEABLE_8BIT
         # A lossy file can make a cell look flat, and a hairline can hide at the side of one.
         done = explained if at_scale else todo & ~dilate(~explained, corners=True)[cell]
         sure = sharp.probabilities >= CONFIDENT_FROM_PROBABILITY
@@ -159,4 +159,4 @@ def _blur_explains(blur: Blur, left: Reals, unmixed: NoiseModel, *, at_scale: bo
     times = BLUR_WITHIN_TIMES[not at_scale] if blur.softens else SHARP_WITHIN_TIMES
     if np.array_equal(unmixed.sigmas, NO_NOISE.sigmas):  # exact mixtures lose only to an exact blur
         times = 1
-    return bool(dot(left, left) < times * times * dot(unmixed.sigmas, unmixed.sigmas) + SLACK_LEVELS**2)
+    return bool(dot(left, left) < times * times * dot(unmixed.sigmas, unmixed.sigmas) + SLACK_8BIT**2)

@@ -10,20 +10,20 @@ from maptools.grid.arrays import Codes, Floats
 from maptools.painting.oklab import LINEAR
 from maptools.painting.pixels import Reals
 
-MIN_SIGMA_LEVELS = 0.7  # rounding to bytes, in the picture and in the endmembers
-_LINEAR_LEVELS = (255 * LINEAR).astype(np.float32)
-_LEVELS_A_LINEAR_LEVEL = (1 / np.gradient(255 * LINEAR)).astype(np.float32)
+MIN_SIGMA_8BIT = 0.7  # rounding to bytes, in the picture and in the endmembers
+_LINEAR_OF_BYTE = (255 * LINEAR).astype(np.float32)
+_8BIT_A_LINEAR_LEVEL = (1 / np.gradient(255 * LINEAR)).astype(np.float32)
 
 
 def to_planes(colours: Codes, *, linear: bool = False) -> Reals:
     """[..., RGB] bytes as [RGB, ...] from 0 to 255, either as stored or in linear light."""
     planes = np.moveaxis(colours, -1, 0)
-    return _LINEAR_LEVELS.take(planes) if linear else planes.astype(np.float32, order="C")
+    return _LINEAR_OF_BYTE.take(planes) if linear else planes.astype(np.float32, order="C")
 
 
 def srgb_slopes(colours: Codes) -> Reals:
-    """How many stored levels a level of linear light is worth at each of [..., RGB], as [RGB, ...]."""
-    return np.asarray(_LEVELS_A_LINEAR_LEVEL.take(np.moveaxis(colours, -1, 0)))
+    """The slope of the stored value against linear light at each of [..., RGB], as [RGB, ...]."""
+    return np.asarray(_8BIT_A_LINEAR_LEVEL.take(np.moveaxis(colours, -1, 0)))
 
 
 def to_ycc(rgb: Reals) -> Reals:
@@ -45,7 +45,7 @@ def estimate_sigmas(residuals: Reals) -> Reals:
     """The noise in [luma and chromas, pixel] residuals. The upper quartile of their sizes ignores outliers."""
     sizes = [np.sort(np.abs(group), axis=None) for group in (residuals[0], residuals[1:])]
     luma, chroma = (size[3 * len(size) // 4] / 1.15 if len(size) else 0 for size in sizes)
-    return np.maximum([luma, chroma, chroma], MIN_SIGMA_LEVELS, dtype=np.float32)
+    return np.maximum([luma, chroma, chroma], MIN_SIGMA_8BIT, dtype=np.float32)
 
 
 def solve(matrix: Floats, values: Floats) -> Floats:

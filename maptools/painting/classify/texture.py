@@ -7,14 +7,14 @@ import numpy as np
 from maptools.grid.arrays import Codes, Mask
 from maptools.painting.pixels import thinned
 
-FLAT_WITHIN_LEVELS, FLAT_WITHIN_GRAINS = 2, 4.5
-DITHER_LEVELS, DITHERED_FROM_SHARE = (6, 64), 0.12
-MAX_GRAIN_LEVELS, MAX_SOLID_GRAIN_LEVELS = 18.0, 4.0
+FLAT_WITHIN_8BIT, FLAT_WITHIN_GRAINS = 2, 4.5
+DITHER_8BIT, DITHERED_FROM_SHARE = (6, 64), 0.12
+MAX_GRAIN_8BIT, MAX_SOLID_GRAIN_8BIT = 18.0, 4.0
 
 
 @dataclass(frozen=True)
 class Texture:
-    """`grain` is a standard deviation in levels of 255. `smooth` is the mean of the 3x3 pixels around each.
+    """`grain` is a standard deviation in 8-bit units. `smooth` is the mean of the 3x3 pixels around each.
 
     A `flat` pixel is like all those around it but for grain, and a `solid` one is the same as them.
     """
@@ -25,7 +25,7 @@ class Texture:
     solid: Mask
 
 
-def measure_texture(colours: Codes, radius: int, max_grain: float = MAX_GRAIN_LEVELS) -> Texture:
+def measure_texture(colours: Codes, radius: int, max_grain: float = MAX_GRAIN_8BIT) -> Texture:
     """Of [y, x, RGB] pixels, by the range of their values within `radius` pixels to each side."""
     highest = lowest = colours
     for _ in range(radius):
@@ -39,8 +39,8 @@ def measure_texture(colours: Codes, radius: int, max_grain: float = MAX_GRAIN_LE
     return Texture(
         grain,
         smooth,
-        ranges <= FLAT_WITHIN_LEVELS + FLAT_WITHIN_GRAINS * grain,
-        (ranges == 0) & (grain < MAX_SOLID_GRAIN_LEVELS),
+        ranges <= FLAT_WITHIN_8BIT + FLAT_WITHIN_GRAINS * grain,
+        (ranges == 0) & (grain < MAX_SOLID_GRAIN_8BIT),
     )
 
 
@@ -54,10 +54,10 @@ def measure_grain(pixels: Codes) -> float:
     grain = int(steps[len(steps) // 6]) / 1.2
     # Dithering repeats its colours, so that many steps are zero. It shows as small jumps there and back.
     jumps = np.abs(middle - left) * (left == right)
-    jumps = jumps[(jumps >= DITHER_LEVELS[0]) & (jumps <= DITHER_LEVELS[1])]
+    jumps = jumps[(jumps >= DITHER_8BIT[0]) & (jumps <= DITHER_8BIT[1])]
     if len(jumps) > DITHERED_FROM_SHARE * left.size:
         grain = max(grain, float(np.median(jumps)) / 3)
-    return min(grain, MAX_GRAIN_LEVELS)
+    return min(grain, MAX_GRAIN_8BIT)
 
 
 def _largest_channel(values: np.ndarray) -> np.ndarray:

@@ -12,14 +12,14 @@ import numpy as np
 
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask
 from maptools.painting.classify.endmembers import NO_LABEL, Endmembers
-from maptools.painting.classify.planes import MIN_SIGMA_LEVELS, dot, estimate_sigmas, srgb_slopes, to_planes, to_ycc
+from maptools.painting.classify.planes import MIN_SIGMA_8BIT, dot, estimate_sigmas, srgb_slopes, to_planes, to_ycc
 from maptools.painting.pixels import Reals
 
 PASSES, NOISE_SAMPLE_PIXELS = 3, 800
 VOTES_BY_DISTANCE = {1: 256, 2: 64, 4: 12, 8: 4, 16: 2}  # in pixels; a diagonal neighbour has half as many
 PRIOR_IN_USE, PRIOR_UNUSED = 0.005, 0.0005
 PAIR_WEIGHT, TRIPLE_WEIGHT = 8, 4  # against a single endmember, as products of priors are small
-OUTLIER_DENSITY = 1e-9  # for each cubic level
+OUTLIER_DENSITY = 1e-9  # for each cubic 8-bit unit
 OVERSHOOT = 0.15  # of the way between two endmembers; sharpening and Lanczos resizing ring past both ends
 CONFIDENT_FROM_ODDS, SETTLED_FROM_SCORE, PURE_FROM_SHARE = 100, 2e-4, 0.87
 _CANDIDATES = 4
@@ -31,13 +31,13 @@ _PIXELS_AT_ONCE = 2048
 
 @dataclass(frozen=True)
 class NoiseModel:
-    """Standard deviations in levels of luma and the two chromas, and whether colours were mixed in `linear` light."""
+    """Standard deviations of 8-bit luma and the two chromas, and whether colours were mixed in `linear` light."""
 
     sigmas: Reals
     linear: bool = False
 
 
-NO_NOISE = NoiseModel(np.full(3, MIN_SIGMA_LEVELS, np.float32))
+NO_NOISE = NoiseModel(np.full(3, MIN_SIGMA_8BIT, np.float32))
 
 
 class Mixtures(NamedTuple):

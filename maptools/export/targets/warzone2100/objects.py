@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.export.placing import FreeGround, Square
-from maptools.export.targets.warzone2100.scenery import place_scenery
+from maptools.export.targets.warzone2100.scenery import place_features
 from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, Tileset
 from maptools.export.things import EngineThings, scenario_left_out
 from maptools.export.variation import Variation
@@ -83,7 +83,7 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
     # A tile holds one feature, so a pin replaces a barricade.
     by_tile = {cell: name or BARRICADE_FEATURE for cell, name in things.barricades.items()}
     by_tile |= {tile_of(sheet, item): name for item, name in things.pins.items()}
-    scenery, missing_props = place_scenery(ground, tileset, variation)
+    scenery, missing_props = place_features(ground, tileset, variation)
     features = [{"name": name, **at(*cell)} for cell, name in by_tile.items()]
     features += [{"name": feature.name, **at(*feature.square.middle, feature.yaw_deg)} for feature in scenery]
 

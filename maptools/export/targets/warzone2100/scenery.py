@@ -28,7 +28,7 @@ class Feature(NamedTuple):
     yaw_deg: float
 
 
-def place_scenery(ground: FreeGround, tileset: Tileset, variation: Variation) -> tuple[list[Feature], int]:
+def place_features(ground: FreeGround, tileset: Tileset, variation: Variation) -> tuple[list[Feature], int]:
     """The features, and the number of props outside the woods that are shown by neither a feature nor a decal."""
     sheet, scenery = ground.sheet, _Scenery(ground, variation)
     forest = sheet.mask("forest")

@@ -12,7 +12,7 @@ from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fin
 from maptools.export.containers import element, json_bytes, xml_bytes
 from maptools.export.names import credits_of, file_stem
 from maptools.export.placing import checked_starts
-from maptools.export.targets.zero_ad.biomes import LOOKS, Rgb, Weather
+from maptools.export.targets.zero_ad.biomes import LOOKS, LightColour, Weather
 from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entities
 from maptools.export.targets.zero_ad.terrain import WATER_M, Frame, terrain_file
 from maptools.export.variation import Variation
@@ -93,7 +93,7 @@ def _environment(weather: Weather) -> Element:
     def values(**given: object) -> list[Element]:
         return [element(name, str(value)) for name, value in given.items()]
 
-    def colour(name: str, rgb: Rgb) -> Element:
+    def colour(name: str, rgb: LightColour) -> Element:
         return element(name, **dict(zip("rgb", rgb, strict=True)))
 
     water = element(

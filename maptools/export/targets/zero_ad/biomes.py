@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from maptools.sheet.records import Biome
 
-Rgb = tuple[float, float, float]
+LightColour = tuple[float, float, float]
 Names = tuple[str, ...]
 
 
 class Weather(NamedTuple):
     sky: str
-    sun: Rgb
-    ambient: Rgb
-    haze: Rgb
-    water: Rgb
-    water_tint: Rgb
+    sun: LightColour
+    ambient: LightColour
+    haze: LightColour
+    water: LightColour
+    water_tint: LightColour
 
 
 class Look(NamedTuple):

@@ -32,7 +32,7 @@ def pad_radius(cell_m: float, limits: Thresholds) -> float:
     return max(limits.base_radius(cell_m) + PAD_RIM_CELLS, MIN_PAD_RADIUS_CELLS)
 
 
-class Site:
+class PaintedGround:
     """A painting over its ground. `paint` has water where grass lay over the sea, so that stamps keep out of it."""
 
     def __init__(self, ground: Ground, paint: Codes, starts: Sequence[Start], limits: Thresholds, game: Game) -> None:
