@@ -40,7 +40,7 @@ def _crossed(sheet: Sheet, terrains: tuple[str, ...]) -> Mask:
     wet = sheet.water if "water" in terrains else sheet.water & named
     if not (dry := named & ~sheet.water & ~sheet.drivable).any():
         return wet
-    cliffs = too_steep_or_high(sheet.levels, sheet.game, walk_cap=not sheet.is_dem)
+    cliffs = too_steep_or_high(sheet.levels, sheet.game, walk_cap=sheet.has_walk_cap)
     return wet | (dry & (sheet.painted("mountain") | (sheet.obstacles & ~cliffs)))
 
 

@@ -218,3 +218,11 @@ def test_a_game_gives_each_start_its_own_resource(oil):
 
 def test_a_canvas_that_the_game_cannot_hold_is_refused_for_that():
     assert "at most 10 players" in run("new", "new.png", "--players", 12, "--game", "warzone2100", status=2).output
+
+
+def test_woods_are_crossed_on_high_land_where_the_map_has_no_walk_cap():
+    low = played(meadow(("f", 38, 0, 41, 63)))
+    high = low.with_fields(heightmap=low.heights + 10 * low.cell_m)
+    assert low.has_walk_cap
+    assert not high.has_walk_cap
+    assert passable(high, "infantry").all()
