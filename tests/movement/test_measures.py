@@ -14,6 +14,7 @@ from maptools.movement.fairness import land_reached_first, resource_claims
 from maptools.movement.network import Network
 from maptools.movement.travel_table import TravelTable
 from maptools.render.overlays import make_overlay
+from maptools.render.style import SHADOW
 from maptools.sheet.records import Item
 from tests.kit import meadow, run, saved, sheet_of, west_half
 
@@ -104,7 +105,8 @@ def test_ships_are_measured_from_each_teams_docks():
     assert [(dock.team, dock.y) for dock in figures.starts] == [(1, 30), (1, 10), (2, 30)]
     assert [team.rush_cells for team in figures.teams] == [23, 23]
     assert figures.remarks == ["Left out: 1 dock that no one team drives to first."]
-    assert make_overlay("territory", sheet, "ship:small").wash[..., 3].astype(bool).sum() == sheet.water.sum()
+    claimed = (make_overlay("territory", sheet, "ship:small").wash[..., :3] != SHADOW).any(axis=-1)
+    assert (claimed == sheet.water).all()
     assert "23" in [line.label for line in make_overlay("routes", sheet, "ship:small").lines]
 
 
