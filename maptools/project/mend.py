@@ -78,7 +78,8 @@ def mend(
         remarks.append("There was more to mend than one run tries. Run `mend` on the copy to go on.")
     also = {}
     if comparison_path:
-        marks = [(change.cell, change.summary) for change in changes]
+        # The ring goes on the painted part, where the change's pixel is.
+        marks = [(trial.mirror.source_of(*change.cell, copy.sheet.shape), change.summary) for change in changes]
         also[comparison_path] = sign_png(draw_comparison(before.sheet, report_before, copy.sheet, report, marks))
     map_file = original.write(copy, output, also)
     return Mended(output, map_file, comparison_path, copy.sheet, report, report_before, changes, tuple(remarks))

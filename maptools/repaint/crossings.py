@@ -7,7 +7,7 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Ints, Mask, values_at, window
 from maptools.grid.components import Components
-from maptools.grid.distance import nearest
+from maptools.grid.distance import nearest, room_for
 from maptools.grid.radial import Radial
 from maptools.repaint.bridges import decks_near, obstacle_to, paint_deck
 from maptools.repaint.cheapest_way import cheapest_way
@@ -38,7 +38,8 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
                 continue
             first, *_, last = cells = _turn_into_wedge(trial, crossing, remedy, avoided)
             tries = (paved.apply(edit, rule=rule) for edit in _pavings(paved, np.array(cells)) if edit.paint)
-            if not (opened := next((new for new in tries if is_harmless(new) and joins(new, first, last)), None)):
+            joining = (new for new in tries if is_harmless(new) and joins(new, first, last))
+            if not (opened := _widest(joining, paved, remedy, (first, last))):
                 for x, y in crossing + cells:
                     avoided[window(x, y, 2)] = True
                 break
@@ -47,6 +48,26 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
         else:  # one crossing has shut another, so the way goes on from here
             trial = paved
     return None
+
+
+def _widest(pavings: Iterator[Trial], before: Trial, remedy: Connect, ends: tuple[Cell, Cell]) -> Trial | None:
+    """The first paving that is as wide as a way should be, or else the first of the widest."""
+    lands, wanted = Components(before.context.shared(remedy.open_cells)), before.context.thresholds.choke_width_cells
+
+    def has_room(paving: Trial, width: int) -> bool:
+        """Whether a square gets from one end's land to the other's. A land that cannot hold it asks for no way."""
+        ways = Components(room_for(paving.context.shared(remedy.open_cells), width))
+        fits = room_for(lands.mask, width)
+        here, there = (ways.total(fits & (lands.labels == lands.labels[y, x]))[1:] > 0 for x, y in ends)
+        return bool((here & there).any() or not (here.any() and there.any()))
+
+    best, best_width = None, 0
+    for paving in pavings:
+        while best_width < max(wanted, 1) and has_room(paving, best_width + 1):
+            best, best_width = paving, best_width + 1
+        if best_width >= wanted:
+            break
+    return best
 
 
 def _split(way: list[Cell], open_cells: Mask) -> Iterator[list[Cell]]:
@@ -68,10 +89,16 @@ def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoide
     xs, ys = np.rint(radial.images(xs, ys, open_cells.shape)).astype(int).clip(0, len(open_cells) - 1)
     if not (copy := trial.painted_part[ys, xs].sum(axis=1).argmax()):
         return crossing
-    rows, columns = nearest(open_cells)
-    first, last = (
-        (int(columns[y, x]), int(rows[y, x])) for x, y in zip(xs[copy, [0, -1]], ys[copy, [0, -1]], strict=True)
-    )
+
+    def turn_end(index: int) -> Cell:
+        """Onto the end's own step, since an image may fall on the rim or just past it."""
+        (x, y), steps = crossing[index], trial.sheet.steps
+        rows, columns = nearest(open_cells & (steps == steps[y, x]))
+        return int(columns[ys[copy, index], xs[copy, index]]), int(rows[ys[copy, index], xs[copy, index]])
+
+    first, last = turn_end(0), turn_end(-1)
+    # A slanting copy's rim may be a cell thinner, which would draw the way out of the wedge again.
+    avoided = avoided | ~(open_cells | trial.painted_part)
     way = cheapest_way(trial, open_cells, first, [last], avoided, widen_only=remedy.widen_only)
     return next(_split(way, open_cells), crossing)
 

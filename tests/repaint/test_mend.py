@@ -8,6 +8,8 @@ import pytest
 from PIL import Image, ImageFilter, PngImagePlugin
 
 from maptools import InputError, Options, judge, load_map, mend
+from maptools.grid.components import Components
+from maptools.grid.radial import Radial
 from maptools.painting.oklab import LINEAR
 from maptools.project.repainting import Original
 from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
@@ -320,3 +322,15 @@ def test_strokes_are_stored_in_the_colour_space_of_the_painting():
     assert result.report.ok
     assert not result.remarks
     assert differences("map.png", "new.png").sum() == result.changes[0].painted_cells
+
+
+@pytest.mark.parametrize("copies", [3, 5, 6, 7])
+def test_a_ramp_to_the_middle_of_a_radial_map_is_laid_at_full_width_in_the_wedge(copies):
+    grid = np.where(np.hypot(*(np.indices((128, 128)) - 63.5)) < 10.5, "j", "g")
+    grid = stroked(grid, ("S", 14, 64), ("O", 14, 58), ("O", 63, 63, 64, 64))
+    sheet = mend(saved(grid), "new.png", Options(mirror=f"radial{copies}"), comparison=False).sheet
+    ramps = Components(sheet.painted("ramp"))
+    [in_wedge] = np.flatnonzero(2 * ramps.total(Radial.of(copies).painted_part(sheet.shape)) > ramps.sizes)
+    ramp = ramps.window(in_wedge)
+    assert (sheet.painted("ramp") & sheet.drivable)[ramp].all()
+    assert min(sheet.tiles[ramp].shape) >= 3
