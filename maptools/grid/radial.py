@@ -175,6 +175,12 @@ def half_cell_offsets(side: int) -> tuple[Ints, Ints]:
     return offsets[None], offsets[:, None]
 
 
+def middle_cells(side: int) -> Mask:
+    """The cell at the middle of a square map, or the four that meet there. None of them need lie in the wedge."""
+    dx, dy = half_cell_offsets(side)
+    return np.asarray((abs(dx) <= 1) & (abs(dy) <= 1))
+
+
 def inscribed_disc(side: int) -> Mask:
     dx, dy = half_cell_offsets(side)
     return np.asarray(dx * dx <= side * side - dy * dy)

@@ -1,6 +1,5 @@
 """The dots of a painting, and the starts and objects that they become."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,7 +9,7 @@ from maptools.errors import InputError
 from maptools.game.model import START, Game
 from maptools.grid.arrays import Cell, Codes, Floats, cells_of
 from maptools.grid.components import Components
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.radial import Mirror, Radial, middle_cells
 from maptools.grid.symmetry import Symmetry
 from maptools.layout.underlay import paint_under_dots
 from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
@@ -52,7 +51,8 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry, patches = palette.entries[index], Components(entries == index, corners=True)
         if isinstance(mirror, Radial):
-            patches = Components(patches.select(patches.total(mirror.painted_part(entries.shape)) > 0), corners=True)
+            read = mirror.painted_part(entries.shape) | middle_cells(len(entries))
+            patches = Components(patches.select(patches.total(read) > 0), corners=True)
             require_at_most(total := total + patches.count * mirror.copies, MAX_DOTS, "dots")
             dots += _wedge_dots(patches, entry, mirror)
         else:
@@ -64,9 +64,8 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
 def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[Dot]:
     """A dot on the middle of the map is its own image, and one that is painted on both seams counts once."""
     shape, middle = patches.mask.shape, (len(patches.mask) - 1) / 2
-    centre = np.zeros(shape, bool)
-    centre[math.floor(middle) : math.ceil(middle) + 1, math.floor(middle) : math.ceil(middle) + 1] = True
-    is_central, on_seam = patches.total(centre) > 0, patches.touching(radial.copy_of_cells(shape) > 0, corners=True)
+    is_central = patches.total(middle_cells(shape[0])) > 0
+    on_seam = patches.touching(radial.copy_of_cells(shape) > 0, corners=True)
     seam_images = np.empty((2, 0))
     for number, dot in enumerate(_patch_dots(patches, entry, Symmetry.NONE), 1):
         if is_central[number]:

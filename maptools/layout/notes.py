@@ -10,6 +10,7 @@ import numpy as np
 
 from maptools.grid.arrays import Mask, cells_of, dilate_octagon
 from maptools.grid.components import Components
+from maptools.grid.radial import Radial, middle_cells
 from maptools.layout.canvas import find_unread_dots, sign_of_whole_canvas, whole_map
 from maptools.layout.dots import Dot
 from maptools.options import Options
@@ -48,7 +49,8 @@ def painting_notes(
     unread = []
     if not painted.all():
         mirrored = whole_map(reading.entries, options)[on_canvas]
-        unread = list(islice(find_unread_dots(reading.entries, mirrored, painted, palette), MAX_NOTES_EACH))
+        read = painted | middle_cells(len(painted)) if isinstance(options.mirror_mode, Radial) else painted
+        unread = list(islice(find_unread_dots(reading.entries, mirrored, read, palette), MAX_NOTES_EACH))
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,
         large_dots=tuple(

@@ -307,3 +307,10 @@ def test_a_start_in_a_lake_does_not_grow_the_land_of_its_copies():
 def test_a_prop_that_a_turn_takes_off_the_map_is_left_out_of_every_copy():
     props = [Prop(type="Rock", x=-0.4, y=25.7), Prop(type="Oak", x=1, y=31)]
     assert [prop.type for prop in with_mirror_images(props, Radial.RADIAL13, (64, 64))] == ["Oak"] * 13
+
+
+@pytest.mark.parametrize("cell", [(63, 63), (64, 63), (63, 64), (64, 64)])
+def test_the_smallest_dot_on_the_middle_is_one_pin(cell):
+    sheet = sheet_of(stroked(np.full((SIDE, SIDE), "g"), ("S", 20, MIDDLE), ("O", *cell)), mirror="radial5")
+    assert [(item.x, item.y) for item in sheet.objects] == [(63.5, 63.5)]
+    assert not sheet.provenance.painting.unread_dots
