@@ -21,7 +21,7 @@ from maptools.painting.palette import Palette, load_palette
 from maptools.painting.read import Reading, read_paint
 from maptools.project.map_file import MapSource, encode_map_file, open_map, remarks_on_no_map_file, with_rules_inlined
 from maptools.project.publish import Destination, Outcome
-from maptools.project.recorded import heights_files, require_no_option_dropped, with_record
+from maptools.project.recorded import advise_own_id, heights_files, require_no_option_dropped, with_record
 from maptools.project.sources import describe_option_file, describe_painting
 from maptools.project.textures import refresh_textures
 from maptools.render.plan import Overlay
@@ -179,6 +179,8 @@ def convert(
     shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
     remarks, stored, also = conversion.remarks(reading, sheet), conversion.source.stored, {}
     remarks += remarks_on_no_map_file(conversion.source, has_errors=not report.ok)
+    if conversion.source.is_copy and output is None:
+        remarks.append(advise_own_id(conversion.source, conversion.options))
     if save:
         source = conversion.to_save
         stored, also = source.options, {source.map_file: encode_map_file(source)}

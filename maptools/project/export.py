@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import msgspec
-
 from maptools.errors import InputError, error_context, unknown
 from maptools.export.bundle import Request, Target
 from maptools.export.containers import zip_bytes
@@ -23,6 +21,7 @@ from maptools.project.sources import changed_sources
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge, settings_for
 from maptools.sheet.model import Sheet
+from maptools.sheet.reading import read_sheet_id
 from maptools.storage.atomic import locked, relative_link, write_files
 from maptools.storage.ownership import require_outside_worlds, require_replaceable
 from maptools.storage.signatures import is_exported, sign_export
@@ -123,7 +122,8 @@ def _write_export(
 def _with_own_id(sheet: Sheet, path: Path) -> tuple[Sheet, list[str]]:
     """Exports are named by id. So a map that shares its id with one beside it goes by its sheet's file name instead."""
     if (stem := normalise_text(path.stem)) != sheet.id and _shares_id(sheet, path):
-        remark = f"Another map in its folder has the id {sheet.id!r} too, so this one is exported as {stem!r}."
+        remark = f"It shares the id {sheet.id!r} with another map, so it is exported as {stem!r}."
+        remark += f" Players see both as {sheet.name!r}, unless you change `name`." * (sheet.name != sheet.id)
         return sheet.with_fields(id=stem), [remark]
     return sheet, []
 
@@ -135,19 +135,7 @@ def _shares_id(sheet: Sheet, path: Path) -> bool:
         if (own.options.id, own.sheet_path.name) == (sheet.id, path.name):
             return True
     others = (other for other in files_in(path.parent) if other.suffix.lower() == ".json" and other.name != path.name)
-    return sheet.id in map(_id_of, others)
-
-
-class _Identity(msgspec.Struct):
-    id: str
-    tiles: msgspec.Raw
-
-
-def _id_of(path: Path) -> str | None:
-    """The id in a file, if it is a sheet. Its grids are not parsed."""
-    with suppress(InputError, OSError, ValueError, RecursionError):
-        return msgspec.json.decode(read_text(path, MAX_SHEET_BYTES), type=_Identity).id if path.is_file() else None
-    return None
+    return sheet.id in map(read_sheet_id, others)
 
 
 def download(sheet: Sheet, target: str, *, size: str | int | None = None) -> Download:

@@ -48,7 +48,7 @@ def require_same_origin(export: Path, name: str, source: Path, inputs: Sequence[
     if others and not any(_is_among(other, inputs) or _is_among(source, _files_of(other)) for other in others):
         raise InputError(
             f"{export}: this was exported from {others[0].resolve()}, which is named {name!r} too, so it is kept; "
-            "give this map another --id, choose another name with -o, or use --force"
+            "change `id` in this map's map file, export to another folder, or use --force"
         )
 
 

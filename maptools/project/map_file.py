@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from maptools.limits import MAX_SETTINGS_BYTES
 from maptools.options import SPECS, Options, plain_value
 from maptools.options.kinds import FILE, NAME_OR_FILE, normalise_text
 from maptools.rules.ruler import read_rules
-from maptools.sheet.reading import PAINTING_SUFFIXES
+from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet_id
 from maptools.storage.atomic import relative_link, write_files
 from maptools.storage.ownership import MAP_FILE_SUFFIX as SUFFIX
 from maptools.textfiles import is_unicode, read_text, read_toml
@@ -34,13 +35,21 @@ class MapSource:
     stored: Options | None
     options: Options
 
+    @cached_property
+    def is_copy(self) -> bool:
+        """Whether the map file has the id of another beside it, or had when its sheet was made."""
+        own = _stem(self.map_file)
+        if not (self.stored and self.stored.id and self.options.id == self.stored.id != own):
+            return False
+        others = (path for path in map_files_in(self.map_file.parent) if path.name != self.map_file.name)
+        return self.stored.id in map(_id_in, others) or self.stored.id == read_sheet_id(self._sheet_named(own))
+
     @property
     def sheet_path(self) -> Path:
-        """Beside the painting, and named by the id. A map file that shares its id with another uses its own name."""
-        name, own = self.options.id or self.painting.stem, _stem(self.map_file)
-        if self.stored and name == self.stored.id != own:
-            others = (path for path in map_files_in(self.map_file.parent) if path.name != self.map_file.name)
-            name = own if name in map(_id_in, others) else name
+        """Beside the painting, and named by the id. A copy uses its map file's name."""
+        return self._sheet_named(_stem(self.map_file) if self.is_copy else self.options.id or self.painting.stem)
+
+    def _sheet_named(self, name: str) -> Path:
         return self.painting.parent / f"{name}.json"
 
     def naming(self, key: str) -> AbstractContextManager[None]:
@@ -94,7 +103,7 @@ def remarks_on_no_map_file(source: MapSource, *, has_errors: bool) -> list[str]:
     for path in map_files_in(source.map_file.parent):
         if not any(picture.stem == _stem(path) for picture in _pictures_in(path.parent)) and _is_orphan(path):
             return [f"{missing} {path.name} has lost its painting; if this is it, rename that file."]
-    return [f"{missing} If it is only a half, add --mirror."] if has_errors else []
+    return [f"{missing} If it is a copy, copy the map file too; if it is a part, add --mirror."] if has_errors else []
 
 
 def _is_orphan(map_file: Path) -> bool:

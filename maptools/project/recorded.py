@@ -133,6 +133,13 @@ def _dropped(kept: Options, given: Options, map_id: str) -> OptionsRecord:
     return {name: value for name, value in same.items() if value != now.get(name) and name not in given.given}
 
 
+def advise_own_id(copy: MapSource, options: Options) -> str:
+    """The command that makes a copy a map of its own, with the same landscape."""
+    own = Options(id=copy.sheet_path.stem, seed=options.seed or options.id)
+    command = command_line("build", copy.map_file, own, ["--save"])
+    return f"This is a copy, with the id {options.id!r}. To make it a map of its own, run: {command}"
+
+
 def describe_changes(earlier: Sheet, sheet: Sheet) -> list[str]:
     """Lines that say how a sheet's painting and options differ from those of the one that it replaces."""
     if not (is_from_a_painting(earlier) and is_from_a_painting(sheet)):

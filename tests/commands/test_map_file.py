@@ -339,7 +339,11 @@ def test_a_copy_beside_its_original_has_a_sheet_of_its_own_and_the_same_landscap
     run("build", "duel.png", "second.png", QUICK)
     assert Path("duel.json").read_bytes() == first
     assert (read_sheet("second.json").heights == read_sheet("duel.json").heights).all()
-    run("convert", "second.png", "--id", "cup", "--save", QUICK)
+    Path("duel.map.toml").unlink()  # it stays a copy when the original is put away
+    said = run("build", "second.png", QUICK).stdout
+    assert (Path("duel.json").read_bytes(), "sheet:     second.json" in said) == (first, True)
+    assert "is a copy" not in run(*shlex.split(said.partition("run: maptools ")[2].splitlines()[0]), QUICK).stdout
+    assert (read_sheet("second.json").heights == read_sheet("duel.json").heights).all()
     assert tomllib.loads(Path("second.map.toml").read_text())["painting"] == "second.png"
 
 
