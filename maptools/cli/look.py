@@ -73,7 +73,7 @@ def validate(
         report = validating.validate(path, rules, naval=naval, game=game)
         if not as_json:
             print_findings(report)
-            typer.echo(f"{path}: {report.verdict}")
+            typer.echo(f"{path}: {report.verdict}" + "\n" * (len(sheets) > 1 and bool(report.findings)))
         result = report.to_json(strict=strict)
         return result, result["ok"]
 

@@ -72,7 +72,7 @@ def _load(path: Path, depth_left: int) -> Game:
         own = _match_case(own, merge(_default_tables(), parent.changes))
         _check_entries(own, parent)
         for entry in own.get("terrains", {}).values():
-            if entry.keys() & {"drivable", "buildable"}:  # the inherited words may no longer be true
+            if "drivable" in entry or entry.get("buildable") is False:  # the inherited words may no longer be true
                 entry.setdefault("meaning", "")
         game = resolve(_default_tables(), merge(parent.changes, own))
     return replace(game, files=(path, *parent.files))

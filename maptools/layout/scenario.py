@@ -31,7 +31,8 @@ def add_scenario(sheet: Sheet, options: Options) -> Sheet:
         with error_context("`objects`"):
             fields["objects"] = _add_objects(sheet, options.objects)
     if options.units:
-        fields["units"] = [_unit(entry) for entry in options.units]
+        spellings = {name.lower(): name for name in sheet.game.units}
+        fields["units"] = [_unit(entry, spellings) for entry in options.units]
     if options.zones:
         fields["zones"] = [_zone(entry, sheet.cell_m) for entry in options.zones]
     if options.mission:
@@ -44,7 +45,7 @@ def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
     """A line for each type that neither the game nor the palette knows, since it may be a slip."""
     game, objects = sheet.game, {*sheet.game.objects, *pin_types}
     remarks = [
-        f"The unit type {name!r} is not in {game.title}, so it moves as ground and game exports leave it out."
+        f"The unit type {name!r} is not in {game.title}, so it moves as ground and no export to a game places it."
         + _suggest(name, game.units)
         for name in dict.fromkeys(unit.type for unit in sheet.units)
         if not game.knows_unit(name)
@@ -120,8 +121,9 @@ def _add_objects(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
     return objects
 
 
-def _unit(entry: Mapping[str, Any]) -> dict[str, Any]:
-    unit = {"type": entry["type"], "player": entry["player"], "x": entry["at"][0], "y": entry["at"][1]}
+def _unit(entry: Mapping[str, Any], spellings: Mapping[str, str]) -> dict[str, Any]:
+    kind = spellings.get(entry["type"].lower(), entry["type"])
+    unit = {"type": kind, "player": entry["player"], "x": entry["at"][0], "y": entry["at"][1]}
     if "facing" in entry:
         unit["yawDeg"] = floats_to_ints(entry["facing"] % 360)
     return unit | {"id": entry["id"]} if "id" in entry else unit

@@ -203,3 +203,8 @@ def test_any_edit_reads_back(text, edits, briefing):
         values = tomllib.loads(text)
         assert values.get("units", []) == edit
         assert Options(mission=values.get("mission")).mission == Options(mission=mission).mission
+
+
+def test_a_unit_takes_the_spelling_of_the_game():
+    sheet = sheet_of(meadow(), units=[{"type": "tANK", "player": 1, "at": [20, 20]}])
+    assert [unit.type for unit in sheet.units] == ["Tank"]
