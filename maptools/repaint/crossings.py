@@ -52,7 +52,9 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
 
 def _widest(pavings: Iterator[Trial], before: Trial, remedy: Connect, ends: tuple[Cell, Cell]) -> Trial | None:
     """The first paving that is as wide as a way should be, or else the first of the widest."""
-    lands, wanted = Components(before.context.shared(remedy.open_cells)), before.context.thresholds.choke_width_cells
+    lands = Components(before.context.shared(remedy.open_cells))
+    # When a way is being widened, its open cells are those that have the room already.
+    wanted = 1 if remedy.widen_only else max(before.context.thresholds.choke_width_cells, 1)
 
     def has_room(paving: Trial, width: int) -> bool:
         """Whether a square gets from one end's land to the other's. A land that cannot hold it asks for no way."""
@@ -63,7 +65,7 @@ def _widest(pavings: Iterator[Trial], before: Trial, remedy: Connect, ends: tupl
 
     best, best_width = None, 0
     for paving in pavings:
-        while best_width < max(wanted, 1) and has_room(paving, best_width + 1):
+        while best_width < wanted and has_room(paving, best_width + 1):
             best, best_width = paving, best_width + 1
         if best_width >= wanted:
             break
