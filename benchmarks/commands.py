@@ -58,6 +58,8 @@ def hard_cases() -> Iterator[Row]:
     for what, grid, status in (("32 starts", maps.crowded(), 0), ("40,000 bridge fragments", maps.splintered(), 1)):
         metered([MAPTOOLS, "convert", saved(grid, "hard.png"), "--draft"])
         yield f"`validate`, 512² with {what}", cost(["validate", "hard.json"], 3, status=status)
+    metered([MAPTOOLS, "convert", saved(maps.crowded(1024, 64), "hard.png"), "--draft"])
+    yield "`analyse`, 1024² with 64 starts", cost(["analyse", "hard.json"], 3)
 
 
 def refusals() -> Iterator[Row]:

@@ -39,13 +39,13 @@ def grainy(pixels: int, cells: int) -> Image.Image:
     return Image.fromarray((np.asarray(art.filter(ImageFilter.GaussianBlur(2))) + grain).clip(0, 255).astype(np.uint8))
 
 
-def crowded(side: int = 512) -> np.ndarray:
-    """Thirty-two starts among scattered walls, with no symmetry to save a search."""
+def crowded(side: int = 512, starts: int = 32) -> np.ndarray:
+    """Rows of eight starts among scattered walls, with no symmetry to save a search."""
     random, grid = np.random.default_rng(0), np.full((side, side), "g")
-    for x, y in random.integers(0, side, (400, 2)):
+    for x, y in random.integers(0, side, (400 * side**2 // 512**2, 2)):
         grid[y : y + random.integers(2, 30), x : x + random.integers(2, 12)] = "m"
-    for index in range(32):
-        x, y = 30 + index % 8 * 64, 50 + index // 8 * 128
+    for index in range(starts):
+        x, y = 30 + index % 8 * side // 8, 50 + index // 8 * 128
         grid = stroked(
             grid, ("g", x - 12, y - 12, x + 12, y + 12), ("S", x, y), ("O", x + 9, y + 4), ("m", x + 5, y, x + 5, y + 6)
         )
