@@ -9,6 +9,7 @@ from msgspec import json
 from numpy.typing import NDArray
 
 from maptools.colours import Rgb
+from maptools.painting.oklab import LINEAR
 
 Json = dict[str, Any]
 _FLOAT, _UINT32, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
@@ -17,8 +18,7 @@ _LINEAR, _TRILINEAR, _CLAMP = 9729, 9987, 33071
 
 def linear_rgba(colour: Rgb, opacity: float = 1) -> list[float]:
     """A material's factors are linear, where a picture's colours are sRGB."""
-    shares = (channel / 255 for channel in colour)
-    return [*(round(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4, 5) for c in shares), opacity]
+    return [*(round(float(LINEAR[channel]), 5) for channel in colour), opacity]
 
 
 class Glb:

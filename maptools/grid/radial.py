@@ -99,6 +99,10 @@ class Radial(StrEnum):
         """The wedge."""
         return np.asarray((self.copy_of_cells(shape) == 0) & self.disc(shape))
 
+    def wedge_and_middle(self, shape: Shape) -> Mask:
+        """Where a painted dot counts."""
+        return self.painted_part(shape) | middle_cells(shape[0])
+
     @lru_cache(maxsize=2)
     def nearest_painted(self, shape: Shape) -> Ints:
         """For each cell, the flat index of the nearest cell of the wedge."""

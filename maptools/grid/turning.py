@@ -1,16 +1,14 @@
 """Turning the wedge of a radial map into all its copies: labels with their topology kept, and smooth values."""
 
 from types import EllipsisType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from maptools.grid.arrays import CORNERS, Codes, Floats, Ints, Mask, dilate, is_edge, neighbours, nonzero
+from maptools.grid.downsample import LostLine, downsample
 from maptools.grid.radial import ONE, Radial, half_cell_offsets
-
-if TYPE_CHECKING:
-    from maptools.grid.downsample import LostLine
 
 PIXELS_A_CELL = 5  # odd, so that a pixel lies at each cell's centre
 _CELLS_AT_ONCE = 1 << 12
@@ -19,7 +17,7 @@ _SEAM_STEPS = 10  # to a cell, along a seam
 _STITCH_REACH_STEPS, _THIN_STEPS = 6, 30
 
 
-def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple["LostLine", ...]]:
+def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple[LostLine, ...]]:
     """The wedge of a square grid in every copy, so that what it joins or parts for a mover, each copy does.
 
     `passable[mover, label]` says who can enter what, the most important mover first. The turned wedges are drawn at
@@ -32,8 +30,6 @@ def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, t
     >>> np.argwhere(turned).tolist()
     [[2, 4], [4, 2], [4, 6], [6, 4]]
     """
-    from maptools.grid.downsample import downsample  # which loads SciPy
-
     extended = labels.take(radial.nearest_painted(labels.shape))
     if radial.copies == radial.exact.copies:
         return radial.make_exact(extended), ()

@@ -51,7 +51,7 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry, patches = palette.entries[index], Components(entries == index, corners=True)
         if isinstance(mirror, Radial):
-            read = mirror.painted_part(entries.shape) | middle_cells(len(entries))
+            read = mirror.wedge_and_middle(entries.shape)
             patches = Components(patches.select(patches.total(read) > 0), corners=True)
             require_at_most(total := total + patches.count * mirror.copies, MAX_DOTS, "dots")
             dots += _wedge_dots(patches, entry, mirror)

@@ -10,7 +10,7 @@ import numpy as np
 
 from maptools.grid.arrays import Mask, cells_of, dilate_octagon
 from maptools.grid.components import Components
-from maptools.grid.radial import Radial, middle_cells
+from maptools.grid.radial import Radial
 from maptools.layout.canvas import find_unread_dots, sign_of_whole_canvas, whole_map
 from maptools.layout.dots import Dot
 from maptools.options import Options
@@ -45,11 +45,12 @@ def painting_notes(
 ) -> PaintingNotes:
     painted_starts = [(dot.x, dot.y) for dot in dots if dot.is_start]
     on_canvas = np.s_[: reading.entries.shape[0], : reading.entries.shape[1]]
-    painted = options.mirror_mode.painted_part(sheet.shape)[on_canvas]
+    mirror = options.mirror_mode
+    painted = mirror.painted_part(sheet.shape)[on_canvas]
     unread = []
     if not painted.all():
         mirrored = whole_map(reading.entries, options)[on_canvas]
-        read = painted | middle_cells(len(painted)) if isinstance(options.mirror_mode, Radial) else painted
+        read = mirror.wedge_and_middle(painted.shape) if isinstance(mirror, Radial) else painted
         unread = list(islice(find_unread_dots(reading.entries, mirrored, read, palette), MAX_NOTES_EACH))
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,

@@ -100,8 +100,9 @@ def remarks_on_no_map_file(source: MapSource, *, has_errors: bool) -> list[str]:
     if source.stored is not None or source.options.given:
         return []
     missing = f"There is no {source.map_file.name}, so the picture was read as a whole map."
+    pictured = {picture.stem for picture in _pictures_in(source.map_file.parent)}
     for path in map_files_in(source.map_file.parent):
-        if not any(picture.stem == _stem(path) for picture in _pictures_in(path.parent)) and _is_orphan(path):
+        if _stem(path) not in pictured and _is_orphan(path):
             return [f"{missing} {path.name} has lost its painting; if this is it, rename that file."]
     return [f"{missing} If it is a copy, copy the map file too; if it is a part, add --mirror."] if has_errors else []
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Mask, Window, cells_of, neighbours
+from maptools.grid.arrays import Floats, Mask, Window, cells_of, reduce_neighbours
 from maptools.rules.findings import MAX_CELLS_A_FINDING, Finding, Ring, Severity
 from maptools.sheet.tiles import Tile
 from maptools.world.plan import Plan
@@ -15,7 +15,7 @@ OVERSHOOT_TOLERANCE_M = 1.0
 
 def join_warnings(plan: Plan, grids: WorldGrids) -> Iterator[Finding]:
     seas = np.where(grids.tiles == Tile.WATER, plan.water_levels(), -np.inf)
-    below_sea = grids.heights < np.maximum.reduce(neighbours(seas))
+    below_sea = grids.heights < reduce_neighbours(np.maximum, seas)
     for patch, area in plan.patches.items():
         if patch.kind == "source":
             continue

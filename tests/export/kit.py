@@ -63,6 +63,10 @@ def ending(files, suffix):
     return name
 
 
+def glb_document(data):
+    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+
+
 def classes_of(terrain_types):
     return np.select([np.equal(terrain_types, kind) for kind in WARZONE_CLASSES], list(WARZONE_CLASSES.values()), 0)
 

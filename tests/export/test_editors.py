@@ -2,7 +2,6 @@
 
 import io
 import json
-import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,7 +14,7 @@ from PIL import Image
 
 from maptools import InputError
 from maptools.project.export import download, export_map
-from tests.export.kit import ending, files_of, on_disk, valley
+from tests.export.kit import ending, files_of, glb_document, on_disk, valley
 from tests.kit import letters, meadow, sheet_of, west_half
 
 
@@ -38,15 +37,11 @@ def test_any_name_is_text_in_tiled(name):
     assert root.find(".//object//property[@name='note']").get("value") == name
 
 
-def document(glb):
-    return json.loads(glb[20 : 20 + struct.unpack_from("<I", glb, 12)[0]])
-
-
 @pytest.fixture(scope="module")
 def scene():
     sheet = raised(valley())
     data = download(sheet, "gltf").data
-    return sheet, trimesh.load(io.BytesIO(data), "glb", process=False).geometry, document(data)
+    return sheet, trimesh.load(io.BytesIO(data), "glb", process=False).geometry, glb_document(data)
 
 
 def test_gltf_triangles_face_up_and_cover_the_map_in_metres(scene):
@@ -94,7 +89,7 @@ def test_gltf_has_the_scenario():
     units = [{"type": "Tank", "player": 2, "at": [30, 20], "facing": 90}]
     zones = [{"id": "ford", "role": "objective", "from": [36, 28], "to": [43, 31]}]
     export = download(sheet_of(meadow(), units=units, zones=zones, mission={"briefing": "Hold it."}), "gltf")
-    tree = document(export.data)
+    tree = glb_document(export.data)
     nodes = {node["name"]: node for node in tree["nodes"]}
     assert nodes["Tank_1"]["rotation"] == pytest.approx([0, -(0.5**0.5), 0, 0.5**0.5])
     assert nodes["Zones.1"]["translation"] == [800, 2, 600]
@@ -107,7 +102,7 @@ def test_credit_reaches_gltf_and_the_heightmap():
     credits = {"author": 'A "B"', "licence": "CC-BY-4.0", "attribution": "© Survey"}
     sheet = sheet_of(meadow(), author=credits["author"], licence=credits["licence"])
     sheet = sheet.with_meta(source={"kind": "dem", "attribution": credits["attribution"]})
-    asset, files = document(download(sheet, "gltf").data)["asset"], files_of(sheet, "heightmap")
+    asset, files = glb_document(download(sheet, "gltf").data)["asset"], files_of(sheet, "heightmap")
     assert (asset["copyright"], asset["extras"]) == ('A "B"; CC-BY-4.0; © Survey', credits)
     assert credits.items() <= json.loads(files[ending(files, ".json")]).items()
 

@@ -58,6 +58,11 @@ def mask_of(cells, shape):
     return mask
 
 
+def covered_by(things, read, sheet):
+    """The sheet's cells under some of a Warzone map's things."""
+    return middle(mask_of([tile for thing in things for tile in thing["tiles"]], read.classes.shape), sheet)
+
+
 def parts_nothing(open_cells, solid):
     before, after = ndimage.label(open_cells)[0], ndimage.label(open_cells & ~solid)
     return len(np.unique(before[open_cells & ~solid])) == after[1]
@@ -75,8 +80,7 @@ def test_warzone_keeps_every_class_route_and_symmetry(sheet):
     headquarters = [thing for thing in read.structures if thing["name"] == "A0CommandCentre"]
     buildings = [thing for thing in read.structures if thing not in headquarters]
     scenery, trucks, bases, built = (
-        middle(mask_of([tile for thing in things for tile in thing["tiles"]], read.classes.shape), sheet)
-        for things in (read.features, read.droids, headquarters, buildings)
+        covered_by(things, read, sheet) for things in (read.features, read.droids, headquarters, buildings)
     )
     assert parts_nothing(sheet.drivable & ~bases, scenery | built)
     assert all(sheet.symmetry.holds(mask) for mask in (scenery, trucks, bases, built))
@@ -238,7 +242,7 @@ def test_warzone_says_what_its_map_database_would_miss():
 def test_a_warzone_wood_is_thick_with_trees_and_its_road_has_lanes():
     sheet = sheet_of(meadow(("f", 25, 0, 55, 63), ("r", 20, 50, 60, 52)))
     read = read_warzone(download(sheet, "warzone2100").data)
-    trees = middle(mask_of([tile for tree in read.features for tile in tree["tiles"]], read.classes.shape), sheet)
+    trees = covered_by(read.features, read, sheet)
     assert trees[letters(sheet.terrain) == "f"].mean() > 0.2
     assert parts_nothing(sheet.drivable, trees)
     tileset = TILESETS[sheet.biome]
@@ -268,9 +272,7 @@ def test_woods_that_block_look_like_woods(tmp_path):
     read = read_warzone(download(sheet, "warzone2100").data)
     assert set(middle(read.numbers, sheet)[wood]) == {TILESETS[sheet.biome].wood_floor}
     assert (middle(read.classes, sheet)[wood] == Tile.CLIFF).all()
-    assert middle(mask_of([tile for tree in read.features for tile in tree["tiles"]], read.classes.shape), sheet)[
-        wood
-    ].all()
+    assert covered_by(read.features, read, sheet)[wood].all()
     read = read_zero_ad(files_of(sheet, "0ad"))
     trees = [cell_at(x, z, sheet, read.side_cells) for name, _, x, z in read.entities if "/tree/" in name]
     assert mask_of(trees, sheet.shape)[wood].all()
@@ -297,7 +299,7 @@ def test_units_reach_both_games_and_the_rest_is_named():
     got = download(sheet, "warzone2100")
     assert "Left out, with no counterpart: 1 zone, 1 objective, 1 briefing." in got.remarks
     read = read_warzone(got.data)
-    trees = middle(mask_of([tile for tree in read.features for tile in tree["tiles"]], read.classes.shape), sheet)
+    trees = covered_by(read.features, read, sheet)
     assert not trees[sheet.zoned].any()
     assert not trees[19:22, 29:34].any()
     assert "Left out, with no counterpart: 1 Hovercraft, 1 zone, 1 objective." in download(sheet, "0ad").remarks

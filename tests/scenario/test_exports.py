@@ -1,7 +1,6 @@
 """The mission file, and what every export does with a scenario."""
 
 import json
-import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,7 +8,7 @@ import pytest
 
 from maptools.export.things import engine_units
 from maptools.project.export import TARGETS, download
-from tests.export.kit import unzipped
+from tests.export.kit import glb_document, unzipped
 from tests.kit import meadow, run, sheet_of
 from tests.scenario.test_map_file import TEXT, written
 
@@ -60,7 +59,7 @@ def texts_in(value):
 
 def parsed(name, data):
     if name.endswith(".glb"):
-        return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+        return glb_document(data)
     if name.endswith((".xml", ".tmx", ".tsx")):
         return ElementTree.fromstring(data)
     if name.endswith(".lev"):

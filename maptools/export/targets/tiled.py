@@ -121,9 +121,7 @@ def _traits(game: Game, name: str) -> dict[str, str | float]:
     if terrain != standard:
         traits |= {"like": terrain.like, "drivable": terrain.drivable, "buildable": terrain.buildable}
     if not terrain.drivable:
-        traits |= {
-            f"crosses:{domain}": True for domain, mover in game.movers.items() if game.is_like(name, *mover.crosses)
-        }
+        traits |= {f"crosses:{domain}": True for domain in game.crossers(name)}
     costs = {f"cost:{domain}": game.lookup(mover.cost, name, 1.0) for domain, mover in game.movers.items()}
     return traits | {key: cost for key, cost in costs.items() if cost != 1}
 

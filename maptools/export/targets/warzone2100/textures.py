@@ -7,7 +7,7 @@ import numpy as np
 
 from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, WATER, WATER_TILE, Tileset
 from maptools.export.variation import Variation
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, dilate_octagon, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, dilate_octagon, reduce_neighbours
 from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
@@ -102,7 +102,7 @@ def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, variation: Variatio
             decals[y, x] = listed[int(choices[y, x] * len(listed))]
     decals = variation.symmetry.mirror(decals)
     rank = np.where(decals > 0, choices, 0)
-    alone = rank > np.maximum.reduce(neighbours(rank, SIDES + CORNERS, outside=0))
+    alone = rank > reduce_neighbours(np.maximum, rank, SIDES + CORNERS, outside=0)
     return np.where(alone, decals, tiles)
 
 
