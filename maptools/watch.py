@@ -64,8 +64,11 @@ class _WatchedMap:
 
     def __init__(self, blueprint: Path, recipe: Recipe) -> None:
         conversion = recipe.conversion(blueprint)
-        self.blueprint, self.recipe, self.sheet_path = blueprint, recipe, conversion.sheet_path
-        self._inputs, self._sheet_at_start = conversion.inputs, (self.sheet_path, state_of(self.sheet_path))
+        self.blueprint = blueprint
+        self.recipe = recipe
+        self.sheet_path = conversion.sheet_path
+        self._inputs = conversion.inputs
+        self._sheet_at_start = self.sheet_path, state_of(self.sheet_path)
         self._read_at: list[FileState] = []
 
     def inputs(self) -> list[Path]:
@@ -74,7 +77,9 @@ class _WatchedMap:
         if states != self._read_at:
             with suppress(InputError):
                 conversion = self.recipe.conversion(self.blueprint)
-                self._inputs, self.sheet_path, self._read_at = conversion.inputs, conversion.sheet_path, states
+                self._inputs = conversion.inputs
+                self.sheet_path = conversion.sheet_path
+                self._read_at = states
         return self._inputs
 
     def make(self) -> Outcome:
@@ -95,7 +100,8 @@ def watch(
 
     It raises only for what no save of the painting could mend: a wrong name, or an output that may not be replaced.
     """
-    watched = _WatchedMap(Path(blueprint), recipe := recipe or Recipe())
+    recipe = recipe or Recipe()
+    watched = _WatchedMap(Path(blueprint), recipe)
     conversion = recipe.conversion(watched.blueprint)
     with error_context(conversion.blueprint):
         conversion.blueprint.stat()
@@ -103,10 +109,13 @@ def watch(
     if save:
         save_map_file(conversion.to_save)
         watched = _WatchedMap(watched.blueprint, replace(recipe, options=Options()))
-    report, trouble, began = Report(), None, 0.0
+    report = Report()
+    trouble = None
+    began = 0.0
     for changed in watch_files(watched.inputs, stop or threading.Event()):
         if changed:
-            trouble, began = None, time.perf_counter()
+            trouble = None
+            began = time.perf_counter()
             try:
                 outcome = watched.make()
             except InputError as error:

@@ -51,14 +51,16 @@ def run_on_each(paths: Sequence[Path], run: Callable[[Path], tuple[dict[str, Any
     """
     from maptools.storage.signatures import is_drawing
 
-    results, status = [], 0
+    results = []
+    status = 0
     for path in [path for path in paths if not is_drawing(path)] or paths:
         try:
             result, succeeded = run(path)
             status = max(status, 0 if succeeded else 1)
         except InputError as error:
             print_refusal(error)
-            result, status = {"ok": False, "findings": [], "unusable": str(error)}, 2
+            result = {"ok": False, "findings": [], "unusable": str(error)}
+            status = 2
         results.append({"file": str(path), **result})
     if as_json:
         findings = [finding | {"file": result["file"]} for result in results for finding in result.pop("findings")]

@@ -92,7 +92,8 @@ def analyse(
     loaded = load_map(sheet)
     measured = loaded.cleared() if cleared else loaded
     with error_context(sheet), progress("measuring"):
-        figures, report = analysis.analyse(measured, domain), judge(loaded)
+        figures = analysis.analyse(measured, domain)
+        report = judge(loaded)
     if as_json:
         print_json(report.to_json() | figures.to_json())
     else:
@@ -137,6 +138,7 @@ def route(
 
 def _cell(text: str) -> tuple[float, float]:
     """A pin on the middle line has a coordinate that ends in .5."""
-    if not (match := re.fullmatch(r"\s*(\d{1,9}(?:\.[05])?)\s*,\s*(\d{1,9}(?:\.[05])?)\s*", text)):
+    match = re.fullmatch(r"\s*(\d{1,9}(?:\.[05])?)\s*,\s*(\d{1,9}(?:\.[05])?)\s*", text)
+    if not match:
         raise InputError(f"{text!r} is not a cell; write it as X,Y, such as 12,32")
     return float(match[1]), float(match[2])

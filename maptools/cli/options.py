@@ -86,7 +86,8 @@ with_conversion_options = with_options(*(name for panel in PANELS for name in SP
 
 def _parameter(name: str) -> inspect.Parameter:
     """Typer hands over the text, or None if the option was left out, and `Options` parses it."""
-    spec, flag = SPECS[name], flag_for(name)
+    spec = SPECS[name]
+    flag = flag_for(name)
     shown: dict[str, Any] = {"help": spec.help, "rich_help_panel": spec.panel, "show_default": False}
     annotation: Any = (
         Annotated[bool | None, Option(f"{flag}/--no-{flag[2:]}", **shown)]

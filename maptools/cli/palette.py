@@ -46,5 +46,6 @@ def palette(
             first, *others = entry.colours
             also = typer.style(f"  also {' '.join(map(hex_colour, others))}", dim=True) if others else ""
             typer.echo(f"{typer.style('    ', bg=first)} {entry.name:<10} {hex_colour(first)}  {entry.meaning}{also}")
-    if remark := describe_close_colours(key):
+    remark = describe_close_colours(key)
+    if remark:
         typer.echo(remark)

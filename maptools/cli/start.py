@@ -53,7 +53,8 @@ def new(
             "--draft writes it anyway, for you to mend with paint."
         )
         raise typer.Exit(1)
-    (width, height), command = canvas.size, command_line("convert", blueprint)
+    width, height = canvas.size
+    command = command_line("convert", blueprint)
     typer.echo(
         f"{blueprint}: {width}x{height} pixels, with its options in {canvas.map_file}. Paint it, then run: {command}"
     )

@@ -42,7 +42,8 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
     )
     nearness = sorted(figures.symmetry_nearness.items(), key=lambda mode: -mode[1])
     likeness = "none; nearness to each: " + ", ".join(f"{mode} {share:.0%}" for mode, share in nearness)
-    if isinstance(mirror := actual_mirror(sheet, Symmetry(figures.symmetry)), Radial):
+    mirror = actual_mirror(sheet, Symmetry(figures.symmetry))
+    if isinstance(mirror, Radial):
         console.print(f"Symmetry: {mirror}, to the nearest cell.")
     else:
         console.print(f"Symmetry: {likeness if figures.symmetry == 'none' else f'{figures.symmetry}, exact'}.")

@@ -84,7 +84,8 @@ def _print_as_json(news: "Rebuild | InputError") -> None:
 
 
 def _print_rebuild(rebuild: "Rebuild", said_before: tuple[str, ...]) -> None:
-    outcome, differences = rebuild.outcome, rebuild.differences._asdict()
+    outcome = rebuild.outcome
+    differences = rebuild.differences._asdict()
     typer.echo(f"{time.strftime('%H:%M:%S')} {summary(outcome.sheet)} ({rebuild.seconds * 1000:.0f} ms)")
     for remark in outcome.remarks:
         if remark not in said_before:

@@ -37,7 +37,8 @@ SETTINGS = {
     "GDAL_PAM_ENABLED": "YES",
     "GTIFF_REPORT_COMPD_CS": "YES",
 }
-MAX_RASTER_MB, MAX_BANDS = 1000, 4
+MAX_RASTER_MB = 1000
+MAX_BANDS = 4
 # The elements of an .aux.xml that GDAL is shown. Others can name further files.
 METADATA_TAGS = {"SRS", "GeoTransform", "PAMRasterBand", "NoDataValue", "Scale", "Offset", "UnitType"}
 
@@ -85,9 +86,11 @@ def read_sidecar(path: Path) -> str:
 
 def _contents(path: Path) -> dict[str, bytes]:
     """The files that GDAL may see, by name, the raster first. GDAL knows no byte-order mark."""
-    stem, suffix = "raster", path.suffix.lower()
+    stem = "raster"
+    suffix = path.suffix.lower()
     if suffix == ".hgt":
-        if not (corner := re.search(r"[NS]\d\d[EW]\d\d\d", path.stem.upper())):
+        corner = re.search(r"[NS]\d\d[EW]\d\d\d", path.stem.upper())
+        if not corner:
             raise InputError("only an SRTM tile's name says where it lies; name it as it came, such as N45E006.hgt")
         stem = corner[0]
     content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
@@ -95,7 +98,8 @@ def _contents(path: Path) -> dict[str, bytes]:
         raise InputError("the file is empty")
     files = {stem + suffix: content}
     for kind, sidecar in find_sidecars(path).items():
-        if (text := read_sidecar(sidecar)) and kind is Sidecar.METADATA:
+        text = read_sidecar(sidecar)
+        if text and kind is Sidecar.METADATA:
             files[stem + suffix + kind] = _filter_metadata(_parse_xml(text, sidecar))
         elif text:
             files[stem + kind] = f"{text}\n".encode()
@@ -104,7 +108,8 @@ def _contents(path: Path) -> dict[str, bytes]:
 
 def read_sidecar_no_data(path: Path) -> float | None:
     """The no-data value in the raster's .aux.xml, which GDAL's drivers for ASCII grids and SRTM tiles pass over."""
-    if not (sidecar := find_sidecars(path).get(Sidecar.METADATA)) or not (text := read_sidecar(sidecar)):
+    sidecar = find_sidecars(path).get(Sidecar.METADATA)
+    if not sidecar or not (text := read_sidecar(sidecar)):
         return None
     value = _parse_xml(text, sidecar).findtext("PAMRasterBand[@band='1']/NoDataValue")
     return float(value) if value else None

@@ -27,7 +27,8 @@ def read_geodata_samples(path: Path) -> Samples:
         values, known = _read_values(raster)
         if values.ndim == 2 and (no_data := read_sidecar_no_data(path)) is not None:
             known &= values != no_data
-        scale, offset = raster.scales[0], raster.offsets[0]
+        scale = raster.scales[0]
+        offset = raster.offsets[0]
         is_picture = values.ndim == 3 or (
             (scale, offset) == (1, 0)
             and values.dtype in (np.uint8, np.uint16)
@@ -39,7 +40,8 @@ def read_geodata_samples(path: Path) -> Samples:
         samples = Samples(values, known, None if is_picture else (sign * scale, sign * offset), unit)
         if place is None:
             return samples
-        across, down = -1 if place.transform.a < 0 else 1, -1 if place.transform.e > 0 else 1
+        across = -1 if place.transform.a < 0 else 1
+        down = -1 if place.transform.e > 0 else 1
         flip = type(place.transform)(across, 0, raster.width * (across < 0), 0, down, raster.height * (down < 0))
         return replace(
             samples,
@@ -56,7 +58,8 @@ def _read_values(raster: Any) -> tuple[NDArray[Any], Mask]:
     kind = raster.colorinterp[0].name
     if raster.count >= 3 and (kind == "red" or raster.dtypes[0] == "uint8"):
         return np.moveaxis(raster.read((1, 2, 3)), 0, -1), raster.dataset_mask() >= OPAQUE_FROM_ALPHA
-    values, known = raster.read(1), raster.read_masks(1) >= OPAQUE_FROM_ALPHA
+    values = raster.read(1)
+    known = raster.read_masks(1) >= OPAQUE_FROM_ALPHA
     if kind == "palette" and raster.driver in PICTURE_DRIVERS:
         colours = np.array(list(raster.colormap(1).values()), np.uint8).take(values, axis=0, mode="clip")
         return colours[..., :3], known & (colours[..., 3] >= OPAQUE_FROM_ALPHA)

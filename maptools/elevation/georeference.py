@@ -35,7 +35,8 @@ def read_crs_parts(raster: Any, path: Path) -> list[ProjJson]:
     from rasterio.crs import CRS
     from rasterio.errors import CRSError
 
-    crs, projection = raster.crs, find_sidecars(path).get(Sidecar.PROJECTION)
+    crs = raster.crs
+    projection = find_sidecars(path).get(Sidecar.PROJECTION)
     # GDAL itself reads a .prj only for an ASCII grid, and there only the older forms, without their vertical part.
     if projection and (raster.driver == "AAIGrid" or not crs) and "[" in (text := read_sidecar(projection)):
         try:
@@ -54,7 +55,8 @@ def read_georeference(raster: Any, path: Path, crs_parts: list[ProjJson]) -> Geo
 
     transform = raster.transform
     if transform.is_identity:
-        if world_file := find_sidecars(path).get(Sidecar.WORLD_FILE):
+        world_file = find_sidecars(path).get(Sidecar.WORLD_FILE)
+        if world_file:
             raise InputError(f"{world_file.name}: a world file is six numbers, one a line, and the first is not 0")
         return None
     if crs_parts:
@@ -66,7 +68,8 @@ def read_georeference(raster: Any, path: Path, crs_parts: list[ProjJson]) -> Geo
 
 def measure_pixel(place: Georeference, shape: tuple[int, ...]) -> tuple[float, float]:
     """A pixel's width and height on the ground in metres, at the middle of a raster of this shape."""
-    crs, transform = place.crs, place.transform
+    crs = place.crs
+    transform = place.transform
     column, row = shape[1] / 2, shape[0] / 2
     ends = [transform * (column + dx, row + dy) for dx, dy in ((-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5))]
     nominal = [math.dist(*pair) * (crs.units_factor[1] if crs else 1) for pair in (ends[:2], ends[2:])]

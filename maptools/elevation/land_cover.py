@@ -47,7 +47,8 @@ def read_land_cover(path: Path, elevation: Elevation, needed: Mask) -> Codes:
     """
     with error_context(path):
         samples = _sample(path, elevation, needed.shape)
-        if strays := [f"{value:g}" for value in np.unique(samples) if value != NO_DATA and value not in TERRAINS]:
+        strays = [f"{value:g}" for value in np.unique(samples) if value != NO_DATA and value not in TERRAINS]
+        if strays:
             raise InputError(
                 f"this holds values that are no WorldCover class ({', '.join(strays[:5])}); "
                 f"the classes are {', '.join(map(str, TERRAINS))}"
@@ -73,14 +74,16 @@ def _sample(path: Path, elevation: Elevation, shape: tuple[int, ...]) -> NDArray
         raise InputError("--land-cover must name a file, and there is none here")
     if path.suffix.lower() not in GEODATA_FORMATS | PICTURE_FORMATS:
         raise InputError("--land-cover must be a GeoTIFF (.tif)")
-    if (target := elevation.georeference) is None:
+    target = elevation.georeference
+    if target is None:
         raise InputError("the file of --heights does not say where it lies, so no land cover can be laid on it")
     with open_raster(path, TILE_PIXELS_A_SIDE) as raster:
         from rasterio import band
         from rasterio.crs import CRS
         from rasterio.warp import reproject
 
-        if (source := read_georeference(raster, path, read_crs_parts(raster, path))) is None:
+        source = read_georeference(raster, path, read_crs_parts(raster, path))
+        if source is None:
             raise InputError("this does not say where it lies; give a GeoTIFF, or put its world file beside it")
         if raster.count > 1:
             raise InputError(f"this has {raster.count} bands, and WorldCover has its classes in one")

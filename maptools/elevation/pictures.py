@@ -67,7 +67,8 @@ def read_picture_samples(path: Path) -> Samples:
 
 def read_raw_samples(path: Path) -> Samples:
     """Unsigned little-endian 16-bit values, top row first. With no JSON to give its size, the grid is square."""
-    size, scale = path.stat().st_size, _read_scale(path)
+    size = path.stat().st_size
+    scale = _read_scale(path)
     rows, columns = (scale.height, scale.width) if scale else (math.isqrt(size // 2),) * 2
     require_at_most(max(rows, columns), MAX_PIXELS_A_SIDE + 1, "samples a side")  # engines' sides are 2^n + 1
     if not size or size != 2 * rows * columns:
@@ -99,7 +100,8 @@ def _read_deep_png(path: Path) -> Samples:
             return np.asarray(ImageOps.exif_transpose(image))
 
     with open_image(path) as image:
-        stored_as, transparent = str(image.tile[0].args), image.info.get("transparency")
+        stored_as = str(image.tile[0].args)
+        transparent = image.info.get("transparency")
     low = decode(LOW_BYTE_MODES[stored_as])
     if stored_as == "LA;16B":  # the four channels are the two bytes of the grey and the two of the alpha
         return Samples(low[..., 0].astype(np.uint16) << 8 | low[..., 1], low[..., 2] >= OPAQUE_FROM_ALPHA)
@@ -110,7 +112,8 @@ def _read_deep_png(path: Path) -> Samples:
 
 
 def _read_scale(path: Path) -> _ExportScale | None:
-    if not (file := find_sidecars(path).get(Sidecar.EXPORT_SCALE)):
+    file = find_sidecars(path).get(Sidecar.EXPORT_SCALE)
+    if not file:
         return None
     with error_context(file.name):
         try:
@@ -123,7 +126,8 @@ def _with_scale(samples: Samples, scale: _ExportScale | None) -> Samples:
     if scale is None:
         return samples
     rows, columns = samples.known.shape  # an editor may have resized the PNG
-    across, down = scale.metres_per_sample.x * scale.width / columns, scale.metres_per_sample.y * scale.height / rows
+    across = scale.metres_per_sample.x * scale.width / columns
+    down = scale.metres_per_sample.y * scale.height / rows
     return replace(
         samples,
         range_m=(scale.min_height_m, scale.max_height_m),

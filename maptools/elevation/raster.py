@@ -62,7 +62,8 @@ def read_elevation(options: Options) -> Elevation:
     with error_context(path):
         samples = _read_samples(path, options)
         scale, offset = _choose_scaling(samples, options)
-        centimetres, known = np.zeros(samples.known.shape, np.int32), samples.known.copy()
+        centimetres = np.zeros(samples.known.shape, np.int32)
+        known = samples.known.copy()
         holds_heights = not (options.height_encoding or options.height_range or samples.range_m)
         # The largest integer means "no data" too, unless a scale spreads the heights over all of them.
         marks = [*NO_DATA_VALUES, *((32767, 65535) if holds_heights and samples.scaling == (1, 0) else ())]
@@ -96,7 +97,8 @@ def _read_samples(path: Path, options: Options) -> Samples:
     """GDAL reads what Pillow cannot, so that plain pictures need no rasterio."""
     if not path.is_file():
         raise InputError("--heights must name a file, and there is none here")
-    suffix, has_sidecars = path.suffix.lower(), bool(find_sidecars(path).keys() - {Sidecar.EXPORT_SCALE})
+    suffix = path.suffix.lower()
+    has_sidecars = bool(find_sidecars(path).keys() - {Sidecar.EXPORT_SCALE})
     if suffix in RAW_SUFFIXES:
         return read_raw_samples(path)
     is_explained = options.height_range is not None or options.height_encoding is not None
@@ -114,7 +116,8 @@ def _read_samples(path: Path, options: Options) -> Samples:
 
 def _choose_scaling(samples: Samples, options: Options) -> tuple[float, float]:
     """The factor and the offset that make a stored value metres. Options that do not suit the file are refused."""
-    values, is_coloured = samples.values, _is_coloured(samples)
+    values = samples.values
+    is_coloured = _is_coloured(samples)
     if options.height_encoding is not None:
         if not is_coloured or values.dtype != np.uint8:
             raise InputError("this has no 8-bit colour, so it is no encoded tile; leave out --height-encoding")
@@ -127,7 +130,8 @@ def _choose_scaling(samples: Samples, options: Options) -> tuple[float, float]:
             "and otherwise save it as greyscale"
         )
     is_integer_grey = values.dtype in (np.uint8, np.uint16)
-    if span := options.height_range_m or samples.range_m:
+    span = options.height_range_m or samples.range_m
+    if span:
         if not (is_integer_grey or _is_unit_interval(samples)):
             raise InputError("this holds heights in metres already, not values from 0 to 1; leave out --height-range")
         unit_m = metres_per_unit(options.height_unit or "m") or 1
@@ -144,8 +148,10 @@ def _choose_scaling(samples: Samples, options: Options) -> tuple[float, float]:
 def _choose_unit(samples: Samples, options: Options) -> float:
     """Metres in the unit of the heights: as --height-unit says, or else the file. Where that is in doubt, ask."""
     advice = "give --height-unit m, ft or us-ft"
-    if name := options.height_unit or samples.unit:
-        if (unit_m := metres_per_unit(name)) is None:
+    name = options.height_unit or samples.unit
+    if name:
+        unit_m = metres_per_unit(name)
+        if unit_m is None:
             raise InputError(f"its heights are in {name!r}, which is no unit of length that maptools knows; {advice}")
         return unit_m
     if samples.ground_unit_m != 1:
@@ -155,7 +161,8 @@ def _choose_unit(samples: Samples, options: Options) -> float:
 
 
 def _is_coloured(samples: Samples) -> bool:
-    if (values := samples.values).ndim == 2:
+    values = samples.values
+    if values.ndim == 2:
         return False
     tolerance = GREY_TOLERANCE * (np.iinfo(values.dtype).max if values.dtype.kind in "iu" else 1)
     return any(

@@ -24,7 +24,8 @@ def resample(
     With a `step`, the terraces of values that were rounded to it are smoothed away on the land above `sea_level`.
     """
     smaller = tuple(min(pair) for pair in zip(values.shape, shape, strict=True))
-    grid = _fill_holes(_shrink(values, smaller), cover := _shrink(known, smaller))
+    cover = _shrink(known, smaller)
+    grid = _fill_holes(_shrink(values, smaller), cover)
     if step:
         grid = _dequantise(grid, step, sea_level)
     return _enlarge(grid, shape), resize_nearest(cover == 0, shape)

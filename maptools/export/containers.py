@@ -11,7 +11,8 @@ from msgspec import json
 
 from maptools.export.names import xml_text
 
-_UNIX, _READABLE_FILE = 3, 0o100644
+_UNIX = 3
+_READABLE_FILE = 0o100644
 
 
 def zip_bytes(files: Mapping[str, bytes], comment: str = "") -> bytes:
@@ -19,7 +20,8 @@ def zip_bytes(files: Mapping[str, bytes], comment: str = "") -> bytes:
         archive.comment = comment.encode()
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE << 16
+            entry.create_system = _UNIX
+            entry.external_attr = _READABLE_FILE << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 

@@ -12,8 +12,13 @@ from maptools.colours import Rgb
 from maptools.painting.oklab import LINEAR
 
 Json = dict[str, Any]
-_FLOAT, _UINT32, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
-_LINEAR, _TRILINEAR, _CLAMP = 9729, 9987, 33071
+_FLOAT = 5126
+_UINT32 = 5125
+_VERTICES = 34962
+_INDICES = 34963
+_LINEAR = 9729
+_TRILINEAR = 9987
+_CLAMP = 33071
 
 
 def linear_rgba(colour: Rgb, opacity: float = 1) -> list[float]:

@@ -46,7 +46,8 @@ def levels_over_floor(sheet: Sheet) -> Floats:
 
 def toward_middle(sheet: Sheet, start: Start) -> tuple[float, float]:
     """The unit vector (east, south) from a start to the middle of the map."""
-    across, down = (sheet.width - 1) / 2 - start.x, (sheet.height - 1) / 2 - start.y
+    across = (sheet.width - 1) / 2 - start.x
+    down = (sheet.height - 1) / 2 - start.y
     length = math.sqrt(across * across + down * down)
     return (across / length, down / length) if length else (0, 1)
 
@@ -78,7 +79,8 @@ class FreeGround:
     """
 
     def __init__(self, sheet: Sheet, symmetry: Symmetry, units: Sequence[EngineUnit]) -> None:
-        self.sheet, self.symmetry = sheet, symmetry
+        self.sheet = sheet
+        self.symmetry = symmetry
         self._network = Network(sheet.cleared())
         ground = SolidGround(self._network, solid_cells(sheet))
         self._home_land = ~symmetry.spread(~np.isin(ground.areas.labels, list(ground.homes)))
@@ -97,7 +99,8 @@ class FreeGround:
     @cached_property
     def lanes(self) -> Mask:
         """Roads, ramps, and each start's shortest routes to the others and to every objective, shut and cleared."""
-        sheet, network = self.sheet, self._network
+        sheet = self.sheet
+        network = self._network
         goals: list[Pin] = [*sheet.starts, *sheet.objectives]
         routes: Mask = np.zeros(sheet.shape, bool)
         for open_cells in (sheet.drivable, sheet.drivable & ~sheet.barricaded)[: 1 + bool(sheet.barricades)]:
@@ -184,7 +187,8 @@ class FreeGround:
         travel = TravelGraph(self.sheet.drivable[area] & ~self.sheet.barricaded[area]).search(sources).distance
         usable = np.isfinite(travel) & self._home_land[area] & self.free[area]
         east, south = toward_middle(self.sheet, start)
-        spot_x, spot_y = start.x + ahead * east - aside * south, start.y + ahead * south + aside * east
+        spot_x = start.x + ahead * east - aside * south
+        spot_y = start.y + ahead * south + aside * east
 
         def cost(square: Square) -> float:
             detour = float(travel[square.y - top, square.x - left]) - direct_distance(square[:2], (start.x, start.y))
@@ -196,12 +200,15 @@ class FreeGround:
     @cached_property
     def orbits(self) -> list[list[tuple[Start, Transform]]]:
         """Starts that are images of one another, each with the transform that makes it from the first."""
-        waiting, orbits = list(self.sheet.starts), []
+        waiting = list(self.sheet.starts)
+        orbits = []
         while waiting:
-            first, orbit = waiting[0], []
+            first = waiting[0]
+            orbit = []
             for transform in self.symmetry.transforms:
                 image = transform.point(first.x, first.y, self.sheet.shape)
-                if twins := [start for start in waiting if math.dist(image, (start.x, start.y)) < 0.01]:
+                twins = [start for start in waiting if math.dist(image, (start.x, start.y)) < 0.01]
+                if twins:
                     orbit.append((twins[0], transform))
                     waiting.remove(twins[0])
             orbits.append(orbit)

@@ -65,7 +65,8 @@ class EngineThings:
     """
 
     def __init__(self, sheet: Sheet, engine: str, usual: Mapping[str, str]) -> None:
-        game, solid = sheet.game, solid_cells(sheet)
+        game = sheet.game
+        solid = solid_cells(sheet)
 
         def name_of(item: Item) -> str:
             likes = (name for kind, name in usual.items() if game.object_is_like(item.type, kind))
@@ -84,14 +85,17 @@ class EngineThings:
 
 
 def _is_on_open_ground(sheet: Sheet, item: Item) -> bool:
-    return bool(cells := sheet.cells_under(item)) and all(sheet.drivable[y, x] for x, y in cells)
+    cells = sheet.cells_under(item)
+    return bool(cells) and all(sheet.drivable[y, x] for x, y in cells)
 
 
 def engine_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit]]:
     """The units that an engine gets, and the rest. One that is given no heading faces the middle of the map."""
     seats: dict[object, int] = {player: seat for seat, player in enumerate(sorted(s.player for s in sheet.starts))}
-    stranded, game = set(stranded_units(sheet)), sheet.game
-    taken, rest = [], []
+    stranded = set(stranded_units(sheet))
+    game = sheet.game
+    taken = []
+    rest = []
     for unit in sheet.units:
         name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(engine)
         if name and unit.player in seats and (cells := sheet.cells_under(unit)) and unit not in stranded:
@@ -103,7 +107,8 @@ def engine_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit
 
 def scenario_left_out(sheet: Sheet, *, zones: bool = True) -> dict[str, int]:
     """Counts for `left_out`, for a target that has no place for a mission, nor for `zones` unless that is false."""
-    listed, mission = sheet.field("zones"), sheet.mission
+    listed = sheet.field("zones")
+    mission = sheet.mission
     return {
         "zone": (len(listed) if isinstance(listed, list) else 0) - (0 if zones else len(sheet.zones)),
         "objective": len(mission.objectives),

@@ -18,7 +18,10 @@ from maptools.errors import unknown
 from maptools.game.schema import Base, GroundLimits, Limits, Mover, ObjectType, Terrain, UnitType
 from maptools.grid.arrays import Codes, Mask
 
-START, OIL, SUPPLY, DOCK = "Start", "Oil", "Supply", "Dock"
+START = "Start"
+OIL = "Oil"
+SUPPLY = "Supply"
+DOCK = "Dock"
 KEEL_CLEARANCE_M = 1
 PLAIN_OBJECT = ObjectType(look="#ffffff")
 PLAIN_UNIT = UnitType()
@@ -89,7 +92,8 @@ class Game:
 
     def select(self, *names: str, **traits: Unpack[Traits]) -> list[str]:
         """The terrains that are like any of `names`, if some are given, and have all of the traits."""
-        if strange := set(names) - self.terrains.keys():
+        strange = set(names) - self.terrains.keys()
+        if strange:
             raise KeyError(*strange)
         chosen = [name for name, kin in self._kin.items() if not (names and kin.isdisjoint(names))]
         for trait, value in traits.items():
@@ -122,7 +126,8 @@ class Game:
 
     def entrants(self, name: str) -> frozenset[str]:
         """The movers that can enter some level cell of a terrain."""
-        terrain, wet = self.terrains[name], self.is_like(name, "water")
+        terrain = self.terrains[name]
+        wet = self.is_like(name, "water")
 
         def enters(mover: Mover) -> bool:
             if mover.draft_m is not None:
@@ -147,7 +152,8 @@ class Game:
 
     def describe(self, name: str) -> str:
         """What painting a terrain does, in a few words."""
-        terrain, cost = self.terrains[name], self.lookup(self.movers["ground"].cost, name, 1)
+        terrain = self.terrains[name]
+        cost = self.lookup(self.movers["ground"].cost, name, 1)
         if terrain.meaning:
             return terrain.meaning
         if not terrain.drivable:

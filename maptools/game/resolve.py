@@ -56,7 +56,8 @@ def check_types(tables: Mapping[str, Any]) -> GameFile:
 
 
 def resolve(default: Mapping[str, Any], changes: Mapping[str, Any]) -> Game:
-    check_types(tables := merge(default, changes))
+    tables = merge(default, changes)
+    check_types(tables)
     letters = _free_letters(tables["terrains"])
     changes = merge(changes, {"terrains": letters}) if letters else changes
     tables = merge(default, changes)
@@ -85,7 +86,8 @@ def _inherit(entries: Mapping[str, Tables], table: str, name: str, heirs: tuple[
             for text in texts:
                 rgb(text)
     parent: Tables = {}
-    if like := own.get("like"):
+    like = own.get("like")
+    if like:
         with error_context(f"`{table}.{name}.like`"):
             _require_known(table.removesuffix("s"), [like], entries)
             if like in (name, *heirs):
@@ -128,7 +130,8 @@ def _require_known(what: str, names: Iterable[str], known: Iterable[str]) -> Non
 def _check_terrains(game: Game) -> None:
     for name, terrain in game.terrains.items():
         with error_context(f"`terrains.{name}`"):
-            if (other := game.names[ord(terrain.letter)]) != name:
+            other = game.names[ord(terrain.letter)]
+            if other != name:
                 raise InputError(f"its `letter` is also that of {other}")
             _require_known("terrain for `becomes`", filter(None, [terrain.becomes]), game.surfaces)
             if terrain.becomes and game.is_like(name, "water") != game.is_like(terrain.becomes, "water"):
@@ -177,5 +180,6 @@ def _check_ground(game: Game) -> None:
         )
     # A game with room for only one step inherits highland all the same, and it is refused when it is painted.
     steps = [game.terrains[name].step for name in ("plateau", *game.changes.get("terrains", {}))]
-    if (top := round(ground.max_plain_levels + max(steps) * ground.step_levels, 9)) > ground.walk_cap_levels:
+    top = round(ground.max_plain_levels + max(steps) * ground.step_levels, 9)
+    if top > ground.walk_cap_levels:
         raise InputError(f"`ground.walk_cap_levels` must be at least {top:g}, or high ground could not be driven on")

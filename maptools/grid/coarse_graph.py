@@ -23,20 +23,26 @@ class CoarseGraph:
     """
 
     def __init__(self, open_cells: Mask, cost: Floats | None = None) -> None:
-        (height, width), side = open_cells.shape, math.ceil(math.sqrt(max(open_cells.sum(), 1) / NODES))
+        height, width = open_cells.shape
+        side = math.ceil(math.sqrt(max(open_cells.sum(), 1) / NODES))
         padded = np.pad(open_cells, ((0, -height % side), (0, -width % side)))
         within_block = np.zeros((3, 3, 3, 3), bool)
         within_block[1, :, 1, 1] = within_block[1, 1, 1, :] = True
         labels, count = ndimage.label(padded.reshape(-1, side, padded.shape[1] // side, side), within_block)
         self.labels: Ints = labels.reshape(padded.shape)[:height, :width] - 1
-        nodes, (ys, xs) = self.labels[open_cells], np.nonzero(open_cells)
+        nodes = self.labels[open_cells]
+        ys, xs = np.nonzero(open_cells)
         self.sizes = np.bincount(nodes, minlength=count)
         x, y, factor = (
             np.bincount(nodes, values, count) / self.sizes
             for values in (xs, ys, np.ones(len(xs)) if cost is None else cost[open_cells])
         )
-        grid, corner = np.pad(self.labels, ((0, 1), (0, 1)), constant_values=-1), np.s_[:-1, :-1]
-        here, east, south, beyond = grid[corner], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]
+        grid = np.pad(self.labels, ((0, 1), (0, 1)), constant_values=-1)
+        corner = np.s_[:-1, :-1]
+        here = grid[corner]
+        east = grid[:-1, 1:]
+        south = grid[1:, :-1]
+        beyond = grid[1:, 1:]
         square = np.minimum.reduce([here, east, south, beyond]) >= 0
         moves = ((here, east, east >= 0), (here, south, south >= 0), (here, beyond, square), (east, south, square))
         pairs = [(a.astype(np.int64) * count + b)[legal & (a >= 0) & (a != b)] for a, b, legal in moves]

@@ -111,10 +111,12 @@ class Components:
 
     def met(self, others: "Components") -> tuple[Ints, Ints]:
         """For each patch, the lowest and the highest number among the others beside it; both 0 if there is none."""
-        first, last = np.full(self.count + 1, others.count, np.int32), np.zeros(self.count + 1, np.int32)
+        first = np.full(self.count + 1, others.count, np.int32)
+        last = np.zeros(self.count + 1, np.int32)
         for (dx, dy), beside in zip(SIDES, neighbours(others.mask, outside=False), strict=True):
             ys, xs = nonzero(self.mask & beside)
-            own, other = self.labels[ys, xs], others.labels[ys + dy, xs + dx]
+            own = self.labels[ys, xs]
+            other = others.labels[ys + dy, xs + dx]
             np.minimum.at(first, own, other)
             np.maximum.at(last, own, other)
         return np.minimum(first, last), last

@@ -40,7 +40,9 @@ def nearest_from(origins: Mask, mask: Mask) -> tuple[Ints, Ints]:
     if np.count_nonzero(origins) * width > _MAX_DIRECT_PAIRS:
         rows, columns = nearest(mask)
         return rows[origins], columns[origins]
-    ys, xs, far = np.arange(height, dtype=np.int16)[:, None], np.arange(width, dtype=np.int32), np.int16(height + width)
+    ys = np.arange(height, dtype=np.int16)[:, None]
+    xs = np.arange(width, dtype=np.int32)
+    far = np.int16(height + width)
     above = np.maximum.accumulate(np.where(mask, ys, -far), axis=0)
     below = np.minimum.accumulate(np.where(mask, ys, 2 * far)[::-1], axis=0)[::-1]
     found = [np.empty((2, 0), np.intp)]

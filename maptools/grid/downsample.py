@@ -26,13 +26,17 @@ from maptools.grid.components import Components
 from maptools.grid.resize import nearest_indices, resize_nearest
 from maptools.limits import require_at_most
 
-MIN_WALL_CELLS, MIN_WAY_CELLS = 0.5, 1.0  # strokes this wide are always kept
+# strokes this wide are always kept
+MIN_WALL_CELLS = 0.5
+MIN_WAY_CELLS = 1.0
 MIN_AREA_CELLS = 9  # a smaller area is not worth a report when it is joined to or parted from another
 CENTRE_BONUS = 0.5  # the extra weight of a cell's centre in the vote, since its edges may be blurred
 ANCHOR_REACH_CELLS = 0.75  # how far from a cell's centre the stroke that it takes may lie
 MAX_ROUNDS = 8
 MAX_PIXELS_A_CELL = 96  # along each axis; a finer image is point-sampled first, to bound the size of a window
-NOISE_FROM_SHARE, NOISE_FROM_CELLS = 0.02, 500  # repairs of this many cells a round that do not halve will never settle
+# repairs of this many cells a round that do not halve will never settle
+NOISE_FROM_SHARE = 0.02
+NOISE_FROM_CELLS = 500
 MAX_MOVERS = 63  # that differ in what they can enter; each takes a bit
 SAME_STROKE_WITHIN_CELLS = 3
 _WEIGHT_STEPS = 64
@@ -78,8 +82,10 @@ def downsample(
     kept = tuple(min(side, MAX_PIXELS_A_CELL * count) for side, count in zip(image.shape, shape, strict=True))
     if kept != image.shape:
         image = resize_nearest(image, kept)
-    grid, centres = _Grid(image.shape, shape), resize_nearest(image, shape)
-    cells, mixed = centres.copy(), grid.varying_bits(image) > 0
+    grid = _Grid(image.shape, shape)
+    centres = resize_nearest(image, shape)
+    cells = centres.copy()
+    mixed = grid.varying_bits(image) > 0
     if not mixed.any():
         return Downsampled(cells, mixed, np.zeros(shape, bool))
     cells[mixed] = _vote(image, mixed, passable.shape[1])
@@ -122,7 +128,10 @@ class _Grid:
     def pairs(self, members: Mask, near: Mask, *, corners: bool) -> Ints:
         """Neighbouring `members` of which one is `near`. With `corners`, also those that touch only at a corner."""
         width = self.shape[1]
-        west, east, north, south = np.s_[:, :-1], np.s_[:, 1:], np.s_[:-1], np.s_[1:]
+        west = np.s_[:, :-1]
+        east = np.s_[:, 1:]
+        north = np.s_[:-1]
+        south = np.s_[1:]
         steps = [
             (members[west] & members[east] & (near[west] | near[east]), (0, 1)),
             (members[north] & members[south] & (near[north] | near[south]), (0, width)),
@@ -157,7 +166,8 @@ class _Topology:
     """Compares the connectivity of the cells with the image's. Each mover is one bit, set where it can pass."""
 
     def __init__(self, image: Codes, grid: _Grid, passable: Mask) -> None:
-        self.image, self.grid = image, grid
+        self.image = image
+        self.grid = grid
         movers = passable[np.sort(np.unique(passable, axis=0, return_index=True)[1])]
         require_at_most(len(movers), MAX_MOVERS, "kinds of mover")
         bits = 1 << np.arange(len(movers))
@@ -183,7 +193,9 @@ class _Topology:
 
         Returns the cells that changed, and whether no such stroke is left.
         """
-        voted, changes, pending = cells.copy(), np.zeros(cells.shape, np.int16), self.varying
+        voted = cells.copy()
+        changes = np.zeros(cells.shape, np.int16)
+        pending = self.varying
         walls, ways = self._wide_strokes(min_way_pixels)
         last_count = 2 * cells.size
         for _ in range(MAX_ROUNDS):
@@ -192,12 +204,14 @@ class _Topology:
                 for is_wall, strokes in ((True, walls), (False, ways)):
                     members = (self.label_bits.take(cells) & mover > 0) == is_wall
                     pairs = self.grid.pairs(members, (pending & mover > 0) | (changes > before), corners=not is_wall)
-                    if parted := list(self._parted(pairs, strokes, mover, is_wall=is_wall)):
+                    parted = list(self._parted(pairs, strokes, mover, is_wall=is_wall))
+                    if parted:
                         self._take_stroke(cells, changes, np.hstack(parted), mover, is_wall=is_wall)
             count = int(np.count_nonzero(changes > before))
             if count == 0 or count > max(last_count / 2, NOISE_FROM_SHARE * cells.size, NOISE_FROM_CELLS):
                 break
-            last_count, pending = count, (changes > before) * pending.dtype.type(sum(self.movers))
+            last_count = count
+            pending = (changes > before) * pending.dtype.type(sum(self.movers))
         return np.asarray(cells != voted), count == 0
 
     def _wide_strokes(self, min_way_pixels: int) -> tuple[Bits, Bits]:
@@ -205,10 +219,13 @@ class _Topology:
         scales = self.grid.scale
         wall_sides = [max(int(MIN_WALL_CELLS * scale / math.sqrt(2) + 0.25), 1) for scale in scales]
         way_sides = [max(int(MIN_WAY_CELLS * scale / math.sqrt(2) - 0.1), min_way_pixels) for scale in scales]
-        walls, ways, halo = np.empty_like(self.shut), np.empty_like(self.shut), math.ceil(scales[0]) + 1
+        walls = np.empty_like(self.shut)
+        ways = np.empty_like(self.shut)
+        halo = math.ceil(scales[0]) + 1
         for rows in _batches(*self.image.shape):
             top = max(rows.start - halo, 0)
-            shut, own = self.shut[top : rows.stop + halo], np.s_[rows.start - top : rows.stop - top]
+            shut = self.shut[top : rows.stop + halo]
+            own = np.s_[rows.start - top : rows.stop - top]
             clear = _erode(~_erode(shut, wall_sides), wall_sides, flip=True)  # all but the walls' opening
             # A wall may narrow for a short stretch. A way may not, or a blurred diagonal wall would be full of them.
             walls[rows] = (shut & ~_erode(clear, [2 * int(scale / 2) + 1 for scale in scales]))[own]
@@ -221,10 +238,13 @@ class _Topology:
             return
         ys, xs = self.grid.centres(pairs)
         steps = math.ceil(max(self.grid.scale))
-        crossed, dy, dx = np.zeros(pairs.shape[1], strokes.dtype), ys[1] - ys[0], xs[1] - xs[0]
+        crossed = np.zeros(pairs.shape[1], strokes.dtype)
+        dy = ys[1] - ys[0]
+        dx = xs[1] - xs[0]
         for step in range(steps + 1):  # most pairs have a clear line between their centres
             crossed |= strokes.take((ys[0] + dy * step // steps) * strokes.shape[1] + xs[0] + dx * step // steps)
-        if not (pairs := pairs[:, crossed & mover > 0]).size:
+        pairs = pairs[:, crossed & mover > 0]
+        if not pairs.size:
             return
         from scipy import ndimage  # slow to load, and many pictures never get here
 
@@ -243,7 +263,8 @@ class _Topology:
                 highest = np.maximum(centres[axis] + half - 1, anchors[axis] + 1).max(axis=0)
                 free &= np.expand_dims((lowest[:, None] <= places) & (places <= highest[:, None]), 2 - axis)
             one, other = ndimage.label(free, in_plane)[0][np.arange(len(free)), *(anchors - corner[:, None])]
-            if (parted := (one != other) & (one > 0) & (other > 0)).any():
+            parted = (one != other) & (one > 0) & (other > 0)
+            if parted.any():
                 yield pairs[:, batch][:, parted]
 
     def _measure_stroke(self, pairs: Ints, mover: int, *, is_wall: bool) -> tuple[Ints, Ints]:
@@ -254,7 +275,8 @@ class _Topology:
             labels = self.grid.windows(self.image, cells[batch])
             weights = ((self.label_bits[labels] & mover == 0) == is_wall) * self.grid.closeness
             votes = _tally(labels, weights, len(self.label_bits))
-            found[batch], amounts[batch] = votes.argmax(axis=1), votes.sum(axis=1)
+            found[batch] = votes.argmax(axis=1)
+            amounts[batch] = votes.sum(axis=1)
         return found.reshape(pairs.shape), amounts.reshape(pairs.shape)
 
     def _take_stroke(self, cells: Codes, changes: Ints, pairs: Ints, mover: int, *, is_wall: bool) -> None:
@@ -275,7 +297,8 @@ class _Topology:
         for mover in self.movers:
             if self.agrees(cells, mover):
                 continue  # which spares the labelling of the whole image
-            is_open, near = self.label_bits[cells] & mover > 0, self.varying & mover > 0
+            is_open = self.label_bits[cells] & mover > 0
+            near = self.varying & mover > 0
             regions = np.zeros(cells.shape, np.int64)
             anchors = self.grid.anchors(self.shut, mover, np.flatnonzero(is_open))
             regions[is_open] = ndimage.label(self.open & mover)[0][anchors]
@@ -307,7 +330,8 @@ def _false_cuts(regions: Ints, is_open: Mask, ways: Iterator[Ints]) -> Ints:
     is_cut = (np.bincount(region_of) > 1)[region_of] & (region_of > 0)
     if not is_cut.any() or not (batches := list(ways)):
         return np.empty((2, 0), np.intp)
-    pairs, beside = np.hstack(batches), np.zeros(is_open.shape, bool)
+    pairs = np.hstack(batches)
+    beside = np.zeros(is_open.shape, bool)
     # Two areas that touch at a corner have no stroke between them: blur opens such a gap in any diagonal wall.
     rows, columns = np.divmod(pairs, is_open.shape[1])
     pairs = pairs[:, ~areas.mask[rows, columns[::-1]].all(axis=0)]
@@ -347,7 +371,8 @@ def _tally(labels: Codes, weights: Ints, label_count: int) -> NDArray[Any]:
 
 def _windows(values: NDArray[Any], ys: Ints, xs: Ints, down: int, across: int) -> NDArray[Any]:
     """The values within `down` rows and `across` columns of each pixel, as [pixel, y, x]. The edge repeats."""
-    (height, width), size = values.shape, (2 * down + 1, 2 * across + 1)
+    height, width = values.shape
+    size = 2 * down + 1, 2 * across + 1
     inside = (ys >= down) & (ys < height - down) & (xs >= across) & (xs < width - across)
     windows = np.empty((len(ys), *size), values.dtype)
     if inside.any():  # several times faster than an index for each pixel
@@ -371,7 +396,8 @@ def _erode(bits: Bits, sides: list[int], *, flip: bool = False) -> Bits:
         while done < side:
             step = min(done, side - done)
             lines = bits.swapaxes(0, axis)
-            bits, done = (lines[:-step] & lines[step:]).swapaxes(0, axis), done + step
+            bits = (lines[:-step] & lines[step:]).swapaxes(0, axis)
+            done = done + step
     return bits
 
 

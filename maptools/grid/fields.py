@@ -39,7 +39,9 @@ def blur(values: NDArray[Any], spread: float) -> Field:
     >>> blur(np.array([[0, 0, 4, 0, 0]]), 0.7).tolist()
     [[0.0, 1.0, 2.0, 1.0, 0.0]]
     """
-    field, reach, variance = values.astype(np.float32), 1, spread * spread
+    field = values.astype(np.float32)
+    reach = 1
+    variance = spread * spread
     while variance > 0.25:
         reach = min(reach, max(math.isqrt(int(2 * variance)), 1))
         padded = np.pad(field, reach, mode="edge")

@@ -66,7 +66,8 @@ class Gaps:
         self.widths: Floats = widths[order]
         self._middles = np.stack([ax + bx, ay + by]) / 2
         self._obstacles = Components(blocked, corners=True)
-        self._first, self._second = self._obstacles.labels[ay + 1, ax + 1], self._obstacles.labels[by + 1, bx + 1]
+        self._first = self._obstacles.labels[ay + 1, ax + 1]
+        self._second = self._obstacles.labels[by + 1, bx + 1]
         # The gaps between the same two obstacles share a number. `_by_pair` lists them together, narrowest first.
         low, high = np.sort([self._first, self._second], axis=0).astype(np.int64)
         self._pairs = low * (self._obstacles.count + 1) + high
@@ -82,7 +83,8 @@ class Gaps:
 
     def adjoin(self, first: Gap, second: Gap) -> bool:
         """Whether two gaps span the same passage: at each side, no opening lies between their ends."""
-        straight, crosswise = [(first.a, second.a), (first.b, second.b)], [(first.a, second.b), (first.b, second.a)]
+        straight = [(first.a, second.a), (first.b, second.b)]
+        crosswise = [(first.a, second.b), (first.b, second.a)]
         sides = min(straight, crosswise, key=lambda pairs: sum(math.dist(*pair) for pair in pairs))
         between = (((a[0] + b[0]) // 2 + 1, (a[1] + b[1]) // 2 + 1) for a, b in sides)
         return all(self._obstacles.mask[window(x, y, ROUGHNESS_CELLS)].any() for x, y in between)
@@ -124,7 +126,8 @@ class Gaps:
 
     def steps_at(self, indices: Ints, route: Sequence[Cell]) -> Ints:
         """For each of these gaps, the index of the route's cell that is nearest to it."""
-        (xs, ys), (ax, ay, bx, by) = np.array(route).T, self._ends[:, indices, None]
+        xs, ys = np.array(route).T
+        ax, ay, bx, by = self._ends[:, indices, None]
         across, down = bx - ax, by - ay
         along = np.clip(((xs - ax) * across + (ys - ay) * down) / (across * across + down * down), 0, 1)
         return np.asarray((np.square(ax + along * across - xs) + np.square(ay + along * down - ys)).argmin(axis=1))
@@ -154,7 +157,8 @@ class Gaps:
         second += across[gaps]
         joins_two = np.flatnonzero(first != second ^ 1)
         tails = np.concatenate([first, first[joins_two] ^ 1, second, second[joins_two] ^ 1])
-        heads, links = np.roll(tails, len(tails) // 2), np.tile(np.concatenate([gaps, gaps[joins_two]]), 2)
+        heads = np.roll(tails, len(tails) // 2)
+        links = np.tile(np.concatenate([gaps, gaps[joins_two]]), 2)
         # Whole numbers add exactly, so equal walls tie in every release of SciPy. The 1 favours fewer gaps.
         weights = np.rint(self.widths[links] * 1024) + 1
         graph = csr_array((weights, (tails, heads)), shape=(2 * len(obstacles),) * 2)
@@ -162,7 +166,9 @@ class Gaps:
         limit = csgraph.dijkstra(graph, indices=origins[0])[origins[0] + 1]
         lengths = csgraph.dijkstra(graph, indices=origins, limit=limit)
         best = lengths[np.arange(len(origins)), origins + 1].argmin()
-        distance, node, wall = lengths[best], origins[best] + 1, []
+        distance = lengths[best]
+        node = origins[best] + 1
+        wall = []
         while 0 < distance[node] < np.inf:
             leaving = np.flatnonzero(tails == node)
             link = leaving[(distance[heads[leaving]] + weights[leaving]).argmin()]

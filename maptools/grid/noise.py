@@ -56,8 +56,10 @@ class Noise:
 
     def clouds(self, purpose: str, wavelength_cells: float, grid: CoarseGrid, octaves: int = 3) -> Field:
         """Fractal noise: octaves of `waves`, each shorter and fainter than the last."""
-        field, weight = np.zeros(grid.shape, np.float32), 0.85
+        field = np.zeros(grid.shape, np.float32)
+        weight = 0.85
         for octave in range(octaves):
             field += weight * self.waves(f"{purpose} {octave}", wavelength_cells, grid)
-            wavelength_cells, weight = wavelength_cells / 2.2, weight / 2
+            wavelength_cells = wavelength_cells / 2.2
+            weight = weight / 2
         return field

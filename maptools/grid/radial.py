@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather, read_only
 from maptools.grid.symmetry import Seam, Symmetry
 
-MIN_COPIES, MAX_COPIES = 3, 16
+MIN_COPIES = 3
+MAX_COPIES = 16
 ONE = 1 << 20  # in fixed point
 MIDDLE_WITHIN_CELLS = 0.25  # a position this near the middle is its own image
 
@@ -137,7 +138,8 @@ class Radial(StrEnum):
 
     def spread(self, mask: Mask) -> Mask:
         """The union of a mask and its images, to the nearest cell."""
-        sources, marked = self.sources(mask.shape), np.zeros(mask.size, bool)
+        sources = self.sources(mask.shape)
+        marked = np.zeros(mask.size, bool)
         marked[sources[mask]] = True
         return marked.take(sources)
 

@@ -35,9 +35,11 @@ class SubgoalGraph:
         straight = {step: _steps_to(is_node | ~is_open, step) for step in (1, -1, stride, -stride)}
         edges = [(self._nodes, self._nodes + step * runs[self._nodes]) for step, runs in straight.items()]
         for dx, dy in CORNERS:
-            step, enterable = dx + dy * stride, uncut[-dx, -dy] & np.roll(is_open, dx + dy * stride)
+            step = dx + dy * stride
+            enterable = uncut[-dx, -dy] & np.roll(is_open, dx + dy * stride)
             lengths = _steps_to(is_node | ~enterable, step)[self._nodes]
-            entered = enterable[ends := self._nodes + step * lengths]
+            ends = self._nodes + step * lengths
+            entered = enterable[ends]
             edges.append((self._nodes[entered], ends[entered]))
             # From each cell of a node's diagonal, look along the row and the column. A node that is seen there is a
             # neighbour if it is nearer than whatever ended the view from the cells before.
@@ -51,7 +53,8 @@ class SubgoalGraph:
                 edges.append((self._nodes[ray[nearer]], cells[nearer] + side * runs[nearer]))
 
         tails, heads = np.concatenate(edges, axis=1)
-        tails, heads = tails[is_node[heads]], heads[is_node[heads]]
+        tails = tails[is_node[heads]]
+        heads = heads[is_node[heads]]
         short, long = np.sort(abs(np.subtract(divmod(tails, stride), divmod(heads, stride))), axis=0)
         rows, columns = np.searchsorted(self._nodes, (tails, heads)).astype(np.int32)
         size = len(self._nodes)
@@ -74,13 +77,17 @@ class SubgoalGraph:
 
     def descend(self, distance: Floats, cell: Cell) -> list[Cell]:
         """The cells from this one down to a search's source. Each edge is walked diagonally, and then straight."""
-        (x, y), [node], path, edges = cell, self.node_of([cell]), [cell], self._edges
+        x, y = cell
+        [node] = self.node_of([cell])
+        path = [cell]
+        edges = self._edges
         while distance[node] > 0:
             row = slice(edges.indptr[node], edges.indptr[node + 1])
             node = edges.indices[row][(distance[edges.indices[row]] + edges.data[row]).argmin()]
             to_y, to_x = (place - 1 for place in divmod(int(self._nodes[node]), self._stride))
             while (x, y) != (to_x, to_y):
-                x, y = x + (to_x > x) - (to_x < x), y + (to_y > y) - (to_y < y)
+                x = x + (to_x > x) - (to_x < x)
+                y = y + (to_y > y) - (to_y < y)
                 path.append((x, y))
         return path
 

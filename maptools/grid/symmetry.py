@@ -41,10 +41,13 @@ class Transform(NamedTuple):
 
 
 IDENTITY = Transform()
-_FLIP_X, _FLIP_Y = Transform(flip_x=True), Transform(flip_y=True)
+_FLIP_X = Transform(flip_x=True)
+_FLIP_Y = Transform(flip_y=True)
 HALF_TURN = Transform(flip_x=True, flip_y=True)
-_RIGHT_TURN, _LEFT_TURN = Transform(swap=True, flip_x=True), Transform(swap=True, flip_y=True)
-_DIAGONAL, _ANTIDIAGONAL = Transform(swap=True), Transform(swap=True, flip_x=True, flip_y=True)
+_RIGHT_TURN = Transform(swap=True, flip_x=True)
+_LEFT_TURN = Transform(swap=True, flip_y=True)
+_DIAGONAL = Transform(swap=True)
+_ANTIDIAGONAL = Transform(swap=True, flip_x=True, flip_y=True)
 
 
 class Symmetry(StrEnum):
@@ -164,7 +167,8 @@ _IMAGES = {
 
 @lru_cache(maxsize=4)
 def _sources(symmetry: Symmetry, height: int, width: int) -> Ints:
-    y, x = np.arange(height, dtype=np.int32)[:, None], np.arange(width, dtype=np.int32)
+    y = np.arange(height, dtype=np.int32)[:, None]
+    x = np.arange(width, dtype=np.int32)
     across, down = symmetry.growth
     read = (x * across < width) & (y * down < height)
     if symmetry in (Symmetry.DIAG, Symmetry.OCTANT):

@@ -52,7 +52,8 @@ class Search:
         return costs.data, (np.ones(len(costs)) if self.cost is None else np.pad(self.cost, 1).ravel()).data
 
     def _way_back(self, x: int, y: int) -> Iterator[Cell]:
-        (costs, cell_costs), stride = self._padded, self.distance.shape[1] + 2
+        costs, cell_costs = self._padded
+        stride = self.distance.shape[1] + 2
         moves = [(dx, dy * stride, (DIAGONAL_COST if dx and dy else 1) / 2) for dx, dy in STEPS]
         here = (y + 1) * stride + x + 1
         while costs[here] < np.inf:
@@ -93,10 +94,13 @@ class TravelGraph:
         # A barred move leads back to its own cell. Rows of one length are far quicker to build than ragged ones.
         offsets = _BITS * np.array([dy * width + dx for dx, dy in STEPS], np.int32)
         firsts = np.append(np.int32(0), np.cumsum(open_cells, dtype=np.int32) * np.int32(len(STEPS)))
-        heads, costs = np.empty(firsts[-1], np.int32), np.empty(firsts[-1])
-        lengths, factors = np.tile(STEP_LENGTHS, width), None if cost is None else cost.ravel()
+        heads = np.empty(firsts[-1], np.int32)
+        costs = np.empty(firsts[-1])
+        lengths = np.tile(STEP_LENGTHS, width)
+        factors = None if cost is None else cost.ravel()
         for y in range(height):  # a row at a time stays in the cache, and needs no second copy of the graph
-            xs, row = np.flatnonzero(open_cells[y]), slice(firsts[y * width], firsts[(y + 1) * width])
+            xs = np.flatnonzero(open_cells[y])
+            row = slice(firsts[y * width], firsts[(y + 1) * width])
             tails = (xs + y * width).repeat(len(STEPS))
             heads[row] = ends = tails + offsets.take(allowed[y].take(xs), axis=0).ravel()
             costs[row] = lengths[: len(ends)]
@@ -124,7 +128,8 @@ class TravelGraph:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
-        cells, width = self._moves.shape[0], self.shape[1]
+        cells = self._moves.shape[0]
+        width = self.shape[1]
         seeds = np.array([y * width + x for side in sides for x, y in side], np.int32)
         ranks = np.repeat(np.arange(len(sides)), [len(side) for side in sides])
         handicap = COST_QUANTUM / 2 ** (len(sides) - 1).bit_length()

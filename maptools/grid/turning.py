@@ -14,7 +14,8 @@ PIXELS_A_CELL = 5  # odd, so that a pixel lies at each cell's centre
 _CELLS_AT_ONCE = 1 << 12
 _CELL = 2 * PIXELS_A_CELL * ONE
 _SEAM_STEPS = 10  # to a cell, along a seam
-_STITCH_REACH_STEPS, _THIN_STEPS = 6, 30
+_STITCH_REACH_STEPS = 6
+_THIN_STEPS = 30
 
 
 def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple[LostLine, ...]]:
@@ -38,7 +39,8 @@ def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, t
     if radial.exact.copies > 1:
         # Repairs break their ties one way, so along the cut between exact copies those of both sides are kept.
         part = radial.copy_of_cells(labels.shape) // (radial.copies // radial.exact.copies)
-        cells, free = cells.copy(), is_edge(part) & ~result.repaired
+        cells = cells.copy()
+        free = is_edge(part) & ~result.repaired
         for transform in radial.exact.transforms[1:]:
             np.copyto(cells, transform.grid(result.cells), where=free & transform.grid(result.repaired))
     return radial.make_exact(cells), result.lost
@@ -63,7 +65,8 @@ def cross_fade_turned(
     dx, dy = np.broadcast_arrays(*half_cell_offsets(side))
     copy = radial.copy_of_cells((side, side))
     xs, ys = radial.turn(dx, dy, -copy)
-    result, (cos, sin) = _bilinear(values, xs, ys), radial.half_angle
+    result = _bilinear(values, xs, ys)
+    cos, sin = radial.half_angle
     half_width = -xs * (sin / (2 * ONE * ONE))
     inward = half_width - abs(ys) * (cos / (2 * ONE * ONE))
     near = (inward < band_cells) & (half_width > 0)
@@ -80,7 +83,9 @@ def _bilinear(values: NDArray[Any], dx: Ints, dy: Ints) -> Floats:
     side = len(values)
     xs, ys = (np.clip((offset / ONE + (side - 1)) / 2, 0, side - 1) for offset in (dx, dy))
     left, top = xs.astype(np.int32), ys.astype(np.int32)
-    across, index, padded = xs - left, top * (side + 1) + left, np.pad(values, (0, 1), mode="edge")
+    across = xs - left
+    index = top * (side + 1) + left
+    padded = np.pad(values, (0, 1), mode="edge")
     upper, lower = (
         (near := padded.take(start)) + (padded.take(start + 1) - near) * across for start in (index, index + side + 1)
     )
@@ -94,12 +99,14 @@ class _Wedge:
     """
 
     def __init__(self, labels: Codes, radial: Radial, passable: Mask) -> None:
-        self.labels, self.inside = labels, radial.copy_of_cells(labels.shape) == 0
+        self.labels = labels
+        self.inside = radial.copy_of_cells(labels.shape) == 0
         self.corners = _corner_labels(labels, self.inside, passable)
         self.cos, self.sin = radial.half_angle
         along = np.arange(len(labels) * _SEAM_STEPS // 2) * (_CELL // _SEAM_STEPS) + _CELL // _SEAM_STEPS // 2
         inward = np.arange(_SEAM_STEPS + 1)[:, None] * (_CELL // _SEAM_STEPS)
-        dx, dy = (-along * self.cos - inward * self.sin) // ONE, (along * self.sin - inward * self.cos) // ONE
+        dx = (-along * self.cos - inward * self.sin) // ONE
+        dy = (along * self.sin - inward * self.cos) // ONE
         found, inside = self._look_up(np.array([dx, dx]), np.array([-dy, dy]))
         self.edges = np.take_along_axis(found, inside.argmax(axis=1, keepdims=True), axis=1)[:, 0]
         self.stitches = _find_stitches(self.edges, passable)
@@ -110,7 +117,8 @@ class _Wedge:
         xs, ys = (np.clip(offset + size // 2, 0, size - 1) for offset in (dx, dy))
         columns, rows = xs // (_CELL // 2), ys // (_CELL // 2)  # in half cells
         in_corner = abs(xs - (columns | 1) * (_CELL // 2)) + abs(ys - (rows | 1) * (_CELL // 2)) > _CELL // 2
-        corner, cell = rows * len(self.corners) + columns, (rows >> 1) * len(self.labels) + (columns >> 1)
+        corner = rows * len(self.corners) + columns
+        cell = (rows >> 1) * len(self.labels) + (columns >> 1)
         return np.where(in_corner, self.corners.take(corner), self.labels.take(cell)), self.inside.take(cell)
 
     def at(self, dx: Ints, dy: Ints) -> Codes:
@@ -118,7 +126,8 @@ class _Wedge:
 
     def at_seam(self, dx: Ints, dy: Ints) -> Codes:
         """`at`, for positions that may be near a seam."""
-        along, inward = (abs(dy) * self.sin - dx * self.cos) // ONE, (-dx * self.sin - abs(dy) * self.cos) // ONE
+        along = (abs(dy) * self.sin - dx * self.cos) // ONE
+        inward = (-dx * self.sin - abs(dy) * self.cos) // ONE
         step = np.clip(along * _SEAM_STEPS // _CELL, 0, len(self.stitches) - 1)
         found, inside = self._look_up(dx, dy)
         found = np.where(inside, found, self.edges[(dy > 0).astype(int), step])
@@ -138,8 +147,10 @@ def _find_stitches(edges: Codes, passable: Mask) -> Ints:
         is_open = mover.take(edges)
         bounds = [np.flatnonzero(np.diff(edge, prepend=~edge[0], append=~edge[-1])) for edge in is_open]
         for one, other in np.argwhere(abs(bounds[0][1:-1, None] - bounds[1][1:-1]) < _SEAM_STEPS) + 1:
-            first, second = bounds[0][one], bounds[1][other]
-            if (opens := is_open[0, first]) == is_open[1, second]:
+            first = bounds[0][one]
+            second = bounds[1][other]
+            opens = is_open[0, first]
+            if opens == is_open[1, second]:
                 continue
             runs = np.minimum(
                 [np.diff(bounds[0][one - 1 : one + 2]), np.diff(bounds[1][other - 1 : other + 2])], _THIN_STEPS
@@ -155,16 +166,22 @@ def _find_stitches(edges: Codes, passable: Mask) -> Ints:
 
 def _supersample(labels: Codes, radial: Radial, passable: Mask) -> Codes:
     """The turned wedges as an image. Only the cells near an edge or a seam are sampled pixel by pixel."""
-    side, scale, wedge = len(labels), PIXELS_A_CELL, _Wedge(labels, radial, passable)
-    copies, coarse = radial.copy_of_cells(labels.shape), radial.nearest_turned(labels.shape)
+    side = len(labels)
+    scale = PIXELS_A_CELL
+    wedge = _Wedge(labels, radial, passable)
+    copies = radial.copy_of_cells(labels.shape)
+    coarse = radial.nearest_turned(labels.shape)
     image = labels.take(coarse).repeat(scale, axis=1).repeat(scale, axis=0)
-    blocks, pixel = image.reshape(side, scale, side, scale), 2 * np.arange(scale) + 1
-    on_seam, near_disc = is_edge(copies), dilate(radial.disc(labels.shape), corners=True)
+    blocks = image.reshape(side, scale, side, scale)
+    pixel = 2 * np.arange(scale) + 1
+    on_seam = is_edge(copies)
+    near_disc = dilate(radial.disc(labels.shape), corners=True)
     detailed = dilate(is_edge(labels), corners=True).take(coarse)
     for is_seam, cells in ((False, detailed & ~on_seam), (True, on_seam)):
         all_rows, all_columns = nonzero(cells & near_disc)
         for start in range(0, len(all_rows), _CELLS_AT_ONCE):
-            rows, columns = all_rows[start : start + _CELLS_AT_ONCE], all_columns[start : start + _CELLS_AT_ONCE]
+            rows = all_rows[start : start + _CELLS_AT_ONCE]
+            columns = all_columns[start : start + _CELLS_AT_ONCE]
             dx = (2 * columns[:, None, None] - side) * scale + pixel  # in half pixels
             dy = (2 * rows[:, None, None] - side) * scale + pixel[:, None]
             copy = radial.copy_at(dx, dy) if is_seam else copies[rows, columns, None, None]
@@ -190,7 +207,8 @@ def _corner_labels(labels: Codes, inside: Mask, passable: Mask) -> Codes:
     for dx, dy in CORNERS:
         steps = (dx, 0), (0, dy), (dx, dy)
         across, down, opposite = neighbours(can_enter, steps)
-        cut, crossing = can_enter & opposite & ~across & ~down, across & down & ~can_enter & ~opposite
+        cut = can_enter & opposite & ~across & ~down
+        crossing = across & down & ~can_enter & ~opposite
         pinched = cut & (crossing ^ (crossing - 1)) > 0  # by a mover before the first whose wall crosses that one
         corners[(dy + 1) // 2 :: 2, (dx + 1) // 2 :: 2][pinched] = np.where(
             neighbours(inside, steps[:1])[0], *neighbours(labels, steps[:2])

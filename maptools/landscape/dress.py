@@ -23,16 +23,23 @@ PIN_CLEARING_CELLS = 3
 BASE_CLEARING_CELLS = 7
 TREE_LINE_LEVELS = 3.6
 # When the budget is short, trees may take this share of it, and rocks this share of the rest.
-TREE_SHARE, ROCK_SHARE = 0.75, 0.4
+TREE_SHARE = 0.75
+ROCK_SHARE = 0.4
 WOODED_SHARE = 0.13
-WOOD_DENSITY, FOREST_DENSITY, STRAY_TREE_DENSITY = 0.4, 0.5, 0.002  # trees for each cell
+# trees for each cell
+WOOD_DENSITY = 0.4
+FOREST_DENSITY = 0.5
+STRAY_TREE_DENSITY = 0.002
 
 
 class _Candidates:
     """The cells of the painted part that may take a prop. Each measure is one value for each of them."""
 
     def __init__(self, sheet: Sheet, noise: Noise, flora: Flora) -> None:
-        self.sheet, self.noise, self.flora, self.grid = sheet, noise, flora, CoarseGrid.over(sheet.shape)
+        self.sheet = sheet
+        self.noise = noise
+        self.flora = flora
+        self.grid = CoarseGrid.over(sheet.shape)
         clearings = (
             sheet.radius_mask((*sheet.objects, *sheet.units), PIN_CLEARING_CELLS, square=True)
             | sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS)
@@ -45,10 +52,8 @@ class _Candidates:
         self.cells: Ints = np.flatnonzero(
             ~in_any_copy(barred | ~bare, noise.mirror) & noise.mirror.painted_part(sheet.shape)
         )
-        self.terrain, self.level = (
-            sheet.terrain.take(self.cells),
-            ~in_any_copy(sheet.cliffs, noise.mirror).take(self.cells),
-        )
+        self.terrain = sheet.terrain.take(self.cells)
+        self.level = ~in_any_copy(sheet.cliffs, noise.mirror).take(self.cells)
         levels = sheet.levels.take(self.cells).astype(np.float32)
         levels -= levels.min(initial=np.inf)
         # Real mountains are far higher than ours, and have trees half way up.
@@ -56,7 +61,8 @@ class _Candidates:
         self.altitude: Field = levels / tree_line
         soil = sheet.game.table(flora.soil, 0, np.float32)
         self.fertile: Field = soil.take(self.terrain) * self.level
-        self.damp, self.clumps = self.near(sheet.water, 3), self.clouds("clumps", 14)
+        self.damp = self.near(sheet.water, 3)
+        self.clumps = self.clouds("clumps", 14)
         self._free = np.ones(len(self.cells), bool)
 
     def mask(self, *terrains: str) -> Mask:
@@ -81,7 +87,8 @@ class _Candidates:
 def scatter_props(sheet: Sheet, noise: Noise, biome: Biome) -> list[Prop]:
     """New props, as many as leave the sheet within its budget."""
     budget = min(MAX_PROPS, settings_for(sheet).thresholds.most_props) - len(sheet.props)
-    candidates, max_count = _Candidates(sheet, noise, FLORA[biome]), budget // noise.mirror.copies
+    candidates = _Candidates(sheet, noise, FLORA[biome])
+    max_count = budget // noise.mirror.copies
     if max_count <= 0 or not len(candidates.cells):
         return []
     woods = _wood_density(candidates, int(max_count * TREE_SHARE))
@@ -111,10 +118,8 @@ def _place_trees(candidates: _Candidates, woods: Field, max_count: int) -> list[
     wild *= candidates.sheet.game.terrains["forest"].drivable  # where woods block, no other tree may be taken for one
     picked = candidates.pick("trees", wild + FOREST_DENSITY * (candidates.mask("forest") & candidates.level), max_count)
     # Kinds stand together, and change with the altitude.
-    altitude, chance = (
-        np.minimum(candidates.altitude[picked], 1),
-        candidates.noise.uniform("kinds of tree", picked.shape),
-    )
+    altitude = np.minimum(candidates.altitude[picked], 1)
+    chance = candidates.noise.uniform("kinds of tree", picked.shape)
     kinds = _choose_kinds(
         candidates.flora.trees, 0.05 + 0.7 * altitude + 0.15 * candidates.clumps[picked] + 0.4 * chance
     )
@@ -156,7 +161,9 @@ def _make_props(
 ) -> list[Prop]:
     across, down, turn, size = candidates.noise.uniform(f"placing {purpose}", (4, len(picked))).astype(float)
     ys, xs = np.divmod(candidates.cells[picked], candidates.sheet.width)
-    xs, ys = xs + JITTER_CELLS * (2 * across - 1), ys + JITTER_CELLS * (2 * down - 1)
-    yaws, scales = np.floor(360 * turn), np.round((0.8 + 0.5 * size) * scale, 2)
+    xs = xs + JITTER_CELLS * (2 * across - 1)
+    ys = ys + JITTER_CELLS * (2 * down - 1)
+    yaws = np.floor(360 * turn)
+    scales = np.round((0.8 + 0.5 * size) * scale, 2)
     rows = zip(*(column.tolist() for column in (kinds, xs, ys, yaws, scales)), strict=True)
     return [Prop(type=kind, x=x, y=y, yaw_deg=yaw, scale=scale) for kind, x, y, yaw, scale in rows]

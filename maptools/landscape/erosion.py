@@ -21,24 +21,29 @@ FLOW_JITTER = 0.75
 
 def erode(land: Field, steepness: Field, noise: Noise) -> Field:
     """The land with valleys in it. `steepness` is the rise for each cell of a bare hillside, and is 0 on the plain."""
-    symmetry, (height, width) = noise.mirror.exact, land.shape
+    symmetry = noise.mirror.exact
+    height, width = land.shape
     cells = np.flatnonzero(symmetry.painted_part(land.shape) & (steepness > MIN_STEEPNESS))
     if not len(cells):
         return land
     # Water that crosses a seam comes back in at its image, so the painted part is all that needs working on.
-    sources, (ys, xs) = symmetry.sources(land.shape), np.divmod(cells, width)
+    sources = symmetry.sources(land.shape)
+    ys, xs = np.divmod(cells, width)
     adjacent = np.stack([sources[np.clip(ys + dy, 0, height - 1), np.clip(xs + dx, 0, width - 1)] for dx, dy in STEPS])
     lengths = np.repeat(np.array([1, DIAGONAL_COST], np.float32), 4)
     weights = (1 - FLOW_JITTER * noise.uniform("streams", adjacent.shape)) / lengths[:, None]
-    own, outlet = np.arange(len(cells)), len(cells)
+    own = np.arange(len(cells))
+    outlet = len(cells)
     numbers = np.full(land.size, outlet)
     numbers[cells] = own
-    ground, bare = land.copy().ravel(), steepness.take(cells)
+    ground = land.copy().ravel()
+    bare = steepness.take(cells)
     for _ in range(ROUNDS):
         here = ground.take(cells)
         slopes = (here - ground.take(adjacent)) * weights
         direction = slopes.argmax(axis=0)
-        receivers, flows = adjacent[direction, own], slopes[direction, own] > 0
+        receivers = adjacent[direction, own]
+        flows = slopes[direction, own] > 0
         hops = _jump_pointers(np.append(np.where(flows, numbers.take(receivers), outlet), outlet))
         rise = (
             bare

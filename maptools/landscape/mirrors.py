@@ -11,12 +11,14 @@ from maptools.grid.turning import cross_fade_turned
 from maptools.sheet.asymmetry import actual_mirror, without_images
 from maptools.sheet.model import Sheet
 
-SEAM_FADE_CELLS, CORNER_FADE_CELLS = 3, 6
+SEAM_FADE_CELLS = 3
+CORNER_FADE_CELLS = 6
 
 
 def kept_mirror(sheet: Sheet, *, despite_pins: bool = False) -> Mirror:
     """The sheet's radial mirror if it still holds, or else the exact symmetry that the sheet has."""
-    if isinstance(radial := actual_mirror(sheet, sheet.symmetry), Radial) and _grids_have(sheet, radial.exact):
+    radial = actual_mirror(sheet, sheet.symmetry)
+    if isinstance(radial, Radial) and _grids_have(sheet, radial.exact):
         return radial
     return _kept_symmetry(sheet, despite_pins=despite_pins)
 

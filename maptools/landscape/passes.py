@@ -25,7 +25,8 @@ from maptools.sheet.writing import digest
 from maptools.textfiles import parse_as
 
 Progress = Callable[[str], None]
-_DIGEST_LENGTH, _FINGERPRINT_LENGTH = 32, 10
+_DIGEST_LENGTH = 32
+_FINGERPRINT_LENGTH = 10
 
 
 class Pass(Record, frozen=True, kw_only=True, omit_defaults=True):
@@ -76,7 +77,9 @@ class _GridPass(Pass, frozen=True, kw_only=True):
 
 
 class Tiers(_GridPass, frozen=True, kw_only=True):
-    name, layer, grids = "tiers", "heights or tiles", ("heightmap", "tiles")
+    name = "tiers"
+    layer = "heights or tiles"
+    grids = "heightmap", "tiles"
 
     clamp: Annotated[float, msgspec.Meta(gt=0)] | None = None
     seed: str | None = None
@@ -87,7 +90,9 @@ class Tiers(_GridPass, frozen=True, kw_only=True):
 
 
 class Surface(_GridPass, frozen=True, kw_only=True):
-    name, layer, grids = "surface", "terrain", ("terrain",)
+    name = "surface"
+    layer = "terrain"
+    grids = ("terrain",)
 
     biome: Biome | None = None
 
@@ -99,7 +104,8 @@ class Surface(_GridPass, frozen=True, kw_only=True):
 
 
 class Dress(Pass, frozen=True, kw_only=True):
-    name, layer = "dress", "props"
+    name = "dress"
+    layer = "props"
 
     mirror: Literal["auto", "none"] = "auto"
     seed: str | None = None

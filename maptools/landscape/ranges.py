@@ -35,8 +35,11 @@ class RangePlanner:
     """Chooses where a map's new ranges stand. Fields are on the blocks of `grid`, and masks on the map's cells."""
 
     def __init__(self, sheet: Sheet, noise: Noise, protected: ProtectedGround) -> None:
-        self.sheet, self.noise, self.protected = sheet, noise, protected
-        self.grid, self.ground = CoarseGrid.over(sheet.shape), Network(sheet.cleared())
+        self.sheet = sheet
+        self.noise = noise
+        self.protected = protected
+        self.grid = CoarseGrid.over(sheet.shape)
+        self.ground = Network(sheet.cleared())
         # The map must play as it was painted both after its barricades fall and before.
         self._networks = [self.ground, Network(sheet)] if sheet.barricades else [self.ground]
         root = math.sqrt(math.sqrt(sheet.width * sheet.height) / USUAL_SIDE_CELLS)
@@ -57,7 +60,9 @@ class RangePlanner:
     @cached_property
     def uplift(self) -> Field:
         """How suitable each block is for a mountain, from 0 to about 1, before routes are taken out."""
-        grid, noise, scale = self.grid, self.noise, self.scale
+        grid = self.grid
+        noise = self.noise
+        scale = self.scale
         distance_off_belt = abs(noise.clouds("belts", BELT_WAVELENGTH_CELLS * scale, grid, 2))
         belts = grid.blur(smoothstep(distance_off_belt, 1.3, 0), 6 * scale)
         belts *= 0.35 + 0.65 * smoothstep(noise.waves("saddles", 70 * scale, grid), -1.3, 0.5)
@@ -69,7 +74,8 @@ class RangePlanner:
     @property
     def _features(self) -> Mask:
         """Woods, tracks and the like, which ranges avoid. A paint that covers much of the land is only its ground."""
-        sheet, game = self.sheet, self.sheet.game
+        sheet = self.sheet
+        game = self.sheet.game
         features = np.zeros(256, bool)
         features[[game.code(name) for name in game.select(natural=True, relief="any") if name in game.surfaces]] = True
         features &= np.bincount(sheet.paint.ravel(), minlength=256) < GROUND_PAINT_SHARE * sheet.drivable.sum()
@@ -91,7 +97,8 @@ class RangePlanner:
         """Cells that can be closed with all routes and protected ground still in reach: about `share` of the land."""
         if not share or not self.reach.any():
             return np.zeros(self.sheet.shape, bool)
-        ways, ranges = self.route_cells, self.reach
+        ways = self.route_cells
+        ranges = self.reach
         for attempt in range(MAX_FRESH_LAYOUTS + 1):
             # In the end the ranges may only give way, which cannot cut off anything new.
             ranges = self._lay_out(ways, share) & (self.reach if attempt < MAX_FRESH_LAYOUTS else ranges)
@@ -104,7 +111,9 @@ class RangePlanner:
 
     def cut_off(self, closed: Mask) -> Mask:
         """The land that the starts reach now, but would not if these cells were closed."""
-        lost, starts, spread = np.zeros_like(closed), self.sheet.starts, self.noise.mirror.exact.spread
+        lost = np.zeros_like(closed)
+        starts = self.sheet.starts
+        spread = self.noise.mirror.exact.spread
         for network in self._networks:
             before = self.reach if network is self.ground else spread(network.reach(starts))
             lost |= before & ~spread(Network(self.sheet, open_cells=network.open_cells & ~closed).reach(starts))
@@ -125,7 +134,8 @@ class RangePlanner:
     @cached_property
     def _regions(self) -> Ints:
         """Each block's land or, where no mirror makes the teams equal, the team that gets there first; else 0."""
-        sheet, mirror = self.sheet, self.noise.mirror
+        sheet = self.sheet
+        mirror = self.noise.mirror
         if len(sheet.teams) < 2 or isinstance(mirror, Radial) or teams_are_images(sheet, mirror):
             return self.grid.maximum(self.ground.lands.labels * self.reach)
         return self.grid.maximum(self.ground.territory(list(sheet.teams.values())) + 1)

@@ -14,18 +14,25 @@ PAD_BLEND_CELLS = 10
 SHORE_BLEND_CELLS = 8
 PLATEAU_BLEND_CELLS = 24
 # The rise of a bare slope, in levels for each cell, on a map of the usual size. A larger map's are longer and gentler.
-CRAG_STEEPNESS, FOOTHILL_STEEPNESS, HILL_STEEPNESS = 1.2, 0.6, 0.36
-PINNACLE_STEEPNESS, PINNACLE_WAVELENGTH_CELLS = 1.1, 13
+CRAG_STEEPNESS = 1.2
+FOOTHILL_STEEPNESS = 0.6
+HILL_STEEPNESS = 0.36
+PINNACLE_STEEPNESS = 1.1
+PINNACLE_WAVELENGTH_CELLS = 13
 ROCK_FACE_WAVELENGTH_CELLS = 9
 
 
 def compute_lift(planner: RangePlanner, ranges: Mask) -> Field:
     """Levels to add to each cell, with peaks on these ranges and on the painted mountains."""
-    grid, scale, noise = planner.grid, planner.scale, planner.noise
+    grid = planner.grid
+    scale = planner.scale
+    noise = planner.noise
     painted = grid.share(planner.protected.mountains)
     massifs = np.maximum(grid.share(ranges), painted)
-    inward, foothills = _distance_inside(grid, massifs >= 0.5), grid.blur(massifs, 6 * scale)
-    weight, hills = _blend_weight(planner), _hills(planner)
+    inward = _distance_inside(grid, massifs >= 0.5)
+    foothills = grid.blur(massifs, 6 * scale)
+    weight = _blend_weight(planner)
+    hills = _hills(planner)
 
     # A new range steepens only well inside its outline, so that spurs and valleys draw the edge of its crags.
     core = np.maximum(smoothstep(inward, scale, 6.5 * scale), grid.blur(painted, 1)) / (1 + inward / (18 * scale))
@@ -63,7 +70,8 @@ def _distance_inside(grid: CoarseGrid, massifs: Mask) -> Field:
 
 def _blend_weight(planner: RangePlanner) -> Field:
     """0 where the ground keeps its height, rising to 1 far enough away to hide the join."""
-    grid, protected = planner.grid, planner.protected
+    grid = planner.grid
+    protected = planner.protected
     stretch = 1 + 0.22 * np.clip(planner.noise.waves("blends", 28, grid), -1.5, 1.5)
     weight = smoothstep(grid.distance(grid.any(protected.fixed)) / stretch, 0, SHORE_BLEND_CELLS * planner.scale)
     weight = np.minimum(weight, smoothstep(grid.distance(grid.any(protected.pads)), 0, PAD_BLEND_CELLS))
@@ -74,7 +82,8 @@ def _blend_weight(planner: RangePlanner) -> Field:
 
 def _hills(planner: RangePlanner) -> Field:
     """The strength of the hills, from 0 to about 1. It falls toward the routes and roads."""
-    grid, scale = planner.grid, planner.scale
+    grid = planner.grid
+    scale = planner.scale
     off_route = grid.blur(
         smoothstep(grid.distance(grid.any(planner.route_cells | planner.protected.roads)), 0, 16 * scale), 4
     )

@@ -12,9 +12,11 @@ def pass_remarks(wanted: Pass, before: Sheet, after: Sheet, again: list[str]) ->
     if isinstance(wanted, Tiers) and is_real_ground(after):
         remarks.append(REAL_GROUND_REMARK)
     elif isinstance(wanted, Tiers):
-        lifted, closed = (after.heights > before.heights).mean(), before.drivable & ~after.drivable
+        lifted = (after.heights > before.heights).mean()
+        closed = before.drivable & ~after.drivable
         remarks.append(f"Raised {lifted:.0%} of the map, and made mountains of {closed.mean():.0%}.")
-        if green := int((after.mask("grass", "forest") & closed).sum()):
+        green = int((after.mask("grass", "forest") & closed).sum())
+        if green:
             remarks.append(
                 f"The peaks are left green in {plural(green, 'cell')}; `maptools surface` turns them to rock."
             )

@@ -14,8 +14,11 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.tiles import Tile, steep
 
-MIN_PAD_CELLS, MAX_PAD_CELLS, PADS_A_SIDE = 6, 14, 16
-PIN_CLEARING_CELLS, RESOURCE_PAD_CELLS = 3, 4
+MIN_PAD_CELLS = 6
+MAX_PAD_CELLS = 14
+PADS_A_SIDE = 16
+PIN_CLEARING_CELLS = 3
+RESOURCE_PAD_CELLS = 4
 YARD_CELLS = 2.5
 PLATEAU_SURROUND_CELLS = 10
 
@@ -37,7 +40,9 @@ class ProtectedGround:
         def painted(*names: str, **traits: Unpack[Traits]) -> Mask:
             return sheet.painted(*names, **traits) | sheet.mask(*names, **traits)
 
-        game, cliffs, obstacles = sheet.game, sheet.tiles == Tile.CLIFF, painted("lava") | sheet.obstacles
+        game = sheet.game
+        cliffs = sheet.tiles == Tile.CLIFF
+        obstacles = painted("lava") | sheet.obstacles
         # These are cliffs only for the drop beside them, so the ground at their foot must not rise.
         ledges = cliffs & (sheet.levels <= game.ground.walk_cap_levels)
         ledges = ledges & steep(sheet.levels, game) if ledges.any() else ledges

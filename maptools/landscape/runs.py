@@ -25,7 +25,8 @@ def to_runs(grid: NDArray[Any], symmetry: Symmetry) -> str:
 def from_runs(text: str, symmetry: Symmetry, shape: Shape) -> Floats:
     if not symmetry.fits(shape):
         raise InputError(f"the symmetry {symmetry} needs a square map")
-    part, words = symmetry.painted_part(shape), [word.partition("*") for word in text.split()]
+    part = symmetry.painted_part(shape)
+    words = [word.partition("*") for word in text.split()]
     try:
         values = np.array([float(value) for value, _, _ in words])
         counts = [int(count) if star else 1 for _, star, count in words]

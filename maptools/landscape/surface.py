@@ -28,13 +28,16 @@ class TerrainFields:
     """Slope, curvature and height of each cell, and the noise that roughens the edge of every band."""
 
     def __init__(self, sheet: Sheet, noise: Noise) -> None:
-        self.sheet, self.noise, self.grid = sheet, noise, CoarseGrid.over(sheet.shape)
+        self.sheet = sheet
+        self.noise = noise
+        self.grid = CoarseGrid.over(sheet.shape)
         self.cliffs: Mask = sheet.cliffs | sheet.mask("lava")
         levels = np.maximum(sheet.levels, 0).astype(np.float32)
         across, down = gradient(levels)
         self.slope: Field = np.sqrt(across * across + down * down)
         self.concavity: Field = blur(levels, 1.5) - levels
-        self._levels, self._land = levels, levels[~sheet.water] if not sheet.water.all() else levels
+        self._levels = levels
+        self._land = levels[~sheet.water] if not sheet.water.all() else levels
 
     @cached_property
     def rise(self) -> Field:
@@ -78,9 +81,12 @@ class TerrainFields:
 
     def snow_caps(self, lowered: float = 1) -> Mask:
         """Snow comes down to the line in the gullies, and slides off the steepest faces."""
-        cell_m, line_m, fray_m = self.sheet.cell_m, SNOW_LINE_M * lowered, SNOW_LINE_FRAY_M
+        cell_m = self.sheet.cell_m
+        line_m = SNOW_LINE_M * lowered
+        fray_m = SNOW_LINE_FRAY_M
         if self.sheet.is_dem:
-            lowest_m, relief_m = float(self._land.min()) * cell_m, float(np.ptp(self._land)) * cell_m
+            lowest_m = float(self._land.min()) * cell_m
+            relief_m = float(np.ptp(self._land)) * cell_m
             line_m = lowest_m + max(line_m, SURVEYED_SNOW_LINE_SHARE * lowered * relief_m)
             fray_m = max(fray_m, relief_m / 10)
         bare = smoothstep(0.3 * self.fine_noise + 0.4 * self.slope - 2 * self.concavity, -0.3, 1.2)
@@ -126,7 +132,9 @@ _BANDS: dict[Biome, Callable[[TerrainFields], tuple[Bands, Bands]]] = {
 
 def paint_surface(sheet: Sheet, noise: Noise, biome: Biome) -> Sheet:
     """Of walkable ground only grass is repainted, and only with a terrain that plays as grass does."""
-    game, fields, terrain = sheet.game, TerrainFields(sheet, noise), sheet.terrain.copy()
+    game = sheet.game
+    fields = TerrainFields(sheet, noise)
+    terrain = sheet.terrain.copy()
     grass = (terrain == game.code("grass")) & (sheet.tiles == Tile.OPEN)
     cliffs = sheet.mask(natural=True, drivable=True) & sheet.cliffs
     free = ~noise.mirror.spread(sheet.zoned)

@@ -28,7 +28,9 @@ MIN_KEPT_SHARE = 0.62
 CAP_MARGIN_LEVELS = 0.05  # hilltops stay this far under the walk cap, and crags start this far over it
 FOOTHILL_LIFT_OVER_CAP_LEVELS = 0.2
 # Hysteresis threshold: a crag is ground above the first lift, near ground above the second.
-CRAG_LIFT_LEVELS, RIDGE_LIFT_LEVELS, SPUR_CELLS = 3.3, 4.6, 5
+CRAG_LIFT_LEVELS = 3.3
+RIDGE_LIFT_LEVELS = 4.6
+SPUR_CELLS = 5
 MIN_CRAG_CELLS = 40
 UNDER_PLATEAU_LEVELS = 0.7
 MAX_RAW_STEP = 255
@@ -62,7 +64,8 @@ def stored_heights(sheet: Sheet) -> Floats:
 
 def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
     """The sheet with new heights and tiles. No land is raised above `clamp` levels."""
-    storage, cap = _Storage.of(sheet), sheet.game.ground.walk_cap_levels
+    storage = _Storage.of(sheet)
+    cap = sheet.game.ground.walk_cap_levels
     top = min(clamp or FAR_CELLS, FAR_CELLS)
     if storage.raw:
         top = min(top, (MAX_RAW_STEP * storage.unit_m - sheet.water_level) / sheet.cell_m)
@@ -70,10 +73,8 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
     planner = RangePlanner(sheet, noise, ProtectedGround.of(sheet, noise.mirror))
     if top < max(cap + CAP_MARGIN_LEVELS, sheet.levels[sheet.drivable].max(initial=0) + 0.1) + precision:
         lift = relief.compute_lift(planner, planner.ranges(RANGE_SHARES[0]))
-        levels, crags = (
-            _drivable_levels(planner, _compress_lift(lift, min(top, cap - CAP_MARGIN_LEVELS)), top, precision),
-            np.zeros(sheet.shape, bool),
-        )
+        levels = _drivable_levels(planner, _compress_lift(lift, min(top, cap - CAP_MARGIN_LEVELS)), top, precision)
+        crags = np.zeros(sheet.shape, bool)
     else:
         lift, crags = _plan_crags(planner)
         levels = _drivable_levels(planner, soft_clip(lift, cap + FOOTHILL_LIFT_OVER_CAP_LEVELS), top, precision)
@@ -104,10 +105,12 @@ def _plan_crags(planner: RangePlanner) -> tuple[Field, Mask]:
 
 
 def _keeps_play(planner: RangePlanner, crags: Mask) -> bool:
-    sheet, lands = planner.sheet, planner.ground.lands
+    sheet = planner.sheet
+    lands = planner.ground.lands
     if (crags & planner.protected.open).any() or (lands.total(crags) > (1 - MIN_KEPT_SHARE) * lands.sizes).any():
         return False
-    closed, settings = sheet.with_fields(tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles)), settings_for(sheet)
+    closed = sheet.with_fields(tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles))
+    settings = settings_for(sheet)
     before, after = (
         RuleContext(map_.with_meta(symmetry=planner.noise.mirror.exact.value), settings) for map_ in (sheet, closed)
     )
@@ -122,13 +125,15 @@ def _compress_lift(lift: Field, top: float) -> Field:
 
 def _drivable_levels(planner: RangePlanner, lift: Field, top: float, precision: float) -> Field:
     """The base levels plus the lift, limited to a drivable slope and height. Higher ground takes less of the lift."""
-    protected, base = planner.protected, np.maximum(planner.sheet.levels, 0).astype(np.float32)
+    protected = planner.protected
+    base = np.maximum(planner.sheet.levels, 0).astype(np.float32)
     ground = planner.sheet.game.ground
     cap = ground.walk_cap_levels
     capped = base <= cap
     levels = base + lift * np.where(capped, 1 - base / cap, 1)
     levels = np.minimum(levels, np.where(capped, np.float32(min(top, cap - CAP_MARGIN_LEVELS)), np.float32(top)))
-    if (tops := protected.plateaus & planner.sheet.painted("plateau")).any():
+    tops = protected.plateaus & planner.sheet.painted("plateau")
+    if tops.any():
         ceiling = np.maximum(base, base[tops].min() - UNDER_PLATEAU_LEVELS)
         levels = np.where(protected.below_plateaus, np.minimum(levels, ceiling), levels)
     return limit_slope(np.where(protected.fixed, base, levels), max(ground.max_slope - precision - 0.005, 0))

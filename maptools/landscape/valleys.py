@@ -19,7 +19,8 @@ class Routes:
     """A route between every two starts, which bends round `high` ground, and the shortest from each to its oil."""
 
     def __init__(self, ground: Network, mirror: Mirror, high: Field) -> None:
-        self._open, self._mirror = ground.open_cells, mirror
+        self._open = ground.open_cells
+        self._mirror = mirror
         self._cost_grid = 1 + mirror.exact.mirror(np.rint(high * _COST_GRADES)) * (MAX_DETOUR / _COST_GRADES)
         self._from_a_start = np.full(self._open.shape, np.inf)
         entry_cells = [cell for start in ground.sheet.starts for cell in ground.entry_cells(start)]
@@ -28,7 +29,8 @@ class Routes:
 
     def _orbits(self, cells: list[Cell]) -> list[list[Cell]]:
         """Each cell with its images. Only the first of each list is searched from."""
-        mirror, shape = self._mirror, self._open.shape
+        mirror = self._mirror
+        shape = self._open.shape
         if not isinstance(mirror, Radial):
             return [sorted({transform.point(*cell, shape) for transform in mirror.transforms}) for cell in cells]
         copies = mirror.copy_of_cells(shape)
@@ -60,11 +62,13 @@ class Routes:
 
 
 def _to_oil(ground: Network, entry_cells: list[Cell]) -> Mask:
-    routes, winding = np.zeros_like(ground.open_cells), []
+    routes = np.zeros_like(ground.open_cells)
+    winding = []
     oils = [cell for oil in ground.sheet.resources for cell in ground.entry_cells(oil)]
     for cell in entry_cells if oils else ():
         oil = min(oils, key=lambda oil: direct_distance(cell, oil))
-        if is_clear(ground.open_cells, line := line_cells(cell, oil)):
+        line = line_cells(cell, oil)
+        if is_clear(ground.open_cells, line):
             routes[line[:, 1], line[:, 0]] = True
         else:
             winding.append(cell)

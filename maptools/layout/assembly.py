@@ -29,7 +29,10 @@ def assemble(
     reading: Reading, palette: Palette, options: Options, settings: Settings, elevation: "Elevation | None" = None
 ) -> Sheet:
     """Mirror, lift the pins, place the stamps and set the base heights, on real ground if there is `elevation`."""
-    map_id, mirror, cell_m, game = options.id or "map", options.mirror_mode, options.cell_m, palette.game
+    map_id = options.id or "map"
+    mirror = options.mirror_mode
+    cell_m = options.cell_m
+    game = palette.game
     symmetry = mirror.exact
     entries = whole_entries(reading.entries, options)
     ground, dots = lift_dots(entries, palette, mirror)
@@ -41,11 +44,13 @@ def assemble(
 
         under = ground_under(reading.entries.shape, elevation, options)
         real = PaintedGround(under, ground, starts, settings.thresholds, game)
-        ground, cell_m = real.paint, real.ground.cell_m
+        ground = real.paint
+        cell_m = real.ground.cell_m
     forms = landforms(ground, game)
     paint, props, blocked = place_stamps(ground, forms, dots, [*starts, *objects], mirror, game)
     # A stamp keeps the level beneath it, unless it has high ground of its own.
-    if (raised := (paint != ground) & game.mask(paint, "hill", "plateau", "ramp")).any():
+    raised = (paint != ground) & game.mask(paint, "hill", "plateau", "ramp")
+    if raised.any():
         forms = np.where(raised | (forms == 0), landforms(paint, game), forms)
     if isinstance(mirror, Radial):
         from maptools.layout.radial import TurnedMap
@@ -54,13 +59,16 @@ def assemble(
         starts = turned.place(starts)
         turned.fit_bases(starts, settings.thresholds.base_radius(cell_m))
         objects = turned.place(objects)  # only now, since fitting a base may push a wall over their cells
-        paint, forms = turned.paint, turned.forms
+        paint = turned.paint
+        forms = turned.forms
     steps = steps_of(forms, game.mask(paint, "mountain"))
     if isinstance(mirror, Radial):
-        base, lost = turned.base_heights(steps), turned.lost_strokes
+        base = turned.base_heights(steps)
+        lost = turned.lost_strokes
     else:
         levels = raise_ramps(land_levels(paint, forms, steps, cell_m, game), paint, forms, steps, game)
-        base, lost = mirror.mirror(add_mountains_and_water(levels, paint, cell_m, game)), ()
+        base = mirror.mirror(add_mountains_and_water(levels, paint, cell_m, game))
+        lost = ()
     heights, water_level, source = real.surface(paint, forms, base, options) if real else (base, 0, None)
     sheet = compose_sheet(
         map_id=map_id,

@@ -17,12 +17,14 @@ from maptools.sheet.painting_notes import UnreadDot
 
 ALREADY_SYMMETRIC_SHARE = 0.9
 # As shares of the canvas's longer side: how far from its true mirror image a painter may put a start, and any dot.
-OPPOSITE_WITHIN_SHARE, TWIN_WITHIN_SHARE = 0.12, 0.06
+OPPOSITE_WITHIN_SHARE = 0.12
+TWIN_WITHIN_SHARE = 0.06
 
 
 def whole_map(canvas: NDArray[Scalar], options: Options) -> NDArray[Scalar]:
     """Mirror a canvas, which holds the painted part alone or, with `full_canvas`, is the size of the map."""
-    (height, width), symmetry = canvas.shape, options.mirror_mode
+    height, width = canvas.shape
+    symmetry = options.mirror_mode
     if not symmetry.fits(canvas.shape):
         raise InputError(f"--mirror {symmetry} needs a square painting, and this is {width}x{height} cells")
     if options.full_canvas:
@@ -79,7 +81,8 @@ def sign_of_whole_canvas(entries: Codes, starts: Sequence[tuple[float, float]], 
     if not shaped_like_a_half and len(np.unique(entries[~symmetry.painted_part(entries.shape)])) == 1:
         return "its far side is blank"
     if not shaped_like_a_half and symmetry.copies == 2 and len(starts) > 1:
-        image, near = symmetry.transforms[1], OPPOSITE_WITHIN_SHARE * max(entries.shape)
+        image = symmetry.transforms[1]
+        near = OPPOSITE_WITHIN_SHARE * max(entries.shape)
         images = [image.point(*start, entries.shape) for start in starts]
         if all(
             min(math.dist(start, other) for other in images) < near < math.dist(start, own)

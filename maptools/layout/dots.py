@@ -38,7 +38,8 @@ def lift_dots(entries: Codes, palette: Palette, mirror: Mirror) -> tuple[Codes, 
     """
     dots = _find_dots(entries, palette, mirror)
     if isinstance(mirror, Radial):
-        corner, entries = palette.entries[entries[0, 0]], mirror.mirror(entries)
+        corner = palette.entries[entries[0, 0]]
+        entries = mirror.mirror(entries)
         if corner.kind is not Kind.PAINT or "ground" in corner.movers:
             paints = [(entry.kind, entry.name) for entry in palette.entries]
             entries[~mirror.disc(entries.shape)] = paints.index((Kind.PAINT, "mountain"))
@@ -49,21 +50,25 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     dots: list[Dot] = []
     total = 0
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
-        entry, patches = palette.entries[index], Components(entries == index, corners=True)
+        entry = palette.entries[index]
+        patches = Components(entries == index, corners=True)
         if isinstance(mirror, Radial):
             read = mirror.wedge_and_middle(entries.shape)
             patches = Components(patches.select(patches.total(read) > 0), corners=True)
-            require_at_most(total := total + patches.count * mirror.copies, MAX_DOTS, "dots")
+            total = total + patches.count * mirror.copies
+            require_at_most(total, MAX_DOTS, "dots")
             dots += _wedge_dots(patches, entry, mirror)
         else:
-            require_at_most(total := total + patches.count, MAX_DOTS, "dots")
+            total = total + patches.count
+            require_at_most(total, MAX_DOTS, "dots")
             dots += _patch_dots(patches, entry, mirror)
     return sorted(dots, key=lambda dot: (dot.y, dot.x))
 
 
 def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[Dot]:
     """A dot on the middle of the map is its own image, and one that is painted on both seams counts once."""
-    shape, middle = patches.mask.shape, (len(patches.mask) - 1) / 2
+    shape = patches.mask.shape
+    middle = (len(patches.mask) - 1) / 2
     is_central = patches.total(middle_cells(shape[0])) > 0
     on_seam = patches.touching(radial.copy_of_cells(shape) > 0, corners=True)
     seam_images = np.empty((2, 0))
@@ -96,7 +101,8 @@ def _patch_dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterat
 
 def _round_centroids(totals: Floats, patches: Components, side: int) -> Floats:
     """Centroids to the nearest cell, with ties toward the middle line; one exactly on that line stays."""
-    centroids, middle = totals / np.maximum(patches.sizes, 1), (side - 1) / 2
+    centroids = totals / np.maximum(patches.sizes, 1)
+    middle = (side - 1) / 2
     return np.select(
         [centroids < middle, centroids > middle], [np.floor(centroids + 0.5), np.ceil(centroids - 0.5)], middle
     )

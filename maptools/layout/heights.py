@@ -12,9 +12,11 @@ from maptools.sheet.high_ground import Landform
 from maptools.sheet.tiles import to_centimetres
 
 FREEBOARD_M = 2.0
-SHORE_DEPTH_M, DEEPENING_M_A_CELL = 3.0, 1.5
+SHORE_DEPTH_M = 3.0
+DEEPENING_M_A_CELL = 1.5
 CAP_MARGIN_LEVELS = 0.2  # hills stay this far under the walk cap, and mountains start this far over it
-MOUNTAIN_SLOPE_LEVELS, MOUNTAIN_RISE_LEVELS = 0.6, 6.0
+MOUNTAIN_SLOPE_LEVELS = 0.6
+MOUNTAIN_RISE_LEVELS = 6.0
 
 
 def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: Game) -> Floats:
@@ -22,12 +24,14 @@ def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: G
     ground = game.ground
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
     levels = plain + ground.step_levels * steps
-    if (top := round(float(levels.max()), 9)) > ground.walk_cap_levels:
+    top = round(float(levels.max()), 9)
+    if top > ground.walk_cap_levels:
         raise InputError(
             f"step {steps.max()} of high ground would be above the walk cap of {game.title}; "
             f"paint it lower, or set `ground.walk_cap_levels` to {top:g} or more"
         )
-    if (hills := forms == Landform.HILL).any():
+    hills = forms == Landform.HILL
+    if hills.any():
         ranges = Components(hills | game.mask(paint, "mountain"))  # hills lean on the mountains that are near them
         raised = ranges.select(ranges.total(dilate_octagon(hills, 2)) > 0)
         # Only the rows and columns that meet them, or lie beside them, affect their heights.
@@ -38,7 +42,8 @@ def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: G
 
 
 def raise_ramps(levels: Floats, paint: Codes, forms: Codes, steps: Codes, game: Game) -> Floats:
-    if not (ramps := forms == Landform.RAMP).any():
+    ramps = forms == Landform.RAMP
+    if not ramps.any():
         return levels
     land = ~ramps & ~game.mask(paint, "water", "lava", "mountain")
     return slope_ramps(levels, ramps, steps, land, fixed=game.mask(paint, "bridge"))
@@ -46,7 +51,9 @@ def raise_ramps(levels: Floats, paint: Codes, forms: Codes, steps: Codes, game: 
 
 def add_mountains_and_water(levels: Floats, paint: Codes, cell_m: float, game: Game) -> Floats:
     """The land's levels as metres, with every cell that has a height of its own."""
-    ground, mountains, levels = game.ground, game.mask(paint, "mountain"), levels.copy()
+    ground = game.ground
+    mountains = game.mask(paint, "mountain")
+    levels = levels.copy()
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
     if mountains.any():
         inward = np.minimum(distance_to(~mountains)[mountains], max(paint.shape)) - 1
@@ -65,8 +72,10 @@ def add_mountains_and_water(levels: Floats, paint: Codes, cell_m: float, game: G
 def water_depths(paint: Codes, game: Game) -> Floats:
     """Metres of depth where water is painted, and 0 elsewhere: deeper offshore, within each terrain's range."""
     grid = np.zeros(paint.shape)
-    if (water := game.mask(paint, "water")).any():
-        offshore, kinds = distance_to(~game.mask(paint, "water", "bridge"))[water], paint[water]
+    water = game.mask(paint, "water")
+    if water.any():
+        offshore = distance_to(~game.mask(paint, "water", "bridge"))[water]
+        kinds = paint[water]
         depths = SHORE_DEPTH_M + DEEPENING_M_A_CELL * (offshore - 1)
         for name in game.select("water"):
             terrain = game.terrains[name]

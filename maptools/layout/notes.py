@@ -83,7 +83,8 @@ def _uncertain_patches(reading: Reading, painted: Mask, palette: Palette) -> tup
     """The largest groups of uncertain cells."""
     if reading.uncertain is None or not (uncertain := reading.uncertain & painted).any():
         return ()
-    groups, patches = Components(dilate_octagon(uncertain, SAME_PATCH_WITHIN_CELLS)), []
+    groups = Components(dilate_octagon(uncertain, SAME_PATCH_WITHIN_CELLS))
+    patches = []
     for number in np.argsort(-groups.total(uncertain)[1:], kind="stable")[:MAX_NOTES_EACH] + 1:
         area = groups.window(number)
         own = uncertain[area] & (groups.labels[area] == number)

@@ -34,9 +34,12 @@ class TurnedMap:
     """
 
     def __init__(self, paint: Codes, forms: Codes, radial: Radial, cell_m: float, game: Game) -> None:
-        self.radial, self.cell_m, self.game = radial, cell_m, game
+        self.radial = radial
+        self.cell_m = cell_m
+        self.game = game
         steps = steps_of(forms, game.mask(paint, "mountain"))
-        flat, land = land_levels(paint, forms, steps, cell_m, game), game.mask(paint, drivable=True)
+        flat = land_levels(paint, forms, steps, cell_m, game)
+        land = game.mask(paint, drivable=True)
         self._draft_levels = raise_ramps(flat, paint, forms, steps, game)
         sloped = (forms == Landform.RAMP) | (self._draft_levels > flat)
         sunk = np.where(game.mask(paint, "water", "lava", "bridge"), 0, self._draft_levels)
@@ -57,7 +60,8 @@ class TurnedMap:
 
     def _passable(self) -> Mask:
         """[mover, label]. Besides the game's movers, one stops at barricades and one only at cliffs."""
-        game, kinds = self.game, self._kinds
+        game = self.game
+        kinds = self._kinds
         entrants = [game.entrants(game.names[code]) for code in kinds.paint.tolist()]
         movers = [np.array([mover in each for each in entrants]) & ~kinds.cliff for mover in game.movers]
         return np.array([self._drivable & ~game.mask(kinds.paint, "barricade"), self._drivable, *movers, ~kinds.cliff])
@@ -71,7 +75,8 @@ class TurnedMap:
 
     def fit_bases(self, starts: Sequence[Start], radius: float) -> None:
         """Make each base of these placed starts as legal as its original, with buildable ground for `radius` cells."""
-        radial, fitter = self.radial, BaseFitter(self._kinds, radius, self.game)
+        radial = self.radial
+        fitter = BaseFitter(self._kinds, radius, self.game)
         turned = [start for start in starts if len(radial.orbit(start.x, start.y, self._labels.shape)) > 1]
         for first in range(0, len(turned), radial.copies):
             for start in turned[first + 1 : first + radial.copies // radial.exact.copies]:
@@ -80,7 +85,8 @@ class TurnedMap:
 
     def _place_images(self, pins: Sequence[AnyPin]) -> list[AnyPin]:
         """The first pin and its images, which follow it unless it is at the middle."""
-        radial, shape = self.radial, self._labels.shape
+        radial = self.radial
+        shape = self._labels.shape
         dot: AnyPin = pins[0]
         if len(radial.orbit(dot.x, dot.y, shape)) == 1:
             return [dot]
@@ -90,7 +96,8 @@ class TurnedMap:
         return [structs.replace(image, x=x, y=y) for image, (x, y) in zip(pins, spots, strict=True)]
 
     def _settle(self, dot: AnyPin, image: AnyPin) -> tuple[float, float]:
-        side, (dot_x, dot_y) = len(self._labels), cells_under(dot.x, dot.y)[0]
+        side = len(self._labels)
+        dot_x, dot_y = cells_under(dot.x, dot.y)[0]
         own = self._draft[dot_y, dot_x]
         xs, ys = np.clip(np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS)), 0, side - 1).T
         labels = self._labels[ys, xs]
@@ -107,19 +114,23 @@ class TurnedMap:
     def paint(self) -> Codes:
         """A deck must lie along the grid, so one that is turned by anything but right angles becomes a road."""
         paint = self._kinds.paint.take(self._labels)
-        if (decks := Components(self.game.mask(paint, "bridge"))).count:
+        decks = Components(self.game.mask(paint, "bridge"))
+        if decks.count:
             slanted = decks.total(~self.radial.is_exact(self.radial.copy_of_cells(paint.shape))) > 0
             paint[decks.select(slanted)] = self.game.code("road")
         return paint
 
     def base_heights(self, steps: Codes) -> Floats:
         """Metres above the water. Ramps take the wedge's heights, and are eased where the turn left a steep step."""
-        radial, labels, game = self.radial, self._labels, self.game
+        radial = self.radial
+        labels = self._labels
+        game = self.game
         paint = self._kinds.paint.take(labels)
         levels = land_levels(paint, self.forms, steps, self.cell_m, game)
         heights = add_mountains_and_water(levels, paint, self.cell_m, game)
         sloped = self._kinds.sloped.take(labels)
-        if not (drafted := self._kinds.sloped.take(self._draft) & radial.painted_part(labels.shape)).any():
+        drafted = self._kinds.sloped.take(self._draft) & radial.painted_part(labels.shape)
+        if not drafted.any():
             return heights
         heights[sloped] = to_centimetres(
             turn_values(self._draft_levels[nearest(drafted)], radial, sloped) * self.cell_m
@@ -129,7 +140,8 @@ class TurnedMap:
         step_m = np.floor(100 * game.ground.max_slope * self.cell_m - 0.5) / 100
         for _ in range(MAX_RAMP_GROWTH_CELLS):
             least = to_centimetres(reduce_neighbours(np.maximum, np.where(climbable, heights, -np.inf)) - step_m)
-            if not (low := movable & (heights < least - 0.015)).any():
+            low = movable & (heights < least - 0.015)
+            if not low.any():
                 break
             heights[low] = least[low]
         return radial.make_exact(heights)

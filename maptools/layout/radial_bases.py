@@ -26,7 +26,9 @@ class BaseFitter:
     """Edits grids of labels round a start. `radius` is how many cells round it must be buildable."""
 
     def __init__(self, kinds: CellKinds, radius: float, game: Game) -> None:
-        self.kinds, self.radius, self.game = kinds, radius, game
+        self.kinds = kinds
+        self.radius = radius
+        self.game = game
         self._reach = base_reach(game.base)
         self._drivable = game.mask(kinds.paint, drivable=True) & ~kinds.cliff
         self._open = self._drivable & ~game.mask(kinds.paint, "barricade")
@@ -34,7 +36,8 @@ class BaseFitter:
 
     def match(self, labels: Codes, start: Start, wedge: Codes, original: Start) -> None:
         """Give a turned start, in place, the room that the `original` has in the `wedge`."""
-        (labels, start), (wedge, original) = self._crop(labels, start), self._crop(wedge, original)
+        labels, start = self._crop(labels, start)
+        wedge, original = self._crop(wedge, original)
         area, disc = disc_round(original, self.radius, wedge.shape)
         if self._buildable[wedge[area][disc]].all():
             x, y = cells_under(original.x, original.y)[0]
@@ -58,7 +61,8 @@ class BaseFitter:
 
     def _widen(self, labels: Codes, start: Start) -> None:
         """Grow the start's ground by a cell at a time, nearest first, wherever that joins and parts nothing."""
-        start_x, start_y = int(start.x), int(start.y)
+        start_x = int(start.x)
+        start_y = int(start.y)
         lands = Components(self._open[labels])
         home = lands.mask & (lands.labels == lands.labels[start_y, start_x])
         near = np.zeros_like(home)
@@ -69,7 +73,9 @@ class BaseFitter:
         topology = self._topology(labels)
         for x, y in cells.tolist():
             xs, ys = np.add((x, y), SIDES).T
-            own, beside, grown = labels[y, x], labels[ys, xs], labels.copy()
+            own = labels[y, x]
+            beside = labels[ys, xs]
+            grown = labels.copy()
             inside = home[ys, xs]
             if self.kinds.cliff[own]:  # the land at a cliff's foot may be home too, by way of a ramp
                 inside &= (self.kinds.form[beside] == self.kinds.form[own]) | self.kinds.sloped[beside]
@@ -79,7 +85,9 @@ class BaseFitter:
             pushed = ~inside & ~self._open[own] & (self._open[beside] | self.kinds.cliff[own])
             grown[ys[pushed], xs[pushed]] = own
             if self._topology(grown) == topology:
-                labels[:], home[y, x], home[ys[pushed], xs[pushed]] = grown, True, False
+                labels[:] = grown
+                home[y, x] = True
+                home[ys[pushed], xs[pushed]] = False
                 if self._has_site(labels, start):
                     return
 

@@ -19,19 +19,24 @@ def slope_ramps(levels: Floats, ramps: Mask, steps: Codes, land: Mask, fixed: Ma
     patches = Components(ramps)
     lowest = patches.minimum(reduce_neighbours(np.minimum, np.where(land, levels, np.inf)))
     highest = patches.maximum(reduce_neighbours(np.maximum, np.where(land, levels, -np.inf)))
-    result, tops = levels.copy(), highest.take(patches.labels[ramps])
+    result = levels.copy()
+    tops = highest.take(patches.labels[ramps])
     result[ramps] = np.where(np.isfinite(tops), tops, levels[ramps])
     for _, area, ramp, verge, ends in find_ends(patches, highest > lowest, steps, land):
-        low, high = levels[area][ends].min(), levels[area][ends].max()
+        low = levels[area][ends].min()
+        high = levels[area][ends].max()
         head = ends & (levels[area] >= (low + high) / 2)
-        foot, sides = ends & ~head, verge & ~ends
+        foot = ends & ~head
+        sides = verge & ~ends
         if not foot.any():
             share = np.ones(ramp.shape)
         elif (dilate(head, corners=True) & foot).any() and any(uphill := _uphill(ramp, foot, head, sides)):
-            share, sides = _share_along(ramp, uphill), sides | foot
+            share = _share_along(ramp, uphill)
+            sides = sides | foot
         else:
             share = _share_between(foot, head)
-        slope, sides = low + (high - low) * share, sides & ~fixed[area]
+        slope = low + (high - low) * share
+        sides = sides & ~fixed[area]
         result[area][sides] = np.maximum(result[area], slope)[sides]
         result[area][ramp] = slope[ramp]
     return result
@@ -39,7 +44,8 @@ def slope_ramps(levels: Floats, ramps: Mask, steps: Codes, land: Mask, fixed: Ma
 
 def _share_between(foot: Mask, head: Mask) -> Floats:
     """How far each cell is from foot to head. It suits a band of any curve that keeps the two apart."""
-    from_foot, from_head = distance_to(foot), distance_to(head)
+    from_foot = distance_to(foot)
+    from_head = distance_to(head)
     return from_foot / (from_foot + from_head)
 
 
@@ -47,7 +53,8 @@ def _share_along(ramp: Mask, uphill: Cell) -> Floats:
     """Equal steps in one direction. It suits a ramp that projects from the high ground or is cut into it."""
     ys, xs = np.mgrid[: ramp.shape[0], : ramp.shape[1]]
     along = xs * uphill[0] + ys * uphill[1]
-    before, after = along[ramp].min() - 1, along[ramp].max() + 1
+    before = along[ramp].min() - 1
+    after = along[ramp].max() + 1
     return np.asarray(np.clip((along - before) / (after - before), 0, 1))
 
 

@@ -43,7 +43,8 @@ def add_scenario(sheet: Sheet, options: Options) -> Sheet:
 
 def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
     """A line for each type that neither the game nor the palette knows, since it may be a slip."""
-    game, objects = sheet.game, {*sheet.game.objects, *pin_types}
+    game = sheet.game
+    objects = {*sheet.game.objects, *pin_types}
     remarks = [
         f"The unit type {name!r} is not in {game.title}, so it moves as ground and no export to a game places it."
         + _suggest(name, game.units)
@@ -73,7 +74,8 @@ def _assign_starts(sheet: Sheet, entries: Entries) -> Sheet:
             if index in chosen:
                 start = sheet.starts[index]
                 raise InputError(f"an earlier entry is also nearest to the start at [{start.x:g}, {start.y:g}]")
-            if (player := entry.get("player")) is not None:
+            player = entry.get("player")
+            if player is not None:
                 if not 1 <= player <= len(sheet.starts):
                     raise InputError(
                         f"there is no player {player}, as the map has {plural(len(sheet.starts), 'start')}"
@@ -101,7 +103,8 @@ def _nearest_start(sheet: Sheet, x: int, y: int) -> int:
 
 def _assign_teams(sheet: Sheet, teams: Teams) -> Sheet:
     team_of = {player: number for number, team in enumerate(teams, 1) for player in team}
-    if strays := sorted(team_of.keys() ^ {start.player for start in sheet.starts}):
+    strays = sorted(team_of.keys() ^ {start.player for start in sheet.starts})
+    if strays:
         trouble = "names" if strays[0] in team_of else "leaves out"
         raise InputError(f"`teams` {trouble} player {strays[0]}, and the map has {plural(len(sheet.starts), 'start')}")
     return sheet.with_fields(starts=[start | {"team": team_of[start["player"]]} for start in sheet.field("starts")])
@@ -110,9 +113,11 @@ def _assign_teams(sheet: Sheet, teams: Teams) -> Sheet:
 def _add_objects(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
     require_at_most(len(sheet.objects) + len(entries), MAX_DOTS, "objects, with the painted ones,")
     spellings = {name.lower(): name for name in (*(item.type for item in sheet.objects), *sheet.game.objects)}
-    objects, taken = list(sheet.field("objects")), {(item.type, item.x, item.y) for item in sheet.objects}
+    objects = list(sheet.field("objects"))
+    taken = {(item.type, item.x, item.y) for item in sheet.objects}
     for number, entry in enumerate(entries, 1):
-        kind, (x, y) = spellings.get(entry["type"].lower()) or str(entry["type"]), entry["at"]
+        kind = spellings.get(entry["type"].lower()) or str(entry["type"])
+        x, y = entry["at"]
         if kind == START:
             raise InputError(f"entry {number}: a start is painted as a dot, and cannot be placed")
         if (kind, x, y) not in taken:  # one that has since been painted there must not count twice

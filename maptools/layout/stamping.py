@@ -35,7 +35,8 @@ class _Placement:
     """A stamp at its dot: which cells of its footprint count, and the flat index of each one's source."""
 
     def __init__(self, dot: Dot, stamp: Stamp, symmetry: Mirror, shape: tuple[int, ...]) -> None:
-        self.name, self.stamp = dot.entry.name, stamp
+        self.name = dot.entry.name
+        self.stamp = stamp
         self.origin = x, y = math.floor(dot.x), math.floor(dot.y)
         xs, ys = stamp.xs + x, stamp.ys + y
         on_map = (xs >= 0) & (xs < shape[1]) & (ys >= 0) & (ys < shape[0])
@@ -46,7 +47,9 @@ class _Placement:
         # A dot on a seam is its own image, so the far part of its stamp gives way to the image of the near part.
         if len(symmetry.orbit(dot.x, dot.y, shape)) < symmetry.copies:
             near = self.sources == cells
-            self.parts, self.sources, cells = self.parts[near], self.sources[near], cells[near]
+            self.parts = self.parts[near]
+            self.sources = self.sources[near]
+            cells = cells[near]
         self.claims: Ints = self.sources[np.unique(cells, return_index=True)[1]]
         if isinstance(symmetry, Radial):
             self._gather_turned(cells, symmetry, shape)
@@ -55,9 +58,11 @@ class _Placement:
         """Paint that reaches past a seam re-enters the wedge turned, so each cell there looks its part up."""
         copies = radial.copy_of_cells(shape).ravel()[cells]
         is_paint = self.parts < len(self.stamp.paint) - len(self.stamp.props)
-        if not (beyond := is_paint & (copies > 0)).any():
+        beyond = is_paint & (copies > 0)
+        if not beyond.any():
             return
-        parts, sources = [self.parts[~beyond]], [self.sources[~beyond]]
+        parts = [self.parts[~beyond]]
+        sources = [self.sources[~beyond]]
         claims = [np.unique(self.sources[copies == 0])]
         part_at = dict(zip(cells[beyond].tolist(), self.parts[beyond].tolist(), strict=True))
         near: Ints = np.unique(np.add.outer(self.sources[beyond], [dy * shape[1] + dx for dx, dy in ((0, 0), *SIDES)]))
@@ -67,7 +72,8 @@ class _Placement:
             found = np.array([part_at.get(image, -1) for image in images], int)
             parts.append(found[found >= 0])
             sources.append(near[found >= 0])
-        self.parts, self.sources = np.concatenate(parts), np.concatenate(sources)
+        self.parts = np.concatenate(parts)
+        self.sources = np.concatenate(sources)
         self.claims = np.concatenate([*claims, *sources[1:]])
 
 
@@ -75,7 +81,8 @@ class _StampLayer:
     """The map that stamps are being laid on, with its grids flat."""
 
     def __init__(self, paint: Codes, forms: Codes, pins: Sequence[Start | Item], game: Game) -> None:
-        on_pin, by_pin = np.zeros(paint.shape, bool), np.zeros(paint.shape, bool)
+        on_pin = np.zeros(paint.shape, bool)
+        by_pin = np.zeros(paint.shape, bool)
         for x, y in (cell for pin in pins for cell in cells_under(pin.x, pin.y)):
             on_pin[y, x] = by_pin[window(x, y, PIN_CLEARING_CELLS)] = True
         self.paint = paint.flatten()
@@ -89,16 +96,19 @@ class _StampLayer:
         self._high = forms.ravel() != Landform.PLAIN
 
     def lay(self, placement: _Placement) -> None:
-        stamp, cells = placement.stamp, placement.sources
+        stamp = placement.stamp
+        cells = placement.sources
         free = ~self._roads[cells] & ~(stamp.clip & self._taken[cells])
-        cells, parts = cells[free], placement.parts[free]
+        cells = cells[free]
+        parts = placement.parts[free]
         letters = stamp.paint[parts]
         # High ground is already grass, and must go on saying that it is high.
         shown = (letters != 0) & ~((letters == self._grass) & self._high[cells])
         distinct, first = np.unique(cells[shown], return_index=True)
         self.paint[distinct] = letters[shown][first]
         self._taken[cells] = True
-        first_prop, (x, y) = len(stamp.paint) - len(stamp.props), placement.origin
+        first_prop = len(stamp.paint) - len(stamp.props)
+        x, y = placement.origin
         for part in parts[parts >= first_prop]:
             prop = stamp.props[part - first_prop]
             self.props.append(structs.replace(prop, x=prop.x + x, y=prop.y + y))
@@ -113,7 +123,9 @@ def place_stamps(
         return paint, [], []
     stamps = {path: read_stamp(Path(path), game) for path in dict.fromkeys(dot.entry.becomes for dot in seeds)}
     placements = [_Placement(dot, stamps[dot.entry.becomes], symmetry, paint.shape) for dot in seeds]
-    ground, claims, blocked = _StampLayer(paint, forms, pins, game), np.zeros(paint.size, np.int32), []
+    ground = _StampLayer(paint, forms, pins, game)
+    claims = np.zeros(paint.size, np.int32)
+    blocked = []
     for placement in placements:
         if not placement.stamp.clip:
             np.add.at(claims, placement.claims, 1)

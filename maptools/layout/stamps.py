@@ -55,7 +55,8 @@ def read_stamp(picture_path: Path, game: Game) -> Stamp:
         ys, xs = np.nonzero(picture.pixels[..., 3] >= OPAQUE_FROM_ALPHA)
         used, inverse = np.unique(read_paint(picture, key, f"{width}x{height}").entries[ys, xs], return_inverse=True)
         entries = [key.entries[index] for index in used]
-        if dots := [entry.name for entry in entries if entry.kind is not Kind.PAINT]:
+        dots = [entry.name for entry in entries if entry.kind is not Kind.PAINT]
+        if dots:
             raise InputError(f"a stamp holds only paints, and this has the colour of {dots[0]}")
     with error_context(design_path := picture_path.with_suffix(".toml")):
         design = read_toml(design_path, _Design) if design_path.exists() else _Design()

@@ -24,13 +24,16 @@ def paint_under_dots(entries: Codes, palette: Palette) -> Codes:
     covered = visible == 0
     if covered.all() or not covered.any():
         return np.where(covered, game.code("grass"), visible)
-    shaped, decks = game.mask(visible, *SHAPED_PAINTS), game.mask(visible, "bridge")
-    drivable, ashore = game.mask(visible, drivable=True) & ~shaped, np.zeros_like(covered)
+    shaped = game.mask(visible, *SHAPED_PAINTS)
+    decks = game.mask(visible, "bridge")
+    drivable = game.mask(visible, drivable=True) & ~shaped
+    ashore = np.zeros_like(covered)
     for index in np.flatnonzero(np.bincount(entries[covered])):
         if not game.object_is_like(palette.entries[index].becomes, DOCK):
             dots = Components(entries == index, corners=True)
             ashore |= dots.select(dots.touching(drivable, corners=True) & ~dots.touching(decks))
-    paint, plain = visible.copy(), ~covered & ~shaped
+    paint = visible.copy()
+    plain = ~covered & ~shaped
     for under, ground in ((ashore, drivable), (covered & ~ashore, plain if plain.any() else ~covered)):
         if under.any():
             paint[under] = visible[nearest_from(under, ground)]
@@ -41,7 +44,8 @@ def paint_under_dots(entries: Codes, palette: Palette) -> Codes:
 def _paint_beyond(visible: Codes, covered: Mask) -> Codes:
     """The first paint past the dot from each covered cell, as [direction, cell]: `SIDES`, then `CORNERS`."""
     reach = MAX_DOT_SPAN_CELLS
-    padded, origins = np.pad(visible, reach), np.flatnonzero(np.pad(covered, reach))
+    padded = np.pad(visible, reach)
+    origins = np.flatnonzero(np.pad(covered, reach))
     strides = np.array([dy * padded.shape[1] + dx for dx, dy in SIDES + CORNERS])[:, None]
     found = np.zeros((len(strides), len(origins)), np.uint8)
     for distance in range(1, reach + 1):
@@ -51,14 +55,16 @@ def _paint_beyond(visible: Codes, covered: Mask) -> Codes:
 
 def _continue_lines(paint: Codes, beyond: Codes, game: Game) -> Codes:
     """Correct the paint of each covered cell by what lies beyond the dot. Later cases override earlier ones."""
-    sides, corners = beyond[:4], beyond[4:]
+    sides = beyond[:4]
+    corners = beyond[4:]
     is_thin = (sides == np.roll(sides, 2, axis=0)) & (sides[:, None] != corners).all(axis=1)
     cases: list[tuple[Mask, Codes]] = [(is_thin & game.mask(sides, drivable=True), sides)]
     for ends in (corners, sides):
         through = (ends == np.roll(ends, 2, axis=0)) & game.mask(ends, "road", "rail")
         cases.append((through, ends))
     opposite, left, right = (np.roll(sides, turn, axis=0) for turn in (2, 1, -1))
-    is_deck, is_gap = game.mask(sides, "bridge"), ~game.mask(sides, drivable=True) & (sides > 0)
+    is_deck = game.mask(sides, "bridge")
+    is_gap = ~game.mask(sides, drivable=True) & (sides > 0)
     cases += [
         (game.mask(sides, "road") & is_deck.any(axis=0) & (is_gap.sum(axis=0) < 2), sides),  # a deck's approach
         # A dot may hide the whole end of a narrow deck or ramp.

@@ -126,8 +126,10 @@ def analyse(sheet: Sheet, domain: str = "ground") -> Analysis:
 
 
 def summarise(measured: Measurements) -> Analysis:
-    sheet, network = measured.sheet, measured.network
-    starts, pins = _start_figures(measured), _pin_figures(measured)
+    sheet = measured.sheet
+    network = measured.network
+    starts = _start_figures(measured)
+    pins = _pin_figures(measured)
     teams = _team_figures(measured, starts, pins)
     ships = set(largest_ships(sheet).values())
     return Analysis(
@@ -151,7 +153,8 @@ def summarise(measured: Measurements) -> Analysis:
 
 def symmetry_nearness(sheet: Sheet) -> dict[str, float]:
     """For each mode that the map's shape allows, how far its blocked cells and their images overlap: 1 is exact."""
-    blocked, nearness = ~sheet.drivable, {}
+    blocked = ~sheet.drivable
+    nearness = {}
     for mode in (mode for mode in Symmetry if mode is not Symmetry.NONE and mode.fits(sheet.shape)):
         images = [transform.grid(blocked) for transform in mode.transforms[1:]]
         overlaps = ((blocked & image).sum() / (blocked | image).sum() if blocked.any() else 1 for image in images)
@@ -187,7 +190,8 @@ def _by_player(starts: Sequence[Start], travels: Iterable[float]) -> dict[int, f
 
 
 def _start_figures(measured: Measurements) -> list[StartFigures]:
-    starts, figures = measured.starts, []
+    starts = measured.starts
+    figures = []
     land = land_reached_first(measured.network, [[start] for start in starts]).tolist()
     cleared = measured.table.cells
     if measured.sheet.barricades:
@@ -220,10 +224,12 @@ def _team_figures(measured: Measurements, starts: list[StartFigures], pins: list
     else:
         cells = land_reached_first(measured.network, list(measured.teams.values())).tolist()
         land = dict(zip(measured.teams, cells, strict=True))
-    travel, values = measured.by_team(measured.to_resources), resource_values(measured.sheet, measured.resources)
+    travel = measured.by_team(measured.to_resources)
+    values = resource_values(measured.sheet, measured.resources)
     types = np.array([item.type for item in measured.resources])
     names = dict.fromkeys(types.tolist())
-    shares, figures = resource_shares(travel, values), []
+    shares = resource_shares(travel, values)
+    figures = []
     by_type = {name: resource_shares(travel[:, types == name], values[types == name]) for name in names}
     for row, team in enumerate(measured.teams):
         own = [start for start in starts if start.team == team]
@@ -262,7 +268,8 @@ def _ranked_expansions(measured: Measurements, start: Start) -> list[RankedExpan
 
 
 def _pin_figures(measured: Measurements) -> list[PinFigures]:
-    sheet, figures = measured.sheet, []
+    sheet = measured.sheet
+    figures = []
     spacing = dict(zip(measured.resources, spacings(measured.resources).tolist(), strict=True))
     columns = zip(measured.to_objectives.T.tolist(), measured.by_team(measured.to_objectives).T.tolist(), strict=True)
     for pin, (from_starts, from_teams) in zip(sheet.objectives, columns, strict=True):
@@ -319,7 +326,8 @@ def _front_figures(measured: Measurements) -> list[FrontFigures]:
     for start in measured.starts:
         for enemy in measured.nearest_enemies(start):
             players = min(start.player, enemy.player), max(start.player, enemy.player)
-            front, travel = measured.front(start, enemy), _cells(measured.to_enemies[start][enemy])
+            front = measured.front(start, enemy)
+            travel = _cells(measured.to_enemies[start][enemy])
             figures.setdefault(players, FrontFigures(players, travel, front.lanes, [_choke(gap) for gap in front.wall]))
     return [figures[players] for players in sorted(figures)]
 

@@ -25,7 +25,8 @@ def chokes_on(gaps: Gaps, route: Sequence[Cell]) -> list[Gap]:
     def leads_to_narrower(place: int, direction: int) -> bool:
         own, choke = passed[place]
         while 0 <= place + direction < len(passed):
-            (_, last), (index, gap) = passed[place], passed[place + direction]
+            _, last = passed[place]
+            index, gap = passed[place + direction]
             if gap.width > choke.width + MIN_WIDENING_CELLS or not _adjoin(gaps, last, gap):
                 return False
             if index < own:
@@ -61,7 +62,9 @@ def distinct_gaps(candidates: Iterable[Gap], symmetry: Symmetry, shape: Shape) -
     """The gaps and their mirror images, narrowest first, without those that only repeat a neighbour."""
     images = (gap_image(gap, transform, shape) for gap in candidates for transform in symmetry.transforms)
     gaps = sorted(dict.fromkeys(images), key=lambda gap: gap.width)
-    middles, repeats, kept = np.array([gap.middle for gap in gaps]), np.zeros(len(gaps), bool), []
+    middles = np.array([gap.middle for gap in gaps])
+    repeats = np.zeros(len(gaps), bool)
+    kept = []
     for index, gap in enumerate(gaps):
         if not repeats[index]:
             kept.append(gap)

@@ -38,7 +38,8 @@ def _crossed(sheet: Sheet, terrains: tuple[str, ...]) -> Mask:
     """The cells of these terrains, except where they lie on a cliff. Mountains are nothing but cliff."""
     named = sheet.mask(*terrains) | sheet.painted(*terrains)
     wet = sheet.water if "water" in terrains else sheet.water & named
-    if not (dry := named & ~sheet.water & ~sheet.drivable).any():
+    dry = named & ~sheet.water & ~sheet.drivable
+    if not dry.any():
         return wet
     cliffs = too_steep_or_high(sheet.levels, sheet.game, walk_cap=sheet.has_walk_cap)
     return wet | (dry & (sheet.painted("mountain") | (sheet.obstacles & ~cliffs)))
@@ -47,7 +48,8 @@ def _crossed(sheet: Sheet, terrains: tuple[str, ...]) -> Mask:
 def cell_costs(sheet: Sheet, domain: str = "ground") -> Floats | None:
     """What each cell costs the mover, or None if every cell costs 1."""
     game = sheet.game
-    if not (costs := game.mover(domain).cost):
+    costs = game.mover(domain).cost
+    if not costs:
         return None
     grid: Floats = game.table(costs, 1, float).take(sheet.terrain)
     # A cost for hills or ramps goes by the paint, since their terrain is grass or dirt.

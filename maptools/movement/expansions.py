@@ -17,7 +17,8 @@ from maptools.sheet.records import Item
 LINK_TRAVEL_CELLS = 10
 HOME_TRAVEL_CELLS = 15  # clusters this near to a start are all served by its base
 # An entrance lies within this many cells of its expansion or, if that is more, this share of the enemy's way there.
-ENTRANCE_RADIUS_CELLS, ENTRANCE_RADIUS_SHARE = 24, 0.3
+ENTRANCE_RADIUS_CELLS = 24
+ENTRANCE_RADIUS_SHARE = 0.3
 MAX_ENTRANCE_CELLS = 32  # an expansion with wider ways in, all told, lies in the open
 OVERLOOK_RADIUS_CELLS = 10
 OVERLOOK_STEPS = 0.9  # of one step of high ground
@@ -38,14 +39,17 @@ def find_expansions(ground: Network) -> list[Expansion]:
 
     The clusters round one start are one expansion, its main base.
     """
-    sheet, resources = ground.sheet, ground.sheet.resources
+    sheet = ground.sheet
+    resources = ground.sheet.resources
     groups: dict[int, list[int]] = {}
-    if any(entries := [ground.entry_cells(item) for item in resources]):
+    entries = [ground.entry_cells(item) for item in resources]
+    if any(entries):
         radius = LINK_TRAVEL_CELLS / 2
         labels = Components(ground.search(resources, limit=radius).distance <= radius).labels
     for index, cells in enumerate(entries):
         groups.setdefault(int(labels[cells[0][::-1]]) if cells else -1 - index, []).append(index)
-    reached, expansions = ground.reach(sheet.starts), []
+    reached = ground.reach(sheet.starts)
+    expansions = []
     for members in _join_home_clusters(ground, resources, list(groups.values())):
         items = [resources[index] for index in members]
         overlooked = any(_is_overlooked(sheet, item, reached) for item in items)
@@ -56,7 +60,8 @@ def find_expansions(ground: Network) -> list[Expansion]:
 
 def _join_home_clusters(ground: Network, resources: Sequence[Item], clusters: list[list[int]]) -> list[list[int]]:
     """The clusters, with those joined that have the same nearest start within `HOME_TRAVEL_CELLS`. A tie joins none."""
-    starts, travel = ground.sheet.starts, np.full((len(ground.sheet.starts), len(resources)), np.inf)
+    starts = ground.sheet.starts
+    travel = np.full((len(ground.sheet.starts), len(resources)), np.inf)
     cells = [(index, *cell) for index, item in enumerate(resources) for cell in ground.entry_cells(item)]
     indices, xs, ys = np.array(cells, int).reshape(-1, 3).T
     for row, start in zip(travel, starts, strict=True):
@@ -81,7 +86,8 @@ def entrances(gaps: Gaps, middle: tuple[float, float], route_from_enemy: Sequenc
 
 def building_room(ground: Network, item: Item) -> int:
     """The buildable cells near a resource that are joined to it without leaving that neighbourhood."""
-    if not (own := ground.entry_cells(item)):
+    own = ground.entry_cells(item)
+    if not own:
         return 0
     area, disc = disc_round(item, BUILDING_RADIUS_CELLS, ground.sheet.shape)
     labels = Components(ground.open_cells[area] & disc).labels
@@ -107,7 +113,9 @@ def spacings(resources: Sequence[Item]) -> Floats:
     """
     xs, ys = np.array([(item.x, item.y) for item in resources], float).reshape(-1, 2).T
     order = np.argsort(xs, kind="stable")
-    xs, ys, nearest = xs[order], ys[order], np.full(len(order), np.inf)
+    xs = xs[order]
+    ys = ys[order]
+    nearest = np.full(len(order), np.inf)
     for lag in range(1, len(order)):  # a sweep from left to right, which ends when no pair can be nearer
         across = xs[lag:] - xs[:-lag]
         if (across >= np.maximum(nearest[lag:], nearest[:-lag])).all():
@@ -119,7 +127,8 @@ def spacings(resources: Sequence[Item]) -> Floats:
 
 
 def _is_overlooked(sheet: Sheet, item: Item, reached: Mask) -> bool:
-    if not (own := sheet.cells_under(item)):
+    own = sheet.cells_under(item)
+    if not own:
         return False
     area, disc = disc_round(item, OVERLOOK_RADIUS_CELLS, sheet.shape)
     rise_m = sheet.heights[area][disc & reached[area]] - max(sheet.heights[y, x] for x, y in own)

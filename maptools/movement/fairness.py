@@ -80,7 +80,8 @@ class Tolerance(Struct, frozen=True):
 
         `travel` is [team, resource], and `values` is [resource].
         """
-        teams, shortened = np.arange(len(travel))[:, None], np.maximum(self.shorten(travel), 0)
+        teams = np.arange(len(travel))[:, None]
+        shortened = np.maximum(self.shorten(travel), 0)
         most = resource_claims(np.where(teams == behind, shortened, travel))[behind]
         least = resource_claims(np.where(teams != ahead, shortened, travel))[ahead]
         return bool(((most - least) * values).sum() >= 0)

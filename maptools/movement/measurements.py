@@ -48,7 +48,8 @@ class Measurements:
     """Travel is in cells, weighed by cost, and infinite where there is no way. For ships, `starts` are the docks."""
 
     def __init__(self, sheet: Sheet, domain: str = "ground") -> None:
-        self.sheet, self.network = sheet, Network(sheet, domain)
+        self.sheet = sheet
+        self.network = Network(sheet, domain)
         self.from_docks = self.network.mover.is_ship and bool(sheet.objects_of(DOCK))
         self.resources = sheet.resources
         self._routes: dict[tuple[Pin, ...], list[Cell]] = {}
@@ -129,10 +130,10 @@ class Measurements:
         images = self._first_image(start, enemy), self._first_image(enemy, start)
         transform, ends = min(images, key=lambda image: _positions(image[1]))
         if ends not in self._fronts:
-            gaps, route = self.network.gaps, self.route(*ends)
-            self._fronts[ends] = Front(
-                wall := middle_wall(gaps, route), count_lanes(gaps, wall), chokes_on(gaps, route)
-            )
+            gaps = self.network.gaps
+            route = self.route(*ends)
+            wall = middle_wall(gaps, route)
+            self._fronts[ends] = Front(wall, count_lanes(gaps, wall), chokes_on(gaps, route))
         front = self._fronts[ends]
         return Front(self._turn_back(front.wall, transform), front.lanes, self._turn_back(front.chokes, transform))
 
@@ -173,7 +174,8 @@ class Measurements:
     @cached_property
     def visits(self) -> dict[Start, list[Visit]]:
         """Each start's nearest expansions, leaving out those that are another start's own. The richer wins a tie."""
-        visits, least = {}, self.to_expansions.min(axis=0, initial=np.inf)
+        visits = {}
+        least = self.to_expansions.min(axis=0, initial=np.inf)
         for row, (start, travel) in enumerate(zip(self.starts, self.to_expansions, strict=True)):
             open_to = np.flatnonzero(np.isfinite(travel) & ((travel < SAFE_LEAD * least) | (travel == least))).tolist()
             open_to.sort(key=lambda index: -len(self.expansions[index].members))
@@ -182,7 +184,8 @@ class Measurements:
         return visits
 
     def _visit(self, row: int, index: int) -> Visit:
-        start, expansion = self.starts[row], self.expansions[index]
+        start = self.starts[row]
+        expansion = self.expansions[index]
         nearest = self.resources[expansion.members[self.to_resources[row, expansion.members].argmin()]]
         ways_in = []
         for enemy in self.nearest_enemies(start, 1):
@@ -193,7 +196,8 @@ class Measurements:
 
     def base_room(self, start: Start) -> tuple[int, int]:
         """The buildable cells and the passable cells within `BASE_TRAVEL_CELLS` of a start."""
-        if not (cells := self.network.entry_cells(start)):
+        cells = self.network.entry_cells(start)
+        if not cells:
             return 0, 0
         costs = self.network.costs
         rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.min_cost) + 2)

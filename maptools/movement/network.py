@@ -22,7 +22,9 @@ class Network:
     """Travel is in cells, each weighed by its cost to the mover. Results are computed on first use and cached."""
 
     def __init__(self, sheet: Sheet, domain: str = "ground", open_cells: Mask | None = None) -> None:
-        self.sheet, self.domain, self.mover = sheet, domain.lower(), sheet.game.mover(domain)
+        self.sheet = sheet
+        self.domain = domain.lower()
+        self.mover = sheet.game.mover(domain)
         self.open_cells = passable(sheet, domain) if open_cells is None else open_cells
 
     @cached_property
@@ -86,7 +88,8 @@ class Network:
         # Each pin usually has a goal close by, and a short search is many times quicker than one of the whole map.
         for limit in (SHORT_SEARCH_CELLS, np.inf):
             search = self.search(goals, limit)
-            if np.inf not in (lengths := [self.travel(search, pin) for pin in pins]):
+            lengths = [self.travel(search, pin) for pin in pins]
+            if np.inf not in lengths:
                 break
         return lengths
 

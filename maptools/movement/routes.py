@@ -33,7 +33,8 @@ def find_route(sheet: Sheet, origin: Place, goal: Place, domain: str = "ground")
     if not (network.entry_cells(first) and network.entry_cells(last)):
         return None
     search = network.search([first])
-    if not (path := network.path(search, last)):
+    path = network.path(search, last)
+    if not path:
         return None
     length = math.fsum(math.dist(*step) for step in pairwise(path))
     cost = length if network.costs is None else network.travel(search, last)

@@ -31,14 +31,16 @@ def docks_as_starts(ground: Network) -> list[Start]:
     out. If none can be driven to, they go by straight distance.
     """
     sheet = ground.sheet
-    docks, starts = sheet.objects_of(DOCK), sheet.starts
+    docks = sheet.objects_of(DOCK)
+    starts = sheet.starts
     shores = [Item(x=dock.x + dx, y=dock.y + dy) for dock in docks for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
     travel = TravelTable(ground, starts, shores).cells.reshape(len(starts), len(docks), 9).min(axis=2)
     if not np.isfinite(travel).any():
         squares = [[(dock.x - start.x) ** 2 + (dock.y - start.y) ** 2 for dock in docks] for start in starts]
         travel = np.reshape(squares, travel.shape)
     owned: dict[int | str, list[Item]] = {team: [] for team in sheet.teams}
-    for column in np.argsort(least := travel.min(axis=0, initial=np.inf), kind="stable"):
+    least = travel.min(axis=0, initial=np.inf)
+    for column in np.argsort(least, kind="stable"):
         first = {starts[row].team for row in np.flatnonzero(travel[:, column] == least[column])}
         if len(first) == 1 and np.isfinite(least[column]):
             owned[first.pop()].append(docks[column])

@@ -20,8 +20,10 @@ def footprint(sheet: Sheet, pin: Pin) -> Window:
     A square with an even side has no middle cell. It reaches further up and left from a pin in the painted part of the
     map, and the squares of that pin's mirror images are its own mirror images.
     """
-    side, cells = max(footprint_side(sheet, pin), 1), sheet.cells_under(pin)
-    (left, top), (right, bottom) = cells[0], cells[-1]
+    side = max(footprint_side(sheet, pin), 1)
+    cells = sheet.cells_under(pin)
+    left, top = cells[0]
+    right, bottom = cells[-1]
     if side % 2 == 0:
         dx, dy = _even_side_offset(sheet, pin)
         left, right = (left, right) if left < right else (left + min(dx, 0), left + max(dx, 0))

@@ -18,7 +18,9 @@ class TravelTable:
     """One search from each origin. Travel is in cells, weighed by cost, and infinite where there is no way."""
 
     def __init__(self, network: Network, origins: Sequence[Pin], goals: Sequence[Pin]) -> None:
-        self.network, self.origins, self.goals = network, origins, goals
+        self.network = network
+        self.origins = origins
+        self.goals = goals
         self._entries = {pin: network.entry_cells(pin) for pin in (*origins, *goals)}
         kept = None if network.costs is None else max(MAX_KEPT_CELLS // network.open_cells.size, 1)
         self._search = lru_cache(kept)(self._search_from)

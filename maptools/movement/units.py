@@ -17,7 +17,8 @@ def units_by_mover(sheet: Sheet) -> dict[str, list[Unit]]:
     domains = {kind: sheet.game.unit_mover(kind) for kind in {unit.type for unit in sheet.units}}
     groups = defaultdict(list)
     for unit in sheet.units:
-        if (domain := domains[unit.type]) and sheet.contains(unit.x, unit.y):
+        domain = domains[unit.type]
+        if domain and sheet.contains(unit.x, unit.y):
             groups[domain].append(unit)
     return groups
 
@@ -42,5 +43,6 @@ def unit_yaw(sheet: Sheet, unit: Unit) -> float:
     """Degrees clockwise from the top: the unit's own heading, or else the eighth of a turn toward the map's middle."""
     if unit.yaw_deg is not None:
         return unit.yaw_deg
-    across, up = (sheet.width - 1) / 2 - unit.x, unit.y - (sheet.height - 1) / 2
+    across = (sheet.width - 1) / 2 - unit.x
+    up = unit.y - (sheet.height - 1) / 2
     return round(math.degrees(math.atan2(across, up)) / 45) * 45 % 360

@@ -27,9 +27,16 @@ from maptools.sheet.records import Biome
 from maptools.sheet.standards import DEFAULT_CELL_M
 from maptools.textfiles import floats_to_ints
 
-MIN_CELL_M, MAX_CELL_M = 1, 10_000
-PAINTING, LANDSCAPE, PLAYERS, CREDITS = "Reading the painting", "Landscape", "Players", "Name and credits"
-RULES, REAL_GROUND, ENGINE, SCENARIO = "Rules", "Real ground", "For an engine of your own", "Scenario"
+MIN_CELL_M = 1
+MAX_CELL_M = 10_000
+PAINTING = "Reading the painting"
+LANDSCAPE = "Landscape"
+PLAYERS = "Players"
+CREDITS = "Name and credits"
+RULES = "Rules"
+REAL_GROUND = "Real ground"
+ENGINE = "For an engine of your own"
+SCENARIO = "Scenario"
 # The groups of options in `--help`, the most used first.
 PANELS = (PAINTING, LANDSCAPE, PLAYERS, CREDITS, RULES, REAL_GROUND, ENGINE)
 TEXTURE_FIELDS = {"textures", "textureGrid", "textureGridScale"}

@@ -43,7 +43,8 @@ def parse_mirror(value: Any) -> Mirror:
     choices = [*(mode.value for mode in Symmetry), "radialN"]
     if not isinstance(value, str):
         raise InputError(f"this must be one of {', '.join(choices)}")
-    if (name := value.strip().lower()) in MIRRORS:
+    name = value.strip().lower()
+    if name in MIRRORS:
         return MIRRORS[name]
     if name.startswith("radial"):
         raise InputError(f"radialN takes a count from {MIN_COPIES} to {MAX_COPIES}, such as radial5, not {value!r}")
@@ -175,7 +176,8 @@ def _severities(value: Any) -> dict[str, str]:
 
 
 def _sheet_fields(value: Any) -> dict[str, Any]:
-    table, owned = _table(value), {name.lower() for name in OWNED_SHEET_FIELDS}
+    table = _table(value)
+    owned = {name.lower() for name in OWNED_SHEET_FIELDS}
     for name, item in table.items():
         with error_context(f"`{name}`"):
             if str(name).replace("_", "").lower() in owned:

@@ -131,7 +131,8 @@ def _parse_mission(value: Any) -> dict[str, Any] | None:
             if objective["kind"] in ("hold", "reach") and "zone" not in objective:
                 raise InputError(f"entry {number}: an objective of the kind {objective['kind']} needs a `zone`")
     triggers = SHEET_FIELDS.parse({"triggers": value.get("triggers", [])})  # any values that JSON can hold
-    _require_unicode(mission := _parse_entry({**value, **triggers, "objectives": objectives}, MissionTable))
+    mission = _parse_entry({**value, **triggers, "objectives": objectives}, MissionTable)
+    _require_unicode(mission)
     return mission or None
 
 

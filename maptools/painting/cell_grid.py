@@ -65,7 +65,8 @@ def _has_broad_dots(dotted: Mask) -> bool:
 def pixel_art_grid(pixels: Codes) -> tuple[int, int] | None:
     """The grid of a picture that was enlarged at least twofold with no smoothing, by a whole number or not."""
     height, width = pixels.shape[:2]
-    across, down = np.zeros(width - 1, bool), np.zeros(height, bool)
+    across = np.zeros(width - 1, bool)
+    down = np.zeros(height, bool)
     for rows in strips(pixels.shape):
         codes = packed(pixels[rows.start : rows.stop + 1])
         across |= (codes[:, 1:] != codes[:, :-1]).any(axis=0)

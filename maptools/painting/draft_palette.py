@@ -30,7 +30,8 @@ def draft_palette(picture: Picture, base: Palette, extends: str) -> str:
         f"extends = {_quote(extends)}",
     ]
     for kind in Kind:
-        if used := [index for index in sorted(comments) if base.entries[index].kind is kind]:
+        used = [index for index in sorted(comments) if base.entries[index].kind is kind]
+        if used:
             lines += ["", f"[{kind}s]"]
         for index in used:
             entry = base.entries[index]

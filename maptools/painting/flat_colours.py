@@ -16,7 +16,9 @@ BLEND_WITHIN_8BIT = 3  # of the straight line between two neighbours' colours
 # In a soft picture:
 MIN_SOFT_SHARE = 1 / 4000  # a rarer colour is an accident, unless it stands out
 STANDS_OUT_BY_8BIT = 60
-MIN_RADIUS_8BIT, RADIUS_PER_NOISE = 5, 0.7  # of a cluster of shades that are one colour
+# of a cluster of shades that are one colour
+MIN_RADIUS_8BIT = 5
+RADIUS_PER_NOISE = 0.7
 _AROUND = SIDES + CORNERS
 _TRANSPARENT = 1 << 24
 
@@ -39,12 +41,14 @@ def _census(pixels: Codes) -> tuple[Codes, Ints] | None:
     """The colours and their pixel counts, or None if the picture has too many colours to be pixel art."""
     known = np.array([_TRANSPARENT], np.uint32)
     for rows in strips(pixels.shape):
-        if len(known := np.union1d(known, _codes(pixels[rows]))) > MAX_PIXEL_ART_COLOURS + 1:
+        known = np.union1d(known, _codes(pixels[rows]))
+        if len(known) > MAX_PIXEL_ART_COLOURS + 1:
             return None
     counts, blends, blocks = np.zeros((3, len(known)), np.int64)
     for rows in strips(pixels.shape):
         top = max(rows.start - 1, 0)
-        strip, own = pixels[top : rows.stop + 1], np.s_[rows.start - top : rows.stop - top]
+        strip = pixels[top : rows.stop + 1]
+        own = np.s_[rows.start - top : rows.stop - top]
         index = known.searchsorted(_codes(strip))
         corner = index[:-1, :-1]
         is_block = (corner == index[1:, :-1]) & (corner == index[:-1, 1:]) & (corner == index[1:, 1:])
@@ -72,7 +76,8 @@ def _find_blends(pixels: Codes, candidates: Mask, noise_8bit: float = 0) -> Mask
     found = np.zeros(offsets.shape[1], bool)
     for one, other in combinations(range(len(offsets)), 2):
         tried = np.flatnonzero(is_distinct[one] & is_distinct[other] & ~found)
-        a, b = offsets[one, tried], offsets[other, tried]
+        a = offsets[one, tried]
+        b = offsets[other, tried]
         on_line = _squares(np.cross(a, b)) <= (BLEND_WITHIN_8BIT + noise_8bit) ** 2 * _squares(a - b)
         found[tried] = on_line & ((a * b).sum(axis=1) < 0)
     blends = np.zeros_like(candidates)
@@ -84,7 +89,8 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
     """The colours of a soft picture and their counts: those of flat areas, then of small things that stand out."""
     step = -(-max(pixels.shape) // MAX_SAMPLES_A_SIDE)
     samples = np.asarray(Image.fromarray(pixels).reduce(step))
-    opaque, rgb = samples[..., 3] >= OPAQUE_FROM_ALPHA, samples[..., :3].astype(np.int32)
+    opaque = samples[..., 3] >= OPAQUE_FROM_ALPHA
+    rgb = samples[..., :3].astype(np.int32)
     if not opaque.any():
         return np.empty((0, 3), np.uint8), np.empty(0, np.int64)
     spread = ndimage.morphological_gradient(rgb, (5, 5, 1)).max(axis=-1)
@@ -95,13 +101,15 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
     small = opaque & ~flat  # dots and lines: two neighbours are alike, and they are no blend
     small[small] = (_squares(_offsets_around(samples, small)) <= (2 * radius) ** 2).sum(axis=0) >= 2
     small &= ~_find_blends(samples, small, 2 * radius)
-    centres, sizes = np.empty((0, 3), np.int64), list[int]()
+    centres = np.empty((0, 3), np.int64)
+    sizes = list[int]()
     for shades, is_flat in ((means, True), (rgb[small], False)):
         for centre, size in islice(_leaders(shades, radius), MAX_PIXEL_ART_COLOURS // 2):
             is_common = is_flat and size >= MIN_SOFT_SHARE * flat.size
             least = 1.5 * radius if is_common else STANDS_OUT_BY_8BIT
             if (_squares(centres - centre) > least**2).all():
-                centres, sizes = np.vstack([centres, centre]), [*sizes, size]
+                centres = np.vstack([centres, centre])
+                sizes = [*sizes, size]
     real = unpacked(np.setdiff1d(_codes(pixels[::step, ::step]), [_TRANSPARENT]))
     return real[[_squares(real - centre).argmin() for centre in centres]], np.array(sizes, np.int64)
 
@@ -110,13 +118,15 @@ def _leaders(shades: Ints, radius: float) -> Iterator[tuple[Ints, int]]:
     """Leader clustering of rows of RGB, from the commonest shade: each cluster's mean colour and its size."""
     _, first, counts = np.unique(packed(shades.astype(np.uint8)), return_index=True, return_counts=True)
     order = np.argsort(-counts, kind="stable")
-    shades, counts = shades[first[order]], counts[order]
+    shades = shades[first[order]]
+    counts = counts[order]
     while len(shades):
         near = _squares(shades - shades[0]) <= radius**2
         centre = counts[near] @ shades[near] // counts[near].sum()
         near |= _squares(shades - centre) <= radius**2
         yield centre, int(counts[near].sum())
-        shades, counts = shades[~near], counts[~near]
+        shades = shades[~near]
+        counts = counts[~near]
 
 
 def _squares(offsets: Ints) -> Ints:

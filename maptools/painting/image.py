@@ -23,7 +23,8 @@ from maptools.painting.png_colour import png_profile
 # Named, since some of Pillow's other readers start outside programs. TGA has no signature, so it is tried last.
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "QOI", "PCX", "TGA")
 # A file this small is cheap to decode even if it has too many cells, and its pixels may tell the --cells to use.
-SMALL_FILE_BYTES, SMALL_FILE_PIXELS = 1_000_000, 4096 * 4096
+SMALL_FILE_BYTES = 1_000_000
+SMALL_FILE_PIXELS = 4096 * 4096
 
 # What we cannot read: the place of its signature, the signature, its name and what to do.
 _UNREADABLE = (
@@ -40,7 +41,8 @@ _MARKUP = {
     b"tileset": ("a Tiled tileset (.tsx)", "export the map that uses it as an image"),
     b"html": ("a web page", "save the picture itself"),
 }
-_PHOTOSHOP_SIGNATURE, _ZIP_SIGNATURE = b"8BPS", b"PK\x03\x04"
+_PHOTOSHOP_SIGNATURE = b"8BPS"
+_ZIP_SIGNATURE = b"PK\x03\x04"
 _HEADER_BYTES = 4096  # enough to reach the root element of an XML file
 
 
@@ -90,7 +92,8 @@ def read_picture(path: Path, *, a_cell_a_pixel: bool = False) -> Picture:
         with _decoding():
             return _decode(path, header, a_cell_a_pixel)
     except NotAnImage as error:
-        if known := _identify(header):
+        known = _identify(header)
+        if known:
             raise InputError(f"this is {known[0]}, which maptools cannot read; {known[1]}") from error
         raise
 
@@ -149,7 +152,8 @@ def _decode(path: Path, header: bytes, a_cell_a_pixel: bool) -> Picture:
 
 def _rescale_transparent_colour(image: ImageFile.ImageFile) -> None:
     """Pillow brings a PNG's pixels to 8 bits, but leaves its one transparent colour at the stored depth."""
-    stored_as, colour = str(image.tile[0].args), image.info["transparency"]
+    stored_as = str(image.tile[0].args)
+    colour = image.info["transparency"]
     if stored_as == "RGB;16B":
         image.info["transparency"] = tuple(value >> 8 for value in colour)
     elif factor := {"L;2": 85, "L;4": 17}.get(stored_as):

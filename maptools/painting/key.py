@@ -39,9 +39,11 @@ class Key:
         self.passages = np.array([ways.index(way) for way in ways])
         self.is_object = self.is_dot.copy()
         self.is_object[: len(ways)] |= [places for _, _, places in ways]
-        self._places, self._paint_rows = oklab_steps(self.colours), np.flatnonzero(~self.is_dot[self.owners])
+        self._places = oklab_steps(self.colours)
+        self._paint_rows = np.flatnonzero(~self.is_dot[self.owners])
         codes = packed(self.colours)
-        self._sorted_codes, self._sorted_owners = np.sort(codes), self.owners[codes.argsort()]
+        self._sorted_codes = np.sort(codes)
+        self._sorted_owners = self.owners[codes.argsort()]
 
     def exact(self, pixels: Codes) -> Codes:
         """The entry of each RGBA pixel that is transparent or a key colour, and NO_ENTRY elsewhere."""
@@ -71,7 +73,8 @@ class Key:
 
     def is_between(self, colours: Codes) -> Mask:
         """For rows of RGB, whether two paints that differ in who passes are about equally near."""
-        result, passages = np.empty(len(colours), bool), self.passages[self.owners[self._paint_rows]]
+        result = np.empty(len(colours), bool)
+        passages = self.passages[self.owners[self._paint_rows]]
         for part, places, ranks in self._compare(colours):
             squares = ranks[:, self._paint_rows] + (places * places).sum(axis=1, keepdims=True)
             others = squares.min(axis=1, where=passages != passages[squares.argmin(axis=1), None], initial=np.inf)
@@ -112,7 +115,8 @@ class Key:
         for part in strips((len(colours), 1)):
             codes = packed(colours[part])
             found = self._known.take(codes)
-            if len(new := np.flatnonzero(found == NO_ENTRY)):
+            new = np.flatnonzero(found == NO_ENTRY)
+            if len(new):
                 ordered = np.sort(codes[new])
                 distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
                 self._known[distinct] = self._entries_of(unpacked(distinct))

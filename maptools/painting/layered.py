@@ -19,7 +19,8 @@ def merged_png(path: Path) -> tuple[io.BytesIO, str]:
     with zipfile.ZipFile(path) as archive:
         names = archive.namelist()
         if _MERGED not in names:
-            if kind := next((kind for index, kind in _INDEXES.items() if index in names), None):
+            kind = next((kind for index, kind in _INDEXES.items() if index in names), None)
+            if kind:
                 raise InputError(
                     f"this {kind} file holds layers but no flattened picture ({_MERGED}); "
                     "open it in Krita or GIMP and export it as PNG"

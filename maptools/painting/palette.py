@@ -151,7 +151,8 @@ def _with_entries(base: Palette, own: list[Entry]) -> Palette:
     taken: dict[Rgb, Entry] = {}
     for entry in own:
         for colour in entry.colours:
-            if (other := taken.setdefault(colour, entry)) is not entry:
+            other = taken.setdefault(colour, entry)
+            if other is not entry:
                 raise InputError(f"`{other.name}` and `{entry.name}` are both {hex_colour(colour)}")
     inherited = [replace(entry, colours=tuple(c for c in entry.colours if c not in taken)) for entry in base.entries]
     entries = {(entry.kind, entry.name): entry for entry in (*inherited, *own)}
@@ -168,7 +169,8 @@ def _pin(game: Game, name: str, object_type: str, colours: tuple[Rgb, ...]) -> E
 
 
 def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
-    game, inherited = base.game, {(entry.kind, entry.name): entry.becomes for entry in base.entries}
+    game = base.game
+    inherited = {(entry.kind, entry.name): entry.becomes for entry in base.entries}
     for name, key, value in _keyed("paints", file.paints):
         if name not in game.terrains:
             raise unknown("paint", name, game.terrains)
@@ -176,7 +178,8 @@ def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
     types = {object_type.lower(): object_type for object_type in game.objects}
     for name, key, value in _keyed("pins", file.pins):
         pin = parse_as(_as_table(value), _Pin, key)
-        if not (object_type := pin.object or inherited.get((Kind.PIN, name)) or types.get(name)):
+        object_type = pin.object or inherited.get((Kind.PIN, name)) or types.get(name)
+        if not object_type:
             raise InputError(f'`{key}` is a new pin and needs a type, as in {{ colour = "#00ff99", object = "Radar" }}')
         yield _pin(game, name, object_type, _colours(pin.colour, key))
     for name, key, value in _keyed("stamps", file.stamps):
@@ -184,7 +187,8 @@ def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
         places = [bundled.typed_path(folder, stamp.file or f"stamps/{key.removeprefix('stamps.')}.png")]
         if not stamp.file:
             places.append(Path(inherited.get((Kind.STAMP, name)) or bundled.STAMPS / f"{name}.png"))
-        if not (picture := next((place for place in places if place.is_file()), None)):
+        picture = next((place for place in places if place.is_file()), None)
+        if not picture:
             raise InputError(f"`{key}`: there is no picture {places[0]}")
         colours = _colours(stamp.colour, key)
         yield Entry(Kind.STAMP, name, str(picture), colours, "a dot places this stamp", game.entrants("grass"))

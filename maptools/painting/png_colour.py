@@ -25,8 +25,11 @@ _TO_LINEAR: dict[int, Callable[[Floats], Floats]] = {
     8: lambda v: v,
     13: lambda v: np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4),
 }
-_SRGB_PRIMARIES, _SRGB_TRANSFER = 1, 13
-_SRGB_GAMMA, _SAME_WITHIN = 1 / 2.2, 0.005  # what writers of sRGB put in gAMA for old decoders
+_SRGB_PRIMARIES = 1
+_SRGB_TRANSFER = 13
+# what writers of sRGB put in gAMA for old decoders
+_SRGB_GAMMA = 1 / 2.2
+_SAME_WITHIN = 0.005
 _BYTE_VALUES = np.arange(256.0)
 _D50 = np.array([0.9642, 1, 0.8249])
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
@@ -45,7 +48,8 @@ def png_profile(file: IO[bytes], info: dict[Any, Any]) -> bytes | None:
             return _build_profile(_PRIMARIES[primaries], _TO_LINEAR[transfer](encoded))
     if info.get("icc_profile") or "srgb" in info:
         return info.get("icc_profile") or None
-    gamma, chromaticities = info.get("gamma") or _SRGB_GAMMA, info.get("chromaticity", ())
+    gamma = info.get("gamma") or _SRGB_GAMMA
+    chromaticities = info.get("chromaticity", ())
     if len(chromaticities) != 8 or np.allclose(chromaticities, _PRIMARIES[_SRGB_PRIMARIES], atol=_SAME_WITHIN):
         chromaticities = _PRIMARIES[_SRGB_PRIMARIES]
     if abs(gamma - _SRGB_GAMMA) > _SAME_WITHIN:
@@ -88,7 +92,8 @@ def _build_profile(chromaticities: Sequence[float], linear: Floats) -> bytes | N
     }
     for channel, xyz in zip((b"r", b"g", b"b"), colorants, strict=True):
         tags |= {channel + b"XYZ": b"XYZ " + bytes(4) + numbers(xyz), channel + b"TRC": curve}
-    table, offset = struct.pack(">I", len(tags)), 128 + 4 + 12 * len(tags)
+    table = struct.pack(">I", len(tags))
+    offset = 128 + 4 + 12 * len(tags)
     for name, data in tags.items():
         table += struct.pack(">4sII", name, offset, len(data))
         offset += len(data)

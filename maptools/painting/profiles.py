@@ -64,7 +64,8 @@ def apply_profile(pixels: Codes, profile: bytes | None, key: Key) -> Codes:
 def from_srgb(pixels: Codes, profile: bytes) -> Codes:
     """[y, x, RGB or RGBA] as a file with this profile stores them. They stay as they are if it has no inverse."""
     stored = pixels.copy()
-    if transform := _transform(profile, "RGB", backward=True):
+    transform = _transform(profile, "RGB", backward=True)
+    if transform:
         stored[..., :3] = np.asarray(transform.apply(Image.fromarray(pixels[..., :3])))
     return stored
 
@@ -82,7 +83,8 @@ def _transform(profile: bytes, mode: str, *, backward: bool = False) -> "ImageCm
     from PIL import ImageCms
 
     try:
-        theirs, srgb = ImageCms.ImageCmsProfile(io.BytesIO(profile)), ImageCms.createProfile("sRGB")
+        theirs = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        srgb = ImageCms.createProfile("sRGB")
         source, target = (srgb, theirs) if backward else (theirs, srgb)
         # The optimised tables are coarse in dark colours, and differ between builds of the library.
         return ImageCms.buildTransform(source, target, mode, "RGB", flags=ImageCms.Flags.NOOPTIMIZE)

@@ -48,24 +48,31 @@ class Reading:
         """The colours off the key that matter most, and what each became; then any advice on the painting."""
         readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in self.substitutions]
         listed = sum(length <= MAX_LISTING_CHARACTERS for length in accumulate(map(len, readings))) or 1
-        if rest := sum(other.cells for other in self.substitutions[listed:]):
+        rest = sum(other.cells for other in self.substitutions[listed:])
+        if rest:
             readings[listed:] = [f"and {plural(rest, 'more cell')}, which `convert --overlay doubt` shows"]
         return [f"Read {'; '.join(readings)}."] * bool(readings) + list(self.advice)
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
     """`cells` is the text of --cells. A colour further than `unknown_past` from the key, in Oklab, is reported."""
-    pixels, key, grid, advice = picture.pixels, key_of(palette), grid_of(picture.pixels, cells), []
+    pixels = picture.pixels
+    key = key_of(palette)
+    grid = grid_of(picture.pixels, cells)
+    advice = []
     if picture.profile:
         from maptools.painting.profiles import apply_profile
 
-        if (pixels := apply_profile(pixels, picture.profile, key)) is not picture.pixels:
+        pixels = apply_profile(pixels, picture.profile, key)
+        if pixels is not picture.pixels:
             advice.append("The colours were read through the image's colour profile, as they fit the key better so.")
-    if clear := int(np.count_nonzero(pixels[..., 3] < OPAQUE_FROM_ALPHA)):
+    clear = int(np.count_nonzero(pixels[..., 3] < OPAQUE_FROM_ALPHA))
+    if clear:
         share = clear / pixels[..., 3].size
         advice.append(f"Read {plural(clear, 'transparent pixel')} ({share:.0%} of the image) as grass.")
 
-    if (found := _match_hard_edges(pixels, grid, key)) is None:
+    found = _match_hard_edges(pixels, grid, key)
+    if found is None:
         from maptools.painting.classify.model import classify
 
         found = classify(pixels, grid, key)
@@ -89,7 +96,9 @@ def _with_guesses(reading: Reading, found: Classified, key: Key, unknown_past: f
     from maptools.painting.report import NOTICEABLE_FROM, select_colours, substitutions, unknown_colours
     from maptools.painting.uncertain import without_lone
 
-    entries, guessed, colours = reading.entries, reading.guessed, found.colours
+    entries = reading.entries
+    guessed = reading.guessed
+    colours = found.colours
     blended = guessed & (found.blended | (resize_nearest(found.entries, entries.shape) != entries))
     plain = guessed & ~blended
     if found.soft:  # or all of a JPEG would be marked
@@ -109,10 +118,13 @@ def _with_guesses(reading: Reading, found: Classified, key: Key, unknown_past: f
 
 def _match_hard_edges(pixels: Codes, grid: Shape, key: Key) -> Classified | None:
     """Each pixel's nearest entry, if the colours off the key are few and each fills a 2x2 block, so none is a blend."""
-    entries, others, solid = np.empty(pixels.shape[:2], np.uint8), set[int](), set[int]()
+    entries = np.empty(pixels.shape[:2], np.uint8)
+    others = set[int]()
+    solid = set[int]()
     for rows in strips(pixels.shape):
         entries[rows] = key.exact(pixels[rows])
-        if (off_key := entries[rows] == NO_ENTRY).any():
+        off_key = entries[rows] == NO_ENTRY
+        if off_key.any():
             codes = packed(pixels[rows.start : rows.stop + 1])
             repeats = codes[:, 1:] == codes[:, :-1]
             starts = off_key.copy()  # of runs of one colour, which are few unless the picture is dithered

@@ -17,7 +17,9 @@ from maptools.sheet.painting_notes import UnknownColour, spread_sample
 BLENDS = "blended edges"
 MAX_COLOURS_LISTED_ONE_BY_ONE = 48
 MAX_UNKNOWN_COLOURS = 20
-SAME_UNKNOWN_WITHIN, NOTICEABLE_FROM = 0.08, 0.02  # in Oklab
+# in Oklab
+SAME_UNKNOWN_WITHIN = 0.08
+NOTICEABLE_FROM = 0.02
 
 
 class Substitution(NamedTuple):
@@ -38,7 +40,8 @@ def substitutions(
     if near:
         totals = np.bincount(owners, counts).astype(int)
         owners, commonest = np.unique(owners, return_index=True)
-        codes, counts = codes[commonest], totals[owners]
+        codes = codes[commonest]
+        counts = totals[owners]
     found = [
         Substitution(near + hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)
     ]
@@ -60,15 +63,19 @@ def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past:
     """The commonest colours over `past` from the key, each with the shades near it that were read alike."""
     codes, owners, _ = tally(entries, colours, plain)
     far = key.distances(unpacked(codes)) > past
-    codes, owners = codes[far], owners[far]
-    places, found = oklab(unpacked(codes)), list[UnknownColour]()
+    codes = codes[far]
+    owners = owners[far]
+    places = oklab(unpacked(codes))
+    found = list[UnknownColour]()
     while len(codes) and len(found) < MAX_UNKNOWN_COLOURS:
         alike = (owners == owners[0]) & (((places - places[0]) ** 2).sum(axis=1) <= SAME_UNKNOWN_WITHIN**2)
         mask = plain & (entries == owners[0])
         mask[mask] = np.isin(packed(colours[mask]), codes[alike])
         name = key.palette.entries[owners[0]].name
         found.append(UnknownColour(hex_code(codes[0]), name, int(mask.sum()), _shown(mask)))
-        codes, owners, places = codes[~alike], owners[~alike], places[~alike]
+        codes = codes[~alike]
+        owners = owners[~alike]
+        places = places[~alike]
     return tuple(sorted(found, key=lambda patch: -patch.count))
 
 

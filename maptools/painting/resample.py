@@ -18,7 +18,8 @@ from maptools.sheet.painting_notes import LostStroke, spread_sample
 
 MAX_COMPACT_DOT_CELLS = 3  # across; a longer dot is a stroke or a ring
 # A blob under this share both of a cell and of the dot beside it, or of so few pixels, is a splinter of that dot.
-SPLINTER_SHARE, SPLINTER_PIXELS = 0.2, 2
+SPLINTER_SHARE = 0.2
+SPLINTER_PIXELS = 2
 MAX_SHIFT_CELLS = 2  # how far a dot may move to stay apart from others
 
 
@@ -48,7 +49,8 @@ def resample(entries: Codes, grid: Shape, key: Key, *, blurred: bool) -> tuple[C
 
 def passable_entries(palette: Palette) -> Mask:
     """[mover, entry]: who can enter what. After the game's movers come those that stop at a barricade or at a step."""
-    game, ground = palette.game, _enters(palette, "ground")
+    game = palette.game
+    ground = _enters(palette, "ground")
     steps = np.array([game.terrains[entry.name].step if entry.kind is Kind.PAINT else 0 for entry in palette.entries])
     below_rims = [ground & (steps < step) for step in np.unique(steps[steps > 0])]
     movers = [_enters(palette, mover) for mover in game.movers]
@@ -66,7 +68,8 @@ def _is_like(palette: Palette, terrain: str) -> Mask:
 
 
 def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob]:
-    (height, width), (cells_down, cells_across) = entries.shape, result.cells.shape
+    height, width = entries.shape
+    cells_down, cells_across = result.cells.shape
     row_of, column_of = nearest_indices(result.cells.shape, entries.shape)
     first_dot = int(np.count_nonzero(~key.palette.is_dot))  # a palette lists its paints first
     parts = (entries[rows] for rows in strips(entries.shape))
@@ -81,7 +84,8 @@ def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob
         require_at_most(patches.count, MAX_DOTS, "dots")
         for number in range(1, patches.count + 1):
             across, down = patches.cells(number).T
-            y, x = (ys[down].mean() + 0.5) * cells_down / height, (xs[across].mean() + 0.5) * cells_across / width
+            y = (ys[down].mean() + 0.5) * cells_down / height
+            x = (xs[across].mean() + 0.5) * cells_across / width
             covered = np.unique(row_of[ys[down]] * cells_across + column_of[xs[across]])
             yield _Blob(entry, len(down), y, x, *np.divmod(covered, cells_across))
 
@@ -95,7 +99,8 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
         top, left = (max(int(axis.min()) - MAX_SHIFT_CELLS - 1, 0) for axis in (blob.rows, blob.columns))
         area = np.s_[top : blob.rows.max() + MAX_SHIFT_CELLS + 2, left : blob.columns.max() + MAX_SHIFT_CELLS + 2]
         cells = result.cells[area]
-        covered, rivals = np.zeros(cells.shape, bool), (cells == blob.entry) & (claims[area] > 0)
+        covered = np.zeros(cells.shape, bool)
+        rivals = (cells == blob.entry) & (claims[area] > 0)
         covered[blob.rows - top, blob.columns - left] = True
         crowded = dilate(rivals, corners=True)
         may_be_splinter = blob.size < splinter_below and (covered & crowded).any()
@@ -113,10 +118,12 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
             costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + (is_shut[cells] | result.repaired[area])
             free = ~crowded & ~key.is_dot[cells] & dilate_octagon(covered, MAX_SHIFT_CELLS)
             own.ravel()[np.where(free, costs, np.inf).argmin()] = free.any()
-        if (given_up := won & ~own).any():
+        given_up = won & ~own
+        if given_up.any():
             ground = ~key.is_dot[cells]
             cells[given_up] = cells[nearest(ground)][given_up] if ground.any() else GRASS
-        cells[own], claims[area][own] = blob.entry, blob.size
+        cells[own] = blob.entry
+        claims[area][own] = blob.size
 
 
 def _spans(won: Mask, covered: Mask) -> bool:

@@ -9,9 +9,12 @@ from maptools.painting.key import Key
 from maptools.painting.pixels import Reals
 from maptools.painting.resample import passable_entries
 
-MIN_GROUP_CELLS, SMEAR_REACH_CELLS, HALO_REACH_CELLS = 3, 4, 3
+MIN_GROUP_CELLS = 3
+SMEAR_REACH_CELLS = 4
+HALO_REACH_CELLS = 3
 HARD_EDGES_UNDER_SHARE = 0.15  # of the cells along edges are impure
-FAR_FROM_8BIT, MAX_DAB_SIDE_CELLS = 12, 6
+FAR_FROM_8BIT = 12
+MAX_DAB_SIDE_CELLS = 6
 
 
 def find_uncertain(
@@ -41,7 +44,8 @@ def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, s
 
     Either its other edges are hard, or a halo reaches past the edge, or its paint has no other small patch.
     """
-    impure, differs = excess > 0, np.array(neighbours(entries, SIDES + CORNERS)) != entries
+    impure = excess > 0
+    differs = np.array(neighbours(entries, SIDES + CORNERS)) != entries
     edges = differs[: len(SIDES)].any(axis=0)
     hard = np.count_nonzero(impure & edges) < HARD_EDGES_UNDER_SHARE * np.count_nonzero(edges)
     far = excess > (min(noise, FAR_FROM_8BIT) if hard and not enlarged else FAR_FROM_8BIT)
@@ -64,7 +68,8 @@ def _find_crossings(entries: Codes, dabs: Mask, doubtful: Mask, key: Key) -> Mas
     result = np.zeros_like(doubtful)
     if not doubtful.any():
         return result
-    near, used = dilate_octagon(doubtful, SMEAR_REACH_CELLS), np.bincount(entries.ravel()).nonzero()[0]
+    near = dilate_octagon(doubtful, SMEAR_REACH_CELLS)
+    used = np.bincount(entries.ravel()).nonzero()[0]
     passable = passable_entries(key.palette) | key.is_dot[: len(key.palette.entries)]
     for mover in np.unique(passable[:, used], axis=0, return_index=True)[1]:
         is_open = passable[mover][entries]

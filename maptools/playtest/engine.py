@@ -59,7 +59,8 @@ class Engine:
 def find_engine(given: Path | str | None = None) -> Engine:
     """The game at `given`, which is its program or its installation's folder, or else wherever it is installed."""
     if given is None:
-        places, problem = list(_usual_places()), "playtest needs Warzone 2100, which was not found"
+        places = list(_usual_places())
+        problem = "playtest needs Warzone 2100, which was not found"
     else:
         places = [Path(given), *map(Path, filter(None, [shutil.which(given)]))]
         problem = f"{given}: this is not Warzone 2100's program or its folder"
@@ -71,7 +72,8 @@ def find_engine(given: Path | str | None = None) -> Engine:
 
 
 def _usual_places() -> Iterator[Path]:
-    if on_path := shutil.which(PROGRAM):
+    on_path = shutil.which(PROGRAM)
+    if on_path:
         yield Path(on_path)
     system: str = sys.platform
     if system == "darwin":
@@ -85,7 +87,8 @@ def _usual_places() -> Iterator[Path]:
 
 def _find_isolation() -> tuple[str, ...]:
     """A new network namespace needs root, or else a user namespace, and a system may allow neither."""
-    if unshare := shutil.which("unshare"):
+    unshare = shutil.which("unshare")
+    if unshare:
         for command in ((unshare, "--net"), (unshare, "--map-current-user", "--net")):
             if subprocess.run([*command, sys.executable, "-ISc", ""], capture_output=True, check=False).returncode == 0:
                 return command

@@ -86,9 +86,12 @@ class MatchReader:
 
     def __init__(self, sheet: Sheet, seating: Seating) -> None:
         self.match = Match(seating.rotation, [PlayerRecord() for _ in sheet.starts])
-        self._sheet, self._seating = sheet, seating
+        self._sheet = sheet
+        self._seating = seating
         self._seats = {seat: self.match.players[sheet.starts.index(start)] for seat, start in enumerate(seating.starts)}
-        self._border, self._ended, self._scored = (0, 0), False, set[int]()
+        self._border = 0, 0
+        self._ended = False
+        self._scored = set[int]()
         self._last_lines = deque[str](maxlen=KEPT_LINES)
         self._errors: list[str] = []
 
@@ -149,5 +152,6 @@ class MatchReader:
     def _cell(self, tile: Cell) -> Cell:
         """The export's border counts as the nearest cell of the map."""
         right, bottom = self._sheet.width - 1, self._sheet.height - 1
-        x, y = min(max(tile[0] - self._border[0], 0), right), min(max(tile[1] - self._border[1], 0), bottom)
+        x = min(max(tile[0] - self._border[0], 0), right)
+        y = min(max(tile[1] - self._border[1], 0), bottom)
         return self._seating.transform.inverse.point(x, y, self._sheet.shape)

@@ -26,7 +26,8 @@ def make_deaths_overlay(sheet: Sheet, matches: Sequence[Match]) -> Overlay:
     if not near.any():
         return Overlay("Deaths", [(HEAT_COLOURS[0], "none in any match")])
     floors = np.unique(np.rint(np.geomspace(1, near.max(), len(HEAT_COLOURS), endpoint=False))).astype(int)
-    wash, key = np.zeros((*sheet.shape, 4), np.uint8), []
+    wash = np.zeros((*sheet.shape, 4), np.uint8)
+    key = []
     for floor, colour, opacity in zip(floors, HEAT_COLOURS, OPACITIES, strict=False):
         wash[near >= floor] = (*colour, opacity)
         key.append((colour, f"{floor} or more"))

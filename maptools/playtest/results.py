@@ -100,10 +100,13 @@ def score_teams(sheet: Sheet, matches: Sequence[Match]) -> tuple[Floats, Floats]
 
 def summarise_matches(sheet: Sheet, matches: Sequence[Match]) -> Results:
     """Teams are compared, not allies, whose starts may differ by design. The matches must be whole rounds."""
-    teams, count = list(sheet.teams), len(matches)
-    (wins, shares), rotations = score_teams(sheet, matches), np.array([match.rotation for match in matches])
+    teams = list(sheet.teams)
+    count = len(matches)
+    wins, shares = score_teams(sheet, matches)
+    rotations = np.array([match.rotation for match in matches])
     p_values = find_p_values(np.stack([wins, shares], axis=-1), rotations)
-    team_wins, power_leads = wins.sum(axis=0), _lead_over_others(shares.mean(axis=0))
+    team_wins = wins.sum(axis=0)
+    power_leads = _lead_over_others(shares.mean(axis=0))
     starts = [
         _summarise_start(start, int(team_wins[teams.index(start.team)]), [match.players[index] for match in matches])
         for index, start in enumerate(sheet.starts)
@@ -111,7 +114,8 @@ def summarise_matches(sheet: Sheet, matches: Sequence[Match]) -> Results:
     lead_limit = _lead_over_others(bound_shares(shares, rotations)).max() if count > 2 else np.inf
     max_power_lead = float(lead_limit) if np.isfinite(lead_limit) else None
     max_win_rate = estimate_rate(int(team_wins.max()), count).high or 1
-    p_value, findings = float(p_values.min()), find_mishaps(sheet, matches)
+    p_value = float(p_values.min())
+    findings = find_mishaps(sheet, matches)
 
     counted = np.where(np.stack([np.ones(len(teams), bool), abs(power_leads) >= MIN_POWER_LEAD], axis=-1), p_values, 1)
     if counted.min() <= ALPHA:

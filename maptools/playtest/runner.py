@@ -67,14 +67,16 @@ def play_matches(
     A match that crashes or hangs is played again, since leaving it out would favour a seat. A second failure is an
     InputError. No game is left running, however this ends.
     """
-    waiting, lines = deque(range(len(seatings))), _Lines()
+    waiting = deque(range(len(seatings)))
+    lines = _Lines()
     running: dict[_GameProcess, int] = {}
     played: dict[int, Match] = {}
     failures: dict[int, str] = {}
 
     def fail(game: _GameProcess, reason: str) -> None:
         game.stop()
-        if (index := running.pop(game)) in failures:
+        index = running.pop(game)
+        if index in failures:
             log = "".join(f"\n  {line}" for line in game.reader.excerpt)
             raise InputError(f"{engine.program}: a match failed twice; the game {reason}.{log}")
         failures[index] = f"Match {index + 1} was played again, as the game {reason}."

@@ -34,7 +34,8 @@ def rotate_seats(sheet: Sheet, matches: int) -> list[Seating]:
     The teams move on by one in each match, and the starts within a team once all teams have. So in a round, with
     teams of one size, each start has each seat once. Half of the matches are on a turned or mirrored map.
     """
-    teams, swap = list(sheet.teams.values()), _find_team_swap(sheet)
+    teams = list(sheet.teams.values())
+    swap = _find_team_swap(sheet)
     round_length = len(teams) * max(map(len, teams))
     seatings = []
     for match in range(-(-matches // round_length) * round_length):

@@ -29,7 +29,8 @@ class Estimate(NamedTuple):
 
 def estimate_mean(samples: Sequence[float]) -> Estimate:
     """Student's t interval, for a quantity that is never negative."""
-    mean, count = float(np.mean(samples)), len(samples)
+    mean = float(np.mean(samples))
+    count = len(samples)
     if count < 2:
         return Estimate(mean, None, None)
     margin = float(special.stdtrit(count - 1, 1 - ALPHA / 2) * np.std(samples, ddof=1)) / math.sqrt(count)
@@ -58,7 +59,8 @@ def find_p_values(scores: Floats, rotations: Ints) -> Floats:
     leads = np.zeros((len(orders), teams * measures))
     for rotation in range(teams):
         leads += (orders == rotation) @ np.roll(residuals, rotation, axis=1).reshape(matches, -1)
-    observed, largest = np.abs(leads[0]), np.abs(leads).max(axis=1)
+    observed = np.abs(leads[0])
+    largest = np.abs(leads).max(axis=1)
     return np.asarray((largest[:, None] >= observed - 1e-9).mean(axis=0).reshape(teams, measures))
 
 

@@ -26,13 +26,15 @@ class Skirmish:
     """A map, exported both ways up, and a limit on the game time of its matches."""
 
     def __init__(self, sheet: Sheet, seconds: int) -> None:
-        self.sheet, self.seconds = sheet, seconds
+        self.sheet = sheet
+        self.seconds = seconds
         transforms = {seating.transform for seating in rotate_seats(sheet, 1)}
         self._archives = {transform: _export(orient_map(sheet, transform)) for transform in transforms}
 
     def files(self, seating: Seating) -> dict[str, bytes]:
         """The contents of the game's configuration folder, by their paths in it."""
-        positions, teams = order_starts(self.sheet, self.sheet.starts, seating.transform), list(self.sheet.teams)
+        positions = order_starts(self.sheet, self.sheet.starts, seating.transform)
+        teams = list(self.sheet.teams)
         match = {
             "challenge": {"map": warzone2100.level_name(self.sheet), "maxPlayers": len(positions), **_RULES},
             "scripts": {"rules": "probe.js", "extra": "seat0.js"},

@@ -32,7 +32,8 @@ def watch_files(files: Callable[[], Sequence[Path]], stop: threading.Event, quie
                 states = {path: state_of(path) for path in files()}
                 # Two writes within one step of the file system's clock can leave the same state.
                 named = not _real_paths(list(states)).isdisjoint(Path(name) for _, name in events)
-                changed, seen = named or states != seen, states
+                changed = named or states != seen
+                seen = states
                 if changed or not events:
                     yield changed
                 if _folders(list(seen)) != folders:

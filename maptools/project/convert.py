@@ -171,19 +171,23 @@ def convert(
     """
     conversion = Conversion.prepare(blueprint, options or Options(), output)
     destination = conversion.destination(force=force, schematic=schematic)
-    reading = conversion.read(picture := conversion.picture())
+    picture = conversion.picture()
+    reading = conversion.read(picture)
     sheet = conversion.sheet(reading, picture)
     del picture  # a large one is hundreds of megabytes
     sheet = finish(sheet, conversion.options) if finish else refresh_textures(sheet)
     report = judge(sheet)
     shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
-    remarks, stored, also = conversion.remarks(reading, sheet), conversion.source.stored, {}
+    remarks = conversion.remarks(reading, sheet)
+    stored = conversion.source.stored
+    also = {}
     remarks += remarks_on_no_map_file(conversion.source, has_errors=not report.ok)
     if conversion.source.is_copy and output is None:
         remarks.append(advise_own_id(conversion.source, conversion.options))
     if save:
         source = conversion.to_save
-        stored, also = source.options, {source.map_file: encode_map_file(source)}
+        stored = source.options
+        also = {source.map_file: encode_map_file(source)}
         remarks = [*remarks, f"Saved the options in {source.map_file}."]
     write = report.ok or draft
     return destination.publish(sheet, report, write=write, remarks=remarks, overlay=shown, stored=stored, also=also)
@@ -199,7 +203,8 @@ def _settings(options: Options, game: Game) -> Settings:
 def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
     from maptools.render.overlays import OVERLAYS, doubt_overlay, make_overlay
 
-    if name.lower() not in (choices := ("doubt", *OVERLAYS)):
+    choices = ("doubt", *OVERLAYS)
+    if name.lower() not in choices:
         raise unknown("overlay", name, choices)
     if name.lower() == "doubt":
         return doubt_overlay(whole_map(reading.guessed, options))

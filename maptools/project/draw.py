@@ -28,7 +28,8 @@ def schematic(
     force: bool = False,
 ) -> Path:
     """Draw a sheet, a painting or a map file with its faults, and return where the picture is."""
-    source, sheet = Path(sheet_path), load_map(sheet_path, force=force)
+    source = Path(sheet_path)
+    sheet = load_map(sheet_path, force=force)
     sheet = sheet.cleared() if cleared else sheet
     home, inputs = locate_map(source, sheet)
     path = Path(output or (home.with_name(f"{home.stem}.3d.png") if view.lower() == "3d" else schematic_path_for(home)))

@@ -63,7 +63,8 @@ def export_map(
 
     `output` is the main file, or a folder. A sheet whose sources have changed is refused without `force`.
     """
-    engine, source = _target_named(target, size), Path(sheet_path)
+    engine = _target_named(target, size)
+    source = Path(sheet_path)
     options = Options(rules=rules, naval=True) if naval else Options(rules=rules)
     sheet = load_map(source, options, force=force)
     sheet_path, inputs = locate_map(source, sheet)
@@ -121,7 +122,8 @@ def _write_export(
 
 def _with_own_id(sheet: Sheet, path: Path) -> tuple[Sheet, list[str]]:
     """Exports are named by id. So a map that shares its id with one beside it goes by its sheet's file name instead."""
-    if (stem := normalise_text(path.stem)) != sheet.id and _shares_id(sheet, path):
+    stem = normalise_text(path.stem)
+    if stem != sheet.id and _shares_id(sheet, path):
         remark = f"It shares the id {sheet.id!r} with another map, so it is exported as {stem!r}."
         remark += f" Players see both as {sheet.name!r}, unless you change `name`." * (sheet.name != sheet.id)
         return sheet.with_fields(id=stem), [remark]
@@ -140,10 +142,13 @@ def _shares_id(sheet: Sheet, path: Path) -> bool:
 
 def download(sheet: Sheet, target: str, *, size: str | int | None = None) -> Download:
     """The export as one file, which is a zip of a folder if there are several."""
-    engine, stem = _target_named(target, size), file_stem(sheet)
-    if stops_export(report := judge(for_engine(sheet, engine.name))):
+    engine = _target_named(target, size)
+    stem = file_stem(sheet)
+    report = judge(for_engine(sheet, engine.name))
+    if stops_export(report):
         raise InputError(f"a map with errors is not exported ({report.verdict}). {report.errors[0].message}")
-    filename, link = engine.usual_stem(sheet) + engine.suffix, f"maps/{stem}.json"
+    filename = engine.usual_stem(sheet) + engine.suffix
+    link = f"maps/{stem}.json"
     bundle = engine.make(Request(sheet, filename, link, _text(size)))
     files = {name: sign_export(content) for name, content in bundle.files.items()}
     if engine.links:

@@ -19,7 +19,8 @@ from maptools.storage.state import state_folder
 def record_path(export: Path) -> Path | None:
     """Where the origin of a file is kept, until that file is replaced. None if there is no such file."""
     with suppress(InputError):  # the user has no home
-        if state := state_of(export):
+        state = state_of(export)
+        if state:
             return state_folder() / "exports" / "{}-{}-{}.json".format(*state)
     return None
 
@@ -29,7 +30,8 @@ def record_origin(export: Path, name: str, source: Path, replacing: Path | None)
 
     One link finds the map if the export alone is moved, and the other if both are moved together.
     """
-    if record := record_path(export):
+    record = record_path(export)
+    if record:
         origin = {"name": name.lower(), "links": [str(source.absolute()), relative_link(source, export.parent)]}
         with suppress(InputError):
             write_files(({replacing: None} if replacing else {}) | {record: json.dumps(origin).encode()})
@@ -43,7 +45,8 @@ def require_same_origin(export: Path, name: str, source: Path, inputs: Sequence[
     """
     others: list[Path] = []
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if (record := record_path(export)) and (origin := json.loads(record.read_bytes()))["name"] == name.lower():
+        record = record_path(export)
+        if record and (origin := json.loads(record.read_bytes()))["name"] == name.lower():
             others = [other for link in origin["links"] if (other := export.parent / link).is_file()]
     if others and not any(_is_among(other, inputs) or _is_among(source, _files_of(other)) for other in others):
         raise InputError(

@@ -84,7 +84,8 @@ def files_in(folder: Path) -> list[Path]:
 
 def open_map(source: Path | str, options: Options | None = None) -> MapSource:
     """The map that a painting or a map file stands for, with `options` over those of the file."""
-    source, options = Path(source), options or Options()
+    source = Path(source)
+    options = options or Options()
     if source.suffix.lower() == ".json":
         raise InputError(f"{source}: this is a sheet, not a painting; give the picture that it was made from")
     map_file = source if is_map_file(source) else map_file_for(source)
@@ -122,7 +123,8 @@ def _id_in(map_file: Path) -> str | None:
 
 def list_maps(folder: Path) -> list[Path]:
     """What `open_map` takes for each map in a folder: its map files, and paintings that have a sheet but none."""
-    listed, files = map_files_in(folder), files_in(folder)
+    listed = map_files_in(folder)
+    files = files_in(folder)
     taken = {_stem(path) for path in listed}
     for path in listed:
         with suppress(InputError):
@@ -136,7 +138,8 @@ def read_map_file(path: Path) -> tuple[Path | None, Options]:
     with error_context(path):
         values = read_toml(path, dict[str, Any])
         for key, value in values.items():
-            if key not in (keys := (PAINTING_KEY, *SPECS)):
+            keys = (PAINTING_KEY, *SPECS)
+            if key not in keys:
                 raise unknown("key", key, keys)
             if isinstance(value, str) and value and (key == PAINTING_KEY or SPECS[key].kind in (FILE, NAME_OR_FILE)):
                 is_name = key != PAINTING_KEY and SPECS[key].kind is NAME_OR_FILE and re.fullmatch(r"[\w-]+", value)
@@ -163,12 +166,15 @@ def encode_map_file(source: MapSource, template: MapSource | None = None) -> byt
     """
     from maptools.project.toml_edit import Editor, update_value
 
-    path, original = source.map_file, template or source
+    path = source.map_file
+    original = template or source
     with error_context(original.map_file):
         exists = original.stored is not None
         editor = Editor(read_text(original.map_file, MAX_SETTINGS_BYTES) if exists else "")
         line_end = "\r\n" if exists and b"\r\n" in original.map_file.read_bytes() else "\n"
-    stored, options, link = original.stored or Options(), source.options, relative_link(source.painting, path.parent)
+    stored = original.stored or Options()
+    options = source.options
+    link = relative_link(source.painting, path.parent)
     document = editor.document
     if template or relative_link(typed_path(path.parent, document.get(PAINTING_KEY, "")), path.parent) != link:
         document[PAINTING_KEY] = link
@@ -198,9 +204,11 @@ def _yielding_to_rules(stored: Options, options: Options) -> Options:
     """The map file's options, less the table entries that a rules file from the caller overrides."""
     if options.rules is None:
         return stored
-    winning, kept = with_rules_inlined(Options(rules=options.rules)), dict[str, Any]()
+    winning = with_rules_inlined(Options(rules=options.rules))
+    kept = dict[str, Any]()
     for name in RULE_TABLES:
-        own, theirs = getattr(stored, name) or {}, getattr(winning, name) or {}
+        own = getattr(stored, name) or {}
+        theirs = getattr(winning, name) or {}
         kept[name] = {key: value for key, value in own.items() if key not in theirs}
     return replace(stored, **kept)
 
@@ -210,7 +218,8 @@ def _painting_of(map_file: Path, named: Path | None, stored: Options) -> Path:
     was_renamed = named and normalise_text(named.stem) == stored.id and named.stem != _stem(map_file)
     if named is None or was_renamed:
         beside = [path for path in _pictures_in(map_file.parent) if path.stem == _stem(map_file)]
-        if len(beside := [path for path in beside if named is None or path.suffix == named.suffix]) == 1:
+        beside = [path for path in beside if named is None or path.suffix == named.suffix]
+        if len(beside) == 1:
             return beside[0]
     with error_context(f"{map_file}: `{PAINTING_KEY}`"):
         if named is None:

@@ -52,7 +52,8 @@ def mend(
     comparison: bool = True,
 ) -> Mended:
     """Write a mended copy, even if some errors are left. With `players`, starts and their oil are added first."""
-    require_new_blueprint(output := Path(output))
+    output = Path(output)
+    require_new_blueprint(output)
     original = Original.open(blueprint, options)
     comparison_path = output.with_name(f"{output.stem}.changes.png") if comparison else None
     if comparison_path:
@@ -67,9 +68,12 @@ def mend(
             trial = add_players(trial, players, teams)
             if teams and len(trial.sheet.starts) < players:  # the copy could not be converted with these teams
                 raise InputError(NO_ROOM.format(players))
-    trial = (mender := Mender(trial)).mend_all(trial)
-    copy, changes = original.repaint(trial.strokes, exact=False), describe_mending(before, trial).changes
-    report, remarks = judge(copy.sheet), list(copy.remarks)
+    mender = Mender(trial)
+    trial = mender.mend_all(trial)
+    copy = original.repaint(trial.strokes, exact=False)
+    changes = describe_mending(before, trial).changes
+    report = judge(copy.sheet)
+    remarks = list(copy.remarks)
     if players is not None and len(copy.sheet.starts) < players:
         remarks.append(NO_ROOM.format(players))
     elif any(finding.rule == "starts-too-few" for finding in report.errors):

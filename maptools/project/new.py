@@ -71,7 +71,8 @@ def new(
         from maptools.elevation.land_cover import CREDIT
         from maptools.repaint.real_ground_starter import ground_entries
 
-        cover, limits = Path(land_cover) if land_cover else None, conversion.settings.thresholds
+        cover = Path(land_cover) if land_cover else None
+        limits = conversion.settings.thresholds
         entries = ground_entries(players, side, conversion.elevation, options, conversion.palette, limits, cover)
         if cover and CREDIT not in (options.attribution or ""):
             options = options.updated(attribution="; ".join(filter(None, (options.attribution, CREDIT))))
@@ -80,9 +81,11 @@ def new(
     image = paint_entries(entries, conversion.palette)
     reading = conversion.read(as_picture(image))
     sheet = conversion.sheet(reading)
-    remarks, report = conversion.remarks(reading, sheet), judge(sheet)
+    remarks = conversion.remarks(reading, sheet)
+    report = judge(sheet)
     if not (report.ok or conversion.elevation):
-        if other := [error for error in report.errors if error.rule != "starts-too-close"]:
+        other = [error for error in report.errors if error.rule != "starts-too-close"]
+        if other:
             raise InputError(f"{blueprint}: a canvas with these options breaks `{other[0].rule}`: {other[0].message}")
         cramped = f"{players} starts are too close on {side} cells of {sheet.cell_m:g} m"
         larger = "--size or --metres-per-cell" if side < largest_side(game) else "--metres-per-cell, or fewer --players"
@@ -90,7 +93,8 @@ def new(
     if side < canvas_side(players, size):
         remarks.append(f"The map is kept to {side} cells a side, which is the most that {game.title} holds.")
     if not report.ok and (by_sea := judge(sheet, settings_for(sheet, naval=True))).ok:
-        options, report = replace(options, naval=True), by_sea
+        options = replace(options, naval=True)
+        report = by_sea
         remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")
     map_file = write_new_map(image, Path(blueprint), options) if report.ok or draft else None
     return Canvas(image.size, options, tuple(remarks), report, map_file)
@@ -121,13 +125,16 @@ def write_new_map(
         options = options.updated(id=own_id, seed=options.seed or options.id or like.painting.stem)
     source = open_map(path, options)
     if source.stored is not None:
-        if (other := read_map_file(source.map_file)[0]) and other.exists():
+        other = read_map_file(source.map_file)[0]
+        if other and other.exists():
             raise InputError(f"{source.map_file}: this is the map file of {other.name}; choose another name")
         if like:  # the copy must be read as the original is, so the old file keeps only its text options
             unset = [name for name, spec in SPECS.items() if spec.kind is not TEXT and name not in options.given]
-            source, like = open_map(path, options.updated(**dict.fromkeys(unset))), None
+            source = open_map(path, options.updated(**dict.fromkeys(unset)))
+            like = None
     if not isinstance(image, bytes):
-        image.save(buffer := io.BytesIO(), "PNG")
+        buffer = io.BytesIO()
+        image.save(buffer, "PNG")
         image = buffer.getvalue()
     write_files({**(also or {}), source.map_file: encode_map_file(source, template=like), path: image})
     return source.map_file

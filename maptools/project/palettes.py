@@ -52,7 +52,8 @@ def describe_close_colours(palette: Palette) -> str:
     apart = np.linalg.norm(places[:, None] - places, axis=-1)
     pairs = sorted(np.argwhere(np.triu(apart < PIN_TOLERANCE, 1)).tolist(), key=lambda pair: apart[*pair])
     listed = [f"{entries[one].name} and {entries[other].name}" for one, other in pairs[:MAX_CLOSE_PAIRS]]
-    if more := len(pairs) - len(listed):
+    more = len(pairs) - len(listed)
+    if more:
         listed.append(plural(more, "more pair"))
     advice = "Change one colour of each pair, or use a hard pencil."
     return f"Too alike for a soft brush or a JPEG: {'; '.join(listed)}. {advice}" if listed else ""

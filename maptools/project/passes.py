@@ -147,7 +147,8 @@ def dress(
     progress: Progress | None = None,
 ) -> PassOutcome:
     """Scatter props, mirrored as the map is unless `mirror` is "none"."""
-    mode, given = parse_prop_mirror(mirror), Options(seed=seed)
+    mode = parse_prop_mirror(mirror)
+    given = Options(seed=seed)
 
     def make_pass(stored: Options) -> Pass:
         return Dress(mirror=mode, seed=given.over(stored).seed)

@@ -21,7 +21,9 @@ from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge
 from maptools.sheet.model import Sheet
 
-MAX_MATCHES, MAX_MINUTES, MAX_JOBS = 1000, 240, 1000
+MAX_MATCHES = 1000
+MAX_MINUTES = 240
+MAX_JOBS = 1000
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,12 @@ def run_playtest(
     for name, (value, most) in limits.items():
         if not isinstance(value, int) or not 1 <= value <= most:
             raise InputError(f"--{name} must be a whole number from 1 to {most}, and is {value!r}")
-    game, source = find_engine(engine), Path(path)
+    game = find_engine(engine)
+    source = Path(path)
     sheet = load_map(source, force=force)
     with error_context(source):
-        if stops_export(report := judge(for_engine(sheet, ENGINE))):
+        report = judge(for_engine(sheet, ENGINE))
+        if stops_export(report):
             return Playtest(sheet, report)
         skirmish = Skirmish(sheet, minutes * 60)
         if len(sheet.teams) < 2:

@@ -52,7 +52,9 @@ class Destination:
                 f"{path}: a sheet is one JSON file, and no folder or picture; give -o a name that ends in .json"
             )
         require_outside_worlds(path)
-        self.path, self._inputs, self._force = path, inputs, force
+        self.path = path
+        self._inputs = inputs
+        self._force = force
         self.schematic_path = schematic_path_for(path) if schematic else None
         self.earlier: Sheet | None = None
         self._checked_state = state_of(self.path) if in_place else None
@@ -81,12 +83,14 @@ class Destination:
             _written[self.path] = sheet
         if write and self.earlier:
             remarks = [*remarks, *describe_changes(self.earlier, sheet)]
-            if dropped := [name for name in self.earlier.provenance.passes if name not in sheet.provenance.passes]:
+            dropped = [name for name in self.earlier.provenance.passes if name not in sheet.provenance.passes]
+            if dropped:
                 remarks.append(f"Dropped the passes that the earlier sheet had: {', '.join(dropped)}.")
         return Outcome(sheet, report, self.path if write else None, self.schematic_path, tuple(remarks))
 
     def _check(self) -> None:
-        if (state := state_of(self.path)) != self._checked_state:
+        state = state_of(self.path)
+        if state != self._checked_state:
             found = require_replaceable_sheet(
                 self.path, inputs=self._inputs, force=self._force, likely=_written.get(self.path)
             )

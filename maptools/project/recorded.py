@@ -96,9 +96,11 @@ def require_no_option_dropped(earlier: Sheet, sheet_path: Path, source: MapSourc
     if source.stored is not None or not is_from_a_painting(earlier):
         return
     given = source.options
-    if not (dropped := _dropped(_kept(earlier, sheet_path, given), given, map_id)):
+    dropped = _dropped(_kept(earlier, sheet_path, given), given, map_id)
+    if not dropped:
         return
-    if tables := [flag_for(name) for name in SCENARIO_KEYS if name in dropped]:
+    tables = [flag_for(name) for name in SCENARIO_KEYS if name in dropped]
+    if tables:
         raise InputError(
             f"{sheet_path}: this was made with a map file that had {', '.join(tables)}, so nothing was written. "
             f"Put {source.map_file.name} back beside the painting, or use --force to drop the scenario"
@@ -129,7 +131,8 @@ def _kept(earlier: Sheet, sheet_path: Path, given: Options, *folders: Path) -> O
 
 
 def _dropped(kept: Options, given: Options, map_id: str) -> OptionsRecord:
-    same, now = record_options(kept), record_options(given.updated(id=map_id))
+    same = record_options(kept)
+    now = record_options(given.updated(id=map_id))
     return {name: value for name, value in same.items() if value != now.get(name) and name not in given.given}
 
 
@@ -145,7 +148,8 @@ def describe_changes(earlier: Sheet, sheet: Sheet) -> list[str]:
     if not (is_from_a_painting(earlier) and is_from_a_painting(sheet)):
         return []
     try:
-        before, after = record_options(options_of(earlier)), record_options(options_of(sheet))
+        before = record_options(options_of(earlier))
+        after = record_options(options_of(sheet))
     except InputError:  # a record that was edited says nothing
         return []
     changes = [
@@ -189,7 +193,8 @@ def _find_elevation(recorded: SourceFile | None, folders: Iterable[Path]) -> Pat
 def _older_record(sheet: Sheet) -> dict[str, Any]:
     """A sheet of version 0.1 records four options. The rest are read from its fields."""
     made = sheet.provenance
-    palette, heights = made.options.get("palette", "default"), made.options.get("heights")
+    palette = made.options.get("palette", "default")
+    heights = made.options.get("heights")
     usual = msgspec.to_builtins(Thresholds())
     values = {
         "name": sheet.name,

@@ -91,15 +91,19 @@ class Original:
         Soft paint is read by what is round it, so strokes can tip a doubtful cell elsewhere. Tipped cells are set to
         their key colours, round after round, until none is left or, unless `exact`, until those left do no harm.
         """
-        conversion, picture, planned = self.conversion, self.picture, Trial(self.canvas, strokes)
+        conversion = self.conversion
+        picture = self.picture
+        planned = Trial(self.canvas, strokes)
         wanted = planned.reading.entries
-        if not (changed := wanted != self.reading.entries).any():
+        changed = wanted != self.reading.entries
+        if not changed.any():
             return Copy(picture, planned.sheet, ())
         clean = stored = as_picture(paint_entries(wanted, conversion.palette)).pixels
         if picture.profile and is_profile_meant(picture.pixels, picture.profile, key_of(conversion.palette)):
             stored = from_srgb(clean, picture.profile)
         stored = resize_nearest(stored, picture.pixels.shape)
-        stroked, hardened = self._stroked_pixels(wanted), np.zeros_like(changed)
+        stroked = self._stroked_pixels(wanted)
+        hardened = np.zeros_like(changed)
         for rounds_left in reversed(range(MAX_HARDENINGS)):
             painted = stroked | resize_nearest(hardened, stroked.shape)
             copy = Picture(np.where(painted[..., None], stored, picture.pixels), picture.profile)
@@ -112,7 +116,9 @@ class Original:
             hardened |= tipped | dilate(tipped & (hardened | changed), corners=True)
         else:
             copy = Picture(resize_nearest(clean, stroked.shape))
-            actual, hardened, tipped = self._trial_of(copy), ~changed, np.zeros_like(changed)
+            actual = self._trial_of(copy)
+            hardened = ~changed
+            tipped = np.zeros_like(changed)
         remarks = {
             "Set {} of soft paint to key colours, so that they read as they did.": hardened & ~changed,
             "In the copy, {} of soft paint read differently than in the original, which breaks no rule.": tipped,
@@ -126,8 +132,11 @@ class Original:
 
     def _stroked_pixels(self, wanted: Codes) -> Mask:
         """The pixels of the changed cells. In larger art a dot spills over its cells, and stays or goes as a whole."""
-        palette, pixels, old = self.conversion.palette, self.picture.pixels, self.reading.entries
-        stroked, was_dot = resize_nearest(wanted != old, pixels.shape), palette.is_dot.take(old)
+        palette = self.conversion.palette
+        pixels = self.picture.pixels
+        old = self.reading.entries
+        stroked = resize_nearest(wanted != old, pixels.shape)
+        was_dot = palette.is_dot.take(old)
         if stroked.shape != old.shape:
             kept, erased = (dilate(was_dot & same, corners=True) for same in (wanted == old, wanted != old))
             spill = resize_nearest((kept ^ erased) & ~was_dot & ~palette.is_dot.take(wanted), pixels.shape)
@@ -137,7 +146,8 @@ class Original:
 
     def write(self, copy: Copy, output: Path, also: Mapping[Path, bytes] | None = None) -> Path:
         """`write_new_map`, with the original's options. A PNG with no stroke is copied byte for byte."""
-        pixels, source = copy.picture.pixels, self.conversion.source
+        pixels = copy.picture.pixels
+        source = self.conversion.source
         image: Image.Image | bytes
         if copy.picture is self.picture and self.picture.format == "PNG":
             with error_context(source.painting):

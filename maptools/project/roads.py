@@ -31,7 +31,8 @@ class Proposal:
 
 
 def propose_roads(blueprint: Path | str, output: Path | str, options: Options | None = None) -> Proposal:
-    require_new_blueprint(output := Path(output))
+    output = Path(output)
+    require_new_blueprint(output)
     original = Original.open(blueprint, options)
     with error_context(blueprint):
         road = original.conversion.palette.index(Kind.PAINT, "road")

@@ -52,7 +52,8 @@ def describe_option_file(option: str, path: Path, palette: Palette) -> SourceFil
     files = {"game": games, "palette": [file for file in palette.inputs if file not in games]}.get(option, [path])
     name = normalise_text(path.name) or ""
     if option == "heights":
-        name, files = "", heights_files(path)
+        name = ""
+        files = heights_files(path)
     return SourceFile(name, digest_files(file for file in files if file.is_file() and not _is_bundled(file)))
 
 
@@ -65,7 +66,8 @@ def find_sources(sheet: Sheet, sheet_path: Path) -> list[Path]:
 
 def changed_sources(sheet: Sheet, sheet_path: Path) -> list[str]:
     """The names of the files that have changed since the sheet was made from them. A lost file has not changed."""
-    source, changed = _find_map(sheet, sheet_path), []
+    source = _find_map(sheet, sheet_path)
+    changed = []
     for key, recorded in sheet.provenance.sources.items():
         paths = _candidates(key, sheet, sheet_path, source)
         if paths and not any(_digest_now(key, path, sheet) == recorded.digest for path in paths):
@@ -77,7 +79,8 @@ def changed_sources(sheet: Sheet, sheet_path: Path) -> list[str]:
 
 def stored_options(sheet: Sheet, sheet_path: Path) -> tuple[Options | None, bool]:
     """What the sheet's map file says, if it has one, and whether the sheet is up to date with that."""
-    if (source := _find_map(sheet, sheet_path)) is None:
+    source = _find_map(sheet, sheet_path)
+    if source is None:
         return None, False
     return source.stored or open_map(source.map_file).stored, _is_up_to_date(sheet, sheet_path, source)
 
@@ -122,7 +125,8 @@ def _find_map(sheet: Sheet, sheet_path: Path) -> MapSource | None:
 
     Of several, one that the sheet is up to date with comes first. `stored` is None if the file can no longer be read.
     """
-    if (painting := sheet.provenance.sources.get(PAINTING)) is None:
+    painting = sheet.provenance.sources.get(PAINTING)
+    if painting is None:
         return None
     folders = _folders(sheet_path)
     paintings = next(filter(None, (find_named(painting.name, [folder]) for folder in folders)), [])
@@ -155,7 +159,8 @@ def _maps_in(folders: Iterable[Path]) -> Iterator[MapSource]:
 
 def _candidates(key: str, sheet: Sheet, sheet_path: Path, source: MapSource | None) -> list[Path]:
     """Where a recorded file may be: where the map file says, or else in the nearest folder that has that name."""
-    name, folders = sheet.provenance.sources[key].name, _folders(sheet_path)
+    name = sheet.provenance.sources[key].name
+    folders = _folders(sheet_path)
     named = source and (source.painting if key == PAINTING else getattr(source.options, key, None))
     if isinstance(named, Path) and name in ("", normalise_text(named.name)) and named.is_file():
         return [named]

@@ -29,7 +29,8 @@ class Editor:
 
     def text(self) -> str:
         top, *sections = (section.rstrip("\n") + "\n" for section in _split_sections(tomlkit.dumps(self.document)))
-        numbered, place = [], -1
+        numbered = []
+        place = -1
         for section in sections:
             tag = re.search(f"^{_TAG}(\\d+)\n", section, re.MULTILINE)
             place = int(tag[1]) if tag else place  # a new section follows the one that tomlkit put it after
@@ -42,18 +43,21 @@ class Editor:
     def _join(self, top: str, sections: Sequence[tuple[int, bool, str]]) -> str:
         """The comments above a deleted section go to the next one, since they may be about both."""
         staying = {number for number, is_old, _ in sections if is_old} | {len(self._comments) - 1}
-        above, waiting = {}, ""
+        above = {}
+        waiting = ""
         for number, comments in enumerate(self._comments):
             waiting += comments if number in staying or comments.strip() else ""
             if number in staying:
-                above[number], waiting = waiting, ""
+                above[number] = waiting
+                waiting = ""
         parts = ((above[number] if is_old else "\n") + section for number, is_old, section in sections)
         return top + "".join(parts) + above[len(self._comments) - 1]
 
 
 def _split_sections(text: str) -> list[str]:
     """The text before the first heading, and then from each heading to the next."""
-    starts, depth = [0], 0
+    starts = [0]
+    depth = 0
     for token in _TOKEN.finditer(text):
         if token[0] == "[" and not depth:
             line_start = text.rfind("\n", 0, token.start()) + 1

@@ -24,7 +24,9 @@ from maptools.world.documents import SCHEMATIC, SHEET, SeaLevels
 from maptools.world.layout import read_layout
 from maptools.world.package import package_files
 
-JOIN_COLOUR, JOIN_OPACITY, LABEL_COLOUR = (255, 255, 255), 56, (255, 255, 255)
+JOIN_COLOUR = 255, 255, 255
+JOIN_OPACITY = 56
+LABEL_COLOUR = 255, 255, 255
 LABEL_INSET_SHARE = 0.03
 
 
@@ -41,10 +43,12 @@ class BuiltWorld:
 
 
 def build_world(layout: Path | str, output: Path | str) -> BuiltWorld:
-    layout, output = Path(layout), Path(output)
+    layout = Path(layout)
+    output = Path(output)
     require_new(output, "a folder")
     with error_context(layout):
-        world = assemble_world(entries := read_layout(layout), layout.parent, normalise_text(layout.stem) or "world")
+        entries = read_layout(layout)
+        world = assemble_world(entries, layout.parent, normalise_text(layout.stem) or "world")
         files = package_files(world, sign_png(draw_schematic(world.view, world.report, _sources_overlay(world))))
         # Staleness depends on the folder, so it is no finding: the same sheets must give the same package.
         paths = {source.id: source.path(layout.parent) for source in entries.sources}
@@ -62,11 +66,13 @@ def _publish(files: Mapping[str, bytes], output: Path) -> None:
     """Write a hidden folder beside the output, check what reached the disk, and give it its name in one step."""
     with error_context(output):
         output.parent.mkdir(parents=True, exist_ok=True)
-        (stage := staging_path(output)).mkdir()
+        stage = staging_path(output)
+        stage.mkdir()
     try:
         with error_context(output):
             write_files({stage / name: data for name, data in files.items()})
-            if errors := check_package(stage).errors:
+            errors = check_package(stage).errors
+            if errors:
                 raise InputError(f"the package failed its own check, so it was not published: {errors[0].message}")
         require_new(output, "a folder")
         with error_context(output):
@@ -77,7 +83,8 @@ def _publish(files: Mapping[str, bytes], output: Path) -> None:
 
 def _sources_overlay(world: World) -> Overlay:
     """The joins and each source's name. With several sea levels the map hides true heights, so the joins show them."""
-    plan, labels = world.plan, []
+    plan = world.plan
+    labels = []
     for source, levels in zip(plan.sources, plan.sea_levels, strict=True):
         ys, xs = plan.window_of(source)
         place = ((xs.start + xs.stop - 1) / 2, ys.start + max(plan.shape) * LABEL_INSET_SHARE)

@@ -11,8 +11,12 @@ from maptools.render.schematic import fit_text
 from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
 
-PLAN_PX, MIN_PANEL_PX = 680, 340
-MARGIN_PX, TOP_PX, LINE_PX, RING_PX = 20, 52, 26, 22
+PLAN_PX = 680
+MIN_PANEL_PX = 340
+MARGIN_PX = 20
+TOP_PX = 52
+LINE_PX = 26
+RING_PX = 22
 MAX_MARKS = 24
 
 
@@ -20,17 +24,17 @@ def draw_comparison(
     before: Sheet, report_before: Report, after: Sheet, report: Report, marks: Sequence[tuple[Cell, str]]
 ) -> Image.Image:
     """Both plans with their findings ringed. Each mark is a cell of the second, and a line of text for the list."""
-    scale, listed = max(round(PLAN_PX / max(before.shape)), 1), marks[:MAX_MARKS]
-    panel, list_y = max(before.width * scale, MIN_PANEL_PX), TOP_PX + before.height * scale + MARGIN_PX
+    scale = max(round(PLAN_PX / max(before.shape)), 1)
+    listed = marks[:MAX_MARKS]
+    panel = max(before.width * scale, MIN_PANEL_PX)
+    list_y = TOP_PX + before.height * scale + MARGIN_PX
     lines = [text for _, text in listed] + [f"and {len(marks) - len(listed)} more"] * (len(marks) > len(listed))
     page = Image.new("RGB", (2 * panel + 3 * MARGIN_PX, list_y + LINE_PX * len(lines) + 8 * bool(lines)), style.PAPER)
     pen = ImageDraw.Draw(page)
     for side, (title, sheet, found) in enumerate((("Before", before, report_before), ("After", after, report))):
         faults = [finding for finding in found.findings if finding.severity is not Severity.NOTE]
-        plan, left = (
-            draw_plan(sheet, scale, unreached_land(sheet), faults[:MAX_MARKS]),
-            MARGIN_PX + side * (panel + MARGIN_PX),
-        )
+        plan = draw_plan(sheet, scale, unreached_land(sheet), faults[:MAX_MARKS])
+        left = MARGIN_PX + side * (panel + MARGIN_PX)
         for number, (cell, _) in reversed(list(enumerate(listed, 1))) if side else ():
             middle = (cell[0] + 0.5) * scale, (cell[1] + 0.5) * scale
             markers.draw_numbered_ring(plan, middle, max(RING_PX, 3 * scale), number, style.GOOD)

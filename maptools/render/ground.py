@@ -16,9 +16,12 @@ from maptools.sheet.tiles import Tile
 Colours = NDArray[np.float32]
 DARKEST_DEPTH_M = 30
 HATCHING_PERIOD_PX = 24
-HATCHING_ALPHA, VERGE_ALPHA, BARRIER_ALPHA = 58, 60, 120
+HATCHING_ALPHA = 58
+VERGE_ALPHA = 60
+BARRIER_ALPHA = 120
 # How much of a step's own colour shows on bare ground, and on woods, roads and the like.
-STEP_TINT, FEATURE_STEP_TINT = 0.62, 0.22
+STEP_TINT = 0.62
+FEATURE_STEP_TINT = 0.22
 
 
 class Hatching(IntFlag):
@@ -86,13 +89,15 @@ def open_water(sheet: Sheet) -> Mask:
 
 
 def mix_colours(first: Rgb, second: Rgb, share: NDArray[np.floating]) -> Colours:
-    low, high = np.array(first, np.float32), np.array(second, np.float32)
+    low = np.array(first, np.float32)
+    high = np.array(second, np.float32)
     return np.asarray(low + (high - low) * share[..., None], np.float32)
 
 
 def daylight(sheet: Sheet) -> Colours:
     """Brightness for each cell: lit from the top left, with higher ground a little paler."""
-    ground, levels = sheet.game.ground, np.maximum(sheet.levels.astype(np.float32), 0)
+    ground = sheet.game.ground
+    levels = np.maximum(sheet.levels.astype(np.float32), 0)
     light = _facing(levels, sheet.tiles == Tile.CLIFF, ground.max_slope)
     light *= 0.42 / (0.7 + abs(light))
     # A step has its own tone, so only the height above it counts here.
@@ -123,7 +128,8 @@ def hatchings(sheet: Sheet) -> Codes:
 
 
 def draw_ground(sheet: Sheet, scale: int, dimmed: Mask) -> Image.Image:
-    colours, high = ground_colours(sheet), (sheet.steps > 0) & sheet.drivable
+    colours = ground_colours(sheet)
+    high = (sheet.steps > 0) & sheet.drivable
     colours[high] = tint_steps(colours[high], sheet.terrain[high], sheet.steps[high], sheet.game)
     colours *= daylight(sheet)[..., None]
     colours[dimmed] = dim(colours[dimmed])

@@ -38,7 +38,8 @@ class Row(NamedTuple):
 
 def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict[str, list[Row]]:
     sections = {overlay.title: [Row(_swatch(colour), label) for colour, label in overlay.key]} if overlay else {}
-    domain, families = overlay.domain.lower() if overlay else "ground", sorted(set(map(family_of, sheet.props)))
+    domain = overlay.domain.lower() if overlay else "ground"
+    families = sorted(set(map(family_of, sheet.props)))
     crosses = sheet.game.mover(domain).crosses
     crossed = sheet.game.mask(sheet.terrain, *crosses) & bool(crosses)
     sections |= {
@@ -54,7 +55,8 @@ def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict
         level = sheet.drivable & ~sheet.barricaded
         covers = {"Steps": level, "Ground": level, "Barriers": ~level}
         sections |= {title: [] for title, cells in covers.items() if overlay.wash[..., 3][cells].all()}
-    if (mirror := declared_mirror(sheet)) is not Symmetry.NONE:
+    mirror = declared_mirror(sheet)
+    if mirror is not Symmetry.NONE:
         seam = _swatch(style.PAPER)
         for x in (0, 11, 22):
             ImageDraw.Draw(seam).line((x, 9, x + 5, 9), style.WHITE)
@@ -63,11 +65,13 @@ def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict
 
 
 def _pins(sheet: Sheet) -> list[Row]:
-    colours, rows = style.team_colours(sheet), []
+    colours = style.team_colours(sheet)
+    rows = []
     for team, starts in sheet.teams.items():
         players = ", ".join(str(start.player) for start in starts)
         label = f"start {players}" if len(starts) == 1 else f"team {team}: {players}"
-        if factions := dict.fromkeys(filter(None, (sheet.factions.get(start.player) for start in starts))):
+        factions = dict.fromkeys(filter(None, (sheet.factions.get(start.player) for start in starts)))
+        if factions:
             label += f", {', '.join(factions)}"
         rows.append(Row(markers.badge(str(starts[0].player), colours[team], 8), label))
     if len(rows) > len(style.TEAMS):
@@ -81,7 +85,9 @@ def _pins(sheet: Sheet) -> list[Row]:
 
 def _steps(sheet: Sheet) -> list[Row]:
     """From the top down."""
-    game, rows, level = sheet.game, [], sheet.drivable & ~sheet.ramps
+    game = sheet.game
+    rows = []
+    level = sheet.drivable & ~sheet.ramps
     for step in np.flatnonzero(np.bincount(sheet.steps[level]))[::-1].tolist() if sheet.steps.any() else ():
         label = f"{game.step_name(step)}, {step * game.ground.step_levels * sheet.cell_m:.0f} m up" if step else "plain"
         rows.append(Row(_plain_swatch(_usual_tone(sheet, level & (sheet.steps == step))), label))
@@ -124,7 +130,8 @@ def _barriers(sheet: Sheet, barred: Mask) -> list[Row]:
 
 def _terrain_rows(sheet: Sheet, where: Mask, domain: str | None = None) -> list[Row]:
     """`domain` is the mover that can enter these cells, if they are no barrier."""
-    game, present = sheet.game, np.bincount(sheet.terrain[where], minlength=256)
+    game = sheet.game
+    present = np.bincount(sheet.terrain[where], minlength=256)
     return [
         Row(_swatch(game.look(name), hatching_of(game, name)), _label(game, name, domain))
         for code, name in game.names.items()

@@ -15,12 +15,14 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 
 USUAL_SIDE_CELLS = 128  # on a larger map markers grow, so as to be seen when all of it is
-UNIT_SCALE, FENCE_CELLS = 1.4, 0.5
+UNIT_SCALE = 1.4
+FENCE_CELLS = 0.5
 
 
 def place_markers(sheet: Sheet, ground: GroundMesh) -> tuple[list[Figure], dict[str, Model]]:
     """The figures, and their models by name."""
-    size, colours = max(max(sheet.shape) / USUAL_SIDE_CELLS, 1), player_colours(sheet)
+    size = max(max(sheet.shape) / USUAL_SIDE_CELLS, 1)
+    colours = player_colours(sheet)
     wanted: list[tuple[Callable[[str], Model], str, Start | Item, float, float]] = [
         *((start_model, hex_colour(colours[start.player]), start, 0.0, size) for start in sheet.starts),
         *((pin_model, sheet.game.object_type(pin.type).look, pin, 0.0, size) for pin in sheet.pins),
@@ -29,7 +31,8 @@ def place_markers(sheet: Sheet, ground: GroundMesh) -> tuple[list[Figure], dict[
             for unit in sheet.units
         ),
     ]
-    figures, models = [], {}
+    figures = []
+    models = {}
     for make, colour, thing, yaw_deg, scale in wanted:
         name = f"{make.__name__.removesuffix('_model').title()} marker {colour}"
         if name not in models:
@@ -37,7 +40,8 @@ def place_markers(sheet: Sheet, ground: GroundMesh) -> tuple[list[Figure], dict[
         figures.append(Figure(name, thing.x, thing.y, yaw_deg, scale))
     roles = role_colours(sheet)
     for number, zone in enumerate(sheet.zones, 1):
-        if border := zone_border(zone, sheet):
+        border = zone_border(zone, sheet)
+        if border:
             xs, ys = np.array([*border, border[0]]).T
             levels = ground.levels_at(xs, ys)
             foot = np.stack([xs - xs[0], np.maximum(levels, 0) - levels[0], ys - ys[0]], axis=1)

@@ -83,7 +83,8 @@ def fault_badge(number: int, colour: Rgb) -> Image.Image:
 def draw_numbered_ring(
     image: Image.Image, middle: tuple[float, float], radius: float, number: int, colour: Rgb
 ) -> None:
-    (x, y), pen = middle, ImageDraw.Draw(image)
+    x, y = middle
+    pen = ImageDraw.Draw(image)
     for ink, reach, width in ((style.SHADOW, radius + 1, 5), (colour, radius, 3)):
         pen.ellipse((x - reach, y - reach, x + reach, y + reach), None, ink, width)
     put(image, fault_badge(number, colour), min(x + 0.75 * radius, image.width - 12), max(y - 0.75 * radius, 12))

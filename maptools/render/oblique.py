@@ -25,25 +25,39 @@ from maptools.scene.overview import overview_of
 from maptools.scene.surface import FineSurface, lattice_within
 from maptools.sheet.model import Sheet
 
-WIDTH_PX, MARGIN_PX, TITLE_PX, OVERSAMPLING = 1400, 30, 84, 2
+WIDTH_PX = 1400
+MARGIN_PX = 30
+TITLE_PX = 84
+OVERSAMPLING = 2
 # A large map takes longer over its cells, so it gets fewer samples.
-SAMPLES, LARGE_MAP_SAMPLES, LARGE_MAP_CELLS = 1_100_000, 700_000, 400**2
-TURN_DEG, PITCH = 24, math.radians(38)
-PLINTH_PX, POLE_PX, STRIP_PX = 22, 22, 128
+SAMPLES = 1_100_000
+LARGE_MAP_SAMPLES = 700_000
+LARGE_MAP_CELLS = 400**2
+TURN_DEG = 24
+PITCH = math.radians(38)
+PLINTH_PX = 22
+POLE_PX = 22
+STRIP_PX = 128
 # The cut sides of the map, from the top down, and how much light the south and the east side get.
 PLINTH_COLOURS = (rgb("#3f3228"), rgb("#75604b"), rgb("#655241"), rgb("#705c49"), rgb("#54453a"))
-PLINTH_DEPTHS_PX, PLINTH_LIGHT = (0, 5, 22, 34, 240), (0.9, 0.58)
-KEY_WIDTH_PX, KEY_ROW_PX, MAX_KEY_ROWS = 200, 22, 9
+PLINTH_DEPTHS_PX = 0, 5, 22, 34, 240
+PLINTH_LIGHT = 0.9, 0.58
+KEY_WIDTH_PX = 200
+KEY_ROW_PX = 22
+MAX_KEY_ROWS = 9
 MAX_RELIEF_SHARE = 0.4
-MIN_FIGURE_PX, YAW_STEP_DEG = 3 * OVERSAMPLING, 30
+MIN_FIGURE_PX = 3 * OVERSAMPLING
+YAW_STEP_DEG = 30
 
 
 class _Camera:
     """Maps cells to the oversampled picture. Depth counts rows of level ground from its far corner."""
 
     def __init__(self, sheet: Sheet, levels: Field) -> None:
-        cos, sin = math.cos(math.radians(TURN_DEG)), math.sin(math.radians(TURN_DEG))
-        across, along = sheet.width * cos + sheet.height * sin, sheet.width * sin + sheet.height * cos
+        cos = math.cos(math.radians(TURN_DEG))
+        sin = math.sin(math.radians(TURN_DEG))
+        across = sheet.width * cos + sheet.height * sin
+        along = sheet.width * sin + sheet.height * cos
         self.cell_px = (WIDTH_PX - 2 * MARGIN_PX) * OVERSAMPLING / max(across, along * 0.8)
         self.size = math.ceil(across * self.cell_px), math.ceil(along * self.cell_px * math.sin(PITCH))
         self.floor = float(levels.min())
@@ -81,7 +95,8 @@ def draw_oblique(whole: Sheet) -> Image.Image:
     surface = FineSurface(
         sheet, lattice_within(sheet, LARGE_MAP_SAMPLES if sheet.tiles.size > LARGE_MAP_CELLS else SAMPLES)
     )
-    scenery, levels = place_scenery(sheet, surface.noise), surface.visible_levels
+    scenery = place_scenery(sheet, surface.noise)
+    levels = surface.visible_levels
     camera = _Camera(sheet, levels)
     ground = _draw_ground(camera, levels, lit_ground(surface, scenery))
     _draw_figures(scenery, camera, ground)
@@ -98,7 +113,8 @@ def draw_oblique(whole: Sheet) -> Image.Image:
     draw_zones(page, sheet, project)
     draw_units(page, sheet, project, 7, turn_deg=TURN_DEG)
     _draw_key(page, [*unit_key(sheet), *zone_key(sheet, (20, 14))])
-    pen, colours = ImageDraw.Draw(page), style.team_colours(sheet)
+    pen = ImageDraw.Draw(page)
+    colours = style.team_colours(sheet)
     pins: list[tuple[Pin, Image.Image, int]] = [
         (item, markers.pin_symbol(sheet.game.object_type(item.type), 7), POLE_PX // 2) for item in sheet.pins
     ]
@@ -113,7 +129,8 @@ def draw_oblique(whole: Sheet) -> Image.Image:
 
 def _draw_key(page: Image.Image, rows: list[tuple[Image.Image, str]]) -> None:
     """In the top-right corner, which the turned map leaves free."""
-    pen, left = ImageDraw.Draw(page), WIDTH_PX - KEY_WIDTH_PX
+    pen = ImageDraw.Draw(page)
+    left = WIDTH_PX - KEY_WIDTH_PX
     for index, (symbol, label) in enumerate(rows[:MAX_KEY_ROWS]):
         y = MARGIN_PX + index * KEY_ROW_PX
         if index == MAX_KEY_ROWS - 1 and len(rows) > MAX_KEY_ROWS:
@@ -125,17 +142,21 @@ def _draw_key(page: Image.Image, rows: list[tuple[Image.Image, str]]) -> None:
 
 def _draw_ground(camera: _Camera, levels: Field, lit: Image.Image) -> _GroundView:
     lift = camera.turned(Image.fromarray((levels - np.float32(camera.floor)) * np.float32(camera.level_px)), -1)
-    on_map, (depth_count, width) = lift >= 0, lift.shape
+    on_map = lift >= 0
+    depth_count, width = lift.shape
     rows = np.arange(depth_count, dtype=np.int16)[:, None] - (lift + 0.5).astype(np.int16)
     shift = OVERSAMPLING * POLE_PX - int(rows.min(where=on_map, initial=depth_count))
     rows += shift
     front = np.where(on_map.any(axis=0), depth_count - 1 - on_map[::-1].argmax(axis=0), 0)
-    edge, foot = rows[front, np.arange(width)], (front + shift + OVERSAMPLING * PLINTH_PX) * on_map.any(axis=0)
+    edge = rows[front, np.arange(width)]
+    foot = (front + shift + OVERSAMPLING * PLINTH_PX) * on_map.any(axis=0)
     height = max(int(foot.max()), 1)
 
     colours = camera.turned(lit.convert("RGBX"), 0).view(np.uint32).ravel()
-    pixels, depths = np.empty((height, width), np.uint32), np.empty((height, width), np.int16)
-    plinth, paper = _plinth(height), _packed(np.array(style.PAPER))
+    pixels = np.empty((height, width), np.uint32)
+    depths = np.empty((height, width), np.int16)
+    plinth = _plinth(height)
+    paper = _packed(np.array(style.PAPER))
     down = np.arange(height, dtype=np.int32)[:, None]
     for first in range(0, width, STRIP_PX):  # in strips that fit the processor's cache
         strip = np.s_[first : first + STRIP_PX]
@@ -168,7 +189,8 @@ def _draw_figures(scenery: Scenery, camera: _Camera, ground: _GroundView) -> Non
     """From far to near, each less the pixels in which nearer ground hides it."""
     figures = scenery.figures
     columns, depths = camera.place(np.array([(figure.x, figure.y) for figure in figures]))
-    rows, cell_px = ground.rows[depths, columns], max(camera.cell_px, MIN_FIGURE_PX)
+    rows = ground.rows[depths, columns]
+    cell_px = max(camera.cell_px, MIN_FIGURE_PX)
     sprites: dict[tuple[str, int, int], tuple[Image.Image, int, int]] = {}
     places = zip(depths.tolist(), columns.tolist(), rows.tolist(), figures, strict=True)
     for depth, column, row, (model, _, _, yaw_deg, scale) in sorted(places):
@@ -178,7 +200,9 @@ def _draw_figures(scenery: Scenery, camera: _Camera, ground: _GroundView) -> Non
         if key not in sprites:
             sprites[key] = _sprite(scenery.models[model], *key[1:])
         sprite, left, top = sprites[key]
-        mask, left, top = sprite, left + column, top + row
+        mask = sprite
+        left = left + column
+        top = top + row
         if ground.depths[min(row, len(ground.depths) - 1), column] > depth + size_px and left >= 0 and top >= 0:
             behind = ground.depths[top : top + sprite.height, left : left + sprite.width] <= depth + size_px
             sprite = sprite.crop((0, 0, behind.shape[1], behind.shape[0]))

@@ -22,8 +22,12 @@ from maptools.rules.pins import resource_name
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item
 
-YES, NO, CAUTION, OIL_ROUTE = rgb("#19e6b0"), rgb("#ff3d6e"), rgb("#ffb020"), rgb("#ffe13a")
-RANK_COLOURS, OVERLOOKED = (YES, OIL_ROUTE, rgb("#6cc4ff"), style.WHITE), rgb("#a23dff")
+YES = rgb("#19e6b0")
+NO = rgb("#ff3d6e")
+CAUTION = rgb("#ffb020")
+OIL_ROUTE = rgb("#ffe13a")
+RANK_COLOURS = YES, OIL_ROUTE, rgb("#6cc4ff"), style.WHITE
+OVERLOOKED = rgb("#a23dff")
 TERRITORY_OPACITY = 150
 MAX_TEAMS_IN_KEY = 16
 HEIGHT_COLOURS = tuple(map(rgb, ("#2b6f5b", "#6fa85a", "#d8d27a", "#d9964d", "#a3553f", "#8c7a86", "#ffffff")))
@@ -66,7 +70,8 @@ def _travel_overlay(draw: Callable[[Measurements], Overlay]) -> Callable[[Measur
     def overlay(measured: Measurements) -> Overlay:
         if measured.nothing_to_measure:
             return Overlay("Nothing to measure", [(style.FAINT, measured.nothing_to_measure)])
-        drawn, colours = draw(measured), style.team_colours(measured.sheet)
+        drawn = draw(measured)
+        colours = style.team_colours(measured.sheet)
         docks = measured.starts if measured.from_docks else []
         rings = [
             _ring(dock.x, dock.y, _ring_margin(measured.sheet), colours[dock.team], f"dock {dock.player}")
@@ -101,7 +106,8 @@ def _gap_line(gap: Gap, colour: Rgb) -> Line:
 
 @_travel_overlay
 def _reach(measured: Measurements) -> Overlay:
-    network, noun = measured.network, "dock" if measured.from_docks else "start"
+    network = measured.network
+    noun = "dock" if measured.from_docks else "start"
     origins = measured.sheet.objects_of(DOCK) if measured.from_docks else measured.starts
     reached = network.reach(origins)
     by_all = reached if len({network.land_of(pin) for pin in origins}) == 1 else np.zeros_like(reached)
@@ -115,7 +121,8 @@ def _reach(measured: Measurements) -> Overlay:
 
 @_travel_overlay
 def _territory(measured: Measurements) -> Overlay:
-    owners, colours = measured.network.territory(list(measured.teams.values())), style.team_colours(measured.sheet)
+    owners = measured.network.territory(list(measured.teams.values()))
+    colours = style.team_colours(measured.sheet)
     # Each cell's place in the key: a team's, then the tied cells, and last those that nobody reaches.
     tied = len(measured.teams)
     places = np.where(owners != NOBODY, owners, np.where(measured.network.reach(measured.starts), tied, tied + 1))
@@ -166,7 +173,8 @@ def _chokes(measured: Measurements) -> Overlay:
 
 @_travel_overlay
 def _expansions(measured: Measurements) -> Overlay:
-    sheet, visits = measured.sheet, [ranked for own in measured.visits.values() for ranked in enumerate(own)]
+    sheet = measured.sheet
+    visits = [ranked for own in measured.visits.values() for ranked in enumerate(own)]
     by_rank: list[list[Line]] = [[] for _ in RANK_COLOURS]
     overlooked = np.zeros(sheet.shape, bool)
     for rank, visit in visits:
@@ -174,7 +182,9 @@ def _expansions(measured: Measurements) -> Overlay:
     for index, expansion in enumerate(measured.expansions):
         claims = ((rank, visit.travel) for rank, visit in visits if visit.expansion == index)
         rank, travel = min(claims, default=(-1, 0))
-        x, y, members = expansion.x, expansion.y, [measured.resources[member] for member in expansion.members]
+        x = expansion.x
+        y = expansion.y
+        members = [measured.resources[member] for member in expansion.members]
         radius = max(math.dist((x, y), (item.x, item.y)) for item in members) + _ring_margin(sheet)
         by_rank[rank].append(_ring(x, y, radius, RANK_COLOURS[rank], f"{travel:.0f}" if rank >= 0 else ""))
         if expansion.overlooked:

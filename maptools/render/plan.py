@@ -75,8 +75,10 @@ def draw_plan(
 
 class _Plan:
     def __init__(self, sheet: Sheet, scale: int, dimmed: Mask) -> None:
-        self.sheet, self.scale = sheet, scale
-        self.image, self.ink = draw_ground(sheet, scale, dimmed), draw_ink(sheet, scale)
+        self.sheet = sheet
+        self.scale = scale
+        self.image = draw_ground(sheet, scale, dimmed)
+        self.ink = draw_ink(sheet, scale)
         self.image.paste(style.SHADOW, mask=self.ink)
         self.pen = ImageDraw.Draw(self.image, "RGBA")
 
@@ -119,7 +121,8 @@ class _Plan:
         taken = [self.pixel(pin.x, pin.y) for pin in pins]
         for line, path in zip(lines, paths, strict=True):
             if line.label:
-                taken.append(place := self._label_place(path, taken))
+                place = self._label_place(path, taken)
+                taken.append(place)
                 font = style.font(15, bold=True)
                 left, top, right, bottom = self.pen.textbbox(place, line.label, font, "mm")
                 self.pen.rounded_rectangle((left - 4, top - 4, right + 3, bottom + 3), 4, style.SHADOW)
@@ -130,7 +133,8 @@ class _Plan:
         places = []
         for share in (0.5, 0.38, 0.62, 0.25, 0.75):
             index = int(len(path) * share)
-            (x0, y0), (x1, y1) = path[max(index - 1, 0)], path[index]
+            x0, y0 = path[max(index - 1, 0)]
+            x1, y1 = path[index]
             dx, dy = (18, 0) if abs(y1 - y0) > abs(x1 - x0) else (0, -14)
             places += [(x1 + dx, y1 + dy), (x1 - dx, y1 - dy)]
         inside = np.clip(places, 14, np.subtract(self.image.size, 14))
@@ -150,7 +154,8 @@ class _Plan:
     def finding(self, number: int, finding: Finding) -> None:
         drawn: list[Point] = []
         for ring in finding.rings:
-            middle, radius = self.pixel(ring.x, ring.y), max((ring.radius + 1.5) * self.scale, MIN_RING_PX)
+            middle = self.pixel(ring.x, ring.y)
+            radius = max((ring.radius + 1.5) * self.scale, MIN_RING_PX)
             if all(math.dist(middle, other) > radius / 2 for other in drawn):  # at a seam it meets its own image
                 markers.draw_numbered_ring(self.image, middle, radius, number, style.SEVERITY[finding.severity])
                 drawn.append(middle)

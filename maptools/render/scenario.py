@@ -20,7 +20,9 @@ Point = tuple[float, float]
 Projection = Callable[[float, float], Point]
 
 ZONE_COLOURS = tuple(map(rgb, ("#ffe14d", "#5df2ff", "#ff9de2", "#ffffff", "#ffa95e", "#c3b0ff")))
-ZONE_OPACITY, OUTLINE_PX, OVERSAMPLING = 48, 4, 2
+ZONE_OPACITY = 48
+OUTLINE_PX = 4
+OVERSAMPLING = 2
 MAX_LABEL_LETTERS = 24
 HEADING_STEP_DEG = 15
 # Each points to the top, and is turned to the unit's heading.
@@ -49,7 +51,8 @@ def unit_outline(game: Game, kind: str) -> markers.Outline:
 
 @lru_cache(maxsize=1024)
 def unit_symbol(outline: markers.Outline, fill: Rgb, radius: int, yaw_deg: float = 0) -> Image.Image:
-    cos, sin = np.cos(np.radians(yaw_deg)), np.sin(np.radians(yaw_deg))
+    cos = np.cos(np.radians(yaw_deg))
+    sin = np.sin(np.radians(yaw_deg))
     turned = tuple((0.85 * (x * cos - y * sin), 0.85 * (x * sin + y * cos)) for x, y in outline)
     return markers.symbol(turned, fill, radius, style.ink_on(fill), 1.2)
 
@@ -79,7 +82,8 @@ def role_colours(sheet: Sheet) -> dict[str, Rgb]:
 
 def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
     """Tinted outlines, with a point at each cell so that they follow the ground, and each zone's id above it."""
-    pen, colours = ImageDraw.Draw(image, "RGBA"), role_colours(sheet)
+    pen = ImageDraw.Draw(image, "RGBA")
+    colours = role_colours(sheet)
     outlines = [
         (zone, [project(x, y) for x, y in border]) for zone in sheet.zones if (border := zone_border(zone, sheet))
     ]
@@ -107,8 +111,10 @@ def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
 
 def zone_border(zone: Zone, sheet: Sheet) -> list[Point]:
     """Clockwise round the outer edge of the part that is on the map."""
-    left, right = max(zone.x_min, 0), min(zone.x_max + 1, sheet.width)
-    top, bottom = max(zone.y_min, 0), min(zone.y_max + 1, sheet.height)
+    left = max(zone.x_min, 0)
+    right = min(zone.x_max + 1, sheet.width)
+    top = max(zone.y_min, 0)
+    bottom = min(zone.y_max + 1, sheet.height)
     if right <= left or bottom <= top:
         return []
     corners = [(x, top) for x in range(left, right)] + [(right, y) for y in range(top, bottom)]
@@ -119,18 +125,21 @@ def zone_border(zone: Zone, sheet: Sheet) -> list[Point]:
 def _draw_label(
     pen: ImageDraw.ImageDraw, text: str, colour: Rgb, outline: Sequence[Point], size: tuple[int, int]
 ) -> None:
-    text, font = one_line(text), style.font(13, bold=True)
+    text = one_line(text)
+    font = style.font(13, bold=True)
     text = text if len(text) <= MAX_LABEL_LETTERS else text[: MAX_LABEL_LETTERS - 1] + "…"
     xs, ys = zip(*outline, strict=True)
     half = font.getlength(text) / 2 + 5
-    x, y = min(max((min(xs) + max(xs)) / 2, half), size[0] - half), max(min(ys) - 11, 9)
+    x = min(max((min(xs) + max(xs)) / 2, half), size[0] - half)
+    y = max(min(ys) - 11, 9)
     pen.rounded_rectangle((x - half, y - 9, x + half, y + 8), 4, (*style.SHADOW, 220))
     pen.text((x, y), text, colour, font, "mm")
 
 
 def unit_key(sheet: Sheet) -> list[tuple[Image.Image, str]]:
     """A symbol and a label for each type of unit, in grey if more than one team has some."""
-    colours, rows = player_colours(sheet), []
+    colours = player_colours(sheet)
+    rows = []
     fills: dict[str, set[Rgb]] = {}
     for kind, player in dict.fromkeys((unit.type.lower(), unit.player) for unit in sheet.units):
         fills.setdefault(kind, set()).add(colours.get(player, style.FAINT))
@@ -142,7 +151,8 @@ def unit_key(sheet: Sheet) -> list[tuple[Image.Image, str]]:
 
 def zone_key(sheet: Sheet, size: tuple[int, int]) -> list[tuple[Image.Image, str]]:
     """A swatch and a label for each role."""
-    colours, rows = role_colours(sheet), []
+    colours = role_colours(sheet)
+    rows = []
     for role, count in Counter(zone.role for zone in sheet.zones).items():
         swatch = Image.new("RGB", size, style.PAPER)
         box = (0, 0, size[0] - 1, size[1] - 1)

@@ -13,8 +13,15 @@ from maptools.sheet.model import Sheet
 from maptools.wording import one_line
 
 PLAN_PX = 1000
-LEFT_PX, TOP_PX, GUTTER_PX, LEGEND_PX, MIN_PLAN_WIDTH_PX = 52, 104, 28, 215, 620
-ROW_PX, HEADING_PX, LINE_PX, SCALE_BAR_PX = 24, 34, 20, 48
+LEFT_PX = 52
+TOP_PX = 104
+GUTTER_PX = 28
+LEGEND_PX = 215
+MIN_PLAN_WIDTH_PX = 620
+ROW_PX = 24
+HEADING_PX = 34
+LINE_PX = 20
+SCALE_BAR_PX = 48
 MAX_LISTED_FAULTS = MAX_MISSION_LINES = 24
 MEAN_LETTER_PX = 6.9
 
@@ -22,14 +29,16 @@ MEAN_LETTER_PX = 6.9
 def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None) -> Image.Image:
     scale = max(round(PLAN_PX / max(sheet.shape)), 1)
     faults = [finding for finding in report.findings if finding.severity is not Severity.NOTE]
-    listed, dimmed = faults[:MAX_LISTED_FAULTS], unreached_land(sheet)
+    listed = faults[:MAX_LISTED_FAULTS]
+    dimmed = unreached_land(sheet)
     plan = draw_plan(sheet, scale, dimmed, listed, overlay)
     sections = legend_sections(sheet, dimmed, overlay)
 
     legend_x = LEFT_PX + max(plan.width, MIN_PLAN_WIDTH_PX) + GUTTER_PX
     width = legend_x + LEGEND_PX
     legend_height = sum(HEADING_PX + ROW_PX * len(rows) for rows in sections.values())
-    mission_y, mission = TOP_PX + plan.height + SCALE_BAR_PX, _mission_lines(sheet, legend_x - LEFT_PX - GUTTER_PX)
+    mission_y = TOP_PX + plan.height + SCALE_BAR_PX
+    mission = _mission_lines(sheet, legend_x - LEFT_PX - GUTTER_PX)
     faults_y = max(mission_y + (HEADING_PX + LINE_PX * len(mission)) * bool(mission), TOP_PX + legend_height) + 8
     letters_a_line = int((width - LEFT_PX - 2 * GUTTER_PX) / MEAN_LETTER_PX)
     paragraphs = [textwrap.wrap(f"{fault.rule}: {fault.message}", letters_a_line, max_lines=4) for fault in listed]
@@ -57,7 +66,8 @@ def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None)
 
 
 def _mission_lines(sheet: Sheet, width_px: int) -> list[str]:
-    letters, paragraphs = int(width_px / MEAN_LETTER_PX), mission_paragraphs(sheet)[: MAX_MISSION_LINES + 1]
+    letters = int(width_px / MEAN_LETTER_PX)
+    paragraphs = mission_paragraphs(sheet)[: MAX_MISSION_LINES + 1]
     lines = [line for text in paragraphs for line in textwrap.wrap(text[: letters * (MAX_MISSION_LINES + 1)], letters)]
     return [fit_text(line, 14, width_px) for line in lines[:MAX_MISSION_LINES]] + ["…"] * (
         len(lines) > MAX_MISSION_LINES
@@ -82,7 +92,8 @@ def draw_title(pen: ImageDraw.ImageDraw, sheet: Sheet, width: int) -> None:
 
 def _verdict(pen: ImageDraw.ImageDraw, report: Report, width: int) -> None:
     colour = style.SEVERITY["error"] if report.errors else style.SEVERITY["warning"] if report.warnings else style.GOOD
-    font, right = style.font(15, bold=True), width - GUTTER_PX
+    font = style.font(15, bold=True)
+    right = width - GUTTER_PX
     pen.rounded_rectangle((right - font.getlength(report.verdict) - 28, 22, right, 52), 6, colour)
     pen.text((right - 14, 37), report.verdict, style.SHADOW, font, "rm")
 
@@ -93,7 +104,8 @@ def _nice_number(least: float) -> int:
 
 
 def _ticks(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int) -> None:
-    step, font = _nice_number(70 / scale), style.font(12)
+    step = _nice_number(70 / scale)
+    font = style.font(12)
     pen.rectangle(
         (LEFT_PX - 1, TOP_PX - 1, LEFT_PX + sheet.width * scale, TOP_PX + sheet.height * scale), None, style.RULE
     )
@@ -117,7 +129,8 @@ def _scale_bar(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int, y: int) -> No
 
 
 def _legend(page: Image.Image, sections: dict[str, list[Row]], x: int) -> None:
-    pen, y = ImageDraw.Draw(page), TOP_PX
+    pen = ImageDraw.Draw(page)
+    y = TOP_PX
     for title, rows in sections.items():
         pen.text((x, y), title.upper(), style.FAINT, style.font(12, bold=True), "lt")
         for index, (picture, label) in enumerate(rows):
@@ -134,7 +147,8 @@ def _faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]
     for number, (fault, lines) in enumerate(zip(faults, paragraphs, strict=True), 1):
         colour = style.SEVERITY[fault.severity]
         markers.put(page, markers.fault_badge(number, colour), LEFT_PX + 10, y + 8)
-        rule, bold = f"{fault.rule}:", style.font(14, bold=True)
+        rule = f"{fault.rule}:"
+        bold = style.font(14, bold=True)
         pen.text((LEFT_PX + 30, y), rule, colour, bold)
         for index, line in enumerate([lines[0].removeprefix(rule), *lines[1:]]):
             pen.text((LEFT_PX + 30 + (0 if index else bold.getlength(rule)), y), line, style.INK, style.font(14))

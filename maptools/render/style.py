@@ -12,12 +12,18 @@ from maptools.limits import MAX_STARTS
 from maptools.painting.oklab import oklab
 from maptools.sheet.model import Sheet
 
-PAPER, INK, FAINT, RULE = rgb("#171b22"), rgb("#eef1f5"), rgb("#9aa4b2"), rgb("#39414d")
-WHITE, SHADOW = rgb("#ffffff"), rgb("#10131a")
+PAPER = rgb("#171b22")
+INK = rgb("#eef1f5")
+FAINT = rgb("#9aa4b2")
+RULE = rgb("#39414d")
+WHITE = rgb("#ffffff")
+SHADOW = rgb("#10131a")
 SEVERITY = {"error": rgb("#ff4d4d"), "warning": rgb("#ffb020"), "note": FAINT}
 GOOD = rgb("#52d68a")
 TEAMS = tuple(map(rgb, ("#2f7bff", "#f0364a", "#9b4dff", "#ff8a1e", "#00b3a4", "#f04fb8", "#8a9a00", "#7a5238")))
-DEEP_WATER, CLIFF, PEAK = rgb("#1b3f82"), rgb("#66574d"), rgb("#b3a79b")
+DEEP_WATER = rgb("#1b3f82")
+CLIFF = rgb("#66574d")
+PEAK = rgb("#b3a79b")
 
 
 @cache
@@ -40,11 +46,13 @@ def ink_on(fill: Rgb) -> Rgb:
 def _many_team_colours() -> list[Rgb]:
     """`TEAMS`, continued by farthest-point sampling in Oklab. They also keep clear of white, grey and the shadow."""
     candidates = np.indices((9, 9, 9)).reshape(3, -1).T * 255 // 8
-    places, colours = oklab(candidates.astype(np.uint8)), list(TEAMS)
+    places = oklab(candidates.astype(np.uint8))
+    colours = list(TEAMS)
     taken = oklab(np.array([*TEAMS, WHITE, FAINT, SHADOW, (0, 0, 0)], np.uint8))
     distance = np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1)
     while len(colours) < MAX_STARTS:
-        red, green, blue = candidates[farthest := distance.argmax()].tolist()
+        farthest = distance.argmax()
+        red, green, blue = candidates[farthest].tolist()
         colours.append((red, green, blue))
         distance = np.minimum(distance, np.linalg.norm(places - places[farthest], axis=1))
     return colours

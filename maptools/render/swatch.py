@@ -9,7 +9,11 @@ from maptools.colours import Rgb, hex_colour
 from maptools.render import style
 from maptools.render.schematic import fit_text
 
-COLUMNS, COLUMN_PX, ROW_PX, MARGIN_PX, CHIP_PX = 3, 350, 60, 28, 72
+COLUMNS = 3
+COLUMN_PX = 350
+ROW_PX = 60
+MARGIN_PX = 28
+CHIP_PX = 72
 
 
 class Chip(NamedTuple):
@@ -25,9 +29,11 @@ def draw_swatches(title: str, chips: Sequence[Chip]) -> Image.Image:
     pen.text((MARGIN_PX, 50), fit_text(title, 26, 900, bold=True), style.INK, style.font(26, bold=True), "ls")
     for index, chip in enumerate(chips):
         column, row = divmod(index, rows)
-        x, y = MARGIN_PX + column * COLUMN_PX, 76 + row * ROW_PX
+        x = MARGIN_PX + column * COLUMN_PX
+        y = 76 + row * ROW_PX
         pen.rectangle((x, y, x + CHIP_PX, y + 48), chip.colour, style.RULE)
-        name, left = fit_text(chip.name, 16, 160, bold=True), x + CHIP_PX + 12
+        name = fit_text(chip.name, 16, 160, bold=True)
+        left = x + CHIP_PX + 12
         pen.text((left, y + 21), name, style.INK, style.font(16, bold=True), "ls")
         after = left + style.font(16, bold=True).getlength(name) + 10
         pen.text((after, y + 21), hex_colour(chip.colour), style.FAINT, style.font(14), "ls")

@@ -26,12 +26,14 @@ from maptools.rules.bridges import Decks
 from maptools.rules.context import RuleContext
 from maptools.rules.pins import ground_name
 
-DRAWN_APPROACH_CELLS, MENDED_APPROACH_CELLS = 3, 2
+DRAWN_APPROACH_CELLS = 3
+MENDED_APPROACH_CELLS = 2
 SHIFTS_CELLS = (0, -1, 1, -2, 2, -3, 3, -4, 4)
 # What one bridge spans, most likely first. An old deck in the way becomes part of the new one.
 SPANS = ("water", "lava", "mountain", "rock")
 # A faulty deck is rebuilt only if that takes no more paint than this, or it was hardly meant as that bridge.
-REBUILD_CELLS_A_CELL, REBUILD_EXTRA_CELLS = 2, 24
+REBUILD_CELLS_A_CELL = 2
+REBUILD_EXTRA_CELLS = 24
 MIN_SPANNED_SHARE = 0.2  # of its outline; one that meets less water or rock than this lies on land
 
 
@@ -56,11 +58,13 @@ class Deck(NamedTuple):
 
     @property
     def middle(self) -> Cell:
-        along, across = (self.first + self.end) // 2, self.top + self.width // 2
+        along = (self.first + self.end) // 2
+        across = self.top + self.width // 2
         return (across, along) if self.upright else (along, across)
 
     def window(self, margin: int) -> Window:
-        across, along = slice(self.top, self.top + self.width), slice(self.first, self.end)
+        across = slice(self.top, self.top + self.width)
+        along = slice(self.first, self.end)
         return widen((along, across) if self.upright else (across, along), margin)
 
 
@@ -72,15 +76,19 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
     gap, middle = _gap_between(trial, start, end)
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     ways = (down > across,) if max(across, down) > 1 else (False, True)
-    limits, causes = trial.context.thresholds, []
+    limits = trial.context.thresholds
+    causes = []
     width = min(max(width, limits.bridge_least_width_cells), limits.bridge_most_width_cells)
     for deck in decks_near(trial, gap, middle, ways, width):
-        if cause := obstacle_to(trial, deck):
+        cause = obstacle_to(trial, deck)
+        if cause:
             causes.append(cause)
             continue
         paint = paint_deck(trial, deck, DRAWN_APPROACH_CELLS)
-        decks, (xs, ys) = Decks(trial.apply(Edit("", middle, paint)).context), deck.cells().T
-        if (numbers := decks.patches.labels[ys, xs]).all() and decks.sound[numbers].all():
+        decks = Decks(trial.apply(Edit("", middle, paint)).context)
+        xs, ys = deck.cells().T
+        numbers = decks.patches.labels[ys, xs]
+        if numbers.all() and decks.sound[numbers].all():
             return paint
         causes.append("it would have nothing to span on one side" if numbers.all() else "a stamp lies over it")
     cause = causes[0] if causes else "there is no land on the far side before the map's edge"
@@ -97,7 +105,8 @@ def _gap_between(trial: Trial, start: Cell, end: Cell) -> tuple[Mask, Cell]:
     ends = np.clip([start, end], 0, (trial.sheet.width - 1, trial.sheet.height - 1))
     xs, ys = line_cells(ends[0], ends[1]).T
     for gap in trial.context.shared(_spannable):
-        if len(steps := np.flatnonzero(gap[ys, xs])):
+        steps = np.flatnonzero(gap[ys, xs])
+        if len(steps):
             step = steps[len(steps) // 2]
             return gap, (int(xs[step]), int(ys[step]))
     raise InputError("There is nothing to bridge here. Drag across water, a ford, lava, rock or a mountain.")
@@ -106,11 +115,13 @@ def _gap_between(trial: Trial, start: Cell, end: Cell) -> tuple[Mask, Cell]:
 def decks_near(trial: Trial, gap: Mask, middle: Cell, ways: Sequence[bool], width: int) -> Iterator[Deck]:
     """Decks over a gap, nearest first. One that meets its own mirror image may have to move, or change its width."""
     limits = trial.context.thresholds
-    least, most = limits.bridge_least_width_cells, limits.bridge_most_width_cells
+    least = limits.bridge_least_width_cells
+    most = limits.bridge_most_width_cells
     widths = [other for other in (width, width + 1, width - 1) if least <= other <= most][:2]
     for shift, wide in product(SHIFTS_CELLS, widths):
         found = (_span(gap, middle, upright, shift, wide, limits.bridge_least_length_cells) for upright in ways)
-        if shortest := min(filter(None, found), key=lambda deck: deck.length, default=None):
+        shortest = min(filter(None, found), key=lambda deck: deck.length, default=None)
+        if shortest:
             yield shortest
 
 
@@ -121,12 +132,15 @@ def _span(gap: Mask, middle: Cell, upright: bool, shift: int, width: int, min_le
     if top < 0 or top + width > gap.shape[0]:
         return None
     dry: Ints = np.flatnonzero(~gap[top : top + width].any(axis=0))
-    before, after = dry[dry < along], dry[dry > along]
+    before = dry[dry < along]
+    after = dry[dry > along]
     if not len(before) or not len(after):
         return None
-    first, end = int(before[-1]) + 1, int(after[0])
+    first = int(before[-1]) + 1
+    end = int(after[0])
     lacking = max(min_length - (end - first), 0)
-    first, end = first - lacking // 2, end + (lacking + 1) // 2
+    first = first - lacking // 2
+    end = end + (lacking + 1) // 2
     return Deck(upright, top, width, first, end) if first > 0 and end < gap.shape[1] else None
 
 
@@ -135,8 +149,11 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
 
     `replaced` are the rows of (x, y) of an old deck that is erased for it.
     """
-    sheet, context, sources = trial.sheet, trial.context, trial.canvas.cells
-    cells, ends = deck.cells(), deck.cells(beyond=1)
+    sheet = trial.sheet
+    context = trial.context
+    sources = trial.canvas.cells
+    cells = deck.cells()
+    ends = deck.cells(beyond=1)
     for x, y in ends.tolist():
         if sheet.steps[y, x] or sheet.ramps[y, x]:
             return f"its end at {context.at((x, y))} is on high ground, and a deck lies level with the plain"
@@ -163,7 +180,8 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
 
 def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_CELLS) -> Paint:
     """The deck, and road at its ends. Past the first cell, which the rules need, road goes only on the open plain."""
-    sheet, layers = trial.sheet, []
+    sheet = trial.sheet
+    layers = []
     for beyond in range(1, approach_cells + 1):
         cells = trial.on_map(deck.cells(beyond))
         xs, ys = cells.T
@@ -174,7 +192,8 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
     cells = deck.cells()
     layers.append((cells, trial.terrain_entry("bridge")))
     # A barricade across an old deck shuts the whole width of the new one.
-    (xs, ys), along = cells.T, int(deck.upright)
+    xs, ys = cells.T
+    along = int(deck.upright)
     barred = sheet.game.mask(sheet.paint[ys, xs], "barricade") & trial.context.shared(Decks).patches.mask[ys, xs]
     layers += [(cells[cells[:, along] == cell[along]], int(trial.entries[cell[1], cell[0]])) for cell in cells[barred]]
     return trial.paint(*layers)
@@ -182,15 +201,18 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
 
 def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     """Legal decks that could replace the faulty one on these rows of (x, y), with the least paint first."""
-    limits, (x, y) = trial.context.thresholds, cells[0].tolist()
-    (left, top), (right, bottom) = cells.min(axis=0), cells.max(axis=0) + 1
+    limits = trial.context.thresholds
+    x, y = cells[0].tolist()
+    left, top = cells.min(axis=0)
+    right, bottom = cells.max(axis=0) + 1
     area = widen(np.s_[top:bottom, left:right], 2)
     old = mask_of(cells, trial.sheet.shape, area)
     outline = dilate(old) & ~old
     gap = max(trial.context.shared(_spannable), key=lambda gap: np.count_nonzero(gap[area] & outline))
     if gap[area][outline].sum() < MIN_SPANNED_SHARE * outline.sum() or trial.terrain_entry("bridge") is None:
         return []
-    edits, most = {}, REBUILD_CELLS_A_CELL * len(cells) + REBUILD_EXTRA_CELLS
+    edits = {}
+    most = REBUILD_CELLS_A_CELL * len(cells) + REBUILD_EXTRA_CELLS
     for upright in (False, True):
         across = np.ptp(cells[:, 0 if upright else 1]) + 1
         widths = np.unique(
@@ -207,12 +229,14 @@ def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
 
 def _erase_around(trial: Trial, deck: Deck, old: Mask, area: Window) -> Paint:
     """Paint what is left of an old deck with what lies beside it, so that the banks run on up to the new one."""
-    sources, new = trial.canvas.cells, deck.cells()
+    sources = trial.canvas.cells
+    new = deck.cells()
     left_over = old & ~np.isin(sources[area], values_at(sources, new))
     if not left_over.any() or not (around := ~old & ~trial.dots[area]).any():
         return {}
     # A step along the deck counts for so much that each cell takes its paint from straight across.
     sampling = (old.size, 1) if deck.upright else (1, old.size)
     rows, columns = ndimage.distance_transform_edt(~around, sampling, return_distances=False, return_indices=True)
-    cells, entries = cells_of(left_over, area), trial.entries[area][rows[left_over], columns[left_over]]
+    cells = cells_of(left_over, area)
+    entries = trial.entries[area][rows[left_over], columns[left_over]]
     return trial.paint(*zip(cells[:, None], entries.tolist(), strict=True))

@@ -14,12 +14,17 @@ from maptools.grid.arrays import Cell, Floats, Mask, dilate, dilate_octagon, nei
 from maptools.repaint.trial import Trial
 
 # Costs are whole numbers, so that equal ways tie exactly. A cell less to cross is worth 24 cells of detour.
-WALK_COST, PAINT_COST = 16, 128
+WALK_COST = 16
+PAINT_COST = 128
 ROAD_REACH_CELLS = 4
 # In cells of paint: a ford or a road shows where the author meant the crossing to be, and a cliff takes a whole ramp.
-FORD_SHARE, ROAD_SHARE, RIM_SHARE, AVOIDED_SHARE = 0.25, 0.375, 5, 32
+FORD_SHARE = 0.25
+ROAD_SHARE = 0.375
+RIM_SHARE = 5
+AVOIDED_SHARE = 32
 BARRIER_TURN_COST = 24 * PAINT_COST
-MAX_OFFSET_COST, FORBIDDEN_COST = 48, 1 << 30
+MAX_OFFSET_COST = 48
+FORBIDDEN_COST = 1 << 30
 
 
 def cheapest_way(
@@ -40,8 +45,10 @@ def cheapest_way(
     # A move off the map leads back to its own node.
     nodes = np.arange(steps.size, dtype=np.int32).reshape(steps.shape)
     heads = np.repeat(nodes[..., None], 3, axis=-1)
-    heads[0, :, 1:, 0], heads[0, :, :-1, 1] = nodes[0, :, :-1], nodes[0, :, 1:]
-    heads[1, 1:, :, 0], heads[1, :-1, :, 1] = nodes[1, :-1], nodes[1, 1:]
+    heads[0, :, 1:, 0] = nodes[0, :, :-1]
+    heads[0, :, :-1, 1] = nodes[0, :, 1:]
+    heads[1, 1:, :, 0] = nodes[1, :-1]
+    heads[1, :-1, :, 1] = nodes[1, 1:]
     heads[..., 2] = nodes[::-1]
     costs = steps.take(heads) + steps[..., None]
     costs[..., 2] = 2 * turns
@@ -50,7 +57,8 @@ def cheapest_way(
     distance = scipy.sparse.csgraph.dijkstra(graph, indices=nodes[:, origin[1], origin[0]], min_only=True)
 
     # Which of several equal ways SciPy would give depends on its release, so the way is traced back here.
-    heads, costs = heads.reshape(-1, 3), costs.reshape(-1, 3)
+    heads = heads.reshape(-1, 3)
+    costs = costs.reshape(-1, 3)
     way = [min((node for x, y in goals for node in nodes[:, y, x].tolist()), key=distance.__getitem__)]
     while distance[here := way[-1]]:
         way.append(int(heads[here, (distance[heads[here]] + costs[here] == distance[here]).argmax()]))
@@ -64,7 +72,8 @@ def _paint_costs(trial: Trial, avoided: Mask) -> Floats:
     bases = sheet.radius_mask(sheet.starts, trial.context.thresholds.base_radius(sheet.cell_m) + 2)
     crowded = dilate_octagon(trial.dots | sheet.ramps | sheet.painted("bridge"), 2) | bases | avoided | ~trial.paintable
     shares = np.select([sheet.drivable, crowded, rims, sheet.fords], [0, AVOIDED_SHARE, RIM_SHARE, FORD_SHARE], 1)
-    if (roads := sheet.painted("road")).any():
+    roads = sheet.painted("road")
+    if roads.any():
         in_line = [ndimage.maximum_filter1d(roads, 2 * ROAD_REACH_CELLS + 1, axis) for axis in (0, 1)]
         shares[np.logical_or(*in_line) & ~crowded] *= ROAD_SHARE
     return np.asarray(shares * float(PAINT_COST))

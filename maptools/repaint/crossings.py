@@ -39,11 +39,13 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
             first, *_, last = cells = _turn_into_wedge(trial, crossing, remedy, avoided)
             tries = (paved.apply(edit, rule=rule) for edit in _pavings(paved, np.array(cells)) if edit.paint)
             joining = (new for new in tries if is_harmless(new) and joins(new, first, last))
-            if not (opened := _widest(joining, paved, remedy, (first, last))):
+            opened = _widest(joining, paved, remedy, (first, last))
+            if not opened:
                 for x, y in crossing + cells:
                     avoided[window(x, y, 2)] = True
                 break
-            if joins(paved := opened, remedy.origin, *remedy.goals):
+            paved = opened
+            if joins(paved, remedy.origin, *remedy.goals):
                 return paved
         else:  # one crossing has shut another, so the way goes on from here
             trial = paved
@@ -63,10 +65,12 @@ def _widest(pavings: Iterator[Trial], before: Trial, remedy: Connect, ends: tupl
         here, there = (ways.total(fits & (lands.labels == lands.labels[y, x]))[1:] > 0 for x, y in ends)
         return bool((here & there).any() or not (here.any() and there.any()))
 
-    best, best_width = None, 0
+    best = None
+    best_width = 0
     for paving in pavings:
         while best_width < wanted and has_room(paving, best_width + 1):
-            best, best_width = paving, best_width + 1
+            best = paving
+            best_width = best_width + 1
         if best_width >= wanted:
             break
     return best
@@ -85,20 +89,25 @@ def _split(way: list[Cell], open_cells: Mask) -> Iterator[list[Cell]]:
 
 def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoided: Mask) -> list[Cell]:
     """On a radial map, the same crossing in the painted wedge, where decks and ramps lie along the grid."""
-    if not isinstance(radial := trial.mirror, Radial):
+    radial = trial.mirror
+    if not isinstance(radial, Radial):
         return crossing
-    open_cells, (xs, ys) = trial.context.shared(remedy.open_cells), np.transpose(crossing)
+    open_cells = trial.context.shared(remedy.open_cells)
+    xs, ys = np.transpose(crossing)
     xs, ys = np.rint(radial.images(xs, ys, open_cells.shape)).astype(int).clip(0, len(open_cells) - 1)
-    if not (copy := trial.painted_part[ys, xs].sum(axis=1).argmax()):
+    copy = trial.painted_part[ys, xs].sum(axis=1).argmax()
+    if not copy:
         return crossing
 
     def turn_end(index: int) -> Cell:
         """Onto the end's own step, since an image may fall on the rim or just past it."""
-        (x, y), steps = crossing[index], trial.sheet.steps
+        x, y = crossing[index]
+        steps = trial.sheet.steps
         rows, columns = nearest(open_cells & (steps == steps[y, x]))
         return int(columns[ys[copy, index], xs[copy, index]]), int(rows[ys[copy, index], xs[copy, index]])
 
-    first, last = turn_end(0), turn_end(-1)
+    first = turn_end(0)
+    last = turn_end(-1)
     # A slanting copy's rim may be a cell thinner, which would draw the way out of the wedge again.
     avoided = avoided | ~(open_cells | trial.painted_part)
     way = cheapest_way(trial, open_cells, first, [last], avoided, widen_only=remedy.widen_only)
@@ -112,7 +121,8 @@ def _pavings(trial: Trial, cells: Ints) -> Iterator[Edit]:
     if first != last:
         yield from _ramps(trial, cells if first > last else cells[::-1])
         return
-    wet, middle = _is_wet(trial, cells), _cell(cells[len(cells) // 2])
+    wet = _is_wet(trial, cells)
+    middle = _cell(cells[len(cells) // 2])
     if wet.any() and not first:
         yield from islice(_bridges(trial, cells, wet), MAX_DECKS)
     action = "Laid a causeway" if wet.any() else "Cut a pass"
@@ -126,7 +136,8 @@ def _bridges(trial: Trial, cells: Ints, wet: Mask) -> Iterator[Edit]:
     """Decks over the `wet` cells of a crossing, with a pass through the rest of it."""
     if None in (trial.terrain_entry("bridge"), trial.terrain_entry("road")):
         return
-    middle, gap = _cell(cells[wet][wet.sum() // 2]), trial.sheet.painted("water", "lava", "bridge")
+    middle = _cell(cells[wet][wet.sum() // 2])
+    gap = trial.sheet.painted("water", "lava", "bridge")
     across, down = np.ptp(cells, axis=0)
     dry = trial.on_map(_brush(cells[1:-1][~wet[1:-1]], 1))
     passes = _level(trial, dry[~_is_wet(trial, dry)], 0, middle)
@@ -142,11 +153,15 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
     """
     sheet = trial.sheet
     steps = values_at(sheet.steps, cells)
-    high, low = int(steps[0]), int(steps[-1])
-    if (ramp := trial.terrain_entry("ramp")) is None:
+    high = int(steps[0])
+    low = int(steps[-1])
+    ramp = trial.terrain_entry("ramp")
+    if ramp is None:
         return
     below = int((steps != high).argmax())
-    origin, downhill, place = cells[below], cells[below] - cells[below - 1], _cell(cells[below])
+    origin = cells[below]
+    downhill = cells[below] - cells[below - 1]
+    place = _cell(cells[below])
     shortest = ramp_length(sheet, (high - low) * sheet.game.ground.step_levels)
 
     def band(start: int, stop: int, reach: int = 1) -> Ints:
@@ -188,7 +203,9 @@ def _level(trial: Trial, cells: Ints, step: int, near: Cell) -> Paint:
 
     The rim of high ground is a cliff, so on a step the paint reaches one cell further over any lower ground.
     """
-    sheet, ground, cells = trial.sheet, trial.ground_entry(step, near), trial.on_map(cells)
+    sheet = trial.sheet
+    ground = trial.ground_entry(step, near)
+    cells = trial.on_map(cells)
     xs, ys = cells.T
     unfit = cells[~sheet.drivable[ys, xs] | (sheet.steps[ys, xs] != step)]
     if not step:

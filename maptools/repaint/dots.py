@@ -39,7 +39,8 @@ def erase(trial: Trial, indices: Ints) -> Paint:
     entries = trial.reading.entries
     ys, xs = np.divmod(indices, entries.shape[1])
     area = widen(np.s_[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1], 2)
-    near, at = entries[area], (ys - area[0].start, xs - area[1].start)
+    near = entries[area]
+    at = ys - area[0].start, xs - area[1].start
     around = ~trial.canvas.palette.is_dot.take(near)
     around[at] = False
     if not around.any():
@@ -53,7 +54,8 @@ def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False
     dots = trial.dots if without is None else trial.dots & ~without
     taken = dilate(dots, corners=True)
     for entry in np.unique(trial.entries[dots]).tolist():
-        if (footprint := _footprint(trial, entry)).size > 1:
+        footprint = _footprint(trial, entry)
+        if footprint.size > 1:
             taken |= ndimage.maximum_filter(dots & (trial.entries == entry), footprint.shape)
     inside = trial.painted_part if seams else ~dilate(~trial.painted_part, corners=True)
     return trial.sheet.symmetry.spread(inside) & ~taken
@@ -64,7 +66,8 @@ def _footprint(trial: Trial, index: int) -> Mask:
     entry = trial.canvas.palette.entries[index]
     if entry.kind is not Kind.STAMP or (stamp := read_stamp(Path(entry.becomes), trial.sheet.game)).clip:
         return np.ones((1, 1), bool)
-    down, across = abs(stamp.ys).max(initial=0), abs(stamp.xs).max(initial=0)
+    down = abs(stamp.ys).max(initial=0)
+    across = abs(stamp.xs).max(initial=0)
     footprint = np.zeros((2 * down + 1, 2 * across + 1), bool)
     footprint[stamp.ys + down, stamp.xs + across] = True
     return footprint
@@ -72,9 +75,11 @@ def _footprint(trial: Trial, index: int) -> Mask:
 
 def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Ints] | None:
     """The entry and the flat canvas indices of the dot nearest to a cell's source. A ring does not cover its middle."""
-    entries, source = trial.reading.entries, trial.mirror.source_of(*cell, trial.sheet.shape)
+    entries = trial.reading.entries
+    source = trial.mirror.source_of(*cell, trial.sheet.shape)
     is_read = trial.painted_part[: entries.shape[0], : entries.shape[1]]
-    if not len(cells := cells_of(np.isin(entries, dot_entries(trial.canvas.palette, name)) & is_read)):
+    cells = cells_of(np.isin(entries, dot_entries(trial.canvas.palette, name)) & is_read)
+    if not len(cells):
         return None
     x, y = cells[((cells - source) ** 2).sum(axis=1).argmin()]
     labels = Components(entries == entries[y, x], corners=True).labels
@@ -83,19 +88,24 @@ def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Ints] | None:
 
 def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     """Moves to the nearest sites, each a few cells from those before it."""
-    if not (found := _find_dot(trial, move.name, move.cell)):
+    found = _find_dot(trial, move.name, move.cell)
+    if not found:
         return
-    (entry, indices), sources = found, trial.canvas.cells
+    entry, indices = found
+    sources = trial.canvas.cells
     dot = np.isin(sources, indices)
     # A dot on a seam merges with its image. A start must go on doing so, and any other may become two pins.
     on_seam = (dot & dilate(trial.painted_part, corners=True) & dilate(~trial.painted_part, corners=True)).any()
     sites = move.sites & free_cells(trial, without=dot, seams=bool(on_seam) and move.name.lower() == START.lower())
-    if (footprint := _footprint(trial, entry)).size > 1:
+    footprint = _footprint(trial, entry)
+    if footprint.size > 1:
         sites &= ndimage.binary_erosion(sites, footprint)
-    cells, erased = cells_of(sites), erase(trial, indices)
+    cells = cells_of(sites)
+    erased = erase(trial, indices)
     squared = ((cells - trial.mirror.source_of(*move.cell, trial.sheet.shape)) ** 2).sum(axis=1)
     order = np.argsort(squared, kind="stable")[:MAX_SITES_ASKED]
-    name, offered = trial.canvas.palette.entries[entry].name, list[Cell]()
+    name = trial.canvas.palette.entries[entry].name
+    offered = list[Cell]()
     for x, y in cells[order[squared[order] <= move.within_cells**2]].tolist():
         if all(math.dist((x, y), other) >= SITE_SPACING_CELLS for other in offered) and move.accept((x, y)):
             action = f"Moved the {name} dot from {trial.context.at(move.cell)}"
@@ -107,9 +117,11 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
 
 
 def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
-    if not (found := _find_dot(trial, removal.name, removal.cell)):
+    found = _find_dot(trial, removal.name, removal.cell)
+    if not found:
         return
-    entries, (entry, indices) = trial.canvas.palette.entries, found
+    entries = trial.canvas.palette.entries
+    entry, indices = found
     if not removal.as_terrain:
         yield Edit(f"Erased the {entries[entry].name} dot", removal.cell, erase(trial, indices), keeps_pins=False)
         return
@@ -122,7 +134,9 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
 
 def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:
     """An edit for each dot that has a free cell among its choices."""
-    edits, free, sources = [], free_cells(trial), trial.canvas.cells
+    edits = []
+    free = free_cells(trial)
+    sources = trial.canvas.cells
     spacing = max(SITE_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
     for entry in islice(dot_entries(trial.canvas.palette, addition.name), 1):
         for cells in addition.choices:

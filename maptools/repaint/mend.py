@@ -49,7 +49,8 @@ def mend_finding(trial: Trial, rule: str, cells: Sequence[Cell]) -> Trial:
     violation = next((v for v in trial.violations(rule) if not cells or tuple(v.cells[0]) == tuple(cells[0])), None)
     if violation is None:
         raise InputError("This finding is no longer on the map.")
-    if not (mended := Mender(trial).mend_violation(trial, rule, violation)):
+    mended = Mender(trial).mend_violation(trial, rule, violation)
+    if not mended:
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is. Paint it by hand.")
     return mended
 

@@ -26,10 +26,15 @@ RULE = "starts-too-few"
 MIN_LAND_SHARE = 1 / 4  # of the largest land: one of this size is part of the map, and is joined to it
 MAX_JOINS = 16
 # Layouts that are put to the ruler. Each takes a search of the map for every start, so a large, crowded map gets fewer.
-MIN_LAYOUTS, MAX_LAYOUTS, MAX_SEARCHED_CELLS = 2, 4, 16 * 256**2
+MIN_LAYOUTS = 2
+MAX_LAYOUTS = 4
+MAX_SEARCHED_CELLS = 16 * 256**2
 MAX_CONTESTED_CLAIM = 0.6  # the largest share of a contested resource that one team may expect
-MAX_CONTESTED_SITES, CONTESTED_SWEEPS = 1500, 3
-CROWDING_WEIGHT, REMOTENESS_WEIGHT = 0.3, 0.08  # against the deviation of the teams' shares, in resources
+MAX_CONTESTED_SITES = 1500
+CONTESTED_SWEEPS = 3
+# against the deviation of the teams' shares, in resources
+CROWDING_WEIGHT = 0.3
+REMOTENESS_WEIGHT = 0.08
 MAX_RESOURCE_SPREAD_PERCENT = 12
 
 
@@ -39,7 +44,8 @@ def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
     `teams` are those that the trial's canvas gives the map once it has all its starts.
     """
     sheet = trial.sheet
-    lacking, copies = players - len(sheet.starts), trial.mirror.copies
+    lacking = players - len(sheet.starts)
+    copies = trial.mirror.copies
     if not 2 <= players <= sheet.game.limits.max_players:
         raise InputError(f"--players must be from 2 to {sheet.game.limits.max_players}, not {players}")
     if lacking < 0:
@@ -53,24 +59,29 @@ def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
     sound = mend_trial(trial, warnings=False)
     # On a cramped map the smaller lands are needed too, and the bases may have to be cleared.
     for min_share, cramped in ((MIN_LAND_SHARE, False), (0, True)):
-        if seated := _best_seating(_join_lands(sound, min_share), lacking // copies, teams, cramped=cramped):
+        seated = _best_seating(_join_lands(sound, min_share), lacking // copies, teams, cramped=cramped)
+        if seated:
             return seated
     # Mending the warnings may yet open some room, which a second run would otherwise find.
-    return sound if (mended := mend_trial(sound)) is sound else add_players(mended, players, teams)
+    mended = mend_trial(sound)
+    return sound if mended is sound else add_players(mended, players, teams)
 
 
 def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
     """Of the best few layouts, the first that the ruler finds fair, or else the least unfair. None gains an error."""
-    context, mender = trial.context, Mender(trial)
+    context = trial.context
+    mender = Mender(trial)
     lands = Components(vehicle_cells(context))
     home = trial.mirror.spread(lands.labels == lands.total(trial.sheet.drivable).argmax()) & lands.mask
     sites = open_sites(context, START) if cramped else context.shared(base_sites)
-    best, fewest = None, math.inf
+    best = None
+    fewest = math.inf
     layouts = min(max(MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size), MIN_LAYOUTS), MAX_LAYOUTS)
     for cells in choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)[:layouts]:
         seated = mend_trial(_seat(trial, cells), warnings=False)
         if not any(mender.worse_rules(trial, seated)) and (complaints := len(unfair(seated.context))) < fewest:
-            best, fewest = seated, complaints
+            best = seated
+            fewest = complaints
         if not fewest:
             break
     return best
@@ -81,7 +92,8 @@ def _join_lands(trial: Trial, min_share: float) -> Trial:
 
     This comes before the starts are chosen, since the crossings decide who reaches what first.
     """
-    mender, given_up = Mender(trial), np.zeros(trial.sheet.shape, bool)
+    mender = Mender(trial)
+    given_up = np.zeros(trial.sheet.shape, bool)
     min_cells = max(min_share * trial.context.ground.lands.sizes.max(), MIN_HOME_CELLS)
     for _ in range(MAX_JOINS):
         lands = Components(vehicle_cells(trial.context))
@@ -90,7 +102,8 @@ def _join_lands(trial: Trial, min_share: float) -> Trial:
         if not others or sizes[others[0]] < min_cells:
             break
         remedy = Connect(middle_cell(lands.cells(others[0])), [middle_cell(lands.cells(largest))], vehicle_cells)
-        if joined := mender.connect(trial, remedy, "start-unreachable"):
+        joined = mender.connect(trial, remedy, "start-unreachable")
+        if joined:
             trial = joined
         else:
             given_up |= lands.labels == others[0]
@@ -118,8 +131,10 @@ def _seat(trial: Trial, cells: list[Cell]) -> Trial:
 
 def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     """Cells that no team has a clear claim on, and that leave their shares even: one a start, or half that."""
-    context, sheet = trial.context, trial.sheet
-    starts, ground = context.standing, context.ground
+    context = trial.context
+    sheet = trial.sheet
+    starts = context.standing
+    ground = context.ground
     sites = room_for(open_sites(context, name), 3) & free_cells(trial) & ~sheet.mask("road", "rail")
     teams = [standing for team in sheet.teams.values() if (standing := [start for start in team if start in starts])]
     cells = cells_of(sites & trial.painted_part & ground.reach(starts))
@@ -131,13 +146,16 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     contested = contested[:: len(contested) // MAX_CONTESTED_SITES + 1]
     if not len(contested):
         return []
-    cells, near = cells[contested], travel[:, contested].min(axis=0)
+    cells = cells[contested]
+    near = travel[:, contested].min(axis=0)
     images = np.rint(trial.mirror.images(cells[:, 0], cells[:, 1], sheet.shape)).astype(int)  # [axis, copy, cell]
-    xs, ys = images[0].clip(0, sheet.width - 1), images[1].clip(0, sheet.height - 1)
+    xs = images[0].clip(0, sheet.width - 1)
+    ys = images[1].clip(0, sheet.height - 1)
     claims = resource_claims(np.array([search.distance[ys, xs] for search in searches])).sum(axis=1)  # [team, cell]
     to_placed = np.array([[ground.travel(search, item) for item in sheet.resources] for search in searches])
     held = resource_claims(to_placed).sum(axis=1)
-    held -= HOME_RESOURCES * (np.array(sizes := [len(team) for team in teams]) - min(sizes))  # a larger team has more
+    sizes = [len(team) for team in teams]
+    held -= HOME_RESOURCES * (np.array(sizes) - min(sizes))  # a larger team has more
 
     def best_beside(others: list[int]) -> int:
         shares = (held + claims[:, others].sum(axis=1))[:, None] + claims
@@ -150,7 +168,8 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     for count in (math.ceil(len(starts) / len(xs) / share) for share in (1, 2)):
         chosen: list[int] = []
         for _ in range(CONTESTED_SWEEPS * count):  # coordinate descent: the oldest choice is made again
-            chosen = [*(kept := chosen[1:] if len(chosen) == count else chosen), best_beside(kept)]
+            kept = chosen[1:] if len(chosen) == count else chosen
+            chosen = [*kept, best_beside(kept)]
         if spread_percent(held + claims[:, chosen].sum(axis=1)) <= MAX_RESOURCE_SPREAD_PERCENT:
             return [cells[[index]] for index in chosen]
     return []

@@ -94,16 +94,19 @@ def _place_pins(
     wanted: list[tuple[float, float]], ground: Ground, drivable: Mask, limits: Thresholds
 ) -> tuple[list[tuple[str, Cell]], Mask]:
     """A start and its oil near each wanted place, and the cells of the starts' pads."""
-    symmetry, radius = ground.mirror, pad_radius(ground.cell_m, limits)
+    symmetry = ground.mirror
+    radius = pad_radius(ground.cell_m, limits)
     base_cells = 2 * radius + OIL_INSET_CELLS
     apart = max(base_cells, limits.start_spacing_m / ground.cell_m + 1)
     painted = symmetry.painted_part(drivable.shape)
     inside = room_for(painted, DOT_CELLS + 2)
-    mainland, room = _find_mainland(drivable, symmetry), np.minimum(distance_to(~drivable), radius)
+    mainland = _find_mainland(drivable, symmetry)
+    room = np.minimum(distance_to(~drivable), radius)
     # The map's edge needs room for the base. Across a seam there is also the start's own image.
     free = inside & (distance_to(~inside) >= base_cells / 2 - 2) & (distance_to(~painted) >= apart / 2)
     ys, xs = np.ogrid[: drivable.shape[0], : drivable.shape[1]]
-    pins, pads = [], np.zeros_like(drivable)
+    pins = []
+    pads = np.zeros_like(drivable)
     last_resort = float(drivable.size)
     for place in wanted:
         cost = _distance(xs, ys, place) - ROOM_WORTH_CELLS * room + last_resort * (~mainland + 2.0 * ground.sea)

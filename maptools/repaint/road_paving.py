@@ -20,7 +20,8 @@ FULL_RETREATS_CELLS = (0, 0, 1.5, 1.5, 1.5, 3, 3, 6, 12, 48)
 def pave(bare: Trial, lines: Mask, road: int) -> Trial:
     """The trial with the palette entry `road` along the lines, three cells wide where there is room."""
     sheet = bare.sheet
-    roads, high = sheet.painted("road", "bridge"), (sheet.steps > 0) | sheet.ramps | sheet.hills
+    roads = sheet.painted("road", "bridge")
+    high = (sheet.steps > 0) | sheet.ramps | sheet.hills
     free = sheet.drivable & sheet.painted(natural=True, drivable=True) & ~bare.dots
     # High ground carries a road only if it shows on both its sides.
     edges = dilate(~sheet.drivable, corners=True) | (dilate(high) & dilate(~high))
@@ -34,10 +35,12 @@ def pave(bare: Trial, lines: Mask, road: int) -> Trial:
     retreats = [(reach, ~lines) for reach in VERGE_RETREATS_CELLS] + [(reach, free) for reach in FULL_RETREATS_CELLS]
     for reach, yielding in retreats:
         trial = lay(paved)
-        if (split := paved & _split_rock(bare, trial)).any():  # rock is as good to drive on, so it stays whole
+        split = paved & _split_rock(bare, trial)
+        if split.any():  # rock is as good to drive on, so it stays whole
             paved &= ~split
             trial = lay(paved)
-        if not (harm := _find_harm(sheet, before, trial.sheet)).any():
+        harm = _find_harm(sheet, before, trial.sheet)
+        if not harm.any():
             return trial
         paved &= ~(yielding & (distance_to(harm) <= reach))
     return bare

@@ -14,7 +14,11 @@ from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 
 # What a cell costs beside level, open ground, which costs 1.
-ROAD_COST, STEEPEST_COST, EDGE_COST, CLEARING_COST, DETOUR_COST = 0.25, 12, 2, 0.5, 6
+ROAD_COST = 0.25
+STEEPEST_COST = 12
+EDGE_COST = 2
+CLEARING_COST = 0.5
+DETOUR_COST = 6
 BARRICADE_COST = 512  # so that a road goes round one if it can
 EDGE_CELLS = 3
 # Costs are binary fractions, so that they add up exactly.
@@ -26,11 +30,14 @@ MAX_SEARCHES = 24
 
 def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
     """The cells of the lines, mirror images included, and the pins that no road can join to another start."""
-    ground, cost = Network(sheet.cleared()), _cell_costs(sheet)
-    graph, lines = TravelGraph(sheet.drivable, cost), np.zeros(sheet.shape, bool)
+    ground = Network(sheet.cleared())
+    cost = _cell_costs(sheet)
+    graph = TravelGraph(sheet.drivable, cost)
+    lines = np.zeros(sheet.shape, bool)
     first_starts = {land: start for start in reversed(sheet.starts) if (land := ground.land_of(start))}
     roots = mask_of((ground.entry_cells(start)[0] for start in first_starts.values()), sheet.shape)
-    oils, mirror = sheet.resources, declared_mirror(sheet)
+    oils = sheet.resources
+    mirror = declared_mirror(sheet)
     for pins in (sheet.starts, oils):
         goals = np.array([ground.entry_cells(pin)[0] for pin in pins if ground.land_of(pin) in first_starts], int)
         xs, ys = goals.reshape(-1, 2).T

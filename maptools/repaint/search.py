@@ -30,7 +30,9 @@ MAX_REBUILT_DECKS = 3
 MAX_DEPTH = 8  # of remedies that each bring another violation to light
 MAX_TRIALS_A_VIOLATION = 60
 # The trials of a whole run convert about this many cells, which bounds its time.
-MAX_TRIED_CELLS, MIN_TRIALS, MAX_TRIALS = 1500 * 128**2, 200, 1500
+MAX_TRIED_CELLS = 1500 * 128**2
+MIN_TRIALS = 200
+MAX_TRIALS = 1500
 MAX_BATCH = 512
 
 
@@ -106,7 +108,8 @@ class Mender:
             for remedy in REMEDIES[rule](trial.context, violation):
                 if isinstance(remedy, Connect):  # each depends on the one before
                     break
-                if first := next(_edits_for(trial, remedy), None):
+                first = next(_edits_for(trial, remedy), None)
+                if first:
                     if all(painted.isdisjoint(edit.paint) for edit in first):
                         edits += first
                         painted.update(*(edit.paint for edit in first))
@@ -127,13 +130,15 @@ class Mender:
                 break
             if isinstance(remedy, Connect):
                 # With several lands, the narrowest crossings that are left may no longer be each other's images.
-                tries, open_rules = filter(None, [self.connect(trial, remedy, rule)]), [*later, *reach.REMEDIES]
+                tries = filter(None, [self.connect(trial, remedy, rule)])
+                open_rules = [*later, *reach.REMEDIES]
             else:
                 edited = (trial.apply(*edits, rule=rule) for edits in _edits_for(trial, remedy))
                 tries = filter(lambda new: self._is_valid(trial, new) and len(new.violations(rule)) <= target, edited)
                 open_rules = later
             for new in tries:
-                if settled := self._settle(trial, new, rule, open_rules, depth):
+                settled = self._settle(trial, new, rule, open_rules, depth)
+                if settled:
                     return settled
         return None
 
@@ -166,7 +171,8 @@ class Mender:
         """Whether the trial converts at all, with no pin lost or gained by accident and no start in another team."""
         self._trials += 1
         with suppress(InputError):
-            old, new = before.sheet, after.sheet
+            old = before.sheet
+            new = after.sheet
             pins_may_change = not all(edit.keeps_pins for edit in after.edits[len(before.edits) :])
             has_same_pins = Counter(pin.type for pin in old.pins) == Counter(pin.type for pin in new.pins)
             teams = {(start.x, start.y): start.team for start in old.starts}
@@ -188,7 +194,8 @@ def _edits_for(trial: Trial, remedy: Remedy) -> Iterator[list[Edit]]:
             entry = trial.terrain_entry(paint) if isinstance(paint, str) else trial.ground_entry(paint, (x, y))
             choices = [Edit(action, (x, y), trial.paint((cells, entry)))]
         case Erase(action, cells):
-            (x, y), at = cells[0].tolist(), (cells[:, 1], cells[:, 0])
+            x, y = cells[0].tolist()
+            at = cells[:, 1], cells[:, 0]
             choices = [Edit(action, (x, y), erase(trial, trial.canvas.cells[at][~trial.dots[at]]))]
         case Rebridge(cells):
             choices = rebuild_bridge(trial, cells)[:MAX_REBUILT_DECKS]

@@ -18,15 +18,20 @@ from maptools.rules.context import RuleContext
 from maptools.sheet.asymmetry import declared_mirror
 
 # A start's room is the buildable share of a square round it, whose side grows with that of the land.
-MIN_ROOM_SIDE_CELLS, ROOM_SIDE_SHARE = 15, 0.15
+MIN_ROOM_SIDE_CELLS = 15
+ROOM_SIDE_SHARE = 0.15
 MIN_ROOM_SHARE = 0.6  # of the best site's
 MAX_CANDIDATES = 256
-MAX_STEPS, MAX_SWEEPS = 160, 3
+MAX_STEPS = 160
+MAX_SWEEPS = 3
 FAR_CELLS = 1e5  # stands for no way at all
 # Two starts with a thin wall between them are near, however long the drive.
 MAX_DETOUR_FACTOR = 1.5
 # What counts in a layout's score. Crowding is the side of the land, were it square, over the least spacing.
-CROWDING_WEIGHT, ROOM_WEIGHT, SPREAD_WEIGHT, EXCESS_SPREAD_WEIGHT = 0.5, 0.6, 0.5, 4
+CROWDING_WEIGHT = 0.5
+ROOM_WEIGHT = 0.6
+SPREAD_WEIGHT = 0.5
+EXCESS_SPREAD_WEIGHT = 4
 ALLY_WEIGHT = 1  # of the mean travel between allies over that between enemies
 HARMLESS_SPREAD = 0.08
 HOME_RESOURCES = 2
@@ -49,7 +54,8 @@ def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int, team
         settled = 0
         for slot in list(range(count)) * MAX_SWEEPS:
             totals = layouts.score_with(chosen[:slot] + chosen[slot + 1 :])
-            settled, chosen[slot] = (settled if totals.argmax() == chosen[slot] else 0) + 1, int(totals.argmax())
+            settled = (settled if totals.argmax() == chosen[slot] else 0) + 1
+            chosen[slot] = int(totals.argmax())
             if settled == count:
                 break
         scores[tuple(sorted(chosen))] = totals.max()
@@ -61,7 +67,8 @@ class _Layouts:
     """Tables with a row for each candidate, and then one for each start that the map has already."""
 
     def __init__(self, context: RuleContext, home: Mask, sites: Mask, teams: Teams) -> None:
-        sheet, graph = context.sheet, CoarseGraph(home, context.ground.costs)
+        sheet = context.sheet
+        graph = CoarseGraph(home, context.ground.costs)
         self.cells, self.room = _candidates(sheet.buildable & home, sites & home, graph)
         fixed = [cell for cell in map(context.nearest_cell, sheet.starts) if home[cell[::-1]]]
         orbits = [declared_mirror(sheet).orbit(x, y, sheet.shape) for x, y in self.cells.tolist()]
@@ -72,19 +79,23 @@ class _Layouts:
         nodes = np.where(nodes < 0, nodes[:, :1], nodes)
         origins, rows = np.unique(nodes, return_inverse=True)
         from_origins = np.minimum(graph.travel_from(origins), FAR_CELLS).astype(np.float32)
-        self.seats, self.between = rows.reshape(nodes.shape), from_origins[:, origins]  # [row, image], [seat, seat]
+        # [row, image], [seat, seat]
+        self.seats = rows.reshape(nodes.shape)
+        self.between = from_origins[:, origins]
         travel = from_origins[self.seats]
 
         self.fixed = list(range(len(self.cells), len(places)))
         self.copies = np.where(np.arange(len(places)) < len(self.cells), copies, 1)
-        self.travel, self.sizes = travel.min(axis=1), graph.sizes.astype(np.int32)
+        self.travel = travel.min(axis=1)
+        self.sizes = graph.sizes.astype(np.int32)
         self.side_cells = math.sqrt(graph.sizes.sum())
         self.min_spacing = context.thresholds.start_spacing_m / sheet.cell_m
         straight = np.sqrt(((places[:, None, :1] - places[None]) ** 2).sum(axis=-1))  # [row, row, image]
         apart = np.where(
             straight < self.min_spacing, 0, np.minimum(travel[:, 0][:, nodes], MAX_DETOUR_FACTOR * straight)
         )
-        self.spacing, own = apart.min(axis=-1), np.arange(len(places))
+        self.spacing = apart.min(axis=-1)
+        own = np.arange(len(places))
         self.own_spacing = apart[own, own, 1:].min(axis=-1, initial=np.inf)
         self.own_spacing[self.fixed] = np.inf
 
@@ -99,7 +110,8 @@ class _Layouts:
 
     def score_with(self, chosen: Sequence[int]) -> Floats:
         """For each candidate, the score of the layout that it makes with the chosen ones."""
-        count, others = len(self.cells), [*chosen, *self.fixed]
+        count = len(self.cells)
+        others = [*chosen, *self.fixed]
         spacing = self.own_spacing[:count]
         room = np.minimum(self.room, self.room[list(chosen)].min(initial=1))
         spread = np.zeros(count)
@@ -118,7 +130,8 @@ class _Layouts:
 
         Paint cannot number a start: players count in reading order, each followed by its images.
         """
-        count, allies = len(self.cells), np.triu(self.allied, 1)
+        count = len(self.cells)
+        allies = np.triu(self.allied, 1)
         starts = [(row, image) for row in (0, *others) for image in range(self.copies[row])]
         if len(starts) != len(allies) or not allies.any():
             return 0
@@ -158,7 +171,9 @@ def _candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints,
     room = buildable.astype(np.int32)
     for axis in (0, 1):
         room = ndimage.correlate1d(room, np.ones(side), axis, mode="constant")
-    cells, rooms, nodes = cells_of(sites), room[sites], graph.labels[sites]
+    cells = cells_of(sites)
+    rooms = room[sites]
+    nodes = graph.labels[sites]
     order = np.argsort(-rooms, kind="stable")
     best = order[np.unique(nodes[order], return_index=True)[1]]
     if len(best):

@@ -15,9 +15,11 @@ from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.sheet.standards import standard_side
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 16
+MIN_PLAYERS = 2
+MAX_PLAYERS = 16
 MAX_SIZE = 3
-BORDER_CELLS, MAX_BORDER_SHARE = 12, 1 / 6
+BORDER_CELLS = 12
+MAX_BORDER_SHARE = 1 / 6
 RING_SHARE = 0.4
 SMALLER_RING_SHARES = (0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33)
 FAIR_LAND_SPREAD_PERCENT = 5
@@ -49,7 +51,8 @@ def canvas_side(players: int, size: int | None, game: Game | None = None) -> int
         side = standard_side(players)
     elif size in range(MAX_SIZE + 1):
         crowd = (players - 2) / 6
-        smallest, largest = 50 + (135 - 50) * crowd, 100 + (175 - 100) * crowd
+        smallest = 50 + (135 - 50) * crowd
+        largest = 100 + (175 - 100) * crowd
         side = round(smallest + (largest - smallest) * size / MAX_SIZE) + 2 * BORDER_CELLS
     else:
         raise InputError(f"--size must be from 0 to {MAX_SIZE}, not {size}")
@@ -65,13 +68,16 @@ def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -
         raise InputError(
             f"--mirror {symmetry} makes {images} of every start, so --players must be a multiple of {images}"
         )
-    middle, radius = (side - 1) / 2, share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
+    middle = (side - 1) / 2
+    radius = share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
     in_corners = players == 2 and symmetry in (Symmetry.NONE, Symmetry.ROT180)
     first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
 
     def cell(player: int, out: float) -> Cell:
         bearing = math.radians(first + 360 * player / players)
-        sin, cos = round(math.sin(bearing), 9), round(math.cos(bearing), 9)  # machines differ in the last digits
+        # machines differ in the last digits
+        sin = round(math.sin(bearing), 9)
+        cos = round(math.cos(bearing), 9)
         return round(middle + out * sin), round(middle - out * cos)
 
     return [(cell(player, radius), cell(player, radius - OIL_INSET_CELLS)) for player in range(players)]
@@ -100,7 +106,8 @@ def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, C
     Travel on a grid is longer at a slant, which tilts the borders between starts. What a start gains outside the ring
     it loses inside, and at some radius the two cancel.
     """
-    land, spreads = cells_of(inscribed_disc(side)).astype(np.int32), {}
+    land = cells_of(inscribed_disc(side)).astype(np.int32)
+    spreads = {}
     for share in (RING_SHARE, *SMALLER_RING_SHARES):
         starts = np.array([start for start, _ in ring(players, side, mirror, share)], np.int32)
         across, down = (abs(land[:, axis] - starts[:, axis, None]) for axis in (0, 1))

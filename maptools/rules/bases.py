@@ -19,26 +19,31 @@ def base_cramped(context: RuleContext) -> Violations:
 
 
 def _check_base(context: RuleContext, start: Start) -> Violation | None:
-    sheet, limits = context.sheet, context.thresholds
+    sheet = context.sheet
+    limits = context.thresholds
     radius = limits.base_radius(sheet.cell_m)
     area, base = disc_round(start, max(radius, 0.75), sheet.shape)  # at the least, the cells that it stands on
-    who, own = f"Start {start.player} at {context.at(start)}", sheet.cells_under(start)
+    who = f"Start {start.player} at {context.at(start)}"
+    own = sheet.cells_under(start)
     paint = open_paint(sheet, *own[0])
-    if (unbuildable := base & ~sheet.buildable[area]).any():
+    unbuildable = base & ~sheet.buildable[area]
+    if unbuildable.any():
         cells = cells_of(unbuildable, area)
         return Violation(
             f"{who} has {ground_name(sheet, *cells[0])} within {radius:.3g} cells, where nothing can be built. "
             f"Paint {paint} round the start, or move it.",
             np.concatenate([own, cells]),
         )
-    if (relief_m := np.ptp(sheet.heights[area][base])) > limits.base_relief_m:
+    relief_m = np.ptp(sheet.heights[area][base])
+    if relief_m > limits.base_relief_m:
         return Violation(
             f"{who} has {relief_m:.0f} m of relief within {radius:.3g} cells, and the most is "
             f"{limits.base_relief_m:g}. Move it to level ground.",
             own,
         )
     if not has_building_site(sheet, start, context.solid):
-        (width, height), way_out = sheet.game.base.building_cells, sheet.game.base.way_out_cells
+        width, height = sheet.game.base.building_cells
+        way_out = sheet.game.base.way_out_cells
         return Violation(
             f"{who} has no level site beside it for a {width}x{height} building with a way out "
             f"{plural(way_out, 'cell')} wide. Paint more {paint} round the start, and widen the way out.",

@@ -19,7 +19,8 @@ class Decks:
     """
 
     def __init__(self, context: RuleContext) -> None:
-        sheet, limits = context.sheet, context.thresholds
+        sheet = context.sheet
+        limits = context.thresholds
         self.patches = patches = Components(_join_across(sheet.mask("bridge"), sheet.painted("barricade")))
         left, top, right, bottom = patches.boxes
         self.filled: Mask = patches.sizes == (right - left) * (bottom - top)
@@ -43,8 +44,11 @@ class Decks:
         fault_count = wrong_size.astype(int) + lacks_road.any(axis=0) + lacks_gap.any(axis=0)
         self.way = (4 * beside(roads).sum(axis=0) - fault_count).argmax(axis=0)
         chosen = (..., self.way, np.arange(patches.count + 1))
-        self.length, self.width, self.wrong_size = lengths[chosen], widths[chosen], wrong_size[chosen]
-        self.lacks_road, self.lacks_gap = lacks_road[chosen], lacks_gap[chosen]
+        self.length = lengths[chosen]
+        self.width = widths[chosen]
+        self.wrong_size = wrong_size[chosen]
+        self.lacks_road = lacks_road[chosen]
+        self.lacks_gap = lacks_gap[chosen]
         self.sound: Mask = self.filled & (fault_count[chosen] == 0)
 
 
@@ -54,7 +58,8 @@ def _join_across(decks: Mask, barricades: Mask) -> Mask:
         return decks
 
     def follows_deck(turns: int) -> Mask:
-        ends, runs = np.rot90(decks, turns), np.rot90(barricades, turns)
+        ends = np.rot90(decks, turns)
+        runs = np.rot90(barricades, turns)
         # The running maximum is the last cell that is no barricade, and its lowest bit says whether that is deck.
         last = np.maximum.accumulate(np.where(runs, 0, 2 * np.arange(runs.shape[1], dtype=np.int32) + ends), axis=1)
         return np.asarray(np.rot90(last % 2 == 1, -turns))
@@ -128,8 +133,11 @@ def _unsound_strokes(context: RuleContext) -> Components:
 
 def _rebuild(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """A legal deck in its place, or else road. A speck that joins no two banks was never meant as a bridge."""
-    strokes, limits, (x, y) = context.shared(_unsound_strokes), context.thresholds, violation.cells[0]
-    cells = strokes.cells(number := strokes.labels[y, x])
+    strokes = context.shared(_unsound_strokes)
+    limits = context.thresholds
+    x, y = violation.cells[0]
+    number = strokes.labels[y, x]
+    cells = strokes.cells(number)
     cells = cells[np.argsort(abs(len(cells) * cells - cells.sum(axis=0)).sum(axis=1), kind="stable")]  # middle first
     bare = cells[values_at(context.sheet.mask("bridge"), cells)]  # a barricade across it stays
     erase = Erase("Erased a stray patch of bridge", bare)

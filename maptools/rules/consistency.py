@@ -12,7 +12,8 @@ def terrain_mismatch(context: RuleContext) -> Violations:
     sheet = context.sheet
     if sheet.field("terrain", sheet.field("paint")) is None:
         return []
-    wet, below = sheet.mask("water"), sheet.levels < 0
+    wet = sheet.mask("water")
+    below = sheet.levels < 0
     open_barrier = sheet.mask(drivable=False) & sheet.drivable & ~(wet & below)
     return context.each_patch(
         open_barrier | (sheet.water & below & ~wet) | (wet & ~below & (sheet.tiles == Tile.CLIFF)),

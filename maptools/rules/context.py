@@ -57,7 +57,9 @@ class RuleContext:
 
     def __init__(self, sheet: Sheet, settings: Settings, changed_sources: Sequence[str] = ()) -> None:
         self.changed_sources = changed_sources
-        self.sheet, self.naval, self.thresholds = sheet, settings.naval, settings.thresholds
+        self.sheet = sheet
+        self.naval = settings.naval
+        self.thresholds = settings.thresholds
         self.cleared = sheet.cleared()
         self.ground = Network(self.cleared, "ground")
         self._shared: dict[object, Any] = {}
@@ -100,7 +102,8 @@ class RuleContext:
             return f"cell [{x}, {y}] of the map file"
         if "painting" not in self.sheet.meta.get("maptools", {}):
             return f"cell ({x}, {y})"
-        if (mirror := declared_mirror(self.sheet)).fits(self.sheet.shape) and self.sheet.contains(x, y):
+        mirror = declared_mirror(self.sheet)
+        if mirror.fits(self.sheet.shape) and self.sheet.contains(x, y):
             x, y = mirror.source_of(x, y, self.sheet.shape)
         return self.name_pixel(x, y)
 
@@ -151,7 +154,8 @@ class RuleContext:
 
     def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
         """The faults that share no cell with an earlier one or its images."""
-        if isinstance(radial := self.mirror, Radial):
+        radial = self.mirror
+        if isinstance(radial, Radial):
             copies = radial.copy_of_cells(self.sheet.shape)
             violations = sorted(
                 violations, key=lambda violation: min((copies[y, x] for x, y in violation.cells), default=0)
@@ -194,7 +198,8 @@ class RuleContext:
 def _first_patches(patches: Components, numbers: Ints, radial: Radial) -> Ints:
     """Of these patches, those that are no radial copy of an earlier one. The wedge's come first."""
     shape = patches.mask.shape
-    sources, copies = radial.sources(shape), radial.copy_of_cells(shape)
+    sources = radial.sources(shape)
+    copies = radial.copy_of_cells(shape)
     numbers = numbers[np.argsort(patches.minimum(copies)[numbers], kind="stable")]
     ranks = np.full(patches.count + 1, len(numbers), np.int32)
     ranks[numbers] = np.arange(len(numbers))

@@ -19,7 +19,8 @@ class Differences(NamedTuple):
 
 
 def differences(before: Report, after: Report) -> Differences:
-    gone, matched = list(before.findings), set()
+    gone = list(before.findings)
+    matched = set()
     for matches in _MATCHERS:
         for index, finding in enumerate(after.findings):
             earlier = next((old for old in gone if old.rule == finding.rule and matches(old, finding)), None)

@@ -28,14 +28,17 @@ def padding(sheet: Sheet) -> Cell:
 
 
 def game_limit(context: RuleContext) -> Iterator[Violation]:
-    sheet, limits, title = context.sheet, context.sheet.game.limits, context.sheet.game.title
+    sheet = context.sheet
+    limits = context.sheet.game.limits
+    title = context.sheet.game.title
     if len(sheet.starts) > limits.max_players:
         yield Violation(
             f"The map has {len(sheet.starts)} starts, and {title} holds at most {limits.max_players} players. "
             "Remove some start dots."
         )
     pad_x, pad_y = padding(sheet)
-    closed, open_edge = limits.closed_border_cells, False
+    closed = limits.closed_border_cells
+    open_edge = False
     for pad, rows in ((pad_y, sheet.drivable), (pad_x, sheet.drivable.T)):
         open_edge |= pad < closed and bool(rows[: closed - pad].any() or rows[pad - closed :].any())
     if min(pad_x, pad_y) < 0 or open_edge:
@@ -56,13 +59,17 @@ def game_limit(context: RuleContext) -> Iterator[Violation]:
 
 def _inset(sheet: Sheet, pin: Pin) -> int:
     """The cells between a pin's footprint and the nearest edge of the padded map."""
-    (rows, columns), (height, width), (pad_x, pad_y) = footprint(sheet, pin), sheet.shape, padding(sheet)
-    across, down = min(columns.start, width - columns.stop), min(rows.start, height - rows.stop)
+    rows, columns = footprint(sheet, pin)
+    height, width = sheet.shape
+    pad_x, pad_y = padding(sheet)
+    across = min(columns.start, width - columns.stop)
+    down = min(rows.start, height - rows.stop)
     return int(min(max(across, 0) + pad_x, max(down, 0) + pad_y))
 
 
 def footprint_blocked(context: RuleContext) -> Violations:
-    sheet, violations = context.sheet, []
+    sheet = context.sheet
+    violations = []
     if not context.solid.any():
         return []
     # Starts come first, so that of two pins that overlap it is the smaller that is told to move.
@@ -71,9 +78,12 @@ def footprint_blocked(context: RuleContext) -> Violations:
     for index, pin in enumerate(pins):
         if not context.ground.land_of(pin):  # that is `pin-on-impassable`
             continue
-        area, side = footprint(sheet, pin), footprint_side(sheet, pin)
-        who, cells = f"{pin_name(pin)} at {context.at(pin)}", sheet.cells_under(pin)
-        if (owner := owners[area].max()) >= 0:
+        area = footprint(sheet, pin)
+        side = footprint_side(sheet, pin)
+        who = f"{pin_name(pin)} at {context.at(pin)}"
+        cells = sheet.cells_under(pin)
+        owner = owners[area].max()
+        if owner >= 0:
             other = pins[owner]
             size = f"{footprint_side(sheet, other)}x{footprint_side(sheet, other)}"
             message = f"{who} overlaps {pin_name(other).lower()}, which in {sheet.game.title} fills {size} cells."
@@ -95,13 +105,16 @@ class SolidGround:
     """
 
     def __init__(self, bare: Network, solid: Mask) -> None:
-        self._bare, self.areas = bare, Components(bare.open_cells & ~solid)
+        self._bare = bare
+        self.areas = Components(bare.open_cells & ~solid)
         beside = {start: self.areas_beside(start) for start in bare.sheet.starts if bare.land_of(start)}
         self._shared: dict[int, set[int]] = {}
         self.cut_off: list[Pin] = []
         # The start with the most room goes first, so that it is the one in the pocket that is cut off.
         for start in sorted(beside, key=lambda start: -self.areas.sizes[list(beside[start])].sum()):
-            if common := self._shared.get(land := bare.land_of(start), beside[start]) & beside[start]:
+            land = bare.land_of(start)
+            common = self._shared.get(land, beside[start]) & beside[start]
+            if common:
                 self._shared[land] = common
             else:
                 self.cut_off.append(start)

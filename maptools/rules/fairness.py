@@ -33,10 +33,13 @@ CUT_OFF_SHARE = 0.2  # of an equal share: a team with less of a family of resour
 
 
 def oil_far(context: RuleContext) -> Violations:
-    sheet, limits, violations = context.sheet, context.thresholds, []
+    sheet = context.sheet
+    limits = context.thresholds
+    violations = []
     if not sheet.resources:
         return []
-    most, oil = max(limits.oil_reach_m / sheet.cell_m, limits.oil_reach_cells), resource_name(sheet)
+    most = max(limits.oil_reach_m / sheet.cell_m, limits.oil_reach_cells)
+    oil = resource_name(sheet)
     travels = context.ground.travel_to_nearest(context.standing, sheet.resources)
     for start, travel in zip(context.standing, travels, strict=True):
         if math.isinf(travel):
@@ -63,12 +66,15 @@ def _enemy_within(context: RuleContext, start: Start, cells: float) -> bool:
 
 
 def resource_unusable(context: RuleContext) -> Violations:
-    sheet, limits = context.sheet, context.thresholds
+    sheet = context.sheet
+    limits = context.thresholds
     spacing = dict(zip(sheet.resources, spacings(sheet.resources).tolist(), strict=True))
 
     def check(item: Item) -> Violation | None:
-        cells, slope = sheet.cells_under(item), slope_degrees(sheet, item)
-        if spacing[item] < (least := limits.resource_spacing_cells):
+        cells = sheet.cells_under(item)
+        slope = slope_degrees(sheet, item)
+        least = limits.resource_spacing_cells
+        if spacing[item] < least:
             complaint = (
                 f"is {spacing[item]:g} cells from another resource, and the least is {least:g}. Move them apart."
             )
@@ -89,7 +95,8 @@ def unfair(context: RuleContext) -> Violations:
         return []
     if isinstance(context.mirror, Radial) and teams_are_copies(sheet, context.mirror):
         return []
-    if found := _TeamComparison(context, context.ground).violations(minor=len(sheet.teams) > 2):
+    found = _TeamComparison(context, context.ground).violations(minor=len(sheet.teams) > 2)
+    if found:
         return found
     # Barricades fall early in a game, so what only they make uneven is a note.
     shut = _TeamComparison(context, Network(sheet)).violations(minor=True) if sheet.barricades else []
@@ -102,9 +109,13 @@ class _TeamComparison:
     """Each measure gives the index of the team that is furthest behind and a complaint, or None if the gap is small."""
 
     def __init__(self, context: RuleContext, network: Network) -> None:
-        self.context, self.network, self.sheet = context, network, context.sheet
-        self.names, self.teams = list(self.sheet.teams), list(self.sheet.teams.values())
-        self.items, self.noun = self.sheet.resources, resource_name(self.sheet)
+        self.context = context
+        self.network = network
+        self.sheet = context.sheet
+        self.names = list(self.sheet.teams)
+        self.teams = list(self.sheet.teams.values())
+        self.items = self.sheet.resources
+        self.noun = resource_name(self.sheet)
         self.values = resource_values(self.sheet, self.items)
         self.from_starts = TravelTable(network, self.sheet.starts, self.items).cells  # [start, resource]
         self.travel = travel_by_team(self.from_starts, self.sheet.starts, self.names)
@@ -121,17 +132,22 @@ class _TeamComparison:
         return Violation(message, [cell for start in starts for cell in self.sheet.cells_under(start)], minor)
 
     def resources(self) -> tuple[int, str] | None:
-        travel, values, claims = self.travel, self.values, resource_claims(self.travel)
+        travel = self.travel
+        values = self.values
+        claims = resource_claims(self.travel)
         held = (claims * values).sum(axis=1)
-        behind, ahead = int(held.argmin()), int(held.argmax())
+        behind = int(held.argmin())
+        ahead = int(held.argmax())
         if not self._differ(held) or self.tolerance.explains_resources(travel, values, behind, ahead):
             return None
         rival = f"team {self.names[ahead]}"
         # Of the resources that make the lead, the leader would miss its farthest the least.
         lead = (claims[ahead] - claims[behind]) * values
         spare = int(np.where(lead >= lead.max() / 4, travel[ahead], -1).argmax())
-        item, dots = self.items[spare], (held[ahead] - held[behind]) / values[spare]
-        kind, place = item.type.lower(), self.context.at(item)
+        item = self.items[spare]
+        dots = (held[ahead] - held[behind]) / values[spare]
+        kind = item.type.lower()
+        place = self.context.at(item)
         if dots < 1.5:
             advice = f"Move the {kind} at {place} to where both teams have as far to go"
         elif dots < 3:
@@ -146,12 +162,15 @@ class _TeamComparison:
     def resource_families(self) -> Iterator[tuple[int, str]]:
         """Resources of equal worth may still be different things, and then each team needs some of each."""
         families = np.array([self.sheet.game.resource_family(item.type) for item in self.items])
-        if len(names := dict.fromkeys(families.tolist())) < 2:
+        names = dict.fromkeys(families.tolist())
+        if len(names) < 2:
             return
         for own in (np.flatnonzero(families == name) for name in names):
-            travel, values = self.travel[:, own], self.values[own]
+            travel = self.travel[:, own]
+            values = self.values[own]
             shares = resource_shares(travel, values)
-            behind, ahead = int(shares.argmin()), int(shares.argmax())
+            behind = int(shares.argmin())
+            ahead = int(shares.argmax())
             is_cut_off = shares[behind] < CUT_OFF_SHARE / len(shares) and shares.any()
             if (
                 is_cut_off
@@ -166,7 +185,8 @@ class _TeamComparison:
     def nearest_resource(self) -> tuple[int, str] | None:
         tables = [self.from_starts[[start.team == name for start in self.sheet.starts]] for name in self.names]
         travel = np.array([table.min(axis=1, initial=np.inf).mean() for table in tables])
-        behind, ahead = int(travel.argmax()), int(travel.argmin())
+        behind = int(travel.argmax())
+        ahead = int(travel.argmin())
         # A start that reaches no resource at all is for `oil-far`.
         if math.isinf(travel[behind]) or not self._differ(travel):
             return None
@@ -174,7 +194,8 @@ class _TeamComparison:
             return None
         table = tables[behind]
         worst = int(table.min(axis=1).argmax())
-        item, start = self.items[table[worst].argmin()], self.teams[behind][worst]
+        item = self.items[table[worst].argmin()]
+        start = self.teams[behind][worst]
         return behind, (
             f"travels {travel[behind]:.0f} cells to its nearest {self.noun}, and team {self.names[ahead]} only "
             f"{travel[ahead]:.0f}. Move the {item.type.lower()} at {self.context.at(item)} about "
@@ -183,7 +204,8 @@ class _TeamComparison:
 
     def land(self) -> tuple[int, str] | None:
         land = land_reached_first(self.network, self.teams)
-        behind, ahead = int(land.argmin()), int(land.argmax())
+        behind = int(land.argmin())
+        ahead = int(land.argmax())
         if not self._differ(land) or self.tolerance.explains_land(self.network, self.teams, behind, ahead):
             return None
         rival = self.teams[ahead][0]

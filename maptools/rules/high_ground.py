@@ -31,14 +31,16 @@ def ramp_too_steep(context: RuleContext) -> Violations:
     sheet = context.sheet
     if not (sheet.ramps.any() and sheet.steps.any()):
         return []
-    ramps, land = Components(sheet.ramps), ~sheet.ramps & ~sheet.painted("water", "lava", "mountain")
+    ramps = Components(sheet.ramps)
+    land = ~sheet.ramps & ~sheet.painted("water", "lava", "mountain")
     stuck: dict[int, tuple[Ramp, Mask, Mask]] = {}
     # A world's joins climb from step to step too, but nobody painted them, and `join-steep` judges them.
     wanted = ramps.touching(sheet.steps > 0) & (ramps.total(sheet.painted("ramp")) > 0)
     for ramp in find_ends(ramps, wanted, sheet.steps, land):
         steps = sheet.steps[ramp.area]
         head = ramp.ends & (steps == steps[ramp.ends].max())
-        if (foot := ramp.ends & ~head).any():
+        foot = ramp.ends & ~head
+        if foot.any():
             ways = Components((ramp.cells | ramp.ends) & sheet.drivable[ramp.area])
             if not ((ways.total(head) > 0) & (ways.total(foot) > 0) & (ways.total(ramp.cells) > 0)).any():
                 stuck[ramp.number] = ramp, foot, head
@@ -56,8 +58,10 @@ def ramp_length(sheet: Sheet, rise_levels: float) -> int:
 
 def _why_stuck(context: RuleContext, ramp: Ramp, foot: Mask, head: Mask) -> str:
     """The cause, and what to paint."""
-    sheet, area = context.sheet, ramp.area
-    levels, max_slope = np.maximum(sheet.levels[area], 0), sheet.game.ground.max_slope
+    sheet = context.sheet
+    area = ramp.area
+    levels = np.maximum(sheet.levels[area], 0)
+    max_slope = sheet.game.ground.max_slope
 
     def drops(upper: Mask, lower: Mask) -> Floats:
         """For each cell of `lower`, how far it lies under the highest cell of `upper` beside it."""
@@ -66,12 +70,14 @@ def _why_stuck(context: RuleContext, ramp: Ramp, foot: Mask, head: Mask) -> str:
     rise = float(levels[head].max() - levels[foot].min())
     steepest = float(max(drops(ramp.cells, ramp.cells | foot).max(), drops(head, ramp.cells).max()))
     if steepest > max_slope:
-        length, needed = round(rise / steepest) - 1, ramp_length(sheet, rise)
+        length = round(rise / steepest) - 1
+        needed = ramp_length(sheet, rise)
         if 0 < length < needed:
             climb = f"it climbs {rise * sheet.cell_m:.0f} m in {plural(length, 'cell')}"
             return f"{climb}. Paint it at least {needed} cells long from foot to head"
         return "it bends too sharply for one slope. Paint it straighter, with its foot well apart from its head"
-    if (brink := drops(ramp.cells, ~ramp.cells) > max_slope).any():
+    brink = drops(ramp.cells, ~ramp.cells) > max_slope
+    if brink.any():
         x, y = cells_of(brink, area)[0]
         return (
             f"it drops to {ground_name(sheet, x, y)} at {context.at((x, y))}, which makes its side a cliff. "
@@ -108,7 +114,8 @@ def pit(context: RuleContext) -> Violations:
 
 def _pits(sheet: Sheet, step: int) -> Mask:
     """The open ground below a step that has no ramp or start, and is shut in by it rather than lying round it."""
-    high, mountains = sheet.steps >= step, sheet.painted("mountain")
+    high = sheet.steps >= step
+    mountains = sheet.painted("mountain")
     basins = Components(~high & ~sheet.ramps & ~mountains)
     rim = basins.contacts(high)
     shut = (rim > basins.contacts(mountains)) & ~basins.touching(sheet.ramps)
@@ -122,12 +129,15 @@ def _pits(sheet: Sheet, step: int) -> Mask:
 
 def _ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Lengthen the ramp at its foot, or else into the high ground; widen it; or erase it, for a new one to be laid."""
-    sheet, cells = context.sheet, np.asarray(violation.cells)
+    sheet = context.sheet
+    cells = np.asarray(violation.cells)
     longest = ramp_length(sheet, int(sheet.steps.max()) * sheet.game.ground.step_levels)
-    (left, top), (right, bottom) = np.maximum(cells.min(axis=0) - longest - 1, 0), cells.max(axis=0) + longest + 2
+    left, top = np.maximum(cells.min(axis=0) - longest - 1, 0)
+    right, bottom = cells.max(axis=0) + longest + 2
     area = np.s_[top:bottom, left:right]
     ramp = mask_of(cells, sheet.shape, area)
-    steps, land = sheet.steps[area], ~(sheet.ramps | sheet.painted("water", "lava", "mountain", "bridge"))[area]
+    steps = sheet.steps[area]
+    land = ~(sheet.ramps | sheet.painted("water", "lava", "mountain", "bridge"))[area]
     high = land & (steps == steps[dilate(ramp) & land].max(initial=0))
     low = land & ~high
     pulls = [np.count_nonzero(ramp & beside) for beside in neighbours(high, outside=False)]

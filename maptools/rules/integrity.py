@@ -40,7 +40,8 @@ def _disagreements(sheet: Sheet) -> Iterator[str]:
         return isinstance(value, int | float) and abs(value) < 1e12 and math.isclose(value, expected, rel_tol=1e-6)
 
     size, extent, bearing, source = (sheet.meta.get(name) for name in REQUIRED_META)
-    width_m, height_m = sheet.width * sheet.cell_m, sheet.height * sheet.cell_m
+    width_m = sheet.width * sheet.cell_m
+    height_m = sheet.height * sheet.cell_m
     if sheet.field("heightScale", 1) != 1:
         yield f"heightScale is {sheet.field('heightScale'):g}, and must be 1"
     if size is not None and not equals(size, sheet.cell_m):
@@ -56,7 +57,8 @@ def _disagreements(sheet: Sheet) -> Iterator[str]:
 
 
 def sheet_stale(context: RuleContext) -> Iterator[Violation]:
-    if changed := context.changed_sources:
+    changed = context.changed_sources
+    if changed:
         verb = "has" if len(changed) == 1 else "have"
         yield Violation(f"{' and '.join(changed)} {verb} changed since this sheet was made. Build the map again.")
 
@@ -70,8 +72,10 @@ def cliff_unmarked(context: RuleContext) -> Violations:
 
 
 def size_nonstandard(context: RuleContext) -> Iterator[Violation]:
-    sheet, limits = context.sheet, context.thresholds
-    size, players = f"The map is {sheet.width}x{sheet.height} cells", len(sheet.starts)
+    sheet = context.sheet
+    limits = context.thresholds
+    size = f"The map is {sheet.width}x{sheet.height} cells"
+    players = len(sheet.starts)
     # The usual size says nothing of a game that names its own least side, or cannot hold a map so large.
     max_side = min(limits.most_side_cells, sheet.game.limits.max_side_cells)
     has_usual_size = limits.least_side_cells == Thresholds().least_side_cells and standard_side(players) <= max_side
@@ -86,10 +90,13 @@ def size_nonstandard(context: RuleContext) -> Iterator[Violation]:
 
 
 def over_budget(context: RuleContext) -> Iterator[Violation]:
-    sheet, max_props, max_mb = context.sheet, context.thresholds.most_props, context.thresholds.most_sheet_mb
+    sheet = context.sheet
+    max_props = context.thresholds.most_props
+    max_mb = context.thresholds.most_sheet_mb
     if len(sheet.props) > max_props:
         yield Violation(f"The map has {len(sheet.props)} props, and the budget is {max_props}. Remove some.")
-    if (size := sheet.size_bytes) > max_mb * 1e6:
+    size = sheet.size_bytes
+    if size > max_mb * 1e6:
         yield Violation(f"The sheet is {size / 1e6:.1f} MB, and the budget is {max_mb:g}. Use fewer cells.")
 
 

@@ -10,7 +10,8 @@ from maptools.wording import plural
 
 
 def pin_large(context: RuleContext) -> Iterator[Violation]:
-    most, painting = context.thresholds.pin_span_cells, context.sheet.provenance.painting
+    most = context.thresholds.pin_span_cells
+    painting = context.sheet.provenance.painting
     enlarged = " If the picture has several pixels to a cell, give --cells." * (painting.pixels_per_cell == (1, 1))
     for dot in painting.large_dots:
         if dot.span > most:
@@ -32,7 +33,8 @@ def stamp_blocked(context: RuleContext) -> Iterator[Violation]:
 
 
 def mirror_canvas(context: RuleContext) -> Iterator[Violation]:
-    if sign := context.sheet.provenance.painting.whole_canvas:
+    sign = context.sheet.provenance.painting.whole_canvas
+    if sign:
         yield Violation(
             f"The painting looks like a whole map, as {sign}, but --mirror took it for a part and added to it. "
             "Add --full-canvas to keep its size."

@@ -15,9 +15,11 @@ from maptools.rules.remedies import Connect, Remedies, Remedy
 
 
 def flat_rock_wall(context: RuleContext) -> Violations:
-    if not (flat := context.sheet.painted("rock") & context.sheet.drivable).any():
+    flat = context.sheet.painted("rock") & context.sheet.drivable
+    if not flat.any():
         return []
-    limits, rock = context.thresholds, Components(flat, corners=True)
+    limits = context.thresholds
+    rock = Components(flat, corners=True)
     xs, ys = rock.coordinates
     axes = (xs, 1), (ys, 1), (xs + ys, math.sqrt(2)), (xs - ys, math.sqrt(2))  # each with its units in a cell
     length = np.max([(rock.maximum(along) - rock.minimum(along)) / unit + 1 for along, unit in axes], axis=0)
@@ -37,8 +39,10 @@ def diagonal_gap(context: RuleContext) -> Violations:
     large = lands.sizes >= context.thresholds.diagonal_area_cells
     if large[1:].sum() < 2:
         return []
-    labels, touches = lands.labels, []
-    levels, max_rise = context.sheet.levels, 2 * context.sheet.game.ground.max_slope
+    labels = lands.labels
+    touches = []
+    levels = context.sheet.levels
+    max_rise = 2 * context.sheet.game.ground.max_slope
     for dx in (1, -1):
         diagonal, across, down = neighbours(lands.mask, ((dx, 1), (dx, 0), (0, 1)), outside=False)
         ys, xs = nonzero(lands.mask & diagonal & ~across & ~down)
@@ -68,7 +72,8 @@ def diagonal_gap(context: RuleContext) -> Violations:
 
 
 def choke_narrow(context: RuleContext) -> Violations:
-    ground, least = context.ground, context.thresholds.choke_width_cells
+    ground = context.ground
+    least = context.thresholds.choke_width_cells
     wide = Network(context.sheet, open_cells=_wide_cells(context))
     first_on_land = {ground.land_of(start): start for start in reversed(context.standing)}
     # Starts that a wide enough mover can drive between have no such gap, which saves the search on most maps.
@@ -80,7 +85,8 @@ def choke_narrow(context: RuleContext) -> Violations:
     }
     if not suspects:
         return []
-    search, violations = ground.search(first_on_land.values()), []
+    search = ground.search(first_on_land.values())
+    violations = []
     for first, other in reversed(suspects.values()):
         sole = ground.gaps.sole(ground.path(search, other))
         if len(sole) and (gap := ground.gaps[sole[0]]).width < least:
@@ -107,10 +113,12 @@ def _wide_cells(context: RuleContext) -> Mask:
 
 def _widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the wide ground nearest to the gap with that of the nearest start beyond it."""
-    wide, (x, y) = Network(context.sheet, open_cells=_wide_cells(context)), violation.cells[0]
+    wide = Network(context.sheet, open_cells=_wide_cells(context))
+    x, y = violation.cells[0]
     starts = [start for start in context.standing if context.ground.land_of(start) == context.ground.lands.labels[y, x]]
     starts = sorted(filter(wide.land_of, starts), key=lambda start: math.hypot(start.x - x, start.y - y))
-    if goals := [wide.entry_cells(start)[0] for start in starts if wide.land_of(start) != wide.land_of(starts[0])]:
+    goals = [wide.entry_cells(start)[0] for start in starts if wide.land_of(start) != wide.land_of(starts[0])]
+    if goals:
         yield Connect(wide.entry_cells(starts[0])[0], goals, _wide_cells, widen_only=True)
 
 

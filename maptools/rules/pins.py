@@ -47,7 +47,8 @@ def open_paint(sheet: Sheet, x: int, y: int) -> str:
 
 
 def starts_too_few(context: RuleContext) -> Iterator[Violation]:
-    found, least = len(context.sheet.starts), context.thresholds.least_starts
+    found = len(context.sheet.starts)
+    least = context.thresholds.least_starts
     if found < least:
         mirror = ", in the part of the picture that is mirrored"
         if context.sheet.symmetry is Symmetry.NONE:
@@ -62,7 +63,8 @@ def pin_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
 
     def check(pin: Start | Item) -> Violation | None:
-        if not (blocked := [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]):
+        blocked = [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]
+        if not blocked:
             return None
         clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
         advice = f"Move the dot{' to gentler land' if sheet.is_dem else clearing}."
@@ -87,7 +89,8 @@ def out_of_bounds(context: RuleContext) -> Violations:
 
 
 def starts_too_close(context: RuleContext) -> Violations:
-    least_m, cell_m = context.thresholds.start_spacing_m, context.sheet.cell_m
+    least_m = context.thresholds.start_spacing_m
+    cell_m = context.sheet.cell_m
     return context.distinct_violations(
         Violation(
             f"Starts {a.player} and {b.player}, by {context.at(a)}, are {apart_m:.0f} m apart. Keep the dots "
@@ -116,7 +119,8 @@ def dock_inland(context: RuleContext) -> Violations:
 
 
 def oil_short(context: RuleContext) -> Iterator[Violation]:
-    oils, starts = len(context.sheet.resources), len(context.sheet.starts)
+    oils = len(context.sheet.resources)
+    starts = len(context.sheet.starts)
     if oils < starts:
         name = resource_name(context.sheet)
         yield Violation(
@@ -131,8 +135,10 @@ def _part_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]
 
 
 def _move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
-    sheet, dock = context.sheet, pin_at(context, violation.cells[0])
-    shore, cell = sheet.drivable & ~sheet.painted("bridge") & dilate(sheet.water), context.nearest_cell(dock)
+    sheet = context.sheet
+    dock = pin_at(context, violation.cells[0])
+    shore = sheet.drivable & ~sheet.painted("bridge") & dilate(sheet.water)
+    cell = context.nearest_cell(dock)
     yield MoveDot(dock.type, cell, shore & context.shared(reached), SHORT_MOVE_CELLS)
     yield MoveDot(dock.type, cell, shore)
     yield RemoveDot(dock.type, cell)

@@ -24,7 +24,8 @@ def start_unreachable(context: RuleContext) -> Violations:
     if len(_first_start_per_land(context.ground, context.standing)) < 2:
         return []
     anyone = context.shared(_vehicles_or_infantry)
-    if len(apart := _first_start_per_land(anyone, context.standing)) < 2:
+    apart = _first_start_per_land(anyone, context.standing)
+    if len(apart) < 2:
         return []
     violations = []
     for a, b, gap in _shortest_crossings(anyone, apart):
@@ -36,7 +37,8 @@ def start_unreachable(context: RuleContext) -> Violations:
 def start_ford_only(context: RuleContext) -> Violations:
     if len(_first_start_per_land(context.ground, context.standing)) < 2:
         return []
-    vehicles, violations = context.shared(_vehicles), []
+    vehicles = context.shared(_vehicles)
+    violations = []
     for first, other, path in _blocked_routes(vehicles, context.shared(_vehicles_or_infantry), context.standing):
         # The route may also wade as a short cut within one land; the ford that matters leads into the last.
         last_land = [vehicles.lands.labels[y, x] for x, y in path].index(vehicles.land_of(other))
@@ -52,7 +54,8 @@ def start_ford_only(context: RuleContext) -> Violations:
 
 
 def start_barricaded(context: RuleContext) -> Violations:
-    sheet, violations = context.sheet, []
+    sheet = context.sheet
+    violations = []
     if not sheet.barricades:
         return []
     cleared = context.shared(_vehicles)
@@ -81,7 +84,8 @@ def _blocked_routes(narrow: Network, wide: Network, starts: list[Start]) -> Iter
         """A start between cells may touch two lands, and counts as on one."""
         return [(x, y) for x, y in wide.entry_cells(start) if narrow.lands.labels[y, x] == narrow.land_of(start)]
 
-    search, is_open = wide.graph.search([cell for first, *_ in groups for cell in own_cells(first)]), narrow.open_cells
+    search = wide.graph.search([cell for first, *_ in groups for cell in own_cells(first)])
+    is_open = narrow.open_cells
     for first, *others in groups:
         for other in others:
             path = search.path_to(*min(own_cells(other), key=lambda cell: search.distance[cell[::-1]]))
@@ -149,7 +153,8 @@ def _shortest_crossings(network: Network, apart: list[Start]) -> Iterator[tuple[
             union = joined[a_land[i]] | joined[b_land[i]]
             joined |= dict.fromkeys(union, union)
             a, b = sorted((start_on[a_land[i]], start_on[b_land[i]]), key=lambda start: start.player)
-            near, far = (int(ax[i]), int(ay[i])), (int(bx[i]), int(by[i]))
+            near = int(ax[i]), int(ay[i])
+            far = int(bx[i]), int(by[i])
             if network.lands.sizes[a_land[i]] > network.lands.sizes[b_land[i]]:
                 near, far = far, near
             yield a, b, Gap(near, far, float(np.sqrt(span[i]) - 1))
@@ -170,7 +175,9 @@ def _barriers(sheet: Sheet, open_cells: Mask, gap: Gap) -> Iterator[tuple[list[C
 
 def _advise_paint(context: RuleContext, cell: Cell) -> str:
     """What to paint so that vehicles get through a cell."""
-    sheet, limits, (x, y) = context.sheet, context.thresholds, cell
+    sheet = context.sheet
+    limits = context.thresholds
+    x, y = cell
     if ground_name(sheet, *cell) == "a cliff":
         rise = np.ptp(sheet.steps[window(*cell, 1)]) * sheet.game.ground.step_levels
         return f"Paint a ramp there, {ramp_length(sheet, rise)} or more cells long"
@@ -202,7 +209,8 @@ def vehicle_cells(context: RuleContext) -> Mask:
 
 def _join_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the start whose land is nearest to the violation with any start that it cannot drive to."""
-    vehicles, (x, y) = context.shared(_vehicles), violation.cells[0]
+    vehicles = context.shared(_vehicles)
+    x, y = violation.cells[0]
     starts = _first_start_per_land(vehicles, context.standing)
     rows, columns = nearest(vehicles.reach(starts))
     land = vehicles.lands.labels[rows[y, x], columns[y, x]]
@@ -213,7 +221,8 @@ def _join_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]
 
 def _reach_objective(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """A pin on a land of its own gets a way to it. One in a mere pocket, or just out of reach, is moved."""
-    ground, pin = context.ground, pin_at(context, violation.cells[0])
+    ground = context.ground
+    pin = pin_at(context, violation.cells[0])
     in_pocket = ground.lands.sizes[ground.land_of(pin)] < context.thresholds.diagonal_area_cells
     if in_pocket:
         yield move_pin(context, pin, SHORT_MOVE_CELLS)
@@ -225,9 +234,11 @@ def _reach_objective(context: RuleContext, violation: Violation) -> Iterator[Rem
 
 def _reach_zone(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the open ground nearest to the zone's middle with the starts that cannot drive there."""
-    ground, (x, y) = context.ground, np.clip(violation.cells[0], 0, np.subtract(context.sheet.shape[::-1], 1))
+    ground = context.ground
+    x, y = np.clip(violation.cells[0], 0, np.subtract(context.sheet.shape[::-1], 1))
     y, x = (int(axis[y, x]) for axis in nearest(ground.open_cells))
-    if starts := [start for start in context.standing if ground.land_of(start) != ground.lands.labels[y, x]]:
+    starts = [start for start in context.standing if ground.land_of(start) != ground.lands.labels[y, x]]
+    if starts:
         yield Connect((x, y), [ground.entry_cells(start)[0] for start in starts], vehicle_cells)
 
 

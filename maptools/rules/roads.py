@@ -12,17 +12,21 @@ from maptools.rules.context import RuleContext, Violation, Violations
 
 WAYS = ("road", "rail")
 MAX_END_CELLS = 12  # a longer touch is a road or a shore that runs along the seam
-MIN_RIVER_WIDTHS, MIN_RIVER_CELLS = 3, 12  # how far back from the seam a river runs
+# how far back from the seam a river runs
+MIN_RIVER_WIDTHS = 3
+MIN_RIVER_CELLS = 12
 MAX_RIVER_WIDENING = 1.6  # its mean width over that stretch, in widths at the seam
 MAX_ROAD_SHARE = 0.5
 
 
 def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
-    sheet, painted = context.sheet, context.mirror.painted_part(context.sheet.shape)
+    sheet = context.sheet
+    painted = context.mirror.painted_part(context.sheet.shape)
     if painted.all():
         return
     copied = ~painted & context.mirror.disc(sheet.shape) if isinstance(context.mirror, Radial) else ~painted
-    seam, bridges = painted & dilate(copied), sheet.painted("bridge")
+    seam = painted & dilate(copied)
+    bridges = sheet.painted("bridge")
     for name, mask in (("road or rail", sheet.painted(*WAYS)), ("river", sheet.painted("water"))):
         if not (mask & seam).any():
             continue
@@ -49,7 +53,8 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
     width = int(ends.sizes[number])
     steps = max(MIN_RIVER_WIDTHS * width, MIN_RIVER_CELLS)
     area = ends.window(number, steps + 1)
-    inside, reached = water[area] & painted[area], ends.labels[area] == number
+    inside = water[area] & painted[area]
+    reached = ends.labels[area] == number
     for _ in range(steps):
         reached = dilate_octagon(reached, 1) & inside
     goes_on = (dilate_octagon(reached, 1) & inside & ~reached).any()
@@ -59,8 +64,10 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
 
 
 def mostly_road(context: RuleContext) -> Iterator[Violation]:
-    sheet, roads = context.sheet, context.sheet.mask("road")
-    if (share := np.count_nonzero(roads) / roads.size) > MAX_ROAD_SHARE:
+    sheet = context.sheet
+    roads = context.sheet.mask("road")
+    share = np.count_nonzero(roads) / roads.size
+    if share > MAX_ROAD_SHARE:
         name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]
         yield Violation(
             f"{share:.0%} of the map is road, most of it {name}. If that is the picture's background, fill it with "

@@ -75,13 +75,17 @@ def judge(sheet: Sheet, settings: Settings | None = None, *, changed_sources: Se
     `changed_sources` names the files that have changed since the sheet was made from them.
     """
     settings = settings or settings_for(sheet)
-    whole, findings, omitted = RuleContext(sheet, settings, changed_sources), [], {}
-    painted = whole if (bare := sheet.without_placed_objects()) is sheet else RuleContext(bare, settings)
+    whole = RuleContext(sheet, settings, changed_sources)
+    findings = []
+    omitted = {}
+    bare = sheet.without_placed_objects()
+    painted = whole if bare is sheet else RuleContext(bare, settings)
     for rule, (check, usual) in RULES.items():
         severity = settings.severities.get(rule, usual)
         if severity is Severity.OFF or (sheet.has_unequal_starts and rule in FAIRNESS_RULES):
             continue
-        found = check(context := painted if check in _OF_THE_PAINTING else whole)
+        context = painted if check in _OF_THE_PAINTING else whole
+        found = check(context)
         violations = found if isinstance(found, LazyViolations) else list(found)
         findings += [_finding(context, rule, severity, one) for one in islice(violations, MAX_FINDINGS_A_RULE)]
         if len(violations) > MAX_FINDINGS_A_RULE:
@@ -149,7 +153,8 @@ def _finding(context: RuleContext, rule: str, severity: Severity, violation: Vio
         x, y = (own.min(axis=0) + own.max(axis=0)) / 2
         radius = float(np.hypot(*(own - (x, y)).T).max())
         if radius > MAX_RING_CELLS:
-            (x, y), radius = own[0], 0
+            x, y = own[0]
+            radius = 0
         rings = dict.fromkeys(Ring(*image, radius) for image in mirror.orbit(float(x), float(y), shape))
     xs, ys = own[: MAX_CELLS_A_FINDING // mirror.copies].T
     images = np.rint(np.stack(mirror.images(xs, ys, shape), axis=-1)).astype(int).reshape(-1, 2)

@@ -20,16 +20,20 @@ ADVICE_REACH_CELLS = 24
 
 
 def unit_on_impassable(context: RuleContext) -> Violations:
-    sheet, stranded = context.sheet, stranded_units(context.sheet)
+    sheet = context.sheet
+    stranded = stranded_units(context.sheet)
 
     def describe(index: int) -> Violation:
         unit = stranded[index]
-        (x, y), domain = context.nearest_cell(unit), sheet.game.unit_mover(unit.type) or ""
+        x, y = context.nearest_cell(unit)
+        domain = sheet.game.unit_mover(unit.type) or ""
         ground = "a barricade" if sheet.barricaded[y, x] else ground_name(sheet, x, y)
         if sheet.water[y, x] and sheet.game.mover(domain).is_ship:
             ground = "water that is too shallow or narrow"
         advice = "Move it"
-        if len(near := cells_of(passable(sheet, domain)[area := window(x, y, ADVICE_REACH_CELLS)], area)):
+        area = window(x, y, ADVICE_REACH_CELLS)
+        near = cells_of(passable(sheet, domain)[area], area)
+        if len(near):
             advice += f", such as to {near[np.square(near - (x, y)).sum(axis=1).argmin()].tolist()}"
         if not sheet.game.knows_unit(unit.type):
             advice += ", or give its type a mover in the game file"
@@ -97,7 +101,8 @@ def zone_unreachable(context: RuleContext) -> Iterator[Violation]:
     lands: dict[str, Components] = {}
     for player in dict.fromkeys(start.player for start in context.standing):
         own = (goal for goal in sheet.mission.objectives if goal.player in (player, None))
-        if not (wanted := dict.fromkeys(zones[goal.zone] for goal in own if goal.zone in zones)):
+        wanted = dict.fromkeys(zones[goal.zone] for goal in own if goal.zone in zones)
+        if not wanted:
             continue
         reached = _reach(context, player, lands)
         for zone in (zone for zone in wanted if not reached[zone.window].any()):

@@ -48,7 +48,9 @@ def base_sites(context: RuleContext) -> Mask:
     """Where the ground all round is fit for a base. `has_room_to_build` checks the rest, a cell at a time."""
     from scipy import ndimage  # slow to load, and only mending needs it
 
-    sheet, limits, lands = context.sheet, context.thresholds, context.ground.lands
+    sheet = context.sheet
+    limits = context.thresholds
+    lands = context.ground.lands
     side = 2 * int(limits.base_radius(sheet.cell_m)) + 1
     relief_m = ndimage.maximum_filter(sheet.heights, side) - ndimage.minimum_filter(sheet.heights, side)
     roomy = lands.select(lands.sizes >= min(MIN_HOME_CELLS, lands.sizes.max()))
@@ -67,7 +69,8 @@ def reached(context: RuleContext) -> Mask:
 
 def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, anywhere: bool = False) -> MoveDot:
     """A move to the nearest fit cell. An object stays in reach of the starts, unless it may go `anywhere`."""
-    sheet, cell = context.sheet, context.nearest_cell(pin)
+    sheet = context.sheet
+    cell = context.nearest_cell(pin)
     if not isinstance(pin, Start):
         sites = open_sites(context, pin.type)
         in_reach = sites if anywhere or not context.standing else sites & context.shared(reached)
@@ -89,7 +92,8 @@ def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, 
 
 def clear_ground(context: RuleContext, pin: Pin, radius: float) -> Repaint:
     """Open, level ground in a disc round a pin."""
-    sheet, (x, y) = context.sheet, context.nearest_cell(pin)
+    sheet = context.sheet
+    x, y = context.nearest_cell(pin)
     fit = sheet.buildable if isinstance(pin, Start) else sheet.drivable
     unfit = sheet.radius_mask([pin], radius) & (~fit | (sheet.steps != sheet.steps[y, x]) | sheet.hills)
     return Repaint(f"Cleared the ground round the {pin.type.lower()}", cells_of(unfit), int(sheet.steps[y, x]))
@@ -121,7 +125,8 @@ def home_resources(context: RuleContext, starts: Sequence[Start], travel_cells: 
     """A resource for each of these starts, at about this travel from it and on the side away from its enemies."""
     sheet = context.sheet
     name = sheet.resources[0].type if sheet.resources else sheet.game.main_resource
-    sites, choices = open_sites(context, name) & ~sheet.mask("road", "rail"), []
+    sites = open_sites(context, name) & ~sheet.mask("road", "rail")
+    choices = []
     is_tight = ~room_for(sites, 5)
     for start in starts:
         travel = context.ground.search([start], limit=2 * travel_cells + HOME_RESOURCE_CELLS).distance
@@ -137,7 +142,8 @@ def add_resources(context: RuleContext, violation: Violation) -> Iterator[Remedy
 
     It lies as far from its start as the best placed start's does, which keeps the map even.
     """
-    sheet, starts = context.sheet, context.distinct(context.standing)
+    sheet = context.sheet
+    starts = context.distinct(context.standing)
     if not starts:
         return
     travel = dict(zip(starts, context.ground.travel_to_nearest(starts, sheet.resources), strict=True))

@@ -33,13 +33,15 @@ def naval_water_share(context: RuleContext) -> Iterator[Violation]:
 
 def dock_landlocked(context: RuleContext) -> Iterator[Violation]:
     """The second smallest ship must get through, which in the default game is the corvette."""
-    largest, ships = largest_ships(context.sheet), context.sheet.game.ships[:2]
+    largest = largest_ships(context.sheet)
+    ships = context.sheet.game.ships[:2]
     if len(largest) < 2 or not ships:
         return
     wanted = ships[1].removeprefix("ship:") if ships[1:] else "ship"
     for dock in context.distinct(dock for dock, ship in largest.items() if ship in (None, *ships[:-1])):
         others = "; nor does any ship" if ships[1:] else ""
-        if ship := largest[dock]:
+        ship = largest[dock]
+        if ship:
             others = f"; the largest class that does is `{ship.removeprefix('ship:')}`"
         yield Violation(
             f"No {wanted} gets from the dock at {context.at(dock)} to another{others}. "

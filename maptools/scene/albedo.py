@@ -66,9 +66,13 @@ STONE = {
     Biome.SNOW: ("#4f535e", "#8b8f98"),
     Biome.VOLCANIC: ("#3d3638", "#80706a"),
 }
-FOAM, SHALLOWS, LAVA_CRUST = "#e8f4f0", "#79cfc4", "#431a14"
+FOAM = "#e8f4f0"
+SHALLOWS = "#79cfc4"
+LAVA_CRUST = "#431a14"
 FULL_SHADE_DEPTH_M = 32
-STRATA_A_LEVEL, STRATA_COUNT, SAMPLES_A_STRATUM = 2.6, 64, 8
+STRATA_A_LEVEL = 2.6
+STRATA_COUNT = 64
+SAMPLES_A_STRATUM = 8
 UPLAND_SHARE_A_STEP = 0.42
 
 
@@ -82,7 +86,8 @@ def _mix(colours: Field, other: Field, share: Field | np.float32) -> None:
 
 def look_of(sheet: Sheet, name: str) -> MaterialLook:
     """A terrain keeps the texture of the one that it is like, and takes any colour that its game has given it."""
-    game, standard = sheet.game, default_game().terrains
+    game = sheet.game
+    standard = default_game().terrains
     looks = LOOKS | BIOME_LOOKS.get(sheet.biome, {}) | (TERRACED_LOOKS if sheet.steps.any() else {})
     look = game.lookup(looks, name, LOOKS["dirt"])
     if any(game.terrains[name].look == standard[kin].look for kin in game.lineage(name) if kin in standard):
@@ -102,7 +107,9 @@ class Albedo:
     """Holds the noise and the blurred fields of a whole map, from which `sample` colours one tile."""
 
     def __init__(self, sheet: Sheet, noise: Noise, relief: Relief, materials: Materials) -> None:
-        self._sheet, self._relief, self._materials = sheet, relief, materials
+        self._sheet = sheet
+        self._relief = relief
+        self._materials = materials
         self._looks = {name: look_of(sheet, name) for name in (*materials.names, "rock")}
         cells = relief.shore.lattice
         broad, small = (Raster.of_noise(noise, "patches", size, sheet.shape).sample(cells) for size in (34, 7))
@@ -119,7 +126,8 @@ class Albedo:
     def sample(self, lattice: Lattice, levels: Field, slope: Field, weights: Weights, grain: Field) -> Field:
         """sRGB from 0 to 255 as [channel, y, x], for one tile."""
         game = self._sheet.game
-        patches, rills = self._patches.sample(lattice), self._relief.streaks[-1].sample(lattice)
+        patches = self._patches.sample(lattice)
+        rills = self._relief.streaks[-1].sample(lattice)
         speckle = self._speckle[: lattice.shape[0], : lattice.shape[1]]
         wet = {name: weight for name, weight in weights.items() if game.is_like(name, "water")}
         colours = self._paint(lattice, {n: w for n, w in weights.items() if n not in wet}, patches, grain, speckle)
@@ -151,13 +159,16 @@ class Albedo:
 
     def _paint(self, lattice: Lattice, weights: Weights, patches: Field, grain: Field, speckle: Field) -> Field:
         """The blend of the land's materials."""
-        colours, contrast = np.zeros((3, *lattice.shape), np.float32), np.zeros(lattice.shape, np.float32)
+        colours = np.zeros((3, *lattice.shape), np.float32)
+        contrast = np.zeros(lattice.shape, np.float32)
         steps = [step.outline for step in self._relief.steps if step.outline.values_near(lattice).max() > 0]
         upland = np.minimum(sum(UPLAND_SHARE_A_STEP * linstep(step.sample(lattice), 0, 0.2) for step in steps), 1)
         total = np.float32(1e-6) + sum(weights.values())
         for name, weight in weights.items():
-            look, share = self._looks[name], weight / total
-            dark, light = _as_channels(look.dark), _as_channels(look.light)
+            look = self._looks[name]
+            share = weight / total
+            dark = _as_channels(look.dark)
+            light = _as_channels(look.light)
             tone = np.clip(0.5 + (1 - look.mottle) * patches + 0.35 * look.mottle * grain, -0.1, 1.1)
             own = dark + (light - dark) * tone
             if steps and look.upland:
@@ -173,12 +184,15 @@ class Albedo:
 
     def _flood(self, colours: Field, lattice: Lattice, wet: Weights, patches: Field, grain: Field) -> Field:
         """Water over the land's colours: clear at the edge, with a line of foam, and darker with depth."""
-        offshore, depth = self._relief.shore.sample(lattice), self._depth.sample(lattice)
+        offshore = self._relief.shore.sample(lattice)
+        depth = self._depth.sample(lattice)
         colours *= 1 - 0.2 * linstep(offshore, -0.17, -0.02)
         cover = np.float32(1e-6) + sum(wet.values())
-        water, tone = np.zeros_like(colours), np.clip(1.3 - 1.35 * depth + 0.08 * patches + 0.012 * grain, 0, 1)
+        water = np.zeros_like(colours)
+        tone = np.clip(1.3 - 1.35 * depth + 0.08 * patches + 0.012 * grain, 0, 1)
         for name, weight in wet.items():
-            dark, light = _as_channels(self._looks[name].dark), _as_channels(self._looks[name].light)
+            dark = _as_channels(self._looks[name].dark)
+            light = _as_channels(self._looks[name].light)
             water += (dark + (light - dark) * tone) * (weight / cover)
         if self._looks.get("water") == LOOKS["water"]:
             clear = wet.get("water", 0) * linstep(offshore, 0.46, 0)

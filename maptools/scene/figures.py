@@ -17,7 +17,8 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.props import FAMILIES, Family, family_of, with_mirror_images
 from maptools.sheet.records import Biome, Prop
 
-MAX_THICKETS, MAX_PARAPETS = 3000, 4000
+MAX_THICKETS = 3000
+MAX_PARAPETS = 4000
 PIER_SPACING_CELLS = 3
 MAX_SCALE = 4  # a larger prop is drawn at this scale
 WOOD_TREES = {
@@ -64,7 +65,8 @@ class Scenery:
 
 def place_scenery(sheet: Sheet, noise: Noise) -> Scenery:
     def model_of(prop: Prop, is_in_wood: bool) -> str:
-        name, family = prop.type, family_of(prop)
+        name = prop.type
+        family = family_of(prop)
         if name not in FAMILIES:
             return STAND_INS[family]
         return f"{name} wood" if is_in_wood and family is Family.TREE else name

@@ -58,7 +58,8 @@ class Lattice:
         Where two samples that are images of each other were both computed, both take the greater value.
         """
         symmetry = symmetry if symmetry.fits(self.shape) else Symmetry.NONE
-        (rows, columns), (across, down) = self.shape, symmetry.growth
+        rows, columns = self.shape
+        across, down = symmetry.growth
         whole = None
         for area, tile in self.tiles(-(-rows // down), -(-columns // across)):
             values = function(area, tile)
@@ -102,7 +103,8 @@ class Raster:
         >>> Raster(np.array([[0, 0, 4, 4]])).sample(Lattice.spanning((1, 7), (0, 3)), max_slope=1)
         array([[0., 0., 0., 2., 4., 4., 4.]], dtype=float32)
         """
-        (rows, downs), (columns, acrosses) = self._locate(lattice.ys, 0), self._locate(lattice.xs, 1)
+        rows, downs = self._locate(lattice.ys, 0)
+        columns, acrosses = self._locate(lattice.xs, 1)
         knots = self.values[rows, columns].astype(np.float32)
         if knots.min() == knots.max():
             return np.full(lattice.shape, knots[0, 0])
@@ -127,10 +129,12 @@ def _hermite(knots: Field, places: Floats, max_slope: float | None) -> Field:
     rises = padded[1:] - padded[:-1]
     rise = rises[1:-1]
     # How much steeper than the chord the curve is at its start and at its end.
-    start, end = (rises[:-2] - rise) / 2, (rises[2:] - rise) / 2
+    start = (rises[:-2] - rise) / 2
+    end = (rises[2:] - rise) / 2
     if max_slope is not None:
         room = np.maximum(np.minimum(abs(rise), np.float32(max_slope) - abs(rise)), 0)
-        start, end = np.clip(start, -room, room), np.clip(end, -room, room)
+        start = np.clip(start, -room, room)
+        end = np.clip(end, -room, room)
     cubic = start + end
     result = cubic.take(index, 0)
     for coefficient in (-cubic - start, rise + start, knots):

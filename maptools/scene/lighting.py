@@ -10,20 +10,24 @@ from maptools.scene.lattice import linstep
 from maptools.scene.surface import FineSurface, rgb_image, slopes
 
 SUN = np.array([-0.74, 0.62, 0.26], np.float32)  # toward it, as (east, up, south)
-SUNLIGHT, SKYLIGHT = np.array([0.84, 0.76, 0.6], np.float32), np.array([0.5, 0.55, 0.66], np.float32)
+SUNLIGHT = np.array([0.84, 0.76, 0.6], np.float32)
+SKYLIGHT = np.array([0.5, 0.55, 0.66], np.float32)
 SHADOW_FALL = 0.66  # levels for each cell that a shadow runs east
 FIGURE_SHADOW = 0.7
 
 
 def light_faces(normals: Floats) -> Floats:
     """What multiplies the RGB of unshadowed faces, given their unit normals [face, xyz]."""
-    sun, sky = np.maximum(normals @ SUN, 0), 0.85 + 0.15 * normals[:, 1]
+    sun = np.maximum(normals @ SUN, 0)
+    sky = 0.85 + 0.15 * normals[:, 1]
     return np.asarray(sun[:, None] * SUNLIGHT + sky[:, None] * SKYLIGHT)
 
 
 def lit_ground(surface: FineSurface, scenery: Scenery) -> Image.Image:
     """RGB, with a pixel for each sample of a lattice that runs from edge to edge of the map."""
-    levels, lattice, sheet = surface.visible_levels, surface.lattice, surface.sheet
+    levels = surface.visible_levels
+    lattice = surface.lattice
+    sheet = surface.sheet
     tilted = levels + (lattice.xs * SHADOW_FALL).astype(np.float32)
     shadow = linstep(np.maximum.accumulate(tilted, axis=1) - tilted, 0, 0.3)
     shadow = blur(np.maximum(shadow, _figure_shadows(surface, scenery)), 0.7)

@@ -17,7 +17,9 @@ from maptools.scene.outlines import MARGIN, fill_from_nearest, smooth_outline
 from maptools.sheet.model import Sheet
 
 # Half the width of a blend, and how far noise moves an edge, in the units of an outline's field.
-SOFT_BLEND, CRISP_BLEND, FRAY = 0.3, 0.035, 0.9 * MARGIN
+SOFT_BLEND = 0.3
+CRISP_BLEND = 0.035
+FRAY = 0.9 * MARGIN
 FRAY_WAVELENGTH_CELLS = 1.9
 _STORED_UNITS = 250  # an outline is kept in a byte a cell
 
@@ -50,14 +52,17 @@ class Materials:
     """`paving` is the outline of the second layer, and `grain` is the noise that frays the edges."""
 
     def __init__(self, sheet: Sheet, noise: Noise, shore: Raster, *, rocky_rims: bool = False) -> None:
-        self._sheet, self._noise, game = sheet, noise, sheet.game
+        self._sheet = sheet
+        self._noise = noise
+        game = sheet.game
         terrain = np.where(sheet.water & ~sheet.mask("water"), game.code("water"), sheet.terrain)
         natural = sheet.mask(natural=True) & ~sheet.water
         paved = ~natural & ~sheet.water
         # A plateau's rim is a line of rock cells, which would show as beads. Its face gets rock by its slope instead.
         rims = sheet.cliffs & (sheet.steps > 0) & (sheet.levels <= game.ground.walk_cap_levels) & sheet.mask("rock")
         self._ground = self._layer(terrain, natural if rocky_rims else natural & ~rims, SOFT_BLEND)
-        self._paved, self._water = self._layer(terrain, paved, 2 * CRISP_BLEND), self._layer(terrain, sheet.water, 0.4)
+        self._paved = self._layer(terrain, paved, 2 * CRISP_BLEND)
+        self._water = self._layer(terrain, sheet.water, 0.4)
         self.paving = Raster(smooth_outline(fill_from_nearest(paved, ~sheet.water, noise.mirror.exact)))
         self._shore = shore
 

@@ -21,7 +21,9 @@ from maptools.scene.surface import slopes
 BLOCK = 4
 TOLERANCE_LEVELS = 0.03
 SHORE_LEVELS = 0.05  # within this of the water, an error counts several times over
-PLINTH_SHARE, EARTH, WATER = 0.02, rgb("#6b5744"), rgb("#1f5f9c")
+PLINTH_SHARE = 0.02
+EARTH = rgb("#6b5744")
+WATER = rgb("#1f5f9c")
 
 
 def mesh_lattice(cells: Shape, max_blocks: int) -> Lattice:
@@ -45,7 +47,8 @@ class GroundMesh:
     def of(cls, levels: Field, lattice: Lattice, max_vertices: int) -> "GroundMesh":
         """As true to the levels as the budget allows. The corners of the blocks are always vertices."""
         errors = _errors(levels + 4 * np.clip(levels, -SHORE_LEVELS, SHORE_LEVELS))
-        tolerance, spare = TOLERANCE_LEVELS, errors.size - max_vertices - 1
+        tolerance = TOLERANCE_LEVELS
+        spare = errors.size - max_vertices - 1
         if spare >= 0:
             tolerance = max(tolerance, float(np.partition(errors, spare, axis=None)[spare]))
         used = (errors > tolerance) | np.isinf(errors)
@@ -92,8 +95,12 @@ class GroundMesh:
         )
         top, left = rows.astype(int), columns.astype(int)
         rises = (top + left) % 2  # such a quad is cut from bottom left to top right, and is read mirrored
-        down, across, near, far = rows - top, abs(columns - left - rises), left + rises, left + 1 - rises
-        start, end = self.levels[top, near], self.levels[top + 1, far]
+        down = rows - top
+        across = abs(columns - left - rises)
+        near = left + rises
+        far = left + 1 - rises
+        start = self.levels[top, near]
+        end = self.levels[top + 1, far]
         between = np.where(across > down, self.levels[top, far], self.levels[top + 1, near])
         return np.asarray(
             start + (between - start) * np.maximum(across, down) + (end - between) * np.minimum(across, down)
@@ -104,7 +111,8 @@ class GroundMesh:
         index = np.arange(self.used.size).reshape(self.used.shape)
         ring = np.concatenate([index[0, :-1], index[:-1, -1], index[-1, :0:-1], index[:0:-1, 0], [0]])
         rim = self._points(*np.divmod(ring[self.used.take(ring)], self.used.shape[1]))
-        floor, surface = rim.copy(), rim.copy()
+        floor = rim.copy()
+        surface = rim.copy()
         floor[:, 1] = min(float(self.levels.min()), 0) - PLINTH_SHARE * max(wet.shape)
         columns, rows = np.minimum(rim[:, ::2].astype(int), np.subtract(wet.shape[::-1], 1)).T
         surface[:, 1] = np.where(wet[rows, columns], np.maximum(rim[:, 1], 0), rim[:, 1])
@@ -130,8 +138,11 @@ def _has_falling_diagonal(shape: Shape) -> Mask:
 
 def _chords(levels: Field, half: int) -> list[tuple[tuple[slice, slice], Field]]:
     """For squares of side `2 * half`: their middles, then the middles of their sides, each with its chord's height."""
-    on, off, corners = np.s_[:: 2 * half], np.s_[half :: 2 * half], levels[:: 2 * half, :: 2 * half]
-    falling, rising = corners[:-1, :-1] + corners[1:, 1:], corners[:-1, 1:] + corners[1:, :-1]
+    on = np.s_[:: 2 * half]
+    off = np.s_[half :: 2 * half]
+    corners = levels[:: 2 * half, :: 2 * half]
+    falling = corners[:-1, :-1] + corners[1:, 1:]
+    rising = corners[:-1, 1:] + corners[1:, :-1]
     return [
         ((off, off), np.where(_has_falling_diagonal(falling.shape), falling, rising) / 2),
         ((on, off), (corners[:, :-1] + corners[:, 1:]) / 2),

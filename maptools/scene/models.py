@@ -43,7 +43,8 @@ def merge_parts(model: Model) -> Model:
 
 def turn(points: Floats, yaw_deg: float) -> Floats:
     """Points [..., xyz] turned clockwise as seen from above."""
-    cos, sin = math.cos(math.radians(yaw_deg)), math.sin(math.radians(yaw_deg))
+    cos = math.cos(math.radians(yaw_deg))
+    sin = math.sin(math.radians(yaw_deg))
     return np.asarray(points @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]]))
 
 
@@ -100,7 +101,8 @@ def _stone(colour: str, radius: float, height: float) -> Model:
 
 
 def _house(walls: str, roof: str, width: float, length: float, height: float) -> Model:
-    eaves, ridge = (width / 2 + 0.07, height, length / 2 + 0.07), (0, height + 0.45 * width, length / 2 - 0.08)
+    eaves = width / 2 + 0.07, height, length / 2 + 0.07
+    ridge = 0, height + 0.45 * width, length / 2 - 0.08
     return _box(walls, width, length, height) + _block(roof, eaves, ridge)
 
 
@@ -198,5 +200,6 @@ def pin_model(colour: str) -> Model:
 
 
 def start_model(colour: str) -> Model:
-    pad, pole = _lathe(colour, 16, (1.7, 0), (1.6, 0.15), (0, 0.15)), _lathe("#f4f4f4", 6, (0.12, 0), (0.12, 2.6))
+    pad = _lathe(colour, 16, (1.7, 0), (1.6, 0.15), (0, 0.15))
+    pole = _lathe("#f4f4f4", 6, (0.12, 0), (0.12, 2.6))
     return pad + pole + _lathe(colour, 8, (0, 2), (1, 3.6), (1, 4.2), (0.55, 4.7), (0, 4.9))

@@ -11,7 +11,8 @@ from maptools.grid.symmetry import Symmetry
 
 SMOOTHING_CELLS = 1.2
 # An outline's field runs from -0.5 to 0.5, and changes by about 0.3 in a cell as it crosses 0.
-MARGIN, THIN_MARGIN = 0.06, 0.22
+MARGIN = 0.06
+THIN_MARGIN = 0.22
 CORRECTIONS = 2
 
 

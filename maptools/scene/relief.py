@@ -19,14 +19,18 @@ from maptools.scene.lattice import Lattice, Raster, linstep
 from maptools.scene.outlines import MARGIN, deepen, fill_from_nearest, smooth_outline
 from maptools.sheet.model import Sheet
 
-FACE_WIDTH, FACE_FRAY = 0.19, 0.07  # in the units of an outline's field
-SEA_CLIFF_WIDTH, BEACH_WIDTH = 0.16, 0.48
+# in the units of an outline's field
+FACE_WIDTH = 0.19
+FACE_FRAY = 0.07
+SEA_CLIFF_WIDTH = 0.16
+BEACH_WIDTH = 0.48
 LOW_BANK_LEVELS = 0.12  # a plain that is higher above the water than this slopes down to it
 CRAG_FOOT_LEVELS = 0.5  # the band of rock at the foot of a mountain, which no gully cuts
 FLANK_CELLS = 5.0  # the sheet's sheer wall round a painted mountain is spread over this much of its side
 FLANK_SLOPE = 1.7
 RILL_DEPTH_LEVELS = 0.17
-LEDGES_A_LEVEL, LEDGE_LEVELS = 0.9, 0.05
+LEDGES_A_LEVEL = 0.9
+LEDGE_LEVELS = 0.05
 # For spurs and then gullies: the wavelength in cells, and the depth as a share of the mountain and at most in levels.
 GULLIES = ((12.0, 0.5, 2.2), (5.5, 0.36, 0.8))
 RILL_WAVELENGTH_CELLS = 2.5
@@ -48,9 +52,12 @@ class Relief:
     """`shore`, `cliffs` and `mountains` are outlines, positive inside. `streaks` is noise drawn out downhill."""
 
     def __init__(self, sheet: Sheet, noise: Noise) -> None:
-        self._sheet, self._noise, self._max_slope = sheet, noise, sheet.game.ground.max_slope
+        self._sheet = sheet
+        self._noise = noise
+        self._max_slope = sheet.game.ground.max_slope
         self._symmetry = noise.mirror.exact
-        levels, cap = sheet.levels.astype(np.float32), sheet.game.ground.walk_cap_levels
+        levels = sheet.levels.astype(np.float32)
+        cap = sheet.game.ground.walk_cap_levels
         self.massifs: Mask = sheet.cliffs & (levels > cap) & sheet.has_walk_cap  # real ground is not ours to reshape
         self.shore = Raster(smooth_outline(sheet.water, ~sheet.drivable))
         self.cliffs = Raster(smooth_outline(self.continue_offshore(sheet.cliffs), ~sheet.drivable))
@@ -132,7 +139,9 @@ class Relief:
         sheet = self._sheet
         if not land.any():
             return Raster(np.zeros((1, 1))), []
-        numbers, grounds, outlines = fill_from_nearest(sheet.steps, land, self._symmetry), [], []
+        numbers = fill_from_nearest(sheet.steps, land, self._symmetry)
+        grounds = []
+        outlines = []
         # Where a way leads from one step to another, as at the head of a ramp, every step has the sheet's heights.
         numbered = np.where(sheet.drivable, numbers.astype(np.int16), -1)
         joins = sheet.drivable & np.logical_or.reduce([(n >= 0) & (n != numbered) for n in neighbours(numbered)])

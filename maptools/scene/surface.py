@@ -37,7 +37,8 @@ class FineSurface:
     """The ground on one lattice. Each layer is [y, x] or [channel, y, x], and is computed when it is first read."""
 
     def __init__(self, sheet: Sheet, lattice: Lattice) -> None:
-        self.sheet, self.lattice = sheet, lattice
+        self.sheet = sheet
+        self.lattice = lattice
         self.symmetry = actual_symmetry(sheet.without_placed_objects())
         self.noise = Noise(sheet.id, actual_mirror(sheet, self.symmetry))
         self.relief = Relief(sheet, self.noise)
@@ -71,7 +72,8 @@ class FineSurface:
         albedo = Albedo(self.sheet, self.noise, self.relief, self.materials)
 
         def paint(area: Window, tile: Lattice) -> Codes:
-            slope, grain = self._slope(area), self.materials.grain.sample(tile)
+            slope = self._slope(area)
+            grain = self.materials.grain.sample(tile)
             colours = albedo.sample(tile, self.levels[area], slope, self._weights(tile, slope, grain), grain)
             return np.clip(colours, 0, 255, out=colours).astype(np.uint8)
 
@@ -122,7 +124,8 @@ class FineSurface:
         weights = self.materials.sample(tile, grain)
         if self.relief.cliffs.values_near(tile).max() <= 0:
             return weights
-        limit, cliffs = self.sheet.game.ground.max_slope, self.relief.cliffs.sample(tile)
+        limit = self.sheet.game.ground.max_slope
+        cliffs = self.relief.cliffs.sample(tile)
         steepness = slope + 0.08 * grain - SNOW_GRIP * weights.get("snow", np.float32(0))
         bare = linstep(steepness, 0.7 * limit, 1.5 * limit) * linstep(cliffs, -MARGIN, 0)
         for step in self.relief.steps:  # a lip of rock, which shows the edge from behind too

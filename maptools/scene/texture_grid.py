@@ -12,7 +12,8 @@ from maptools.scene.outlines import smooth_outline
 from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 
-TEXEL_M, MAX_TEXELS = 4, 1_100_000
+TEXEL_M = 4
+MAX_TEXELS = 1_100_000
 
 
 def with_texture_grid(sheet: Sheet) -> Sheet:

@@ -33,7 +33,8 @@ def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
         "tiles": sheet.tiles,
         "heightmap": sheet.heights,
     }
-    if (cliff_levels := sheet.field("cliffLevels")) is not None:
+    cliff_levels = sheet.field("cliffLevels")
+    if cliff_levels is not None:
         grids["cliffLevels"] = cliff_levels
     found = [
         Asymmetry(name, cells_of(symmetry.spread(grid != symmetry.mirror(grid))))
@@ -42,7 +43,8 @@ def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
     ]
     lists: dict[str, Sequence[Start | Item]] = {"starts": sheet.starts, "objects": sheet.objects, "props": sheet.props}
     for name, things in lists.items():
-        if lone := without_images(things, symmetry, sheet):
+        lone = without_images(things, symmetry, sheet)
+        if lone:
             cells = np.clip(np.rint(np.array(lone) / 1000), 0, (sheet.width - 1, sheet.height - 1))
             found.append(Asymmetry(name, cells.astype(int)))
     return found

@@ -31,7 +31,8 @@ def compose_sheet(
     game: Game | None = None,
 ) -> Sheet:
     """A new sheet with every field of the format. Heights are in metres, to the centimetre."""
-    (height, width), game = tiles.shape, game or default_game()
+    height, width = tiles.shape
+    game = game or default_game()
     cell = int(cell_m) if cell_m == int(cell_m) else cell_m
     meta = {
         "cellSizeM": cell,

@@ -34,12 +34,14 @@ def landforms(paint: Codes, game: Game) -> Codes:
     forms: Codes = game.table(painted | {"hill": Landform.HILL, "ramp": Landform.RAMP}, 0, np.uint8).take(paint)
     if not forms.any():
         return forms
-    ramps, barricades = forms * (forms == Landform.RAMP), game.mask(paint, "barricade")
+    ramps = forms * (forms == Landform.RAMP)
+    barricades = game.mask(paint, "barricade")
     forms |= _under_strips(forms, game.mask(paint, "road", "rail"), barricades, MAX_ROAD_WIDTH_CELLS)
     if ramps.any():
         forms |= _under_strips(ramps, game.mask(paint, "dirt"), barricades, MAX_TRACK_WIDTH_CELLS)
     # Plain grass is how an author says "low ground", and the others have heights of their own.
-    mountains, own_height = game.mask(paint, "mountain"), game.mask(paint, "water", "lava", "mountain")
+    mountains = game.mask(paint, "mountain")
+    own_height = game.mask(paint, "water", "lava", "mountain")
     loose = (forms == 0) & ~own_height & ~game.mask(paint, "bridge") & (paint != game.code("grass"))
     if barricades.any():
         # To find the ground round them, they first count as part of a ramp that they touch, or else as loose paint.
@@ -77,8 +79,10 @@ class _Chord(NamedTuple):
 
 def _chords(forms: Codes, cells: Mask, through: Mask, reach: int, outside: int) -> Iterator[_Chord]:
     """The chords of `through` along both axes and both diagonals, cut off at `reach` cells each way."""
-    padded_forms, padded_through = np.pad(forms, reach, constant_values=outside).ravel(), np.pad(through, reach).ravel()
-    stride, origins = forms.shape[1] + 2 * reach, np.flatnonzero(np.pad(cells, reach))
+    padded_forms = np.pad(forms, reach, constant_values=outside).ravel()
+    padded_through = np.pad(through, reach).ravel()
+    stride = forms.shape[1] + 2 * reach
+    origins = np.flatnonzero(np.pad(cells, reach))
 
     def follow(step: int) -> tuple[Ints, Codes]:
         length = np.ones(len(origins), np.int64)
@@ -87,7 +91,8 @@ def _chords(forms: Codes, cells: Mask, through: Mask, reach: int, outside: int) 
         return length, padded_forms[origins + length * step]
 
     for step, slants in ((1, False), (stride, False), (stride + 1, True), (stride - 1, True)):
-        (ahead, form_ahead), (behind, form_behind) = follow(step), follow(-step)
+        ahead, form_ahead = follow(step)
+        behind, form_behind = follow(-step)
         yield _Chord(form_ahead, form_behind, (ahead + behind - 1) ** 2 * (1 + slants), slants)
 
 
@@ -135,7 +140,9 @@ def _under_patches(forms: Codes, loose: Mask, mountains: Mask) -> Codes:
     chosen = np.zeros(patches.count + 1, np.uint8)
     if not patches.touching(forms > 0).any():
         return np.zeros_like(forms)
-    steps, hills, ramps = _is_step(forms), forms == Landform.HILL, forms == Landform.RAMP
+    steps = _is_step(forms)
+    hills = forms == Landform.HILL
+    ramps = forms == Landform.RAMP
     raised = _lies_on(patches, forms > 0, ramps, mountains)
     # It is on a hill or a ramp if that is what most of its outline meets.
     outline = np.stack([patches.contacts(mask) for mask in (ramps, steps, hills)])
@@ -152,7 +159,8 @@ def _lies_on(patches: Components, high: Mask, ramps: Mask, mountains: Mask) -> M
     """Which patches lie on the `high` cells: those that meet them, and nothing lower but their own holes."""
     lows = Components(~high & ~patches.mask & ~mountains)
     holes = (_meets_just_one(lows, patches) & (lows.contacts(patches.mask) == lows.outlines)).take(lows.labels)
-    lower, contacts = lows.mask & ~holes, patches.contacts(high)
+    lower = lows.mask & ~holes
+    contacts = patches.contacts(high)
     on_high: Mask = (contacts > 0) & ~patches.touching(lower)
     # One that also meets mountains or the map's edge may instead be the floor of the map, as a desert's sand is.
     walled = on_high & (patches.outlines > patches.contacts(holes) + contacts)

@@ -26,7 +26,9 @@ from maptools.textfiles import parse_as
 FORMAT_VERSION = 1
 METRES_PER_UNIT = {"metre": 1.0, "metres": 1.0, "meters": 1.0, "m": 1.0, "raw0_255": 0.2, "0-255": 0.2}
 # What the engines assume of a sheet that does not say.
-BARE_CELL_M, BARE_LAND_M, BARE_WATER_M = 5.0, 2.0, -4.0
+BARE_CELL_M = 5.0
+BARE_LAND_M = 2.0
+BARE_WATER_M = -4.0
 RAMP_LETTER = "/"  # in `cliffLevels`, where a step is its digit
 MAX_BATCH_CELLS = 1 << 18
 PAINT_OF_TILE = ("grass", "water", "road", "mountain")
@@ -87,7 +89,8 @@ class Sheet:
         grid = np.array(values, float)
         if grid.shape != self.shape:
             raise InputError(f"`{name}` must have the sheet's shape {self.shape}, and has {grid.shape}")
-        if not (legal := is_legal(grid)).all():
+        legal = is_legal(grid)
+        if not legal.all():
             y, x = np.argwhere(~legal)[0]
             raise InputError(f"`{name}` cannot hold the value {grid[y, x]:g}, which is at [{y}, {x}]")
         return grid
@@ -240,13 +243,15 @@ class Sheet:
 
     @cached_property
     def terrain(self) -> Codes:
-        if (stored := self.field("terrain")) is not None:
+        stored = self.field("terrain")
+        if stored is not None:
             return np.asarray(stored)
         return read_only(self.game.terrain_of(self.paint))
 
     @cached_property
     def paint(self) -> Codes:
-        if (stored := self.field("paint", self.field("terrain"))) is not None:
+        stored = self.field("paint", self.field("terrain"))
+        if stored is not None:
             return np.asarray(stored)
         return read_only(np.array([self.game.code(name) for name in PAINT_OF_TILE]).take(self.tiles))
 
@@ -261,7 +266,8 @@ class Sheet:
     @cached_property
     def steps(self) -> Codes:
         """The step of high ground that each cell lies on: 0 on the plain or a ramp, 1 on a plateau, 2 on highland."""
-        if (stored := self.field("cliffLevels")) is not None:
+        stored = self.field("cliffLevels")
+        if stored is not None:
             return read_only(np.where(self.ramps, np.uint8(0), stored - np.uint8(ord("0"))))
         if not self.painted("plateau").any():
             return read_only(np.zeros(self.shape, np.uint8))
@@ -272,7 +278,8 @@ class Sheet:
     @cached_property
     def ramps(self) -> Mask:
         """The cells that lie on a ramp, whatever is painted on them."""
-        if (stored := self.field("cliffLevels")) is not None:
+        stored = self.field("cliffLevels")
+        if stored is not None:
             return read_only(stored == ord(RAMP_LETTER))
         return self._lying_on("ramp", Landform.RAMP)
 
@@ -446,7 +453,8 @@ class Sheet:
             x, y = places[first : first + batch].T[:, :, None]
             columns = np.clip(np.rint(x).astype(int) + steps, 0, self.width - 1)
             rows = np.clip(np.rint(y).astype(int) + steps, 0, self.height - 1)
-            across, down = np.square(columns - x)[:, None, :], np.square(rows - y)[:, :, None]
+            across = np.square(columns - x)[:, None, :]
+            down = np.square(rows - y)[:, :, None]
             inside = (np.maximum(across, down) if square else across + down) <= radius * radius
             near.reshape(-1)[(rows[:, :, None] * self.width + columns[:, None, :])[inside]] = True
         return near

@@ -43,7 +43,8 @@ def _specks(steps: Codes, land: Mask) -> Mask:
     specks = np.zeros_like(land)
     for step in range(int(steps.max()) + 1):
         patches = Components(land & (steps == step))
-        if (small := patches.sizes <= MAX_SPECK_CELLS)[1:].any():
+        small = patches.sizes <= MAX_SPECK_CELLS
+        if small[1:].any():
             specks |= patches.select(small)
     return specks
 
@@ -85,10 +86,14 @@ def _is_causeway(ramp: Mask, high: Mask, low: Mask) -> bool:
     pieces = Components(high, corners=True)
     if pieces.count != 2:
         return False
-    first, second = pieces.cells(1), pieces.cells(2)
+    first = pieces.cells(1)
+    second = pieces.cells(2)
     axis = second.sum(axis=0) * len(first) - first.sum(axis=0) * len(second)
-    cells, highs, lows = cells_of(ramp), cells_of(high) @ axis, np.sort(cells_of(low) @ axis)
-    start, stop = lows[len(lows) // 4], lows[-1 - len(lows) // 4]
+    cells = cells_of(ramp)
+    highs = cells_of(high) @ axis
+    lows = np.sort(cells_of(low) @ axis)
+    start = lows[len(lows) // 4]
+    stop = lows[-1 - len(lows) // 4]
     lengthwise = np.ptp(cells @ axis) >= np.ptp(cells @ (axis[1], -axis[0]))
     return bool(lengthwise and highs.min() < start and stop < highs.max() and ((highs < start) | (highs > stop)).all())
 

@@ -27,7 +27,8 @@ PAINTING_SUFFIXES = (
     *(".ora", ".kra", ".psd", ".xcf", ".ase", ".aseprite", ".pdn", ".clip"),
 )
 GRIDS = ("tiles", "heightmap", *LETTER_GRIDS)
-_NUMBERS, _TILES = list[float], list[Annotated[int, Meta(ge=min(Tile).value, le=max(Tile).value)]]
+_NUMBERS = list[float]
+_TILES = list[Annotated[int, Meta(ge=min(Tile).value, le=max(Tile).value)]]
 
 
 class _Meta(Struct, rename="camel"):
@@ -149,7 +150,8 @@ def _tiles(raw: msgspec.Raw, field: str) -> bytes:
 
 def _letters(letters: str, raw: msgspec.Raw, field: str) -> bytes:
     row: bytes = _parsed(raw, str, field).encode()
-    if strange := row.translate(None, letters.encode()).decode():
+    strange = row.translate(None, letters.encode()).decode()
+    if strange:
         meaning = f"neither a digit nor {RAMP_LETTER}" if RAMP_LETTER in letters else "the letter of no paint"
         raise InputError(f"`{field}` holds {strange[0]!r}, which is {meaning}")
     return row

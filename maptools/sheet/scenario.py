@@ -74,7 +74,8 @@ def read_zones(listed: Any, cell_m: float) -> tuple[Zone, ...]:
 
 def read_mission(table: Any) -> Mission:
     table = table if isinstance(table, dict) else {}
-    briefing, triggers = table.get("briefing"), table.get("triggers")
+    briefing = table.get("briefing")
+    triggers = table.get("triggers")
     return Mission(
         briefing if isinstance(briefing, str) else "",
         tuple(_parse_valid_entries(Objective, table.get("objectives"))),

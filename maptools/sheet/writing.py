@@ -27,7 +27,8 @@ def by_lines(document: Mapping[str, Any]) -> bytes:
     text = io.BytesIO()  # which hands over its buffer, where joining the lines would hold each of them twice
     for number, (name, value) in enumerate(document.items()):
         text.write((b",\n" if number else b"{\n") + json.encode(name) + b": ")
-        if (lines := _lines(name, value)) is None:
+        lines = _lines(name, value)
+        if lines is None:
             text.write(json.encode(value))
             continue
         opening, closing = (b"{", b"}") if name == "meta" else (b"[", b"]")
@@ -47,7 +48,9 @@ def _lines(name: str, value: Any) -> Iterable[bytes] | None:
         return (b'"' + row.tobytes() + b'"' for row in value)
     if value.dtype == np.uint8 and value.max() < 10:
         digits = np.full((len(value), 2 * value.shape[1] + 1), ord(","), np.uint8)
-        digits[:, 0], digits[:, 1::2], digits[:, -1] = ord("["), value + ord("0"), ord("]")
+        digits[:, 0] = ord("[")
+        digits[:, 1::2] = value + ord("0")
+        digits[:, -1] = ord("]")
         return map(bytes, digits)
     return (_row_text(row.tobytes(), row.dtype) for row in value)
 

@@ -26,7 +26,8 @@ def state_of(path: Path) -> FileState:
 
 def relative_link(path: Path, folder: Path) -> str:
     """How a file in `folder` refers to `path`, with forward slashes."""
-    path, folder = path.parent.resolve() / path.name, folder.resolve()
+    path = path.parent.resolve() / path.name
+    folder = folder.resolve()
     return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
 
 

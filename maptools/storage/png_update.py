@@ -12,7 +12,9 @@ from maptools.grid.arrays import Codes
 
 MAX_PALETTE_ENTRIES = 256
 _EXIF_ORIENTATION = 0x0112
-_BIT_DEPTH, _COLOUR_TYPE = 8, 9  # offsets in IHDR
+# offsets in IHDR
+_BIT_DEPTH = 8
+_COLOUR_TYPE = 9
 # An editor may copy a chunk whose name ends in a capital only if it knows that new pixels leave it true.
 _TRUE_OF_ANY_PIXELS = {b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI", b"sPLT", b"pCAL", b"sCAL", b"sTER"}
 _TRUE_OF_ONE_COLOUR_TYPE = {b"bKGD", b"sBIT"}
@@ -51,8 +53,10 @@ class PngUpdater:
         if image is None:
             opaque = not self._image.has_transparency_data and (pixels[..., 3] == 255).all()
             image = Image.fromarray(pixels[..., :3] if opaque else pixels)
-        image.save(encoded := io.BytesIO(), "PNG")
-        png.write_chunks(merged := io.BytesIO(), self._merge(_read_chunks(encoded.getvalue())))
+        encoded = io.BytesIO()
+        image.save(encoded, "PNG")
+        merged = io.BytesIO()
+        png.write_chunks(merged, self._merge(_read_chunks(encoded.getvalue())))
         return merged.getvalue()
 
     def _merge(self, fresh: list[Chunk]) -> list[Chunk]:
@@ -65,7 +69,8 @@ class PngUpdater:
         replaced = {b"IHDR": [b"IHDR"], b"PLTE": [b"PLTE"], b"IDAT": [b"tRNS", b"IDAT"], b"IEND": [b"IEND"]}
         merged = []
         for name, data in self._chunks:
-            if names := replaced.pop(name, None):
+            names = replaced.pop(name, None)
+            if names:
                 merged += [chunk for chunk in fresh if chunk[0] in names]
             elif name in kept or name[3:].islower():
                 merged.append((name, data))
@@ -81,13 +86,15 @@ class PngUpdater:
         colours, which = np.unique(pixels[changed].view("<u4")[:, 0], return_inverse=True)
         used = {*np.unique(indices[~changed]).tolist(), *self._by_name.get(b"bKGD", b"")}
         used |= {table.index(colour) for colour in colours.tolist() if colour in table}
-        missing, free = [colour for colour in colours.tolist() if colour not in table], _free_entries(table, used)
+        missing = [colour for colour in colours.tolist() if colour not in table]
+        free = _free_entries(table, used)
         if len(missing) > len(free):
             return None
         for colour, entry in zip(missing, free, strict=False):
             table[entry : entry + 1] = [colour]
         indices[changed] = np.array([table.index(colour) for colour in colours.tolist()], np.uint8)[which]
-        image, channels = Image.fromarray(indices), np.array(table, "<u4").view(np.uint8).reshape(-1, 4)
+        image = Image.fromarray(indices)
+        channels = np.array(table, "<u4").view(np.uint8).reshape(-1, 4)
         if (channels[:, 3] == 255).all():
             image.putpalette(channels[:, :3].tobytes())
         else:

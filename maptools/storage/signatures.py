@@ -14,7 +14,8 @@ from zlib_ng import zlib_ng
 
 from maptools.export.bundle import BLANK_SIGNATURE, fingerprint
 
-_PNG_START, _PNG_END = b"\x89PNG\r\n\x1a\n", b"\0\0\0\0IEND\xaeB`\x82"
+_PNG_START = b"\x89PNG\r\n\x1a\n"
+_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _RGB_IN_8_BITS = (8, 2, 0, 0, 0)  # bit depth, colour type, compression, filter method, interlacing
 _DIGITS = 32
 _MAX_DRAWING_BYTES = 50_000_000
@@ -84,5 +85,6 @@ def _text_ending(body: bytes) -> bytes:
 
 
 def _png_ending(body: bytes) -> bytes:
-    putchunk(buffer := io.BytesIO(), b"tEXt", b"Software\0maptools " + _hash(body))
+    buffer = io.BytesIO()
+    putchunk(buffer, b"tEXt", b"Software\0maptools " + _hash(body))
     return buffer.getvalue() + _PNG_END

@@ -37,7 +37,8 @@ class Keyring:
         try:
             self._key = _load_key(_private_folder() / "studio.key")
         except InputError as error:
-            self._key, self.problem = secrets.token_bytes(KEY_BYTES), str(error)
+            self._key = secrets.token_bytes(KEY_BYTES)
+            self.problem = str(error)
 
     def secret(self, port: int) -> str:
         return sign(self._key, f"secret {port}")[:32]
@@ -51,7 +52,8 @@ def write_redirect(address: str, port: int) -> Path:
     """Write a page that leads to the address, and that only this user can read."""
     link = html.escape(address)
     page = f'<!doctype html><meta http-equiv="refresh" content="0;url={link}"><a href="{link}">maptools studio</a>'
-    _write_private(path := _private_folder() / f"studio-{port}.html", page.encode())
+    path = _private_folder() / f"studio-{port}.html"
+    _write_private(path, page.encode())
     return path
 
 
@@ -72,7 +74,8 @@ def _load_key(path: Path) -> bytes:
     with error_context(path), suppress(FileNotFoundError):
         if _is_private(path) and len(key := path.read_bytes()) == KEY_BYTES:
             return key
-    _write_private(path, key := secrets.token_bytes(KEY_BYTES))
+    key = secrets.token_bytes(KEY_BYTES)
+    _write_private(path, key)
     return key
 
 

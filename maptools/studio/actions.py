@@ -78,10 +78,12 @@ def save(bench: Workbench, message: messages.Save) -> replies.Saved:
         raise
     try:
         made = bench.write_sheet(revision, landscape=draft.choices.build)
-        sheet_path, held_back = made.sheet_path, f"The sheet was not written, since the map has {made.report.verdict}."
+        sheet_path = made.sheet_path
+        held_back = f"The sheet was not written, since the map has {made.report.verdict}."
         remarks = list(made.remarks) if sheet_path else [held_back]
     except InputError as error:
-        sheet_path, remarks = None, [f"The sheet was not written. {error}"]
+        sheet_path = None
+        remarks = [f"The sheet was not written. {error}"]
     files = [*(written or [revision.source.painting]), *filter(None, [sheet_path])]
     return replies.Saved(
         document=views.describe_revision(revision),
@@ -96,7 +98,8 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
     sheet = draft.landscape if message.landscape else refresh_textures(draft.convert(record_painting=True))
     sheet_path = draft.conversion.sheet_path
     if message.what == "sheet":
-        remarks = [] if (report := judge(sheet)).ok else [f"It is a draft, with {report.verdict}."]
+        report = judge(sheet)
+        remarks = [] if report.ok else [f"It is a draft, with {report.verdict}."]
         return replies.File(name=printable(sheet_path.name), data=sheet.encoded, remarks=remarks)
     if message.what == "schematic":
         picture = sign_png(draw_schematic(sheet, judge(sheet)))

@@ -54,10 +54,13 @@ class Artwork:
             picture = read_picture(path)
         reading = conversion.read(picture)
         png = None
-        if resampled := reading.entries.shape != picture.pixels.shape[:2]:
-            picture, readonly_reason = _draw_in_key(reading.entries, conversion), "has more pixels than cells"
+        resampled = reading.entries.shape != picture.pixels.shape[:2]
+        if resampled:
+            picture = _draw_in_key(reading.entries, conversion)
+            readonly_reason = "has more pixels than cells"
         elif picture.profile and not _read_alike(reading, conversion.read(replace(picture, profile=None))):
-            picture, readonly_reason = _draw_in_key(reading.entries, conversion), "is in another colour space than sRGB"
+            picture = _draw_in_key(reading.entries, conversion)
+            readonly_reason = "is in another colour space than sRGB"
         elif picture.format != "PNG":
             picture, readonly_reason = Picture(picture.pixels), f"is stored as {picture.format}"
         else:
@@ -94,7 +97,8 @@ class Artwork:
         return {path: data}
 
     def repaint(self, strokes: Codes) -> Picture:
-        touched, pixels = strokes != UNTOUCHED, self.picture.pixels.copy()
+        touched = strokes != UNTOUCHED
+        pixels = self.picture.pixels.copy()
         if touched.any():
             pixels[touched] = _draw_in_key(strokes[touched][None], self.conversion).pixels[0]
         return replace(self.picture, pixels=pixels)
@@ -104,7 +108,8 @@ class Artwork:
         pixels = self.repaint(strokes).pixels
         if self.png:
             return self.png.encode(pixels)
-        Image.fromarray(pixels).save(buffer := io.BytesIO(), "PNG")
+        buffer = io.BytesIO()
+        Image.fromarray(pixels).save(buffer, "PNG")
         return buffer.getvalue()
 
 

@@ -81,7 +81,8 @@ class DraftCanvas:
         """The dot that a cell is part of."""
         if not (0 <= cell < self.entries.size and self.palette.is_dot[self.entries.flat[cell]]):
             raise InputError("There is no pin or stamp there any more.")
-        entry, pixels = self.palette.entries[self.entries.flat[cell]], cells_of(self._dot_spots([cell]))
+        entry = self.palette.entries[self.entries.flat[cell]]
+        pixels = cells_of(self._dot_spots([cell]))
         dots = [dot for dot in self._lifted[1] if dot.entry == entry]
         return min(dots, key=lambda dot: np.hypot(*(np.array(self.images(dot)) - pixels.mean(axis=0)).T).min())
 
@@ -102,7 +103,8 @@ class DraftCanvas:
         """The footprint of each stamp's dot, whether or not the stamp can be placed."""
         if not np.array([entry.kind is Kind.STAMP for entry in self.palette.entries]).take(self.entries).any():
             return []  # without lifting the dots, as this is asked after every stroke
-        cells, footprints = self.revision.canvas_cells, []
+        cells = self.revision.canvas_cells
+        footprints = []
         for dot in (dot for dot in self._lifted[1] if dot.entry.kind is Kind.STAMP):
             stamp = self.revision.stamp(dot.entry)
             covered = np.ravel_multi_index((stamp.ys + int(dot.y), stamp.xs + int(dot.x)), cells.shape, mode="clip")
@@ -129,7 +131,8 @@ class DraftCanvas:
         free = bare._free_cells(entry)
         if not free.any():
             raise InputError("There is no room for another dot.")
-        y, x = divmod(cell := self._nearest_cell(position), free.shape[1])
+        cell = self._nearest_cell(position)
+        y, x = divmod(cell, free.shape[1])
         if not free[y, x]:
             spots = cells_of(free)
             x, y = spots[np.hypot(*(spots - (x, y)).T).argmin()].tolist()
@@ -145,7 +148,8 @@ class DraftCanvas:
         if not 0 <= entry < len(self.palette.entries) or self.palette.is_dot[entry]:
             raise InputError("only a paint can fill a patch")
         patch = np.zeros(self.entries.shape, bool)
-        if (cell := self._cell(spot)) is not None and self.revision.painted_part.flat[cell]:
+        cell = self._cell(spot)
+        if cell is not None and self.revision.painted_part.flat[cell]:
             patch = self._flood(cell) & ~self.palette.is_dot.take(self.entries)
         elif cell is not None:  # the corners of a radial map, which all take the paint of the first pixel
             if "ground" in self.palette.entries[entry].movers:
@@ -163,9 +167,12 @@ class DraftCanvas:
 
     def _flood(self, cell: int) -> Mask:
         """The canvas cells that have the ground of this one and join it, across seams too."""
-        cells, (height, width) = self.revision.canvas_cells, self.entries.shape
+        cells = self.revision.canvas_cells
+        height, width = self.entries.shape
         labels = Components((self._ground == self._ground.flat[cell]) & self.revision.painted_part).labels
-        spots, patch, reached = np.zeros(cells.shape, bool), np.zeros(labels.shape, bool), labels.take([cell])
+        spots = np.zeros(cells.shape, bool)
+        patch = np.zeros(labels.shape, bool)
+        reached = labels.take([cell])
         while (joined := np.isin(labels, reached[reached > 0])).sum() > patch.sum():
             patch = spots[:height, :width] = joined
             reached = np.unique(labels.take(cells[dilate(spots)]))
@@ -173,7 +180,8 @@ class DraftCanvas:
 
     def _free_cells(self, entry: int) -> Mask:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
-        (height, width), taken = self.entries.shape, dilate(self._whole == entry, corners=True)
+        height, width = self.entries.shape
+        taken = dilate(self._whole == entry, corners=True)
         if isinstance(self._mirror, Radial):  # a turned dot lies between cells, so it is given more room
             own = cells_of((self.entries == entry) & self.revision.painted_part)
             xs, ys = self._mirror.images(own[:, 0], own[:, 1], taken.shape)
@@ -194,7 +202,8 @@ class DraftCanvas:
 
     def _shifted_shape(self, moved: int, cell: int, bare: "DraftCanvas", free: Mask) -> Mask | None:
         """The canvas cells of a large dot once it stands on `cell`, if it stands exactly there and changes no more."""
-        dot, (height, width) = self.dot_at(moved), self.entries.shape
+        dot = self.dot_at(moved)
+        height, width = self.entries.shape
         y, x = divmod(cell, width)
         pixels = cells_of(self._to_canvas(self._dot_spots([moved])))
         xs, ys = (pixels + np.array([x - int(dot.x), y - int(dot.y)])).T
@@ -212,7 +221,8 @@ class DraftCanvas:
         """The spots of the dots that have one of these cells, without their separate mirror images."""
         given = np.fromiter(cells, np.int64)
         ys, xs = np.divmod(given[(given >= 0) & (given < self.entries.size)], self.entries.shape[1])
-        spots, entries = np.zeros(self._whole.shape, bool), self._whole[ys, xs]
+        spots = np.zeros(self._whole.shape, bool)
+        entries = self._whole[ys, xs]
         for entry in np.unique(entries[self.palette.is_dot[entries]]):
             labels = Components(self._whole == entry, corners=True).labels
             spots |= np.isin(labels, labels[ys, xs][entries == entry])
@@ -231,5 +241,6 @@ class DraftCanvas:
         return y * int(self.entries.shape[1]) + x
 
     def _cell(self, position: Position) -> int | None:
-        (height, width), (x, y) = self._whole.shape, (math.floor(along + 0.5) for along in position)
+        height, width = self._whole.shape
+        x, y = (math.floor(along + 0.5) for along in position)
         return int(self.revision.canvas_cells[y, x]) if 0 <= x < width and 0 <= y < height else None

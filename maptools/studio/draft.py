@@ -28,11 +28,14 @@ class DraftMap:
     """`strokes` is a grid [y, x] of the canvas, with a palette entry or UNTOUCHED on each cell."""
 
     def __init__(self, revision: Revision, draft: Draft) -> None:
-        strokes, canvas = np.frombuffer(draft.strokes, np.uint8), revision.artwork.reading.entries
+        strokes = np.frombuffer(draft.strokes, np.uint8)
+        canvas = revision.artwork.reading.entries
         paintable = [index for index, entry in enumerate(revision.palette.entries) if entry.colours]
         if strokes.size != canvas.size or not np.isin(strokes, [0, *paintable, UNTOUCHED]).all():
             raise InputError("these strokes do not fit the canvas")
-        self.revision, self.choices, self.strokes = revision, draft.choices, strokes.reshape(canvas.shape)
+        self.revision = revision
+        self.choices = draft.choices
+        self.strokes = strokes.reshape(canvas.shape)
 
     @cached_property
     def reading(self) -> Reading:
@@ -69,7 +72,8 @@ class DraftMap:
         return add_landscape(self.convert(record_painting=True), self.conversion.options)
 
     def _conversion_with(self, teams: Teams | None) -> Conversion:
-        source, opened = self.revision.source, self.revision.artwork.conversion
+        source = self.revision.source
+        opened = self.revision.artwork.conversion
         values = {name: msgspec.to_builtins(getattr(self.choices, name)) for name in FIELDS}
         values["teams"] = teams
         values["units"] = [

@@ -48,7 +48,8 @@ def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
 
 def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
     draft = bench.draft(message.draft)
-    revision, trial = draft.revision, draft.trial
+    revision = draft.revision
+    trial = draft.trial
     if message.players is not None:
         mended = mend_trial(add_players(trial, message.players))
     elif message.rule:
@@ -58,7 +59,8 @@ def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
     mending = describe_mending(trial, mended)
     if not mending.paint:
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
-    mirror, shape = revision.source.options.mirror_mode, revision.canvas_cells.shape
+    mirror = revision.source.options.mirror_mode
+    shape = revision.canvas_cells.shape
     changes = [
         replies.Change(message=change.message, positions=mirror.orbit(*change.cell, shape))
         for change in mending.changes

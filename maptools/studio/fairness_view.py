@@ -46,18 +46,22 @@ class Measures(Reply, frozen=True, kw_only=True):
 
 
 def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) -> Measures:
-    colours, limits = style.team_colours(sheet), settings_for(sheet).thresholds
+    colours = style.team_colours(sheet)
+    limits = settings_for(sheet).thresholds
     teams = figures.teams if any(team.clear_cells for team in figures.teams) else []
-    afloat, min_travel = figures.measured_from == "docks", limits.unfair_travel_cells
+    afloat = figures.measured_from == "docks"
+    min_travel = limits.unfair_travel_cells
 
     def column(name: str, heading: str, meaning: str, values: list[float | None], min_difference: float = 0) -> Column:
         """`name` is the measure's key in `spread_percent`."""
-        gap, compared = figures.spread_percent.get(name), [np.inf if value is None else value for value in values]
+        gap = figures.spread_percent.get(name)
+        compared = [np.inf if value is None else value for value in values]
         differs = bool(values) and max(compared) - min(compared) >= min_difference
         uneven = differs and (gap or 0) > limits.unfair_percent and not sheet.has_unequal_starts
         return Column(heading=heading, meaning=meaning, figures=values, gap_percent=gap, uneven=uneven)
 
-    goal, shares = "dock" if afloat else "start", [t.resource_share and 100 * t.resource_share for t in teams]
+    goal = "dock" if afloat else "start"
+    shares = [t.resource_share and 100 * t.resource_share for t in teams]
     buildable = column("buildable", "Build", "Buildable cells near its starts", [t.buildable_cells for t in teams])
     return Measures(
         teams=[(hex_colour(colours[t.team]), str(t.team)) for t in teams],

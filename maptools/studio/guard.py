@@ -42,8 +42,10 @@ class Guard:
         await (self._refusal(scope) or self._app)(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> ASGIApp | None:
-        headers, only_reads = Headers(scope=scope), scope.get("method") in ("GET", "HEAD")
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        headers = Headers(scope=scope)
+        only_reads = scope.get("method") in ("GET", "HEAD")
+        host = headers.get("host", "").lower()
+        origin = headers.get("origin")
         if host not in self._hosts or not (origin == f"http://{host}" or (only_reads and origin is None)):
             return PlainTextResponse("The studio answers only its own page.", 403)
         offered = headers.get("authorization", "").encode()

@@ -94,7 +94,10 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
     colours[unreached] = 0.45 * colours[unreached] + 0.3 * colours[unreached].mean(axis=1, keepdims=True)
     kinds = np.where(sheet.drivable, sheet.mask("bridge") * Tile.ROAD, sheet.tiles + sheet.fords * 3)
     kinds[sheet.barricaded] = kinds.max() + 1
-    game, players, teams, roles = sheet.game, player_colours(sheet), style.team_colours(sheet), role_colours(sheet)
+    game = sheet.game
+    players = player_colours(sheet)
+    teams = style.team_colours(sheet)
+    roles = role_colours(sheet)
     return Verdict(
         ok=report.ok,
         verdict=report.verdict,

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct, field
 from maptools.limits import MAX_CELLS_A_SIDE
 from maptools.sheet.records import Biome
 
-MIN_STARTER_SIDE, MAX_STARTER_SIDE = 64, 512
+MIN_STARTER_SIDE = 64
+MAX_STARTER_SIDE = 512
 
 Coordinate = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Cell = tuple[Coordinate, Coordinate]

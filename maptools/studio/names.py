@@ -38,10 +38,12 @@ def resolve_name(folder: Path, escaped: str) -> Path:
 
 def new_painting_path(folder: Path, typed: str) -> Path:
     """The PNG that a typed name means. It is refused if any file of a map by that name exists."""
-    if not _PLAIN_NAME.fullmatch(name := typed.strip()):
+    name = typed.strip()
+    if not _PLAIN_NAME.fullmatch(name):
         raise NewNameNeeded('Give a plain file name, with no folder, no leading dot and none of : * ? " < > |.')
     path = folder / (name if name.lower().endswith(".png") else f"{name}.png")
-    if taken := _existing_file(path):
+    taken = _existing_file(path)
+    if taken:
         raise NewNameNeeded(f"{taken.name} is there already, and one map never replaces another.")
     return path
 

@@ -17,7 +17,10 @@ from maptools.scene.surface import FineSurface, lattice_within
 from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
 
-TEXELS, BLOCKS, VERTICES, JPEG_QUALITY = 1_700_000, 300**2, 160_000, 92
+TEXELS = 1_700_000
+BLOCKS = 300**2
+VERTICES = 160_000
+JPEG_QUALITY = 92
 
 
 class Copies(Reply, frozen=True, kw_only=True):
@@ -53,16 +56,19 @@ class Scene(Reply, frozen=True, kw_only=True):
 
 def describe_scene(whole: Sheet, report: Report) -> Scene:
     sheet = overview_of(whole)
-    surface, lattice = FineSurface(sheet, lattice_within(sheet, TEXELS)), mesh_lattice(sheet.shape, BLOCKS)
+    surface = FineSurface(sheet, lattice_within(sheet, TEXELS))
+    lattice = mesh_lattice(sheet.shape, BLOCKS)
     ground = GroundMesh.of(surface.visible_levels_on(lattice), lattice, VERTICES)
     scenery = place_scenery(sheet, surface.noise)
     markers, marker_models = place_markers(sheet, ground)
-    lighting.lit_ground(surface, scenery).save(jpeg := io.BytesIO(), "JPEG", quality=JPEG_QUALITY, subsampling=0)
+    jpeg = io.BytesIO()
+    lighting.lit_ground(surface, scenery).save(jpeg, "JPEG", quality=JPEG_QUALITY, subsampling=0)
 
     by_model: defaultdict[str, list[Figure]] = defaultdict(list)
     for figure in (*scenery.figures, *markers):
         by_model[figure.model].append(figure)
-    models, copies = scenery.models | marker_models, [_copies(ground.sides(sheet.water), np.array([0, 0, 0, 0, 1]))]
+    models = scenery.models | marker_models
+    copies = [_copies(ground.sides(sheet.water), np.array([0, 0, 0, 0, 1]))]
     for name, figures in by_model.items():
         xs, ys, yaws, scales = np.array([figure[1:] for figure in figures]).T
         places = np.stack([xs + 0.5, ground.levels_at(xs, ys), ys + 0.5, np.radians(yaws), scales], axis=1)

@@ -34,7 +34,8 @@ MAX_REQUEST_BYTES = MAX_CELLS_A_SIDE**2 * 4 // 3 + 3 * MAX_SETTINGS_BYTES
 
 def application(bench: Workbench) -> Starlette:
     async def act(request: Request) -> Response:
-        if (name := request.path_params["action"]) not in ACTIONS:
+        name = request.path_params["action"]
+        if name not in ACTIONS:
             raise HTTPException(404)
         action = ACTIONS[name]
         try:
@@ -72,7 +73,8 @@ class Studio(uvicorn.Server):
     """
 
     def __init__(self, bench: Workbench, port: int | None = None) -> None:
-        self.bench, self.keyring = bench, Keyring()
+        self.bench = bench
+        self.keyring = Keyring()
         self._socket = _listen(port, self.keyring.usual_port(bench.folder))
         self.port: int = self._socket.getsockname()[1]
         secret = self.keyring.secret(self.port)

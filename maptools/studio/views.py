@@ -31,8 +31,12 @@ PREVIEW_PX = 256
 
 def describe_revision(revision: Revision, *, build: bool = False) -> Document:
     """`build` ticks the landscape box even if the sheet on the disk has none."""
-    conversion, reading, cells = revision.artwork.conversion, revision.artwork.reading, revision.canvas_cells
-    options, limits, game = conversion.options, conversion.settings.thresholds, conversion.palette.game
+    conversion = revision.artwork.conversion
+    reading = revision.artwork.reading
+    cells = revision.canvas_cells
+    options = conversion.options
+    limits = conversion.settings.thresholds
+    game = conversion.palette.game
     mirror = options.mirror_mode
     built = read_earlier_sheet(conversion.sheet_path, conversion.blueprint).has_landscape
     return Document(
@@ -69,12 +73,16 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
 
 def list_folder(folder: Path) -> list[ListedMap]:
     """The folder's maps, and after them its other pictures, less those that maptools drew or that a map reads."""
-    maps, listed, used = list_maps(folder), [], set[object]()
+    maps = list_maps(folder)
+    listed = []
+    used = set[object]()
     for path in maps:
-        title, painting = None, path
+        title = None
+        painting = path
         with suppress(InputError):  # its preview will say what is wrong
             source = open_map(path)
-            title, painting = source.options.name, source.painting
+            title = source.options.name
+            painting = source.painting
             used |= {painting, source.options.heights}
         listed.append(_list_map(path, title, painting))
     stems = {path.with_suffix("").stem for path in maps}  # of map files, which may be broken
@@ -86,12 +94,14 @@ def list_folder(folder: Path) -> list[ListedMap]:
 def make_preview(revision: Revision) -> Preview:
     image = paint_entries(revision.artwork.reading.entries.take(revision.canvas_cells), revision.palette)
     image.thumbnail((PREVIEW_PX, PREVIEW_PX), Image.Resampling.NEAREST)
-    image.save(buffer := io.BytesIO(), "PNG")
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
     return Preview(picture=buffer.getvalue(), summary=_describe_extent(revision))
 
 
 def _describe_extent(revision: Revision) -> str:
-    (height, width), mirror = revision.canvas_cells.shape, str(revision.source.options.mirror)
+    height, width = revision.canvas_cells.shape
+    mirror = str(revision.source.options.mirror)
     symmetry = "no mirror" if mirror == Symmetry.NONE else f"mirror {mirror}"
     return f"{width} \u00d7 {height} cells \u00b7 {symmetry}"
 

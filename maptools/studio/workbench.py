@@ -59,7 +59,8 @@ class Launch:
 
 class Workbench:
     def __init__(self, launch: Launch) -> None:
-        self.launch, self.folder = launch, launch.path.parent if launch.path else Path()
+        self.launch = launch
+        self.folder = launch.path.parent if launch.path else Path()
         self.closing = threading.Event()
         self._revisions: OrderedDict[str, Revision] = OrderedDict()
         self._lock = threading.RLock()
@@ -100,7 +101,8 @@ class Workbench:
             entry_names=tuple(entry.name for entry in conversion.palette.entries),
         )
         name = hashlib.sha256(ascii((origin, digests, saved, conversion.sheet_path)).encode()).hexdigest()[:20]
-        if known := self._revisions.get(name):
+        known = self._revisions.get(name)
+        if known:
             return known
         artwork = _starter_canvas(conversion, starter) if starter else Artwork.open(conversion)
         origin = structs.replace(origin, revision=name)
@@ -135,9 +137,12 @@ class Workbench:
 
     def wait(self, source: Source, known: str) -> tuple[str, str]:
         """The newest revision's name, once it is another or after a while, and what keeps the disk from being read."""
-        newest, trouble, deadline = known, "", time.monotonic() + MAX_WAIT_S
+        newest = known
+        trouble = ""
+        deadline = time.monotonic() + MAX_WAIT_S
         watched = [self._path(source)]
-        if revision := self._revisions.get(known):
+        revision = self._revisions.get(known)
+        if revision:
             watched += revision.artwork.conversion.inputs
         for changed in watch_files(lambda: watched, self.closing, QUIET_MS):
             if changed:
@@ -145,7 +150,8 @@ class Workbench:
                     origin = self.open(source).origin
                     if origin.source.starter and not source.starter:  # the page may hold the only copy now
                         raise InputError(f"{self._path(source).name} is no longer there. Save writes it again.")
-                    newest, trouble = origin.revision, ""
+                    newest = origin.revision
+                    trouble = ""
                 except InputError as error:
                     trouble = str(error)
                     deadline = time.monotonic() + MAX_WAIT_S  # the rest of the file may be on its way
@@ -163,15 +169,18 @@ class Workbench:
                 file = revision.origin.source.file
             else:
                 source, contents = self._new_files(draft, name)
-                file, is_launched = escape_name(source.painting), is_launched and not revision.origin.source.file
+                file = escape_name(source.painting)
+                is_launched = is_launched and not revision.origin.source.file
             write_files(contents)
             if is_launched and (name is None or self._output_is_free()):  # its map file has the options from now on
-                self._launched_map_file, self.launch = source.map_file, replace(self.launch, options=Options())
+                self._launched_map_file = source.map_file
+                self.launch = replace(self.launch, options=Options())
             return self.open(Source(file=file)), list(contents)
 
     def write_sheet(self, revision: Revision, *, landscape: bool) -> Outcome:
         """Run `build` or `convert` on the saved files."""
-        source, sheet_path = revision.origin.source, revision.artwork.conversion.sheet_path
+        source = revision.origin.source
+        sheet_path = revision.artwork.conversion.sheet_path
         with self._lock:
             output = self.launch.output if self._is_launched(source, revision.source) else None
             force = self._forced == (sheet_path, state_of(sheet_path))
@@ -183,7 +192,8 @@ class Workbench:
 
     def _find_options(self, path: Path, opened: MapSource, *, is_launched: bool) -> tuple[Options, Options]:
         """The options of the map file or else of the sheet, and those with the command line's on top."""
-        launch, saved = self.launch if is_launched else Launch(), opened.stored
+        launch = self.launch if is_launched else Launch()
+        saved = opened.stored
         if saved:
             return saved, open_map(path, launch.options).options
         if os.path.lexists(opened.painting):
@@ -197,8 +207,10 @@ class Workbench:
         return saved or Options(), options
 
     def _update_files(self, draft: DraftMap) -> tuple[MapSource, dict[Path, bytes]]:
-        revision, options = draft.revision, draft.conversion.source.options
-        source, sheet_path = revision.source, revision.artwork.conversion.sheet_path
+        revision = draft.revision
+        options = draft.conversion.source.options
+        source = revision.source
+        sheet_path = revision.artwork.conversion.sheet_path
         if revision.origin.source.file is None:
             raise NewNameNeeded("This map has no file yet.")
         if revision.origin.source.starter and not source.stored and not self.launch.force and sheet_path.exists():
@@ -213,7 +225,8 @@ class Workbench:
         return source, contents | ({} if source.stored == options else {source.map_file: encode_map_file(source)})
 
     def _new_files(self, draft: DraftMap, name: str) -> tuple[MapSource, dict[Path, bytes]]:
-        revision, options = draft.revision, draft.conversion.source.options
+        revision = draft.revision
+        options = draft.conversion.source.options
         painting = new_painting_path(self.folder, name)
         map_id = None if revision.origin.source.file else revision.source.options.id
         if not map_id or (self.folder / f"{map_id}.json").exists():
@@ -221,7 +234,8 @@ class Workbench:
         # The id names the sheet, so a copy needs its own. The seed keeps the landscape that the author has seen.
         seed = options.seed or (None if map_id == options.id else options.id)
         options = options.updated(id=map_id, seed=seed, cells=None if revision.artwork.resampled else options.cells)
-        source, original = MapSource(painting, map_file_for(painting), None, options), revision.source
+        source = MapSource(painting, map_file_for(painting), None, options)
+        original = revision.source
         template = original if digest_of(original.map_file) == revision.origin.map_file_digest else None
         picture = revision.artwork.encode(draft.strokes)
         return source, {painting: picture, source.map_file: encode_map_file(source, template)}
@@ -258,7 +272,8 @@ def _decode_options(text: str) -> Options:
 
 
 def _restore_artwork(conversion: Conversion, message: Restore) -> Artwork:
-    origin, entries = message.origin, np.frombuffer(message.entries, np.uint8)
+    origin = message.origin
+    entries = np.frombuffer(message.entries, np.uint8)
     if origin.entry_names != tuple(entry.name for entry in conversion.palette.entries):
         raise InputError("the palette has other entries than this page paints with; put it back as it was to save")
     if origin.painting_digest and digest_of(conversion.blueprint) == origin.painting_digest:

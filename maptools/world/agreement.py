@@ -38,7 +38,8 @@ def check_water_regions(world: Descriptor, plan: Plan) -> Iterator[str]:
         if counts[name] != 1:
             yield f"The water region of {name!r} is {'a duplicate' if counts[name] else 'missing'}."
     for region in dict.fromkeys(world.water_regions):
-        if (right := expected.get(region.patch_id)) is None:
+        right = expected.get(region.patch_id)
+        if right is None:
             yield f"The water region of {region.patch_id!r} is extra: the policy {plan.policy.mode} gives it none."
         elif region != right:
             yield (
@@ -59,10 +60,12 @@ def check_ground(terrain: TerrainDocument, placements: Placements, sheet: Sheet 
     if not stated or any(len(grid) != height or set(map(len, grid)) != {width} for grid in grids):
         yield f"{TERRAIN} is not {width}x{height} cells of {plan.cell_m:g} m, as {DESCRIPTOR} says."
         return
-    heights, tiles = np.array(terrain.heights_m), np.array(terrain.tiles, np.uint8)
+    heights = np.array(terrain.heights_m)
+    tiles = np.array(terrain.tiles, np.uint8)
     if abs(fill_gaps(heights, plan) - heights).max() > HEIGHT_TOLERANCE_M:
         yield f"The joins in {TERRAIN} are not the curves that the edges of its sources give."
-    water, below = tiles == Tile.WATER, heights < plan.water_levels()
+    water = tiles == Tile.WATER
+    below = heights < plan.water_levels()
     if (water & ~below).any() or (below & ~water & plan.joins).any():
         yield f"The water tiles in {TERRAIN} are not those that its heights and the water regions give."
     yield from _check_placements(placements, heights, plan)
@@ -80,7 +83,8 @@ def _check_placements(placements: Placements, heights: Floats, plan: Plan) -> It
     if [start.player for start in placements.starts] != list(range(1, len(placements.starts) + 1)):
         yield f"The players in {PLACEMENTS} do not count up from 1."
     things = [*placements.starts, *placements.objects, *placements.units, *placements.props]
-    counts, areas = Counter(thing.id for thing in things), {s.id: plan.window_of(s) for s in plan.sources}
+    counts = Counter(thing.id for thing in things)
+    areas = {s.id: plan.window_of(s) for s in plan.sources}
     places = np.array([(thing.x, thing.y) for thing in things]).reshape(-1, 2)
     for thing, height in zip(things, interpolate_heights(heights, places).tolist(), strict=True):
         area = areas.get(thing.source_id)

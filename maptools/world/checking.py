@@ -109,7 +109,8 @@ class _Checker:
     def _decode(self, name: str, data: bytes | None, shape: type[T]) -> T | None:
         if data is not None:
             with self._catch_malformed(name):
-                if (version := msgspec.json.decode(data, type=_Versioned).schema_version) == SCHEMA_VERSION:
+                version = msgspec.json.decode(data, type=_Versioned).schema_version
+                if version == SCHEMA_VERSION:
                     return msgspec.json.decode(data, type=shape)
                 says = "has no schema_version" if version is None else f"says schema_version {version}"
                 self._add_errors("world-version", f"{name} {says}, and every document must say {SCHEMA_VERSION}.")

@@ -11,8 +11,12 @@ from maptools.sheet.writing import by_lines
 from maptools.world.layout import MAX_SOURCES, GapCells, GridMember, Policy
 
 SCHEMA_VERSION = 2
-DESCRIPTOR, TERRAIN, PLACEMENTS, REPORT = "world.json", "terrain.json", "placements.json", "report.json"
-SCHEMATIC, SHEET = "schematic.png", "sheet.json"
+DESCRIPTOR = "world.json"
+TERRAIN = "terrain.json"
+PLACEMENTS = "placements.json"
+REPORT = "report.json"
+SCHEMATIC = "schematic.png"
+SHEET = "sheet.json"
 
 # Left, top, right and bottom, from the world's top-left corner.
 Bounds = tuple[float, float, float, float]

@@ -21,13 +21,15 @@ def join_warnings(plan: Plan, grids: WorldGrids) -> Iterator[Finding]:
             continue
         name = f"The {patch.kind} between {', '.join(patch.between[:-1])} and {patch.between[-1]}"
         excess = _overshoot(grids.heights, area, _joined_axes(plan, area))
-        if (over := excess > OVERSHOOT_TOLERANCE_M).any():
+        over = excess > OVERSHOOT_TOLERANCE_M
+        if over.any():
             message = (
                 f"{name} swings up to {excess.max():.1f} m beyond the heights at its edges, as it carries their "
                 "slopes on. Level the ground at those edges, or lower gap_cells."
             )
             yield _warning("join-overshoot", message, over, area)
-        if (cliffs := grids.steep[area]).any():
+        cliffs = grids.steep[area]
+        if cliffs.any():
             message = (
                 f"{name} is too steep in {cliffs.sum()} of its {cliffs.size} cells, which are cliffs. "
                 "Raise gap_cells, or bring the heights at its edges closer."

@@ -70,7 +70,8 @@ def require_full_grid(sources: Sequence[GridMember]) -> None:
             raise InputError(f"{count} sources have the id `{name}`; give each its own")
     places: dict[tuple[int, int], GridMember] = {}
     for source in sources:
-        if (other := places.setdefault((source.row, source.column), source)) is not source:
+        other = places.setdefault((source.row, source.column), source)
+        if other is not source:
             raise InputError(f"`{other.id}` and `{source.id}` are both at row {source.row}, column {source.column}")
     rows, columns = (max(along) + 1 for along in zip(*places, strict=True))
     for row, column in product(range(rows), range(columns)):

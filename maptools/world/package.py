@@ -13,7 +13,8 @@ from maptools.world.documents import SCHEMA_VERSION, Descriptor, TerrainDocument
 
 def package_files(world: World, schematic_png: bytes) -> dict[str, bytes]:
     """The descriptor comes last: a folder without one is no package."""
-    plan, grids = world.plan, world.grids
+    plan = world.plan
+    grids = world.grids
     height, width = plan.shape
     terrain = TerrainDocument(
         schema_version=SCHEMA_VERSION,

@@ -25,8 +25,10 @@ def place_things(plan: Plan, sheets: Sequence[Sheet], heights: Floats) -> Placem
         corner = xs.start, ys.start
         renumbered: dict[str, dict[str, int]] = {"player": {}, "team": {}}
         for start, thing in zip(sheet.starts, _move_things(source.id, "starts", sheet, corner, heights), strict=True):
-            player, team = len(starts) + 1, teams.setdefault((source.id, start.team), len(teams) + 1)
-            renumbered["player"][str(start.player)], renumbered["team"][str(start.team)] = player, team
+            player = len(starts) + 1
+            team = teams.setdefault((source.id, start.team), len(teams) + 1)
+            renumbered["player"][str(start.player)] = player
+            renumbered["team"][str(start.team)] = team
             thing["fields"] = {key: value for key, value in thing["fields"].items() if key not in renumbered}
             starts.append(PlacedStart(**thing, player=player, team=team, source_player=start.player))
         for name in ITEM_LISTS:
@@ -63,7 +65,9 @@ def interpolate_heights(heights: Floats, places: Floats) -> Floats:
     last = np.array(heights.shape[::-1]) - 1
     places = np.clip(places, 0, last)
     low = np.floor(places).astype(int)
-    (left, top), (right, bottom), (across, down) = low.T, np.minimum(low + 1, last).T, (places - low).T
+    left, top = low.T
+    right, bottom = np.minimum(low + 1, last).T
+    across, down = (places - low).T
     upper, lower = (heights[row, left] + (heights[row, right] - heights[row, left]) * across for row in (top, bottom))
     return np.asarray(np.round(upper + (lower - upper) * down, METRE_DECIMALS))
 

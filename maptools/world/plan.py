@@ -22,7 +22,9 @@ class Plan:
     def __init__(self, sources: Sequence[SourceRecord], gap_cells: int, cell_m: float, policy: Policy) -> None:
         require_full_grid(sources)
         self.sources = sorted(sources, key=lambda source: (source.row, source.column))
-        self.gap_cells, self.cell_m, self.policy = gap_cells, cell_m, policy
+        self.gap_cells = gap_cells
+        self.cell_m = cell_m
+        self.policy = policy
         self.rows, self.columns = (_bands(sides, gap_cells) for sides in measure_sides(self.sources, gap_cells))
         self.shape = self.rows[-1].stop, self.columns[-1].stop
 
@@ -32,7 +34,8 @@ class Plan:
     @cached_property
     def patches(self) -> dict[Patch, Window]:
         """Every source, strip and corner with its cells, in reading order."""
-        at, patches = {(source.row, source.column): source.id for source in self.sources}, {}
+        at = {(source.row, source.column): source.id for source in self.sources}
+        patches = {}
         for (row, ys), (column, xs) in product(enumerate(self.rows), enumerate(self.columns)):
             places = product(sorted({row // 2, (row + 1) // 2}), sorted({column // 2, (column + 1) // 2}))
             names = tuple(at[place] for place in places)
@@ -90,7 +93,8 @@ class Plan:
 
     def water_levels(self) -> Floats:
         """The level over each cell; minus infinity where there is no water region."""
-        levels, windows = np.full(self.shape, -np.inf), {patch.patch_id: area for patch, area in self.patches.items()}
+        levels = np.full(self.shape, -np.inf)
+        windows = {patch.patch_id: area for patch, area in self.patches.items()}
         for region in self.water_regions:
             levels[windows[region.patch_id]] = region.level_m
         return levels
@@ -101,12 +105,14 @@ def measure_sides(sources: Sequence[SourceRecord], gap_cells: int) -> tuple[list
     rows: dict[int, SourceRecord] = {}
     columns: dict[int, SourceRecord] = {}
     for source in sources:
-        if (other := rows.setdefault(source.row, source)).height != source.height:
+        other = rows.setdefault(source.row, source)
+        if other.height != source.height:
             raise InputError(
                 f"`{other.id}` is {other.height} cells high and `{source.id}` is {source.height}, "
                 f"but both are in row {source.row}; sheets side by side must be of one height"
             )
-        if (other := columns.setdefault(source.column, source)).width != source.width:
+        other = columns.setdefault(source.column, source)
+        if other.width != source.width:
             raise InputError(
                 f"`{other.id}` is {other.width} cells wide and `{source.id}` is {source.width}, "
                 f"but both are in column {source.column}; sheets above one another must be of one width"

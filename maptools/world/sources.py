@@ -21,9 +21,11 @@ def read_sources(layout: Layout, folder: Path) -> tuple[Plan, list[Sheet]]:
     sheets: list[Sheet] = []
     for entry in sorted(layout.sources, key=lambda entry: (entry.row, entry.column)):
         with error_context(f"source `{entry.id}`"):
-            if not (path := entry.path(folder)).is_file():
+            path = entry.path(folder)
+            if not path.is_file():
                 raise InputError(f"there is no sheet {str(path)!r}; convert its blueprint first")
-            sheets.append(sheet := read_sheet(path))
+            sheet = read_sheet(path)
+            sheets.append(sheet)
             _require_usable(sheet)
         sources.append(
             SourceRecord(
@@ -56,7 +58,8 @@ def _require_usable(sheet: Sheet) -> None:
     if abs(sheet.water_level) > MAX_NUMBER:
         raise InputError("its water level is too large to be a height")
     things: list[Start | Item] = [*sheet.starts, *sheet.objects, *sheet.units, *sheet.props]
-    if astray := next((thing for thing in things if not sheet.contains(thing.x, thing.y)), None):
+    astray = next((thing for thing in things if not sheet.contains(thing.x, thing.y)), None)
+    if astray:
         raise InputError(f"something at ({astray.x:g}, {astray.y:g}) is off the sheet; move it on, or delete it")
     if (sheet.water & (sheet.heights >= sheet.water_level)).any():
         raise InputError("it has water tiles that are not below its water level; `maptools validate` shows where")

@@ -31,22 +31,29 @@ class WorldGrids:
 
 def stitch(plan: Plan, sheets: Sequence[Sheet]) -> WorldGrids:
     """Each source is only raised or lowered to its final sea level. The joins are interpolated by `fill_gaps`."""
-    heights, game = np.zeros(plan.shape), sheets[0].game
+    heights = np.zeros(plan.shape)
+    game = sheets[0].game
     tiles, paint, terrain, grounds, steps, ramps = (np.zeros(plan.shape, np.uint8) for _ in range(6))
     _require_storable(np.array([sea.final_sea_level_m for sea in plan.sea_levels]))
     for source, sea, sheet in zip(plan.sources, plan.sea_levels, sheets, strict=True):
         area = plan.window_of(source)
         heights[area] = _shift_heights(sheet, sea.final_sea_level_m)
-        tiles[area], paint[area], terrain[area] = sheet.tiles, sheet.paint, sheet.terrain
-        grounds[area], steps[area], ramps[area] = _commonest_ground(sheet), sheet.steps, sheet.ramps
+        tiles[area] = sheet.tiles
+        paint[area] = sheet.paint
+        terrain[area] = sheet.terrain
+        grounds[area] = _commonest_ground(sheet)
+        steps[area] = sheet.steps
+        ramps[area] = sheet.ramps
     heights = fill_gaps(heights, plan)
     _require_storable(heights)
 
     water_levels = plan.water_levels()
-    water, surface = heights < water_levels, np.maximum(heights, water_levels)
+    water = heights < water_levels
+    surface = np.maximum(heights, water_levels)
     # Dry ground may lie below every sea, and still has its slopes.
     cliffs = too_steep = steep((surface - surface.min()) / plan.cell_m, game) & ~water
-    if (level := plan.common_sea_level_m) is not None and all(sheet.has_walk_cap for sheet in sheets):
+    level = plan.common_sea_level_m
+    if level is not None and all(sheet.has_walk_cap for sheet in sheets):
         cliffs = cliffs | ((heights - level) / plan.cell_m > game.ground.walk_cap_levels)
     joins = plan.joins
     tiles[joins] = np.select([water, cliffs], [Tile.WATER, Tile.CLIFF], Tile.OPEN)[joins]
@@ -56,7 +63,8 @@ def stitch(plan: Plan, sheets: Sequence[Sheet]) -> WorldGrids:
     if steps.any():
         beside = steps[nearest(~joins)]
         climbs = fill_gaps(steps.astype(float), plan) != beside
-        steps[joins], ramps[joins] = (beside * ~climbs * ~water)[joins], (climbs & ~water & ~cliffs)[joins]
+        steps[joins] = (beside * ~climbs * ~water)[joins]
+        ramps[joins] = (climbs & ~water & ~cliffs)[joins]
     return WorldGrids(heights, tiles, paint, terrain, too_steep, steps, ramps > 0)
 
 
@@ -74,9 +82,12 @@ def fill_gaps(heights: Floats, plan: Plan) -> Floats:
 def _fill_columns(grid: Floats, bands: Sequence[slice]) -> None:
     """Fill every second band of columns. A slope is that between a source's last two cells."""
     for before, gap, after in zip(bands[:-1:2], bands[1::2], bands[2::2], strict=True):
-        left, right = grid[:, before], grid[:, after]
-        start, end = left[:, -1:], right[:, :1]
-        start_slope, end_slope = start - left[:, -2:][:, :1], right[:, :2][:, -1:] - end
+        left = grid[:, before]
+        right = grid[:, after]
+        start = left[:, -1:]
+        end = right[:, :1]
+        start_slope = start - left[:, -2:][:, :1]
+        end_slope = right[:, :2][:, -1:] - end
         span = gap.stop - gap.start + 1
         t = np.arange(1, span) / span
         slope_term = t * (1 - t) * span * ((1 - t) * start_slope - t * end_slope)
@@ -93,7 +104,8 @@ def _shift_heights(sheet: Sheet, level_m: float) -> Floats:
 
 
 def _require_storable(heights: Floats) -> None:
-    if (furthest := abs(heights).max()) > MAX_NUMBER:
+    furthest = abs(heights).max()
+    if furthest > MAX_NUMBER:
         raise InputError(
             f"the world would have a height {furthest:g} m from 0, and centimetres are kept only to "
             f"{MAX_NUMBER:g} m; choose a target_sea_level_m nearer to 0"

@@ -23,12 +23,17 @@ from maptools.scene.surface import FineSurface, has_dry_depression, lattice_with
 from maptools.sheet.model import Sheet
 
 # A large map gets more than these: two samples a cell, and a vertex for each cell.
-TEXELS, BLOCKS, VERTICES = 2048**2, 400**2, 300_000
-WATER_OPACITY, WATER_ROUGHNESS, JPEG_QUALITY = 0.3, 0.15, 92
+TEXELS = 2048**2
+BLOCKS = 400**2
+VERTICES = 300_000
+WATER_OPACITY = 0.3
+WATER_ROUGHNESS = 0.15
+JPEG_QUALITY = 92
 
 
 def make(request: Request) -> Bundle:
-    sheet, cells = request.sheet, request.sheet.tiles.size
+    sheet = request.sheet
+    cells = request.sheet.tiles.size
     surface = FineSurface(sheet, lattice_within(sheet, max(TEXELS, 4 * cells)))
     lattice = mesh_lattice(sheet.shape, max(BLOCKS, cells // 4))
     ground = GroundMesh.of(surface.levels_on(lattice), lattice, max(VERTICES, cells // 2))
@@ -66,7 +71,8 @@ def make(request: Request) -> Bundle:
 
 
 def _zones(sheet: Sheet) -> tuple[list[Figure], list[Json]]:
-    figures, fields = [], []
+    figures = []
+    fields = []
     for number, zone in enumerate(sheet.zones, 1):
         figures.append(Figure("", (zone.x_min + zone.x_max) / 2, (zone.y_min + zone.y_max) / 2))
         width_m, length_m = (
@@ -81,7 +87,10 @@ class _Scene:
     """A map's nodes as they are added. A model becomes a mesh when it is first used, and its copies share that."""
 
     def __init__(self, sheet: Sheet, ground: GroundMesh, models: Mapping[str, Model]) -> None:
-        self.glb, self._sheet, self._ground, self._models = Glb(), sheet, ground, models
+        self.glb = Glb()
+        self._sheet = sheet
+        self._ground = ground
+        self._models = models
         self.tops: list[int] = []
         self._meshes: dict[str, int] = {}
         self._materials: dict[Rgb, int] = {}
@@ -90,8 +99,11 @@ class _Scene:
         self.tops.append(self.glb.add("nodes", node))
 
     def add_terrain(self, surface: FineSurface) -> None:
-        sheet, ground, vertices = self._sheet, self._ground, self._ground.vertices
-        surface.picture().save(jpeg := io.BytesIO(), "JPEG", quality=JPEG_QUALITY, subsampling=0)
+        sheet = self._sheet
+        ground = self._ground
+        vertices = self._ground.vertices
+        jpeg = io.BytesIO()
+        surface.picture().save(jpeg, "JPEG", quality=JPEG_QUALITY, subsampling=0)
         material = self.glb.add_material("Terrain", baseColorTexture=self.glb.add_texture(jpeg.getvalue()))
         # The texture's outermost texels are centred on the edge of the map.
         texels = np.array(surface.lattice.shape[::-1])
@@ -103,7 +115,9 @@ class _Scene:
         """A strip for each run of water, reaching under the shore. One plane would flood dry land that lies low."""
         sheet = self._sheet
         rows, columns = np.nonzero(np.diff(dilate(sheet.water, corners=True), axis=1, prepend=False, append=False))
-        north, west, east = rows[::2], columns[::2], columns[1::2]
+        north = rows[::2]
+        west = columns[::2]
+        east = columns[1::2]
         xs = np.stack([west, west, east, east], axis=1).ravel() * sheet.cell_m
         zs = np.stack([north, north + 1, north + 1, north], axis=1).ravel() * sheet.cell_m
         vertices = np.stack([xs, np.full(len(xs), sheet.water_level), zs], axis=1)
@@ -116,13 +130,15 @@ class _Scene:
         """A node on the ground for each figure, under one parent. A figure that names no model is an empty node."""
         if not figures:
             return
-        sheet, (xs, ys) = self._sheet, np.array([(figure.x, figure.y) for figure in figures]).T
+        sheet = self._sheet
+        xs, ys = np.array([(figure.x, figure.y) for figure in figures]).T
         levels = self._ground.levels_at(xs, ys)
         levels = levels if has_dry_depression(sheet) else np.maximum(levels, 0)  # a ship floats
         places = np.stack([xs + 0.5, levels, ys + 0.5], axis=1) * sheet.cell_m + (0, sheet.water_level, 0)
         children = []
         for figure, place, own in zip(figures, places.round(3).tolist(), fields, strict=True):
-            node, half_turn = own | {"translation": place}, -math.radians(figure.yaw_deg) / 2
+            node = own | {"translation": place}
+            half_turn = -math.radians(figure.yaw_deg) / 2
             if half_turn:
                 node["rotation"] = [0, round(math.sin(half_turn), 7), 0, round(math.cos(half_turn), 7)]
             if figure.model:
@@ -134,7 +150,8 @@ class _Scene:
         if name not in self._meshes:
             primitives = []
             for part in merge_parts(self._models[name]):
-                corners, normals = part.triangles.reshape(-1, 3) * self._sheet.cell_m, part.normals.repeat(3, axis=0)
+                corners = part.triangles.reshape(-1, 3) * self._sheet.cell_m
+                normals = part.normals.repeat(3, axis=0)
                 primitives.append(self.glb.add_primitive(self._material(part.colour), POSITION=corners, NORMAL=normals))
             self._meshes[name] = self.glb.add("meshes", {"name": name, "primitives": primitives})
         return self._meshes[name]

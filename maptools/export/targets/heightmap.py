@@ -31,9 +31,11 @@ ENGINE_SIDES = {
 MAX_SAMPLES_A_SIDE = 8193
 WHITE = 65535
 # At a Z scale of 1, Unreal makes 128 steps of a sample one centimetre, and puts this sample at the actor's height.
-UNREAL_STEPS_PER_CM, UNREAL_MIDDLE = 128, 32768
+UNREAL_STEPS_PER_CM = 128
+UNREAL_MIDDLE = 32768
 # Its landscape is up to 32 components a side, each of one or two sections a side, each of this many quads.
-UNREAL_SECTION_QUADS, UNREAL_MAX_COMPONENTS = (7, 15, 31, 63, 127, 255), 32
+UNREAL_SECTION_QUADS = 7, 15, 31, 63, 127, 255
+UNREAL_MAX_COMPONENTS = 32
 # The pictures beside the terrains' masks: the ending of each file, and its key in the JSON.
 PICTURES = {"cliff": "cliffMask", "barricade": "barricadeMask", "colour": "colourMap", "normal": "normalMap"}
 
@@ -49,7 +51,8 @@ class _Layers(NamedTuple):
 
 
 def make(request: Request) -> Bundle:
-    sheet, stem = request.sheet, request.stem
+    sheet = request.sheet
+    stem = request.stem
     shape = sample_shape(sheet, request.size)
     zoom = np.divide(shape, sheet.shape)
     layers = _sample_fine_surface(sheet, shape) if zoom.max() > 1 else _sample_cells(sheet, shape)
@@ -99,15 +102,18 @@ def _blocked(sheet: Sheet) -> dict[str, Mask]:
 
 def _sample_cells(sheet: Sheet, shape: tuple[int, int]) -> _Layers:
     """The sheet's own heights and terrain, at one sample a cell or fewer."""
-    zoom, game = np.divide(shape, sheet.shape), sheet.game
+    zoom = np.divide(shape, sheet.shape)
+    game = sheet.game
     symmetry = actual_symmetry(sheet.without_placed_objects()) if sheet.symmetry.fits(shape) else Symmetry.NONE
 
     def resample(grid: NDArray[Any], dtype: type[np.generic], order: Literal[0, 1] = 0) -> NDArray[Any]:
         return symmetry.mirror(ndimage.zoom(grid, zoom, dtype, order, "nearest"))  # zoom breaks its ties one way
 
-    lowest, span = float(sheet.heights.min()), float(np.ptp(sheet.heights)) or 1.0
+    lowest = float(sheet.heights.min())
+    span = float(np.ptp(sheet.heights)) or 1.0
     samples = resample((sheet.heights - lowest) * (WHITE / span), np.uint16, order=1)
-    terrain, white = resample(sheet.terrain, np.uint8), np.uint8(255)
+    terrain = resample(sheet.terrain, np.uint8)
+    white = np.uint8(255)
     masks = {name: (terrain == game.code(name)) * white for name in game.terrains if game.code(name) in sheet.terrain}
     pictures = {name: Image.fromarray(resample(mask * white, np.uint8)) for name, mask in _blocked(sheet).items()}
     return _Layers(samples, lowest, span, masks, pictures)
@@ -115,7 +121,8 @@ def _sample_cells(sheet: Sheet, shape: tuple[int, int]) -> _Layers:
 
 def _sample_fine_surface(sheet: Sheet, shape: tuple[int, int]) -> _Layers:
     surface = FineSurface(sheet, Lattice.spanning(shape, (sheet.height - 1, sheet.width - 1)))
-    floor, rise = float(surface.levels.min()), float(np.ptp(surface.levels)) or 1 / sheet.cell_m
+    floor = float(surface.levels.min())
+    rise = float(np.ptp(surface.levels)) or 1 / sheet.cell_m
     samples = ((surface.levels - np.float32(floor)) * np.float32(WHITE / rise) + np.float32(0.49)).astype(np.uint16)
     pictures = {name: Image.fromarray(surface.coverage(mask)) for name, mask in _blocked(sheet).items()}
     pictures |= {"colour": surface.picture(), "normal": surface.normal_map()}
@@ -126,10 +133,12 @@ def sample_shape(sheet: Sheet, size: str | None) -> tuple[int, int]:
     """Rows and columns. An engine's name means the least of its sizes that has two samples a cell."""
     if size is None:
         return sheet.shape
-    if sides := ENGINE_SIDES.get(size.strip().lower()):
+    sides = ENGINE_SIDES.get(size.strip().lower())
+    if sides:
         side = next((side for side in sides if side >= 2 * max(sheet.shape) - 1), sides[-1])
         return side, side
-    if match := re.fullmatch(r"\s*(\d{1,5})\s*(?:[x\u00d7]\s*(\d{1,5})\s*)?", size.lower()):
+    match = re.fullmatch(r"\s*(\d{1,5})\s*(?:[x\u00d7]\s*(\d{1,5})\s*)?", size.lower())
+    if match:
         width, height = int(match[1]), int(match[2] or match[1])
         if min(width, height) >= 2 and max(width, height) <= MAX_SAMPLES_A_SIDE:
             return height, width
@@ -138,8 +147,11 @@ def sample_shape(sheet: Sheet, size: str | None) -> tuple[int, int]:
 
 def _describe_scale(sheet: Sheet, shape: tuple[int, int], lowest: float, span: float) -> dict[str, Any]:
     rows, columns = shape
-    width_m, length_m = (sheet.width - 1) * sheet.cell_m, (sheet.height - 1) * sheet.cell_m
-    step_x, step_y, step_z = width_m / max(columns - 1, 1), length_m / max(rows - 1, 1), span / WHITE
+    width_m = (sheet.width - 1) * sheet.cell_m
+    length_m = (sheet.height - 1) * sheet.cell_m
+    step_x = width_m / max(columns - 1, 1)
+    step_y = length_m / max(rows - 1, 1)
+    step_z = span / WHITE
     scale: dict[str, Any] = {
         "width": columns,
         "height": rows,

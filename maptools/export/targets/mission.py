@@ -8,7 +8,8 @@ from maptools.export.things import scenario_left_out
 
 def make(request: Request) -> Bundle:
     sheet = request.sheet
-    written, factions = sheet.field("mission"), sheet.factions
+    written = sheet.field("mission")
+    factions = sheet.factions
     document = {
         "generator": BLANK_SIGNATURE,
         "id": sheet.id,

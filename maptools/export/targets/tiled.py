@@ -31,8 +31,11 @@ RESERVED_PREFIX = "field:"
 
 
 def make(request: Request) -> Bundle:
-    sheet, image_name = request.sheet, f"{request.stem}.tileset.png"
-    things, numbers, surfaces = things_by_group(sheet), count(1), sheet.game.surfaces
+    sheet = request.sheet
+    image_name = f"{request.stem}.tileset.png"
+    things = things_by_group(sheet)
+    numbers = count(1)
+    surfaces = sheet.game.surfaces
     step_count = max(int(sheet.steps.max()), *(terrain.step or 0 for terrain in sheet.game.terrains.values())) + 1
     image = tileset_image(sheet.game, step_count)
     terrain_ids = sheet.game.table({name: number for number, name in enumerate(surfaces)}, 0, np.uint8)
@@ -116,7 +119,8 @@ def _tileset(image_name: str, image: Image.Image, game: Game, step_count: int) -
 
 def _traits(game: Game, name: str) -> dict[str, str | float]:
     """A terrain's letter, what the game changes of it, and the movers that cross it or have a cost for it."""
-    terrain, standard = game.terrains[name], default_game().terrains.get(name)
+    terrain = game.terrains[name]
+    standard = default_game().terrains.get(name)
     traits: dict[str, str | float] = {"terrain": terrain.letter}
     if terrain != standard:
         traits |= {"like": terrain.like, "drivable": terrain.drivable, "buildable": terrain.buildable}

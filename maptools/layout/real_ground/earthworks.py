@@ -13,7 +13,8 @@ from maptools.sheet.high_ground import Landform
 
 CRAG_STEEPNESS = 1.056  # times the steepest drivable slope
 # On a hillside steeper than the grade an apron would never meet the ground, so past this it steepens.
-APRON_CELLS, APRON_STEEPENING_LEVELS = 12, 0.1
+APRON_CELLS = 12
+APRON_STEEPENING_LEVELS = 0.1
 MAX_SETTLING_ROUNDS = 8
 
 
@@ -22,7 +23,10 @@ class Earthworks:
 
     def __init__(self, heights: Floats, paint: Codes, forms: Codes, cell_m: float, game: Game) -> None:
         self.game = game
-        self.heights, self.paint, self.forms, self.cell_m = heights, paint, forms, cell_m
+        self.heights = heights
+        self.paint = paint
+        self.forms = forms
+        self.cell_m = cell_m
         self.edits: list[GroundEdit] = []
         self._water = game.mask(paint, "water")
         self._plain = round(min(FREEBOARD_M, cell_m * game.ground.max_plain_levels) * 100)
@@ -109,7 +113,8 @@ class Earthworks:
 
     def _raise_mountains(self, mountains: Mask, relief: Floats) -> None:
         """With no walk cap only slope makes a wall, so a mountain climbs like a cliff from its foot to its ridge."""
-        if (foot := mountains & dilate(~mountains)).any():
+        foot = mountains & dilate(~mountains)
+        if foot.any():
             crags = lower_envelope(
                 np.where(foot, self.heights + relief, np.inf),
                 round(round(CRAG_STEEPNESS * self.game.ground.max_slope, 2) * self.cell_m * 100),

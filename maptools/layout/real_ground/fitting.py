@@ -17,7 +17,8 @@ from maptools.rules.settings import Thresholds
 from maptools.sheet.records import Start
 
 # Room for a building on any side of the start, and a rim that may be a cliff.
-MIN_PAD_RADIUS_CELLS, PAD_RIM_CELLS = 5, 1.5
+MIN_PAD_RADIUS_CELLS = 5
+PAD_RIM_CELLS = 1.5
 
 
 class FittedGround(NamedTuple):
@@ -36,7 +37,8 @@ class PaintedGround:
     """A painting over its ground. `paint` has water where grass lay over the sea, so that stamps keep out of it."""
 
     def __init__(self, ground: Ground, paint: Codes, starts: Sequence[Start], limits: Thresholds, game: Game) -> None:
-        self.ground, self.game = ground.join_seams(game), game
+        self.ground = ground.join_seams(game)
+        self.game = game
         standing = mask_of((cell for start in starts for cell in cells_under(start.x, start.y)), paint.shape)
         self._pads: Mask = distance_to(standing & ~game.mask(paint, "water")) <= pad_radius(ground.cell_m, limits)
         self._open_sea = self.ground.sea & (paint == game.code("grass")) & ~self._pads
@@ -44,7 +46,8 @@ class PaintedGround:
 
     def surface(self, paint: Codes, forms: Codes, base: Floats, options: Options) -> FittedGround:
         """The final heights, given `self.paint` with its stamps placed, and each cell's landform and `base` height."""
-        ground, painted_water = self.ground, self.game.mask(paint, "water") & ~self._open_sea
+        ground = self.ground
+        painted_water = self.game.mask(paint, "water") & ~self._open_sea
         level_cm = ground.sea_level_cm
         if options.sea_level is None and painted_water.any():
             # A sheet has one water level. At 0, a river on high land would lie at the bottom of a shaft.

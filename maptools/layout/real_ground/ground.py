@@ -74,10 +74,12 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
     heights, terraced, flat_sea, no_data = (
         whole_map(grid, options) for grid in _fit(elevation, canvas, sea_level_cm, cell_m)
     )
-    if isinstance(radial := options.mirror_mode, Radial):
+    radial = options.mirror_mode
+    if isinstance(radial, Radial):
         heights, terraced = (np.rint(turn_values(grid, radial)) for grid in (heights, terraced))
     edits: list[GroundEdit] = []
-    if copies := int((~options.mirror_mode.painted_part(heights.shape)).sum()):
+    copies = int((~options.mirror_mode.painted_part(heights.shape)).sum())
+    if copies:
         edits.append({"kind": "mirror", "cells": copies})
     if no_data.any():
         edits.append({"kind": "no-data", "cells": int(no_data.sum())})
@@ -88,13 +90,16 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
 @lru_cache(maxsize=1)  # watch and studio convert over the same ground again and again
 def _fit(elevation: Elevation, canvas: tuple[int, ...], sea_level_cm: int, cell_m: float) -> tuple[NDArray[Any], ...]:
     """On the canvas: the heights, the heights with their terraces, the flat sea, and the cells with no data."""
-    values, known, step = elevation.centimetres, elevation.known, elevation.step_cm
+    values = elevation.centimetres
+    known = elevation.known
+    step = elevation.step_cm
     at_sea_level = known & (values == sea_level_cm)
     lowest = int(values.min(where=known, initial=np.iinfo(np.int32).max))
     if abs(lowest - sea_level_cm) < step / 2:  # the nearest that the file can come to the sea level
         at_sea_level = known & (values == lowest)
     terraced, no_data = resample(values, known, canvas)
-    terraced, flat_sea = np.rint(terraced), np.zeros(canvas, bool)
+    terraced = np.rint(terraced)
+    flat_sea = np.zeros(canvas, bool)
     if at_sea_level.any():
         # Lowering the sea before it is resampled puts the coast between the last dry sample and the first wet one.
         values = np.where(at_sea_level, np.int32(sea_level_cm - FLAT_SEA_DEPTH_CM), values)

@@ -8,7 +8,8 @@ from maptools.wording import plural
 
 MISMATCH_SHARE = 0.02
 # Past these shares, the likely cause is a wrong option.
-MOSTLY_CLIFF_SHARE, MOSTLY_SEA_SHARE = 0.5, 0.95
+MOSTLY_CLIFF_SHARE = 0.5
+MOSTLY_SEA_SHARE = 0.95
 
 
 def ground_remarks(elevation: Elevation, canvas: tuple[int, ...], options: Options, sheet: Sheet) -> list[str]:
@@ -16,7 +17,8 @@ def ground_remarks(elevation: Elevation, canvas: tuple[int, ...], options: Optio
     low, high = source["rangeM"]
     remarks = [f"Ground from {low:g} to {high:g} m, in cells of {sheet.cell_m:g} m; water at {sheet.water_level:g} m."]
     remarks += _describe_mismatches(elevation, canvas, options)
-    if edits := {edit["kind"]: edit for edit in source["edits"] if edit["kind"] != "mirror"}:
+    edits = {edit["kind"]: edit for edit in source["edits"] if edit["kind"] != "mirror"}
+    if edits:
         listed = (
             f"{kind} ({plural(edit['cells'], 'cell')}"
             + (f", by up to {edit['greatestM']:g} m)" if "greatestM" in edit else ")")
@@ -32,15 +34,19 @@ def ground_remarks(elevation: Elevation, canvas: tuple[int, ...], options: Optio
         and edits["painted-water"]["greatestM"] > sheet.game.terrains["water"].max_depth_m + sheet.cell_m
     ):
         remarks.append("A map has one water level, so water painted on high ground cuts a gorge. Paint it in valleys.")
-    if (share := (sheet.tiles == Tile.CLIFF).mean()) > MOSTLY_CLIFF_SHARE:
+    share = (sheet.tiles == Tile.CLIFF).mean()
+    if share > MOSTLY_CLIFF_SHARE:
         remarks.append(f"{share:.0%} of the map is cliff. Check the size of a cell, which --metres-per-cell sets.")
-    if (share := sheet.water.mean()) > MOSTLY_SEA_SHARE:
+    share = sheet.water.mean()
+    if share > MOSTLY_SEA_SHARE:
         remarks.append(f"{share:.0%} of the map is under water. Check --sea-level.")
     return remarks
 
 
 def _describe_mismatches(elevation: Elevation, canvas: tuple[int, ...], options: Options) -> list[str]:
-    remarks, own_m, given_m = [], elevation.cell_m(canvas), options.metres_per_cell
+    remarks = []
+    own_m = elevation.cell_m(canvas)
+    given_m = options.metres_per_cell
     if own_m is None and given_m is None:
         remarks.append(f"{options.heights} gives no cell size. For true slopes, set --metres-per-cell.")
     if own_m is not None and given_m is not None and _differ(own_m, given_m):
@@ -48,7 +54,8 @@ def _describe_mismatches(elevation: Elevation, canvas: tuple[int, ...], options:
             f"{options.heights} makes a cell {own_m:g} m, but --metres-per-cell says {given_m:g}, which is used: "
             f"slopes are {own_m / given_m:.2f} times the real ones."
         )
-    (width, height), (rows, columns) = elevation.extent, canvas
+    width, height = elevation.extent
+    rows, columns = canvas
     if _differ(width / height, columns / rows):
         remarks.append(
             f"{options.heights} has the aspect {width / height:.2f} and the painting {columns / rows:.2f}, so the "

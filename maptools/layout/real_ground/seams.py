@@ -26,14 +26,16 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
         return _blend_wedges(heights, symmetry, cell_m, game)
     if symmetry not in (Symmetry.ROT180, Symmetry.ROT90) or min(heights.shape) < 3:
         return heights
-    is_quartered, (rows, columns) = symmetry is Symmetry.ROT90, heights.shape
+    is_quartered = symmetry is Symmetry.ROT90
+    rows, columns = heights.shape
     heights = heights.copy()
     if columns % 2:  # a middle column is its own reflection, so it follows its neighbours
         for grid in (heights, heights.T) if is_quartered else (heights,):
             grid[:, columns // 2] = (grid[:, columns // 2 - 1] + grid[:, columns // 2 + 1]) / 2
     difference = heights[:, ::-1] - heights
     mismatch = abs(difference[:, columns // 2 - 1]).max()
-    across, down = _cells_from_middle(columns), _cells_from_middle(rows)[:, None]
+    across = _cells_from_middle(columns)
+    down = _cells_from_middle(rows)[:, None]
 
     def blend(width: int) -> Floats:
         a, b = (np.maximum(1 - distance / width, 0) / 2 for distance in (across, down))
@@ -48,7 +50,9 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
 def _blend_wedges(heights: Floats, radial: Radial, cell_m: float, game: Game) -> Floats:
     """The wedge's reflection in its own axis swaps its two seams."""
     wedge = heights.take(radial.nearest_painted(heights.shape))
-    difference, (cos, sin), (dx, dy) = wedge[::-1] - wedge, radial.half_angle, half_cell_offsets(len(heights))
+    difference = wedge[::-1] - wedge
+    cos, sin = radial.half_angle
+    dx, dy = half_cell_offsets(len(heights))
     inward = np.maximum((-dx * sin - abs(dy) * cos) / (2 * ONE) - 1, 0)
     mismatch = abs(difference[radial.painted_part(heights.shape) & (inward == 0)]).max(initial=0)
 
@@ -64,7 +68,8 @@ def _narrowest_blend(
     def count_cliffs(grid: Floats) -> int:
         return int((steep(grid / (100 * cell_m), game) & off_seam).sum())
 
-    widest, cliffs = max(heights.shape[1] // 2, MIN_BLEND_CELLS), count_cliffs(heights)
+    widest = max(heights.shape[1] // 2, MIN_BLEND_CELLS)
+    cliffs = count_cliffs(heights)
     # At this width the fade itself is half as steep as a cliff.
     width = min(max(math.ceil(mismatch_cm / (100 * cell_m * game.ground.max_slope)), MIN_BLEND_CELLS), widest)
     while count_cliffs(blended := blend(width)) > cliffs and width < widest:

@@ -44,7 +44,8 @@ class Blur:
         for axis, phase in enumerate(self.phases, 1):
             if phase is not None:
                 lines = np.moveaxis(planes[1:], axis, 0)
-                first, second = lines[phase:-1:2], lines[phase + 1 :: 2]
+                first = lines[phase:-1:2]
+                second = lines[phase + 1 :: 2]
                 first[:] = second[:] = (first + second) / 2
         return planes
 
@@ -57,11 +58,13 @@ class Blur:
 
     def refit(self, sharp: Reals, seen: Reals) -> "Blur":
         """One Gauss-Newton step towards the kernels that best turn `sharp` into `seen`, which is subsampled."""
-        kernels, changes = self.kernels.copy(), _TAP_CHANGES[:, None].repeat(2, axis=1)
+        kernels = self.kernels.copy()
+        changes = _TAP_CHANGES[:, None].repeat(2, axis=1)
         derivatives = [
             self._filter(sharp, kernels, change) + self._filter(sharp, change, kernels) for change in changes
         ]
-        slopes, residuals = np.rint(derivatives).astype(np.float64), np.rint(seen - self.apply(sharp))
+        slopes = np.rint(derivatives).astype(np.float64)
+        residuals = np.rint(seen - self.apply(sharp))
         for group, kernel in zip(CHANNEL_GROUPS, kernels, strict=True):
             jacobian = slopes[:, group].reshape(2, -1)
             normal = jacobian @ jacobian.T + _RIDGE * np.eye(2)
@@ -76,7 +79,8 @@ def find_subsampling(colours: Codes) -> Phases:
     for lines in (colours.swapaxes(0, 1), colours):
         chroma = np.rint(to_ycc(to_planes(lines[:: max(len(lines) // 128, 1)]))[1:]).astype(np.int32)
         sizes = (np.abs(np.diff(chroma, 3)) - 4).clip(0)  # less what rounding leaves
-        odd, even = int(sizes[..., ::2].sum()), int(sizes[..., 1::2].sum())
+        odd = int(sizes[..., ::2].sum())
+        even = int(sizes[..., 1::2].sum())
         halved = min(odd, even) + len(lines) < SUBSAMPLED_UNDER_RATIO * max(odd, even)
         phases.append(int(odd < even) if halved else None)
     return phases[0], phases[1]
@@ -91,14 +95,17 @@ def wiener_filter(kernel: Floats, noise_to_signal: float) -> Floats:
 
 def convolve(planes: Reals, down: Floats, across: Floats) -> Reals:
     """[channel, y, x] under two symmetric kernels of one length, edges repeated. SciPy's last bits vary by machine."""
-    (count, height, width), reach = planes.shape, len(down) // 2
+    count, height, width = planes.shape
+    reach = len(down) // 2
     padded = np.empty((count, height + 2 * reach, width + 2 * reach), planes.dtype)
     padded[:, reach:-reach, reach:-reach] = planes
-    padded[:, :reach, reach:-reach], padded[:, -reach:, reach:-reach] = planes[:, :1], planes[:, -1:]
+    padded[:, :reach, reach:-reach] = planes[:, :1]
+    padded[:, -reach:, reach:-reach] = planes[:, -1:]
     padded[..., :reach], padded[..., -reach:] = padded[..., reach, None], padded[..., -reach - 1, None]
     line = padded.ravel()  # as one line, in which what wraps round lands in the padding
     for step, kernel in ((padded.shape[2], down), (1, across)):
-        taps, length = kernel.tolist(), len(line) - 2 * reach * step
+        taps = kernel.tolist()
+        length = len(line) - 2 * reach * step
         shifted = [line[start * step :][:length] for start in range(len(taps))]
         line = taps[reach] * shifted[reach]
         for near in range(reach):

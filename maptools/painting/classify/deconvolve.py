@@ -18,11 +18,15 @@ from maptools.painting.classify.planes import dot, estimate_sigmas, srgb_slopes,
 from maptools.painting.key import Key
 from maptools.painting.pixels import Reals
 
-MAX_ROUNDS, DAMPING = 12, 0.3
+MAX_ROUNDS = 12
+DAMPING = 0.3
 FIRST_SIGMA_8BIT = 20
-PRIOR_SCATTERED, PRIOR_UNUSED = 0.03, 0.003
+PRIOR_SCATTERED = 0.03
+PRIOR_UNUSED = 0.003
 REGULARISATION = (0.7, 2.0)  # for luma and for chroma, whose noise is not white
-TRIAL_SIDE_PIXELS, TILE_SIDE_PIXELS, TILE_MARGIN_PIXELS = 64, 128, 6
+TRIAL_SIDE_PIXELS = 64
+TILE_SIDE_PIXELS = 128
+TILE_MARGIN_PIXELS = 6
 MIN_STROKE_PIXELS = 16
 _WHOLE = 4096  # probabilities are whole numbers out of this
 
@@ -40,7 +44,8 @@ def fit_blur(
     colours: Codes, edges: Mask, endmembers: Endmembers, phases: Phases, *, linear: bool
 ) -> tuple[Blur, Reals]:
     """The blur of the window with most `edges`, and the sigmas of the noise that it leaves there."""
-    step, counts = TRIAL_SIDE_PIXELS // 4, edges.astype(np.int32)
+    step = TRIAL_SIDE_PIXELS // 4
+    counts = edges.astype(np.int32)
     for axis, length in enumerate(edges.shape):
         totals = np.insert(counts.cumsum(axis), 0, 0, axis)
         starts = np.arange(0, max(length - TRIAL_SIDE_PIXELS, 0) + 1, step)
@@ -55,10 +60,12 @@ def fit_blur(
 
 def deconvolve(colours: Codes, endmembers: Endmembers, blur: Blur) -> Deconvolved:
     """Label [y, x, RGB] pixels tile by tile, which bounds memory and leaves each tile few labels to weigh."""
-    side, margin = TILE_SIDE_PIXELS, TILE_MARGIN_PIXELS
+    side = TILE_SIDE_PIXELS
+    margin = TILE_MARGIN_PIXELS
     result = Deconvolved(*(np.empty(colours.shape[:2], kind) for kind in (np.int16, np.int16, np.float32, np.float32)))
     for top, left in product(range(0, colours.shape[0], side), range(0, colours.shape[1], side)):
-        above, before = min(top, margin), min(left, margin)
+        above = min(top, margin)
+        before = min(left, margin)
         tile = colours[top - above : top + side + margin, left - before : left + side + margin]
         for whole, piece in zip(result, _infer(tile, endmembers, blur, learn=False)[0], strict=True):
             whole[top : top + side, left : left + side] = piece[above : above + side, before : before + side]
@@ -73,8 +80,11 @@ def relabel_strokes(
     One pixel of a subsampled file cannot tell dull blue from cobble, so the prior decides. But a blur only moves
     colour about: the residuals round a stroke add up to what its label lacks. The old label becomes the rival.
     """
-    labels, rivals, probabilities = found.labels.copy(), found.rivals.copy(), found.probabilities.copy()
-    means, passages = _means(endmembers.colours, blur), key.passages[endmembers.entries]
+    labels = found.labels.copy()
+    rivals = found.rivals.copy()
+    probabilities = found.probabilities.copy()
+    means = _means(endmembers.colours, blur)
+    passages = key.passages[endmembers.entries]
     residuals = np.rint(_residuals(blur.subsample(to_ycc(to_planes(colours))), means[:, labels], blur))
     is_paint = ~key.is_object[endmembers.entries]
     for label in np.flatnonzero(is_paint & (np.bincount(labels[mixed], minlength=len(is_paint)) >= MIN_STROKE_PIXELS)):
@@ -87,22 +97,27 @@ def relabel_strokes(
         lacking = np.array([bands.total(plane)[strokes] for plane in residuals]) / sizes[strokes]
         offsets = (means[:, label, None] + lacking)[..., None] - means[:, None]
         squares = np.where(is_paint, dot(offsets, offsets), np.inf)
-        best, chosen = squares.argmin(axis=1), np.full(len(sizes), label)
+        best = squares.argmin(axis=1)
+        chosen = np.full(len(sizes), label)
         clear = (passages[best] != passages[label]) & (2 * squares.min(axis=1) < squares[:, label])
         chosen[strokes[clear]] = best[clear]
         changed = own & (chosen != label).take(bands.labels)
-        labels[changed], rivals[changed], probabilities[changed] = chosen[bands.labels[changed]], label, 0.5
+        labels[changed] = chosen[bands.labels[changed]]
+        rivals[changed] = label
+        probabilities[changed] = 0.5
     return Deconvolved(labels, rivals, probabilities, found.misfits)
 
 
 def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -> tuple[Deconvolved, Blur, Reals]:
     seen = blur.subsample(to_ycc(to_planes(colours, linear=blur.linear)))
-    alive, refitted = np.arange(len(endmembers.priors)), endmembers
+    alive = np.arange(len(endmembers.priors))
+    refitted = endmembers
     means = _means(endmembers.colours, blur)
     beliefs = _posteriors(
         seen, np.full((3, 1, 1), FIRST_SIGMA_8BIT**2, np.float32), means, endmembers.priors[:, None, None]
     )
-    latest, labels = beliefs, beliefs.argmax(axis=0)
+    latest = beliefs
+    labels = beliefs.argmax(axis=0)
     for number in range(MAX_ROUNDS):
         expected, unsure = _moments(beliefs, means)
         if learn:
@@ -118,15 +133,18 @@ def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -
         alive, beliefs, means = alive[kept], beliefs[kept], _means(refitted.colours[alive[kept]], blur)
         latest = _posteriors(estimates, variances, means, _neighbour_priors(beliefs, endmembers.priors[alive]))
         beliefs = np.rint(latest + DAMPING * (beliefs - latest))
-        before, labels = labels, alive[latest.argmax(axis=0)]
+        before = labels
+        labels = alive[latest.argmax(axis=0)]
         if number > 2 and np.count_nonzero(before != labels) <= labels.size // 4000:
             break
     residuals = _residuals(seen, _moments(latest, means)[0], blur)
     if blur.linear:
         residuals = to_ycc(to_rgb(residuals) * srgb_slopes(colours))
-    sigmas, top = estimate_sigmas(residuals[:, edges]), latest.max(axis=0)
+    sigmas = estimate_sigmas(residuals[:, edges])
+    top = latest.max(axis=0)
     np.put_along_axis(latest, alive.searchsorted(labels)[None], 0, axis=0)
-    rivals, probabilities = alive[latest.argmax(axis=0)], top / (top + latest.max(axis=0))
+    rivals = alive[latest.argmax(axis=0)]
+    probabilities = top / (top + latest.max(axis=0))
     found = Deconvolved(labels, rivals, probabilities, np.sqrt(dot(residuals, residuals)))
     return found, blur, sigmas
 
@@ -164,17 +182,20 @@ def _moments(beliefs: Reals, means: Reals) -> tuple[Reals, Reals]:
     """The mean and the variance of each pixel's colour, as [channel, y, x]."""
     table = np.vstack([means, means * means, np.ones_like(means[:1])]).astype(np.float64)
     sums = (table @ beliefs.reshape(len(beliefs), -1)).reshape(-1, *beliefs.shape[1:])
-    first, second = sums[:3] / sums[6], sums[3:6] / sums[6]
+    first = sums[:3] / sums[6]
+    second = sums[3:6] / sums[6]
     return first.astype(np.float32), (second - first * first).clip(0).astype(np.float32)
 
 
 def _estimate(expected: Reals, unsure: Reals, residuals: Reals, edges: Mask, blur: Blur) -> tuple[Reals, Reals]:
     """Each pixel's colour if its neighbours are as expected, and its variance from noise and their variances."""
-    estimates, variances = np.empty_like(expected), np.empty_like(expected)
+    estimates = np.empty_like(expected)
+    variances = np.empty_like(expected)
     sigmas = estimate_sigmas(residuals[:, edges])
     groups = zip(CHANNEL_GROUPS, blur.kernels, (NOT_SUBSAMPLED, blur.phases), REGULARISATION, strict=True)
     for group, kernel, phases, regularisation in groups:
-        sigma, at_edges = float(sigmas[group.start]), np.rint(unsure[group][:, edges]).astype(np.int64)
+        sigma = float(sigmas[group.start])
+        at_edges = np.rint(unsure[group][:, edges]).astype(np.int64)
         wiener = wiener_filter(kernel, regularisation * sigma / np.sqrt(1 + at_edges.sum() / (1 + at_edges.size)))
         both = np.convolve(wiener, kernel)
         down, across = (both if phase is None else np.convolve(both, (0.25, 0.5, 0.25), "same") for phase in phases)

@@ -11,13 +11,15 @@ from maptools.painting.key import GRASS, NO_ENTRY, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, strips
 
 MIN_EVIDENCE_PERCENT = 75  # of one pixel
-STANDS_OUT_BY_GRAINS, STANDS_OUT_BY_8BIT = 6, 20
+STANDS_OUT_BY_GRAINS = 6
+STANDS_OUT_BY_8BIT = 20
 NEARER_ITS_DOT_BY = 2  # times, than to the ground
 
 
 def drop_unproven(entries: Codes, evidence: Reals, key: Key) -> Codes:
     """Paint over each dot or barricade with what lies beside it, unless its pixels' `evidence` adds up to enough."""
-    dots, objects = key.is_dot[entries], key.is_object[entries]
+    dots = key.is_dot[entries]
+    objects = key.is_object[entries]
     if not objects.any() or objects.all():
         return entries
     unproven = np.zeros_like(dots)
@@ -36,10 +38,12 @@ def merge_rims(entries: Codes, flat: Mask, key: Key) -> Codes:
     dotted = key.is_dot[entries]
     if not (dotted & ~flat).any():
         return entries
-    clumps, kinds = Components(dotted, corners=True), entries[dotted]
+    clumps = Components(dotted, corners=True)
+    kinds = entries[dotted]
     depths = 1 + np.add.reduce([beside[dotted] for beside in neighbours(dotted, SIDES + CORNERS)], dtype=int) ** 3
     weights = np.array([clumps.total((kinds == kind) * depths) for kind in np.unique(kinds)])
-    middles, result = np.unique(kinds)[weights.argmax(axis=0)].take(clumps.labels), entries.copy()
+    middles = np.unique(kinds)[weights.argmax(axis=0)].take(clumps.labels)
+    result = entries.copy()
     for kind in np.unique(kinds[kinds != middles[dotted]]):
         patches = Components(entries == kind, corners=True)
         np.copyto(result, middles, where=patches.select(patches.total(flat) == 0))
@@ -55,7 +59,8 @@ def name_by_cores(entries: Codes, colours: Codes, impure: Mask, key: Key) -> Cod
     cores = ~dilate(~dotted)
     if not (cores & impure).any():
         return entries
-    clumps, kinds = Components(dotted, corners=True), np.zeros_like(entries)
+    clumps = Components(dotted, corners=True)
+    kinds = np.zeros_like(entries)
     kinds[cores] = np.where(impure[cores], key.nearest(colours[cores]), GRASS)
     kind = clumps.maximum(kinds)
     agreed = key.is_dot[kind] & (clumps.minimum(np.where(cores, kinds, NO_ENTRY)) == kind)
@@ -64,12 +69,15 @@ def name_by_cores(entries: Codes, colours: Codes, impure: Mask, key: Key) -> Cod
 
 def add_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Codes:
     """The samples' entries, with each dot that stands out in the RGBA `pixels` but was averaged away."""
-    free, result = ~dilate_octagon(key.is_dot[entries], 3), entries.copy()
+    free = ~dilate_octagon(key.is_dot[entries], 3)
+    result = entries.copy()
     least = STANDS_OUT_BY_8BIT + STANDS_OUT_BY_GRAINS * measure_grain(pixels)
     row_of, column_of = nearest_indices(entries.shape, pixels.shape)
     for rows in strips(pixels.shape):
         ys, xs = np.divmod(np.flatnonzero(key.may_be_dot(pixels[rows])), pixels.shape[1])
-        found, ys, xs = pixels[rows][ys, xs], row_of[rows][ys], column_of[xs]
+        found = pixels[rows][ys, xs]
+        ys = row_of[rows][ys]
+        xs = column_of[xs]
         contrast = np.square(found[:, :3] - samples[ys, xs].astype(int)).sum(axis=1)
         kept = free[ys, xs] & (found[:, 3] >= OPAQUE_FROM_ALPHA)
         kept &= (contrast > least**2) | np.isin(packed(found), packed(key.colours))

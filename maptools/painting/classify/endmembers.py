@@ -10,11 +10,15 @@ from maptools.painting.key import NO_ENTRY, Key
 from maptools.painting.pixels import Reals, as_bytes, packed, unpacked
 
 NO_LABEL = -1
-MAX_PATCH_COLOURS, MAX_STROKE_COLOURS, MAX_KEY_COLOURS = 64, 8, 96
+MAX_PATCH_COLOURS = 64
+MAX_STROKE_COLOURS = 8
+MAX_KEY_COLOURS = 96
 CLUSTER_RADIUS_8BIT = 14
 ROUNDING_8BIT = 4
 PRIOR_PIXELS = 8
-OBJECT_PRIOR, FURTHER_COLOUR_PRIOR = 0.7, 0.015  # against a paint's main colour
+# against a paint's main colour
+OBJECT_PRIOR = 0.7
+FURTHER_COLOUR_PRIOR = 0.015
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,8 @@ class Endmembers:
         """Move each colour towards the mean of the [RGB, pixel] colours with its label, by two sigmas at most."""
         counts = np.bincount(labels, minlength=len(self.colours)) + PRIOR_PIXELS
         sums = np.array([np.bincount(labels, np.rint(plane), len(counts)) for plane in observed])
-        means, reach = (sums + PRIOR_PIXELS * self.colours.T.astype(int)) / counts, 2 * np.sqrt(self.variances)
+        means = (sums + PRIOR_PIXELS * self.colours.T.astype(int)) / counts
+        reach = 2 * np.sqrt(self.variances)
         colours = as_bytes(means.clip(self.colours.T - reach, self.colours.T + reach).T)
         return replace(self, colours=colours, variances=(self.variances * PRIOR_PIXELS / counts).astype(np.float32))
 
@@ -105,15 +110,20 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
     step = 4 if texture.grain > 2 else 1
     rounded = texture.smooth[texture.flat] // step * step + step // 2
     codes, inverse, counts = np.unique(packed(rounded), return_inverse=True, return_counts=True)
-    shades, nearest = unpacked(codes).astype(np.float64), key.closest(unpacked(codes))
-    entries, off_key = key.owners[nearest], np.sqrt(_squared_lengths(shades - key.colours[nearest]))
+    shades = unpacked(codes).astype(np.float64)
+    nearest = key.closest(unpacked(codes))
+    entries = key.owners[nearest]
+    off_key = np.sqrt(_squared_lengths(shades - key.colours[nearest]))
     radius = CLUSTER_RADIUS_8BIT + 2 * texture.grain
-    clusters, left, centres = np.full(len(codes), NO_LABEL), counts.copy(), np.empty((0, 3))
+    clusters = np.full(len(codes), NO_LABEL)
+    left = counts.copy()
+    centres = np.empty((0, 3))
     for _ in range(2 * MAX_PATCH_COLOURS):
         if len(centres) == MAX_PATCH_COLOURS or not left.any():
             break
         seed = int(left.argmax())
-        centre, alike = shades[seed], (left > 0) & (entries == entries[seed])
+        centre = shades[seed]
+        alike = (left > 0) & (entries == entries[seed])
         for _ in range(2 if texture.grain else 0):
             members = alike & (_squared_lengths(shades - centre) <= radius**2)
             centre = np.rint(left[members] @ shades[members] / left[members].sum())

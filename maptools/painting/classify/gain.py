@@ -11,9 +11,13 @@ from maptools.painting.classify.texture import Texture
 from maptools.painting.key import Key
 from maptools.painting.pixels import as_bytes, strips
 
-PROBES_A_SIDE, MIN_PAIRS = 64, 200
-SAME_PAINT_WITHIN_SHARE, SAME_HUE_WITHIN_8BIT = 0.12, 3
-MIN_CONTRAST, MAX_CONTRAST = 1.04, 2.2  # of the highest gain to the lowest
+PROBES_A_SIDE = 64
+MIN_PAIRS = 200
+SAME_PAINT_WITHIN_SHARE = 0.12
+SAME_HUE_WITHIN_8BIT = 3
+# of the highest gain to the lowest
+MIN_CONTRAST = 1.04
+MAX_CONTRAST = 2.2
 EVENER_BELOW_SHARE = 0.8
 _POWERS = [(down, across) for down in range(5) for across in range(5 - down)][1:]
 _WHOLE = 1024  # terms and logarithms are whole numbers out of this
@@ -22,7 +26,8 @@ _WHOLE = 1024  # terms and logarithms are whole numbers out of this
 def remove_shading(colours: Codes, texture: Texture, key: Key) -> Codes | None:
     """[y, x, RGB] as it would be in even light, or None if the light is even already."""
     probes = np.ix_(*(np.arange(1, 2 * PROBES_A_SIDE, 2) * side // (2 * PROBES_A_SIDE) for side in colours.shape[:2]))
-    seen, usable = texture.smooth[probes].astype(np.int64), texture.flat[probes]
+    seen = texture.smooth[probes].astype(np.int64)
+    usable = texture.flat[probes]
     first, second, rises = _pair_probes(seen, usable, texture.grain)
     if np.count_nonzero(rises) < max(MIN_PAIRS, len(rises) // 3):
         return None
@@ -30,7 +35,8 @@ def remove_shading(colours: Codes, texture: Texture, key: Key) -> Codes | None:
     terms = np.rint([_WHOLE * np.outer(along[down], along[across]).ravel() for down, across in _POWERS])
     design = terms[:, first] - terms[:, second]
     weights = solve(design @ design.T + _WHOLE**2 / 10 * np.eye(len(_POWERS)), design @ rises)
-    gains, seen = _gains(weights, along, along)[usable], seen[usable]
+    gains = _gains(weights, along, along)[usable]
+    seen = seen[usable]
     if not MIN_CONTRAST < gains.max() / gains.min() < MAX_CONTRAST:
         return None
     # Ratios leave the overall exposure open: take the one that best fits the key.
@@ -39,7 +45,9 @@ def remove_shading(colours: Codes, texture: Texture, key: Key) -> Codes | None:
     best = int(np.argmin([np.rint(_WHOLE * key.distances(trial[::8])).sum() for trial in trials]))
     if not _evens_paints(seen, trials[best], key):
         return None
-    result, down, across = np.empty_like(colours), _powers(colours.shape[0]), _powers(colours.shape[1])
+    result = np.empty_like(colours)
+    down = _powers(colours.shape[0])
+    across = _powers(colours.shape[1])
     for rows in strips(colours.shape):
         scales = exposures[best] / _gains(weights, down[:, rows], across).clip(gains.min(), gains.max())
         result[rows] = as_bytes(colours[rows] * scales[..., None].astype(np.float32))
@@ -52,7 +60,8 @@ def _pair_probes(seen: Ints, usable: Mask, grain: float) -> tuple[Ints, Ints, Fl
     lined_up = [(grid[:-apart], grid[apart:]) for grid in (numbers, numbers.T) for apart in (2, 4, 8)]
     pairs = np.hstack([np.reshape(pair, (2, -1)) for pair in lined_up])
     first, second = pairs[:, usable.ravel()[pairs].all(axis=0)]
-    one, other = seen.reshape(-1, 3)[first], seen.reshape(-1, 3)[second]
+    one = seen.reshape(-1, 3)[first]
+    other = seen.reshape(-1, 3)[second]
     rise = 2 * (one - other).sum(axis=1) / ((one + other).sum(axis=1) + 1)
     hue_shift = np.abs(one - other - rise[:, None] * (one + other) / 2).max(axis=1)
     same = (np.abs(rise) < SAME_PAINT_WITHIN_SHARE) & (hue_shift <= SAME_HUE_WITHIN_8BIT + grain / 2)
@@ -76,7 +85,8 @@ def _evens_paints(seen: Ints, evened: Codes, key: Key) -> bool:
 
     One paint is enough where the gain changes how none of it is read.
     """
-    before, after = key.nearest(seen.astype(np.uint8)), key.nearest(evened)
+    before = key.nearest(seen.astype(np.uint8))
+    after = key.nearest(evened)
     paints = [after == entry for entry in np.flatnonzero(np.bincount(after) > 3)]
     evener = sum(_unevenness(evened[paint]) < EVENER_BELOW_SHARE * _unevenness(seen[paint]) for paint in paints)
     return evener >= max(len(paints) / 3, 1 if np.mean(before == after) > 0.98 else 2)

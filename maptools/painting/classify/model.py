@@ -37,9 +37,13 @@ from maptools.painting.uncertain import find_uncertain
 SOFT_FROM_COLOURS = 16
 MAX_SUBSAMPLED_GRAIN_8BIT = 5.0  # any more is detail whose chroma has been smeared
 BLUR_WITHIN_TIMES = (1.25, 2.2)  # the noise that unmixing leaves, at one sample a cell and at more
-SHARP_WITHIN_TIMES, SLACK_8BIT = 3, 1.5  # the former where edges are hard or sharpened
-EXPLAINED_WITHIN_SIGMAS, CONFIDENT_FROM_PROBABILITY = 5, 0.9
-NOTICEABLE_SIGMAS, NOTICEABLE_8BIT = 3, 3
+# the former where edges are hard or sharpened
+SHARP_WITHIN_TIMES = 3
+SLACK_8BIT = 1.5
+EXPLAINED_WITHIN_SIGMAS = 5
+CONFIDENT_FROM_PROBABILITY = 0.9
+NOTICEABLE_SIGMAS = 3
+NOTICEABLE_8BIT = 3
 COMMON_FROM_SHARE = 0.03  # of the mixed samples
 PICKED_WITHIN = 0.04  # in Oklab, of a key colour
 
@@ -62,17 +66,22 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
     subsampled = phases != NOT_SUBSAMPLED
     radius = 1 if exact.shape == grid and not subsampled else 2
     max_grain = MAX_SUBSAMPLED_GRAIN_8BIT if subsampled else MAX_GRAIN_8BIT
-    colours, texture = samples, measure_texture(samples, radius, max_grain)
-    if (evened := remove_shading(samples, texture, key)) is not None:
-        colours, texture = evened, measure_texture(evened, radius, max_grain)
+    colours = samples
+    texture = measure_texture(samples, radius, max_grain)
+    evened = remove_shading(samples, texture, key)
+    if evened is not None:
+        colours = evened
+        texture = measure_texture(evened, radius, max_grain)
 
     endmembers, labels = find_endmembers(colours, exact, texture, key)
     codes = packed(colours)
     # A sample is read as it is if it has a key colour, or the colour of a solid patch.
     as_is = (exact != NO_ENTRY) | np.isin(codes, np.unique(codes[texture.solid]), kind="sort")
     flat = as_is | (labels != NO_LABEL)
-    found, sigma = _Labels(labels, labels.copy(), flat.astype(np.float32)), 0.0
-    if soft := len(np.unique(codes[~flat])) >= SOFT_FROM_COLOURS:
+    found = _Labels(labels, labels.copy(), flat.astype(np.float32))
+    sigma = 0.0
+    soft = len(np.unique(codes[~flat])) >= SOFT_FROM_COLOURS
+    if soft:
         if not texture.grain and not subsampled:
             endmembers = _with_strokes(endmembers, colours, labels, ~flat, key)
         sigma = _label_soft(found, colours, grid, endmembers, texture.grain, phases, key)
@@ -94,7 +103,8 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
 
     # What is told to the painter is judged at the middle of each cell.
     middle = np.ix_(*nearest_indices(exact.shape, grid))
-    seen, cells = colours[middle], entries[middle]
+    seen = colours[middle]
+    cells = entries[middle]
     pure = (found.evidence >= PURE_FROM_SHARE)[middle] & ~as_is[middle]
     endmembers = endmembers.refit(labels[middle][pure], to_planes(seen[pure]))
     meant = np.where(as_is[middle][..., None], seen, endmembers.colours.take(labels[middle], axis=0))
@@ -123,12 +133,15 @@ def _label_soft(
     found: _Labels, colours: Codes, grid: Shape, endmembers: Endmembers, grain: float, phases: Phases, key: Key
 ) -> float:
     """Fill in the samples that are not yet confident, in place. Returns the sigma of the noise in luma (8-bit)."""
-    labels, todo = found.labels, found.evidence == 0
-    middle, at_scale = np.ix_(*nearest_indices(labels.shape, grid)), labels.shape == grid
+    labels = found.labels
+    todo = found.evidence == 0
+    middle = np.ix_(*nearest_indices(labels.shape, grid))
+    at_scale = labels.shape == grid
     cells = np.asarray(Image.fromarray(colours).resize((grid[1], grid[0]), Image.Resampling.HAMMING))
     noise, used = estimate_noise(cells, labels[middle], todo[middle], endmembers, grain * grid[0] / len(labels))
     # With every paint to choose from, the fit could explain a blur away as fringes of third paints.
-    likely, linear = endmembers.favouring(used), noise.linear and phases == NOT_SUBSAMPLED
+    likely = endmembers.favouring(used)
+    linear = noise.linear and phases == NOT_SUBSAMPLED
     blur, left = fit_blur(cells, todo[middle], likely, phases, linear=linear)
     # Lost chroma is no mixture. A cell that an edge cuts through is one, and deconvolution would make it a third paint.
     aligned = at_scale or follows_cells(colours, grid)
@@ -150,7 +163,9 @@ def _label_soft(
         common = np.bincount(used, minlength=len(endmembers.entries)) > COMMON_FROM_SHARE * len(used)
         endmembers = endmembers.favouring(np.flatnonzero(common | key.is_dot[endmembers.entries]))
     mixed = unmix(colours, labels, todo, endmembers, noise)
-    labels[todo], found.rivals[todo], found.evidence[todo] = mixed.labels, mixed.labels, mixed.confident * mixed.shares
+    labels[todo] = mixed.labels
+    found.rivals[todo] = mixed.labels
+    found.evidence[todo] = mixed.confident * mixed.shares
     return float(min(noise.sigmas[0], left[0]) if todo.any() else left[0])
 
 

@@ -10,7 +10,9 @@ from maptools.grid.resize import nearest_indices
 from maptools.painting.key import GRASS, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, strips
 
-MIN_SAMPLES_A_CELL, MAX_SAMPLES_A_CELL = 3, 6  # along each side
+# along each side
+MIN_SAMPLES_A_CELL = 3
+MAX_SAMPLES_A_CELL = 6
 MAX_SAMPLES = 1 << 20
 ALIGNED_FROM_TIMES = 1.2
 
@@ -20,7 +22,8 @@ def take_samples(pixels: Codes, grid: Shape, key: Key) -> tuple[Codes, Codes]:
     # Samples somewhat larger than the pixels soften the artefacts of lossy files.
     wanted = min(max(3 * len(pixels) // (4 * grid[0]), MIN_SAMPLES_A_CELL), MAX_SAMPLES_A_CELL)
     each = min(wanted, math.isqrt(MAX_SAMPLES // (grid[0] * grid[1])) or 1)
-    height, width = min(each * grid[0], pixels.shape[0]), min(each * grid[1], pixels.shape[1])
+    height = min(each * grid[0], pixels.shape[0])
+    width = min(each * grid[1], pixels.shape[1])
     narrowed = np.empty((pixels.shape[0], width, 4), np.uint8)
     for rows in strips(pixels.shape):
         strip = pixels[rows]

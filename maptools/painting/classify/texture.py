@@ -7,9 +7,12 @@ import numpy as np
 from maptools.grid.arrays import Codes, Mask
 from maptools.painting.pixels import thinned
 
-FLAT_WITHIN_8BIT, FLAT_WITHIN_GRAINS = 2, 4.5
-DITHER_8BIT, DITHERED_FROM_SHARE = (6, 64), 0.12
-MAX_GRAIN_8BIT, MAX_SOLID_GRAIN_8BIT = 18.0, 4.0
+FLAT_WITHIN_8BIT = 2
+FLAT_WITHIN_GRAINS = 4.5
+DITHER_8BIT = 6, 64
+DITHERED_FROM_SHARE = 0.12
+MAX_GRAIN_8BIT = 18.0
+MAX_SOLID_GRAIN_8BIT = 4.0
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,10 @@ def measure_texture(colours: Codes, radius: int, max_grain: float = MAX_GRAIN_8B
     """Of [y, x, RGB] pixels, by the range of their values within `radius` pixels to each side."""
     highest = lowest = colours
     for _ in range(radius):
-        highest, lowest = _over_squares(np.maximum, highest), _over_squares(np.minimum, lowest)
-    ranges, grain = _largest_channel(highest - lowest), measure_grain(colours)
+        highest = _over_squares(np.maximum, highest)
+        lowest = _over_squares(np.minimum, lowest)
+    ranges = _largest_channel(highest - lowest)
+    grain = measure_grain(colours)
     # Grain of brightness alone makes smaller steps than grain in each channel, but nearly as wide a range: one that
     # is under 2.8 sigmas a twelfth of the time.
     ordered = np.sort(thinned(ranges, 128), axis=None)

@@ -15,13 +15,19 @@ from maptools.painting.classify.endmembers import NO_LABEL, Endmembers
 from maptools.painting.classify.planes import MIN_SIGMA_8BIT, dot, estimate_sigmas, srgb_slopes, to_planes, to_ycc
 from maptools.painting.pixels import Reals
 
-PASSES, NOISE_SAMPLE_PIXELS = 3, 800
+PASSES = 3
+NOISE_SAMPLE_PIXELS = 800
 VOTES_BY_DISTANCE = {1: 256, 2: 64, 4: 12, 8: 4, 16: 2}  # in pixels; a diagonal neighbour has half as many
-PRIOR_IN_USE, PRIOR_UNUSED = 0.005, 0.0005
-PAIR_WEIGHT, TRIPLE_WEIGHT = 8, 4  # against a single endmember, as products of priors are small
+PRIOR_IN_USE = 0.005
+PRIOR_UNUSED = 0.0005
+# against a single endmember, as products of priors are small
+PAIR_WEIGHT = 8
+TRIPLE_WEIGHT = 4
 OUTLIER_DENSITY = 1e-9  # for each cubic 8-bit unit
 OVERSHOOT = 0.15  # of the way between two endmembers; sharpening and Lanczos resizing ring past both ends
-CONFIDENT_FROM_ODDS, SETTLED_FROM_SCORE, PURE_FROM_SHARE = 100, 2e-4, 0.87
+CONFIDENT_FROM_ODDS = 100
+SETTLED_FROM_SCORE = 2e-4
+PURE_FROM_SHARE = 0.87
 _CANDIDATES = 4
 _PAIRS, _TRIPLES = (np.array(list(combinations(range(_CANDIDATES), n))).T for n in (2, 3))
 # The candidates in each hypothesis, as [ingredient, hypothesis]: single ones, then pairs, then triples.
@@ -64,7 +70,9 @@ def estimate_noise(
     """
     pixels = np.flatnonzero(mixed)
     pixels = pixels[:: len(pixels) // NOISE_SAMPLE_PIXELS + 1]
-    values, votes, trials = colours.reshape(-1, 3)[pixels], _Votes(labels, endmembers).at(pixels), []
+    values = colours.reshape(-1, 3)[pixels]
+    votes = _Votes(labels, endmembers).at(pixels)
+    trials = []
     for linear in (False, True):
         sigmas = np.full(3, max(3, grain), np.float32)
         for _ in range(2):
@@ -84,7 +92,9 @@ def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noi
     that resembles a third paint would vote for itself.
     """
     pixels = np.flatnonzero(mixed)
-    labels, values, todo = labels.copy(), colours.reshape(-1, 3)[pixels], np.arange(len(pixels))
+    labels = labels.copy()
+    values = colours.reshape(-1, 3)[pixels]
+    todo = np.arange(len(pixels))
     kinds = (np.int16, np.float32, bool, bool, np.float32)
     result = Mixtures._make([*(np.zeros(len(pixels), kind) for kind in kinds), np.zeros((3, len(pixels)), np.float32)])
     current = endmembers
@@ -114,7 +124,8 @@ class _Votes:
 
     def at(self, pixels: Ints) -> tuple[Reals, Reals]:
         """The shares as [pixel, label], and the floors."""
-        stride, slots = self._padded.shape[1], len(self._floors) + 1
+        stride = self._padded.shape[1]
+        slots = len(self._floors) + 1
         steps = [(dy * stride + dx) * far for far in VOTES_BY_DISTANCE for dx, dy in SIDES + CORNERS]
         weights = np.repeat([[votes, votes // 2] for votes in VOTES_BY_DISTANCE.values()], len(SIDES))
         ys, xs = np.divmod(pixels, stride - 2 * self._margin)
@@ -127,7 +138,8 @@ class _Votes:
 
 def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
     """Try the likeliest few endmembers at each pixel, and where they fit badly, the one other that helps most."""
-    pixels, left = np.arange(len(values)), votes + floors
+    pixels = np.arange(len(values))
+    left = votes + floors
     candidates = np.empty((_CANDIDATES, len(values)), np.intp)
     for row in candidates:
         row[:] = left.argmax(axis=1)
@@ -143,7 +155,8 @@ def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noi
     candidates = candidates[:, poor]
     every = _offsets(values[poor], endmembers.colours, np.arange(len(floors))[:, None], noise)
     columns = np.arange(len(poor))
-    alone, priors = _single(every, variances[:, None]), votes[poor].T + floors[:, None]
+    alone = _single(every, variances[:, None])
+    priors = votes[poor].T + floors[:, None]
     scores = np.array(
         [
             alone
@@ -174,11 +187,14 @@ def _best_hypothesis(
     labels: Ints, offsets: Reals, votes: Reals, floors: Reals, variances: Reals, noise: NoiseModel
 ) -> Mixtures:
     """Every argument has a row for each candidate, and a column for each pixel."""
-    (a, b), (i, j, k), pixels = _PAIRS, _TRIPLES, np.arange(labels.shape[1])
+    a, b = _PAIRS
+    i, j, k = _TRIPLES
+    pixels = np.arange(labels.shape[1])
     pair, of_b = _pair(offsets[:, a], offsets[:, b], variances[a], variances[b])
     triple, of_j, of_k = _triple(offsets[:, i], offsets[:, j], offsets[:, k])
     of_second, of_third = np.zeros((2, _HYPOTHESES.shape[1], len(pixels)), np.float32)
-    of_second[_CANDIDATES:], of_third[-len(k) :] = np.vstack([of_b, of_j]), of_k
+    of_second[_CANDIDATES:] = np.vstack([of_b, of_j])
+    of_third[-len(k) :] = of_k
     shares = np.stack([1 - of_second - of_third, of_second, of_third])
     priors = votes + floors
     scores = np.vstack(
@@ -189,7 +205,9 @@ def _best_hypothesis(
         ]
     )
     best = scores.argmax(axis=0)
-    score, shares, slots = scores[best, pixels], shares[:, best, pixels], _HYPOTHESES[:, best]
+    score = scores[best, pixels]
+    shares = shares[:, best, pixels]
+    slots = _HYPOTHESES[:, best]
     residuals = -dot(shares[:, None], offsets[:, slots, pixels].swapaxes(0, 1))
     first = slots[shares.argmax(axis=0), pixels]
     without = np.where((_HYPOTHESES[:, _CANDIDATES:, None] != first).all(axis=0), scores[_CANDIDATES:], 0).max(axis=0)
@@ -221,9 +239,14 @@ def _pair(first: Reals, second: Reals, first_variance: Reals | int, second_varia
 def _triple(first: Reals, second: Reals, third: Reals) -> tuple[np.ndarray, ...]:
     """The density of an even spread over the triangle of three endmembers, and the second's and third's shares."""
     u, v = second - first, third - first
-    uu, uv, vv, pu, pv = dot(u, u), dot(u, v), dot(v, v), -dot(first, u), -dot(first, v)
+    uu = dot(u, u)
+    uv = dot(u, v)
+    vv = dot(v, v)
+    pu = -dot(first, u)
+    pv = -dot(first, v)
     determinant = np.maximum(uu * vv - uv * uv, 1)
-    of_second, of_third = (vv * pu - uv * pv) / determinant, (uu * pv - uv * pu) / determinant
+    of_second = (vv * pu - uv * pv) / determinant
+    of_third = (uu * pv - uv * pu) / determinant
     inside = (of_second > 0) & (of_third > 0) & (of_second + of_third < 1)
     residual = first + inside * of_second * u + inside * of_third * v
     falloff = 1 + dot(residual, residual)

@@ -22,7 +22,8 @@ from maptools.sheet.records import Item, Start
 from maptools.textfiles import floats_to_ints
 from maptools.wording import plural
 
-SIDES, FLAG = ("E", "B"), "Strategic"
+SIDES = "E", "B"
+FLAG = "Strategic"
 # A waypoint stands in the middle of a cell. Each choice is the cells between two, and the column and row of the first.
 WAYPOINT_GRIDS = (((1, 0),), ((2, 0), (2, 1)))
 OUTER_WALL_THICKNESS_M = 0.5
@@ -36,7 +37,8 @@ def make(request: Request) -> Bundle:
             "paint a start for each side" if len(sheet.starts) < 2 else "make two with `teams`, as in --teams 1,3/2,4"
         )
         raise InputError(f"an arena has two teams, and the map has {len(sheet.teams)}; {advice}")
-    grids, ground = _waypoint_grids(sheet), ArenaGround.of(sheet)
+    grids = _waypoint_grids(sheet)
+    ground = ArenaGround.of(sheet)
     flags = [flag for flag in sheet.objects_of(FLAG) if sheet.cells_under(flag)]
     pins: list[Start | Item] = [*sheet.starts, *flags]
     for pin in pins:
@@ -45,7 +47,8 @@ def make(request: Request) -> Bundle:
     attempts = [_fill_pockets(ground, header, pins, *grid) for grid in grids]
     arena, filled, cut_off = min(attempts, key=lambda attempt: (len(attempt[2]), attempt[1].sum()))
     if cut_off:
-        width, origin = max(spacing for spacing, _ in grids) + 1, pins[cut_off[-1] is pins[0]]
+        width = max(spacing for spacing, _ in grids) + 1
+        origin = pins[cut_off[-1] is pins[0]]
         raise InputError(
             f"the arena's bots cannot get to {_place(cut_off[-1])} from {_place(origin)}; paint a way on foot that is "
             f"{width} cells wide, with any ramp running along a row or a column"
@@ -57,7 +60,8 @@ def _waypoint_grids(sheet: Sheet) -> list[tuple[int, int]]:
     """The finest grids that have no more points than the game takes."""
     for grids in WAYPOINT_GRIDS:
         counts = [math.prod(len(range(first, side - first, apart)) for side in sheet.shape) for apart, first in grids]
-        if fitting := [grid for grid, count in zip(grids, counts, strict=True) if 0 < count <= MAX_POINTS]:
+        fitting = [grid for grid, count in zip(grids, counts, strict=True) if 0 < count <= MAX_POINTS]
+        if fitting:
             return fitting
     widest = WAYPOINT_GRIDS[-1][0][0]
     shrink = math.sqrt(MAX_POINTS * widest**2 / (sheet.width * sheet.height))
@@ -69,20 +73,23 @@ def _waypoint_grids(sheet: Sheet) -> list[tuple[int, int]]:
 
 
 def _require_room(ground: ArenaGround, pin: Start | Item) -> None:
-    sheet, cells = ground.sheet, ground.sheet.cells_under(pin)
+    sheet = ground.sheet
+    cells = ground.sheet.cells_under(pin)
     inset_cells = min(pin.x + 0.5, pin.y + 0.5, sheet.width - 0.5 - pin.x, sheet.height - 0.5 - pin.y)
     if inset_cells * ground.cell_m <= SPAWN_INSET_M or not all(ground.open_cells[y, x] for x, y in cells):
         raise InputError(f"{_place(pin)} would be in a wall of the arena; move it onto open ground, off the map's edge")
 
 
 def _metres(ground: ArenaGround, pin: Start | Item) -> dict[str, float]:
-    x, z = pin.x - (ground.sheet.width - 1) / 2, pin.y - (ground.sheet.height - 1) / 2
+    x = pin.x - (ground.sheet.width - 1) / 2
+    z = pin.y - (ground.sheet.height - 1) / 2
     return {"x": round(x * ground.cell_m, 4), "z": round(z * ground.cell_m, 4)}
 
 
 def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
     """All of the descriptor but its ground and its waypoints."""
-    sheet, game = ground.sheet, ground.sheet.game
+    sheet = ground.sheet
+    game = ground.sheet.game
 
     def spawn(start: Start, enemies: list[Start]) -> dict[str, float]:
         """It faces the enemy. The yaw is in radians from +z toward +x, as in the game's own maps."""
@@ -125,26 +132,31 @@ def _fill_pockets(
     grid = {"waypoints": {"step": apart * ground.cell_m, "inset": (first + 0.5) * ground.cell_m}}
     while True:
         arena = header | ground.describe(filled) | grid
-        if cut_off := [pin for pin in pins if any(filled[y, x] for x, y in sheet.cells_under(pin))]:
+        cut_off = [pin for pin in pins if any(filled[y, x] for x, y in sheet.cells_under(pin))]
+        if cut_off:
             return arena, filled, cut_off
         waypoints = Waypoints(arena)
-        points, parts = waypoints.label(), np.zeros(sheet.shape, int)
+        points = waypoints.label()
+        parts = np.zeros(sheet.shape, int)
         parts[first::apart, first::apart][: points.shape[0], : points.shape[1]] = points
         if not points.any():
             return arena, filled, pins[1:]
         ys, xs = np.nonzero(parts)
         nearest = (np.square(xs - home[0]) + np.square(ys - home[1])).argmin()
         joined = parts == parts[ys[nearest], xs[nearest]]
-        if not (strays := (parts > 0) & ~joined).any():
+        strays = (parts > 0) & ~joined
+        if not strays.any():
             return arena, filled, [pin for pin in pins if not waypoints.can_enter(**_metres(ground, pin))]
         pockets = ground.open_cells & dilate(strays, corners=True) & (distance_to(strays) < distance_to(joined))
-        if cut_off := [pin for pin in pins if any(pockets[y, x] for x, y in sheet.cells_under(pin))]:
+        cut_off = [pin for pin in pins if any(pockets[y, x] for x, y in sheet.cells_under(pin))]
+        if cut_off:
             return arena, filled, cut_off
         filled |= ground.symmetry.spread(pockets) & ground.open_cells
 
 
 def _remarks(ground: ArenaGround, filled: Mask, flag_count: int) -> list[str]:
-    sheet, pockets = ground.sheet, Components(filled, corners=True)
+    sheet = ground.sheet
+    pockets = Components(filled, corners=True)
     remarks = [f"The arena is {sheet.width * ground.cell_m:g} by {sheet.height * ground.cell_m:g} m."]
     if ground.cell_m != sheet.cell_m:
         remarks[0] += (

@@ -18,8 +18,10 @@ class Box(NamedTuple):
     @classmethod
     def over(cls, area: Window, shape: Shape, cell_m: float) -> "Box":
         rows, columns = area
-        x, z = columns.start + columns.stop - shape[1], rows.start + rows.stop - shape[0]
-        width, depth = columns.stop - columns.start, rows.stop - rows.start
+        x = columns.start + columns.stop - shape[1]
+        z = rows.start + rows.stop - shape[0]
+        width = columns.stop - columns.start
+        depth = rows.stop - rows.start
         return cls(x * cell_m / 2, z * cell_m / 2, width * cell_m, depth * cell_m)
 
 
@@ -37,7 +39,8 @@ def cover(mask: Mask) -> list[Window]:
     # For each cell, where its run of cells in the row starts and stops.
     starts = np.maximum.accumulate(np.where(mask, 0, columns + 1), axis=1)
     stops = np.minimum.accumulate(np.where(mask, width, columns)[:, ::-1], axis=1)[:, ::-1]
-    waiting, rectangles = mask.copy(), []
+    waiting = mask.copy()
+    rectangles = []
     for y, x in np.argwhere(mask).tolist():
         if waiting[y, x]:
             depth = int(np.append(mask[y:, x], False).argmin())
@@ -46,6 +49,7 @@ def cover(mask: Mask) -> list[Window]:
             sums = np.zeros((depth, width + 1), int)
             sums[:, 1:] = waiting[y : y + depth].cumsum(axis=0).cumsum(axis=1)
             best = int((sums[np.arange(depth), rights] - sums[np.arange(depth), lefts]).argmax())
-            rectangles.append(area := np.s_[y : y + best + 1, int(lefts[best]) : int(rights[best])])
+            area = np.s_[y : y + best + 1, int(lefts[best]) : int(rights[best])]
+            rectangles.append(area)
             waiting[area] = False
     return rectangles

@@ -19,9 +19,13 @@ from maptools.sheet.ramp_ends import find_ends
 
 # Lengths are multiples of a quarter of a metre, so that the game's floating-point sums of them are exact.
 GRAIN_M = 0.25
-USUAL_CELL_M, MAX_CELL_M = 1.5, 4
-WALL_M, LOW_SOLID_M = 4, 1.25  # a low solid stops a walker, and is under the eye
-USUAL_STEP_M, MIN_STEP_M = 1.5, 0.5
+USUAL_CELL_M = 1.5
+MAX_CELL_M = 4
+# a low solid stops a walker, and is under the eye
+WALL_M = 4
+LOW_SOLID_M = 1.25
+USUAL_STEP_M = 1.5
+MIN_STEP_M = 0.5
 MAX_SLOPE = 0.5  # the game allows 0.55
 DIRECTIONS = {"+x": (1, 0), "-x": (-1, 0), "+z": (0, 1), "-z": (0, -1)}
 HEADINGS = ("-z", "+x", "+z", "-x")  # clockwise from the top of the map
@@ -71,7 +75,8 @@ class ArenaGround:
         rims = sheet.cliffs & ~sheet.painted("mountain") & ((sheet.steps > 0) | dilate(sheet.ramps, corners=True))
         open_cells = (passable(sheet.cleared(), "infantry") & ~(sheet.cliffs & ~rims)) | rims
         solids = {"mountain": sheet.cliffs & ~open_cells, "water": sheet.water & ~open_cells}
-        for code in np.unique(sheet.terrain[obstacles := sheet.obstacles & ~open_cells]):
+        obstacles = sheet.obstacles & ~open_cells
+        for code in np.unique(sheet.terrain[obstacles]):
             solids[sheet.game.names[code]] = obstacles & (sheet.terrain == code)
         symmetry = actual_symmetry(sheet.without_placed_objects())
         steps, slopes = _straighten_ramps(sheet, open_cells, symmetry)
@@ -83,11 +88,13 @@ class ArenaGround:
 
     def reached_from(self, cell: Cell) -> Mask:
         """The open cells that are joined to one, where only a ramp leads from step to step."""
-        ramps, reached = np.zeros_like(self.open_cells), np.zeros_like(self.open_cells)
+        ramps = np.zeros_like(self.open_cells)
+        reached = np.zeros_like(self.open_cells)
         for slope in self.slopes:
             ramps[slope.area] = True
         floors = [Components(self.open_cells & (ramps | (self.steps == step))) for step in np.unique(self.steps)]
-        reached[cell[::-1]], count = True, 0
+        reached[cell[::-1]] = True
+        count = 0
         while count < (count := int(reached.sum())):
             for floor in floors:
                 reached |= (floor.total(reached) > 0).take(floor.labels)
@@ -95,7 +102,9 @@ class ArenaGround:
 
     def describe(self, filled: Mask) -> dict[str, Any]:
         """The descriptor's `boxes`, `ramps` and `slow`, with the `filled` cells made solid."""
-        game, open_cells, ramps = self.sheet.game, self.open_cells & ~filled, []
+        game = self.sheet.game
+        open_cells = self.open_cells & ~filled
+        ramps = []
         boxes: list[dict[str, Any]] = []
 
         def add(mask: Mask, height_m: float, terrain: str, *, walkable: bool = False) -> None:
@@ -123,11 +132,14 @@ class ArenaGround:
 
     def _stairs(self, slope: Slope) -> list[tuple[Box, float]]:
         """Boxes with their heights, for a ramp that starts on high ground: the game's all start on the floor."""
-        whole, (east, south) = self._box(slope.area), DIRECTIONS[slope.direction]
-        count, flight = round((slope.high - slope.low) * self.step_m / GRAIN_M), []
+        whole = self._box(slope.area)
+        east, south = DIRECTIONS[slope.direction]
+        count = round((slope.high - slope.low) * self.step_m / GRAIN_M)
+        flight = []
         for index in range(count):
             cut = math.floor(slope.length_cells * self.cell_m * index / count / GRAIN_M) * GRAIN_M
-            x, z = whole.x + east * cut / 2, whole.z + south * cut / 2
+            x = whole.x + east * cut / 2
+            z = whole.z + south * cut / 2
             box = Box(x, z, whole.w - abs(east) * cut, whole.d - abs(south) * cut)
             flight.append((box, slope.low * self.step_m + (index + 1) * GRAIN_M))
         return flight
@@ -138,12 +150,16 @@ def _straighten_ramps(sheet: Sheet, open_cells: Mask, symmetry: Symmetry) -> tup
 
     Its mirror images climb as it does, since a tie could go either way. One on a mirror's axis may so climb two ways.
     """
-    patches, land = Components(sheet.ramps), open_cells & ~sheet.ramps
-    steps, slopes, mirrored = sheet.steps.copy(), list[Slope](), np.zeros(sheet.shape, bool)
+    patches = Components(sheet.ramps)
+    land = open_cells & ~sheet.ramps
+    steps = sheet.steps.copy()
+    slopes = list[Slope]()
+    mirrored = np.zeros(sheet.shape, bool)
     around = np.pad(np.where(land, sheet.steps.astype(int), -1), 1, constant_values=-1)
     for ramp in find_ends(patches, patches.sizes > 0, sheet.steps, land):
         ends = sheet.steps[ramp.area][ramp.ends].tolist() or [0]
-        low, high = min(ends), max(ends)
+        low = min(ends)
+        high = max(ends)
         steps[ramp.area][ramp.cells] = low
         if high > low and not mirrored[ramp.area][ramp.cells].any():
             rows, columns = area = patches.window(ramp.number)
@@ -151,12 +167,14 @@ def _straighten_ramps(sheet: Sheet, open_cells: Mask, symmetry: Symmetry) -> tup
             sides = {"+x": ring[1:-1, -1], "-x": ring[1:-1, 0], "+z": ring[-1, 1:-1], "-z": ring[0, 1:-1]}
             merits = {}
             for direction, behind in zip(sides, ("-x", "+x", "-z", "+z"), strict=True):
-                head, foot = (sides[direction] == high).mean(), (sides[behind] == low).mean()
+                head = (sides[direction] == high).mean()
+                foot = (sides[behind] == low).mean()
                 merits[direction] = (head * foot, head)
             slope = Slope(area, max(merits, key=merits.__getitem__), low, high)
             for transform in symmetry.transforms:
                 transform.grid(mirrored)[ramp.area][ramp.cells] = True
-                if (image := slope.image(transform, sheet.shape)) not in slopes:
+                image = slope.image(transform, sheet.shape)
+                if image not in slopes:
                     slopes.append(image)
     return steps, slopes
 

@@ -17,8 +17,10 @@ from maptools.grid.arrays import Floats, Ints, Mask
 JsonObject = Mapping[str, Any]
 
 MAX_POINTS = 4000
-POINT_CLEARANCE_M, EDGE_CLEARANCE_M = 0.5, 0.25
-STRIDE_M, SAMPLES_A_STRIDE = 0.45, 3
+POINT_CLEARANCE_M = 0.5
+EDGE_CLEARANCE_M = 0.25
+STRIDE_M = 0.45
+SAMPLES_A_STRIDE = 3
 MAX_STEP_M = 0.27  # the game allows 0.30, and samples a line at other places than these
 ENTRY_STEPS = 2  # a spawn or a flag needs a point within this many of the grid's steps
 HALF_OF_THE_NEIGHBOURS = ((1, 0), (0, 1), (1, 1), (1, -1))
@@ -28,7 +30,8 @@ class Waypoints:
     """The grid of points, with their metres in `xs` and `zs`. Grids are [z, x]."""
 
     def __init__(self, arena: JsonObject) -> None:
-        self.step, inset = arena["waypoints"]["step"], arena["waypoints"]["inset"]
+        self.step = arena["waypoints"]["step"]
+        inset = arena["waypoints"]["inset"]
         self.xs, self.zs = (
             inset - half + self.step * np.arange(max((2 * half - 2 * inset) // self.step + 1, 0))
             for half in (arena["bounds"]["x"], arena["bounds"]["z"])
@@ -41,7 +44,9 @@ class Waypoints:
 
     def label(self) -> Ints:
         """For each point, the number of its connected part of the graph, from 1; 0 where a solid removes it."""
-        kept, padded, pairs = self._kept, np.pad(self._kept, 1), []
+        kept = self._kept
+        padded = np.pad(self._kept, 1)
+        pairs = []
         for dx, dz in HALF_OF_THE_NEIGHBOURS:
             beside = padded[1 + dz :, 1 + dx :][: len(self.zs), : len(self.xs)]
             firsts = np.flatnonzero(kept & beside & self._is_walkable(self.xs, self.zs, dx * self.step, dz * self.step))
@@ -69,11 +74,13 @@ class Waypoints:
 
     def _ground(self, xs: Floats, zs: Floats) -> Floats:
         """The highest of the floor, the walkable boxes and the ramps. Those that abut leave no crack."""
-        ground, seam_m = np.zeros((len(zs), len(xs))), 1e-6
+        ground = np.zeros((len(zs), len(xs)))
+        seam_m = 1e-6
         for height, edges in self._floors:
             ground[_inside(edges, xs, zs, seam_m)] = height
         for ramp in self._ramps:
-            across, down = (xs - ramp["x"]) / ramp["w"], (zs[:, None] - ramp["z"]) / ramp["d"]
+            across = (xs - ramp["x"]) / ramp["w"]
+            down = (zs[:, None] - ramp["z"]) / ramp["d"]
             along = (across if ramp["dir"][1] == "x" else down) * (1 if ramp["dir"][0] == "+" else -1)
             on_it = (abs(across) <= 0.5 + seam_m) & (abs(down) <= 0.5 + seam_m)
             ground = np.maximum(ground, on_it * (along + 0.5) * ramp["rise"])
@@ -88,8 +95,10 @@ def _edges(boxes: Sequence[JsonObject]) -> Floats:
 
 def _inside(edges: Floats, xs: Floats, zs: Floats, margin_m: float) -> Mask:
     """Which points of a grid are strictly inside a box that is grown by a margin, by a difference array."""
-    west, north = np.searchsorted(xs, edges[0] - margin_m, "right"), np.searchsorted(zs, edges[2] - margin_m, "right")
-    east, south = np.searchsorted(xs, edges[1] + margin_m), np.searchsorted(zs, edges[3] + margin_m)
+    west = np.searchsorted(xs, edges[0] - margin_m, "right")
+    north = np.searchsorted(zs, edges[2] - margin_m, "right")
+    east = np.searchsorted(xs, edges[1] + margin_m)
+    south = np.searchsorted(zs, edges[3] + margin_m)
     counts = np.zeros((len(zs) + 1, len(xs) + 1), int)
     for rows, columns, sign in ((north, west, 1), (north, east, -1), (south, west, -1), (south, east, 1)):
         np.add.at(counts, (rows, columns), sign)

@@ -20,7 +20,9 @@ from maptools.sheet.model import Sheet
 
 def make(request: Request) -> Bundle:
     sheet = for_engine(request.sheet, ENGINE)
-    starts, (left, top), tileset = checked_starts(sheet), padding(sheet), TILESETS[sheet.biome]
+    starts = checked_starts(sheet)
+    left, top = padding(sheet)
+    tileset = TILESETS[sheet.biome]
     variation = Variation(sheet)
     objects = place_objects(sheet, starts, tileset, variation)
     folder = f"multiplay/maps/{archive_stem(sheet)}"

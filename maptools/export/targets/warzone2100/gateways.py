@@ -28,10 +28,12 @@ def find_gateways(sheet: Sheet, symmetry: Symmetry) -> list[Gateway]:
 
 def _straighten(gap: Gap, drivable: Mask) -> Gateway | None:
     """The shorter of the open row and the open column through a gap's middle, at most as long as the widest choke."""
-    if not (cells := [(x, y) for x, y in gap.cells() if drivable[y, x]]):
+    cells = [(x, y) for x, y in gap.cells() if drivable[y, x]]
+    if not cells:
         return None
     x, y = cells[len(cells) // 2]
-    (left, right), (top, bottom) = _open_span(drivable[y], x), _open_span(drivable[:, x], y)
+    left, right = _open_span(drivable[y], x)
+    top, bottom = _open_span(drivable[:, x], y)
     reach = MAX_CHOKE_CELLS // 2
     if right - left <= bottom - top:
         return (max(left, x - reach), y), (min(right, x + reach), y)

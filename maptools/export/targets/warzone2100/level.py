@@ -16,7 +16,8 @@ LICENCES = {
     "CC-BY-3.0 OR GPL-2.0-or-later": "CC BY 3.0 + GPL v2+",
     "CC-BY-SA-3.0 OR GPL-2.0-or-later": "CC BY-SA 3.0 + GPL v2+",
 }
-MAX_AUTHOR_LENGTH, FIRST_DATE = 60, "1999-01-01"
+MAX_AUTHOR_LENGTH = 60
+FIRST_DATE = "1999-01-01"
 
 
 def level_name(sheet: Sheet) -> str:

@@ -66,7 +66,8 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
     }
     remarks = ground.remark_on_lack([building.title for building, plot in plots.items() if not all(plot.values())])
 
-    structures, droids = [], []
+    structures = []
+    droids = []
     for player, start in enumerate(starts):
         rows, columns = footprint(sheet, start)
         built = [("A0CommandCentre", Square(columns.start, rows.start, 2))]
@@ -94,14 +95,16 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
             "a route. That is usual, and needs no change."
         )
     remarks += things.remarks
-    if moved := sum(len(sheet.cells_under(item)) > 1 for item in things.pins):
+    moved = sum(len(sheet.cells_under(item)) > 1 for item in things.pins)
+    if moved:
         remarks.append(f"Moved {plural(moved, 'pin')} by half a cell, from between two tiles onto one.")
     return Objects(structures, droids, features, remarks)
 
 
 def tile_of(sheet: Sheet, item: Item) -> Cell:
     """A pin between tiles moves clockwise round the map's middle, so that its images move alike."""
-    across, down = item.x - (sheet.width - 1) / 2, item.y - (sheet.height - 1) / 2
+    across = item.x - (sheet.width - 1) / 2
+    down = item.y - (sheet.height - 1) / 2
 
     def clockwise_then_inward(cell: Cell) -> tuple[float, float]:
         dx, dy = cell[0] - item.x, cell[1] - item.y

@@ -17,7 +17,8 @@ from maptools.sheet.records import Prop
 MAX_FEATURES = 4000
 BASE_CLEARING_TILES = 7
 # The free tiles round a feature, or a thicket of four. In a wood, single ones fill the spaces left more closely.
-GAP_TILES, WOOD_GAP_TILES = 2, 1
+GAP_TILES = 2
+WOOD_GAP_TILES = 1
 SUMMIT_TREE_SHARE = 0.08
 MAX_SLOPE_LEVELS = 0.9  # on a steeper cliff a feature would hang in the air
 
@@ -30,7 +31,8 @@ class Feature(NamedTuple):
 
 def place_features(ground: FreeGround, tileset: Tileset, variation: Variation) -> tuple[list[Feature], int]:
     """The features, and the number of props outside the woods that are shown by neither a feature nor a decal."""
-    sheet, scenery = ground.sheet, _Scenery(ground, variation)
+    sheet = ground.sheet
+    scenery = _Scenery(ground, variation)
     forest = sheet.mask("forest")
     allowed = sheet.drivable & ~ground.lanes & ~ground.reserved
     allowed &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_TILES + 0.5, square=True)
@@ -41,7 +43,8 @@ def place_features(ground: FreeGround, tileset: Tileset, variation: Variation) -
 
     missing = 0
     for prop in sorted(sheet.props, key=lambda prop: family_of(prop) is not Family.STRUCTURE):
-        x, y = math.floor(prop.x + 0.5), math.floor(prop.y + 0.5)
+        x = math.floor(prop.x + 0.5)
+        y = math.floor(prop.y + 0.5)
         on_map = sheet.contains(x, y)
         if on_map and forest[y, x] and family_of(prop) is not Family.STRUCTURE:
             continue
@@ -50,7 +53,8 @@ def place_features(ground: FreeGround, tileset: Tileset, variation: Variation) -
         missing += not (on_map and (scenery.taken[y, x] or prop.type in tileset.decals))
 
     clear_of_walls = ~dilate(dilate(~sheet.drivable, corners=True), corners=True)
-    open_wood, closed_wood = forest & allowed & clear_of_walls, forest & closed
+    open_wood = forest & allowed & clear_of_walls
+    closed_wood = forest & closed
     sizes = [(tileset.groves, 2), (tileset.trees, 1)] if tileset.groves else [(tileset.trees, 1)]
     names, side = sizes[0]
     for x, y in scenery.shuffled(open_wood):
@@ -77,7 +81,8 @@ class _Scenery:
     """The features so far. Each is added with all its mirror images, or not at all."""
 
     def __init__(self, ground: FreeGround, variation: Variation) -> None:
-        self.ground, self.shape = ground, ground.sheet.shape
+        self.ground = ground
+        self.shape = ground.sheet.shape
         self.features: list[Feature] = []
         self.taken = np.zeros(self.shape, bool)
         self._order, self._choice, self._turn = np.moveaxis(variation.uniform("scenery", (*self.shape, 3)), -1, 0)

@@ -17,7 +17,10 @@ from maptools.sheet.tiles import Tile
 
 TILE_TYPES = 96
 # In the game's units, of which a tile is 128 long.
-MAX_HEIGHT, MAX_OPEN_HEIGHT, UNITS_PER_LEVEL, BORDER_RISE = 510, 380, 80, 60
+MAX_HEIGHT = 510
+MAX_OPEN_HEIGHT = 380
+UNITS_PER_LEVEL = 80
+BORDER_RISE = 60
 PEAK_FROM_UNITS = 280
 
 
@@ -64,5 +67,6 @@ def _cell_heights(sheet: Sheet) -> Ints:
     top_open = float(levels[sheet.drivable].max())
     units = levels * min(UNITS_PER_LEVEL, MAX_OPEN_HEIGHT / (top_open or 1))
     knee = max(float(units[sheet.drivable].max()), PEAK_FROM_UNITS)
-    excess, room = np.maximum(units - knee, 0), MAX_HEIGHT - knee
+    excess = np.maximum(units - knee, 0)
+    room = MAX_HEIGHT - knee
     return np.asarray(np.rint(units - excess + room * excess / (excess + room)), np.int64)

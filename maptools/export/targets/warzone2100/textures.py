@@ -14,7 +14,8 @@ from maptools.sheet.tiles import Tile
 
 QUARTER_TURN = 0x1000
 MIN_FACE_FALL_UNITS = 24
-MAX_LANED_ROAD_CELLS, MIN_LANE_CELLS = 6, 3
+MAX_LANED_ROAD_CELLS = 6
+MIN_LANE_CELLS = 3
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
 PATCHES = ((7, 1.15), (4, 1.5))
 LITTER_SHARE = 0.07  # of wild ground
@@ -22,7 +23,8 @@ LITTER_SHARE = 0.07  # of wild ground
 
 def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, variation: Variation) -> Ints:
     """[y, x], for a sheet that has its border. `corner_heights` has one more row and column."""
-    road, cliff = sheet.tiles == Tile.ROAD, sheet.tiles == Tile.CLIFF
+    road = sheet.tiles == Tile.ROAD
+    cliff = sheet.tiles == Tile.CLIFF
     grounds = _cell_grounds(sheet, tileset, variation)
     corners = _corner_grounds(grounds, sheet.water)
     luck = variation.uniform("textures", sheet.shape)
@@ -71,7 +73,8 @@ def _cell_grounds(sheet: Sheet, tileset: Tileset, variation: Variation) -> Codes
 
 def _corner_grounds(grounds: Codes, water: Mask) -> Codes:
     """The commonest ground of the four cells at each corner. The later ground wins a tie, and land wins over water."""
-    around, dry = cells_at_corners(grounds), cells_at_corners(~water)
+    around = cells_at_corners(grounds)
+    dry = cells_at_corners(~water)
     votes = (around[:, None] == around).sum(axis=0) * dry
     return np.asarray((votes * 256 + around).max(axis=0) % 256, np.uint8)
 
@@ -92,13 +95,16 @@ def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, variation: Variatio
 
     No two touch, so the ground round each outvotes its own in the game.
     """
-    choices, decals = variation.uniform("decals", sheet.shape), np.zeros_like(tiles)
+    choices = variation.uniform("decals", sheet.shape)
+    decals = np.zeros_like(tiles)
     littered = (choices < LITTER_SHARE) & sheet.mask(natural=True) & ~sheet.painted("dirt", "ramp")
     picks = (choices[littered] / LITTER_SHARE * len(tileset.litter)).astype(np.int64)
     decals[littered] = np.take(tileset.litter, picks, mode="clip")
     for prop in sheet.props:
-        x, y = math.floor(prop.x + 0.5), math.floor(prop.y + 0.5)
-        if (listed := tileset.decals.get(prop.type)) and 0 <= x < sheet.width and 0 <= y < sheet.height:
+        x = math.floor(prop.x + 0.5)
+        y = math.floor(prop.y + 0.5)
+        listed = tileset.decals.get(prop.type)
+        if listed and 0 <= x < sheet.width and 0 <= y < sheet.height:
             decals[y, x] = listed[int(choices[y, x] * len(listed))]
     decals = variation.symmetry.mirror(decals)
     rank = np.where(decals > 0, choices, 0)
@@ -112,8 +118,10 @@ def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
         sheet.game.table(tileset.cliffs, tileset.cliffs[OTHERS], np.int64)[sheet.terrain], -1, 0
     )
     north_west, north_east, south_west, south_east = four_corners(corner_heights)
-    east, south = north_west + south_west - north_east - south_east, north_west + north_east - south_west - south_east
-    steep, gentle = np.maximum(abs(east), abs(south)), np.minimum(abs(east), abs(south))
+    east = north_west + south_west - north_east - south_east
+    south = north_west + north_east - south_west - south_east
+    steep = np.maximum(abs(east), abs(south))
+    gentle = np.minimum(abs(east), abs(south))
     # A bend curves round its highest corner.
     bend_turns = np.select([(east < 0) & (south > 0), (east < 0) & (south < 0), south < 0], [0, 1, 2], 3)
     level = ~dilate_octagon(sheet.tiles != Tile.CLIFF, 2) & (steep < 2 * MIN_FACE_FALL_UNITS)
@@ -127,9 +135,11 @@ def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
 
 def _roads(sheet: Sheet, tileset: Tileset) -> Ints:
     """Paving, with one or two lanes of asphalt down the middle of each straight stretch."""
-    road, tiles = sheet.tiles == Tile.ROAD, np.full(sheet.shape, tileset.paving)
+    road = sheet.tiles == Tile.ROAD
+    tiles = np.full(sheet.shape, tileset.paving)
     asphalt = road & ~sheet.mask("cobble")
-    (along, along_ends), (down, down_ends) = _lanes(asphalt), _lanes(asphalt.T)
+    along, along_ends = _lanes(asphalt)
+    down, down_ends = _lanes(asphalt.T)
     for lanes, ends, turns in ((along & ~down.T, along_ends, 0), (down.T & ~along, down_ends.T, 1)):
         pieces = np.where(ends, tileset.lane_end, tileset.lane) | (turns + 2 * (ends < 0)) * QUARTER_TURN
         tiles[lanes] = pieces[lanes]

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from maptools.sheet.records import Biome
 
 WATER_TILE = 17
-WATER, PAVING = "W", "P"
+WATER = "W"
+PAVING = "P"
 OTHERS = ""
 
 

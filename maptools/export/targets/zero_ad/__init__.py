@@ -24,7 +24,8 @@ from maptools.wording import one_line
 OLDEST_RELEASE = "0.0.26"
 CIVILIANS_SCRIPT = "scripts/maptools_civilians.js"
 # The menu shows the top-left part of a larger texture.
-PREVIEW_PX, PREVIEW_TEXTURE_PX = (400, 300), (512, 512)
+PREVIEW_PX = 400, 300
+PREVIEW_TEXTURE_PX = 512, 512
 FIRST_ENTITY_ID = 100
 DESCRIPTION = "A skirmish map made with maptools."
 # The game's menus read these as markup.
@@ -33,8 +34,12 @@ _MARKUP = str.maketrans("[]\\", "()/")
 
 def make(request: Request) -> Bundle:
     sheet = for_engine(request.sheet, ENGINE)
-    starts, frame, look, variation = checked_starts(sheet), Frame.around(sheet), LOOKS[sheet.biome], Variation(sheet)
-    stem, label = file_stem(sheet), one_line(sheet.name.translate(_MARKUP)) or file_stem(sheet)
+    starts = checked_starts(sheet)
+    frame = Frame.around(sheet)
+    look = LOOKS[sheet.biome]
+    variation = Variation(sheet)
+    stem = file_stem(sheet)
+    label = one_line(sheet.name.translate(_MARKUP)) or file_stem(sheet)
     terrain = terrain_file(sheet, frame, look, variation)
     entities, remarks = place_entities(sheet, starts, look, variation)
     settings = {
@@ -84,7 +89,8 @@ def _description(sheet: Sheet) -> str:
 def _identity_to_keep(earlier: str | None, stem: str) -> dict[str, str]:
     """The name and the label of a mod that another map began. The game enables a mod by its name."""
     with suppress(ValueError, RecursionError):
-        if isinstance(mod := json.loads(earlier or ""), dict) and mod.get("name") != stem:
+        mod = json.loads(earlier or "")
+        if isinstance(mod, dict) and mod.get("name") != stem:
             return {key: mod[key] for key in ("name", "label") if isinstance(mod.get(key), str)}
     return {}
 

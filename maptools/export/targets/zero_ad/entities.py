@@ -18,7 +18,8 @@ from maptools.sheet.records import Item, Start
 from maptools.wording import plural
 
 ENGINE = "0ad"
-PASS_REACH_CELLS, MIN_PARTED_CELLS = 6, 4
+PASS_REACH_CELLS = 6
+MIN_PARTED_CELLS = 4
 STARTING_UNITS = (
     *["skirmish/units/default_support_female_citizen"] * 4,  # civilians.js names this too
     *["skirmish/units/default_infantry_melee_b", "skirmish/units/default_infantry_ranged_b"] * 2,
@@ -87,7 +88,8 @@ def _bases(ground: FreeGround, starts: list[Start], look: Look) -> tuple[list[En
         "berries": ("gaia/fruit/berry_01", 5, ground.place_solids(2, 4)),
         "chickens": ("gaia/fauna_chicken", 5, ground.place_solids(2, -4)),
     }
-    entities, lacking = [], dict[str, None]()
+    entities = []
+    lacking = dict[str, None]()
     for player, start in enumerate(starts, 1):
         # Square to the grid, the centre stays within the ground that the rules keep clear round a start.
         yaw = ground.facings[start]

@@ -12,7 +12,8 @@ from maptools.grid.arrays import Cell, Floats, Mask, cells_of, dilate, mask_of, 
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop
 
-MAX_TREES, MAX_ACTORS_OF_A_KIND = 6000, 2500
+MAX_TREES = 6000
+MAX_ACTORS_OF_A_KIND = 2500
 # A tree strays this far from the centre of its cell, which leaves a walker room between any two.
 TREE_STRAY_CELLS = 0.15
 BASE_CLEARING_CELLS = 4
@@ -31,7 +32,8 @@ def plant_trees(ground: FreeGround, look: Look, variation: Variation) -> tuple[l
 
     own = [(round(prop.x), round(prop.y), prop.type) for prop in sheet.props if prop.type in TREES]
     templates = {(x, y): TREES[kind] for x, y, kind in own if sheet.contains(x, y)}
-    has_prop, forest = mask_of(templates, sheet.shape), sheet.mask("forest")
+    has_prop = mask_of(templates, sheet.shape)
+    forest = sheet.mask("forest")
     blocked = (
         ~sheet.drivable & ~sheet.water & (forest | (has_prop & (steepest_slope(sheet.levels) < MAX_TREE_SLOPE_LEVELS)))
     )
@@ -88,7 +90,8 @@ def _scatter(
     chosen: Mapping[Cell, str] | None = None,
 ) -> list[Prop]:
     """One of `names`, or the `chosen` one, near the centre of each cell, with its mirror images; `limit` at most."""
-    symmetry, shape = variation.symmetry, cells.shape
+    symmetry = variation.symmetry
+    shape = cells.shape
     across, down, turn, pick, order = np.moveaxis(variation.uniform(purpose, (*shape, 5)).astype(float), -1, 0)
     cells = cells & symmetry.painted_part(shape)
     listed = cells_of(cells)[np.argsort((order - priority)[cells], kind="stable")]

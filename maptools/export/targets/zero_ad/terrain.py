@@ -18,17 +18,26 @@ from maptools.grid.corners import cells_to_tiles, corner_heights, corners_of, fo
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
-TILE_M, TILES_PER_CELL, PATCH_TILES, STEPS_PER_METRE = 4, 2, 16, 92
+TILE_M = 4
+TILES_PER_CELL = 2
+PATCH_TILES = 16
+STEPS_PER_METRE = 92
 CELL_M = TILE_M * TILES_PER_CELL
 BORDER_CELLS = 2  # the outer 3 tiles are impassable
 WATER_M = 30
 # The game stops a unit at a rise of over 4 m within a tile, and at over 2 m of water.
-MAX_OPEN_RISE_M, MIN_WALL_M = 3.9, 4.2
+MAX_OPEN_RISE_M = 3.9
+MIN_WALL_M = 4.2
 # A bank is the sum of these: a wall to walkers, and under the 5 m that a dock can be built on.
-FREEBOARD_M, MIN_DEPTH_M = 1.5, 2.8
-METRES_PER_LEVEL, MAX_HEIGHT_M, MAX_DEPTH_M, BORDER_RISE_M = 6, 600, 25, 8
+FREEBOARD_M = 1.5
+MIN_DEPTH_M = 2.8
+METRES_PER_LEVEL = 6
+MAX_HEIGHT_M = 600
+MAX_DEPTH_M = 25
+BORDER_RISE_M = 8
 # Water deepens gently past this depth of the sheet's, which is its depth beside land.
-SHORE_DEPTH_M, DEPTH_SHARE = 3, 0.4
+SHORE_DEPTH_M = 3
+DEPTH_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,8 @@ def terrain_file(sheet: Sheet, frame: Frame, look: Look, variation: Variation) -
     inside = np.pad(np.ones(sheet.shape, bool), margins)
     void = ~dilate(dilate(inside, corners=True), corners=True)
     classes[void | (~inside & (classes != Tile.WATER))] = Tile.CLIFF
-    water, cliff = classes == Tile.WATER, classes == Tile.CLIFF
+    water = classes == Tile.WATER
+    cliff = classes == Tile.CLIFF
     # A lake of lava lies flat, within a rim that blocks.
     game = sheet.game
     lava = game.mask(terrain, "lava") & inside & ~dilate(~cliff, corners=True)
@@ -91,7 +101,8 @@ def _fit_corners(heights: Ints, water: Mask, cliff: Mask) -> Ints:
     corners = corner_heights(heights, [open_cells, water, cliff], TILES_PER_CELL)
     dry = corners_of(~water, TILES_PER_CELL)
     corners[dry] = np.maximum(corners[dry], _steps(FREEBOARD_M))
-    open_tiles, unbounded = cells_to_tiles(open_cells, TILES_PER_CELL), np.iinfo(np.int32).max
+    open_tiles = cells_to_tiles(open_cells, TILES_PER_CELL)
+    unbounded = np.iinfo(np.int32).max
     while True:
         ceilings = np.where(open_tiles, four_corners(corners).min(axis=0) + _steps(MAX_OPEN_RISE_M), unbounded)
         ceiling = four_corners(np.pad(ceilings, 1, constant_values=unbounded)).min(axis=0)
@@ -102,13 +113,16 @@ def _fit_corners(heights: Ints, water: Mask, cliff: Mask) -> Ints:
 
 def _roughen(corners: Ints, walls: Mask) -> None:
     """Move the middle of each wall cell, as little as will do, until all its four tiles are too steep."""
-    middles, side, wall = corners[1::2, 1::2], len(walls), _steps(MIN_WALL_M)
+    middles = corners[1::2, 1::2]
+    side = len(walls)
+    wall = _steps(MIN_WALL_M)
 
     def at(row: int, column: int) -> Ints:
         return corners[row::2, column::2][:side, :side]
 
     others = np.array([[at(row, column), at(row, 1), at(1, column)] for row in (0, 2) for column in (0, 2)])
-    low, high = others.min(axis=1), others.max(axis=1)
+    low = others.min(axis=1)
+    high = others.max(axis=1)
     choices = np.concatenate([middles[None], low + wall, high - wall])
     blocks = np.array([(np.maximum(high, choice) - np.minimum(low, choice) >= wall).all(axis=0) for choice in choices])
     # A crag is preferred to a pit, which would also flood if it were below the water.
@@ -122,7 +136,9 @@ def _encode(corners: Ints, textures: Ints, names: list[str]) -> bytes:
     used, numbers = np.unique(textures[::-1], return_inverse=True)
     patches = len(textures) // PATCH_TILES
     tiles = np.empty(textures.shape, [("texture", "<u2"), ("second", "<u2"), ("priority", "<u4")])
-    tiles["texture"], tiles["second"], tiles["priority"] = numbers, 0xFFFF, numbers
+    tiles["texture"] = numbers
+    tiles["second"] = 0xFFFF
+    tiles["priority"] = numbers
     body = [
         struct.pack("<I", patches),
         corners[::-1].astype("<u2").tobytes(),

@@ -37,10 +37,8 @@ def choose_textures(
 
     by_terrain = {name: variants(textures) for name, textures in look.textures.items()}
     textures: Ints = game.table(by_terrain, by_terrain["grass"], np.int64)[terrain, variant]
-    bare, ragged = (
-        game.mask(terrain, natural=True) & ~game.mask(terrain, "dirt", "rock", "sand") & ~water,
-        variation.clouds("edges", 6, terrain.shape),
-    )
+    bare = game.mask(terrain, natural=True) & ~game.mask(terrain, "dirt", "rock", "sand") & ~water
+    ragged = variation.clouds("edges", 6, terrain.shape)
     edges = ((game.mask(terrain, "road", "dirt"), look.verge), (water, look.bank), (stony, look.scree))
     for source, texture in edges:
         near = dilate(source, corners=True)
