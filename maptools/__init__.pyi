@@ -1,5 +1,5 @@
 from .errors import InputError as InputError
-from .grid.symmetry import Symmetry as Symmetry
+from .grid.mirror import Symmetry as Symmetry
 from .movement.analysis import Analysis as Analysis
 from .movement.analysis import analyse as analyse
 from .movement.routes import Route as Route

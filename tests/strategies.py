@@ -3,9 +3,9 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from maptools import Symmetry
+from maptools.grid.mirror import EXACT_MIRRORS
 
-symmetries = st.sampled_from(Symmetry)
+symmetries = st.sampled_from(EXACT_MIRRORS)
 randoms = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
 

@@ -10,8 +10,7 @@ from typer.core import TyperCommand
 
 from maptools.cli.printing import print_json
 from maptools.errors import InputError
-from maptools.grid.radial import MIRRORS
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.options.kinds import MIRROR
 
 
@@ -21,7 +20,7 @@ class Command(TyperCommand):
         if not any(option.metavar == MIRROR.metavar for option in self.params):
             return super().parse_args(ctx, args)
         words = [
-            f"--mirror={Symmetry.ROT180}" if word == "--mirror" and not _meant_as_mode(following) else word
+            f"--mirror={Mirror.ROT180}" if word == "--mirror" and not _meant_as_mode(following) else word
             for word, following in zip(args, [*args[1:], ""], strict=False)
         ]
         return super().parse_args(ctx, words)

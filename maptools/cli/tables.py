@@ -10,14 +10,12 @@ from rich.table import Table
 from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
 from maptools.grid.arrays import Shape
-from maptools.grid.radial import Radial
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures
 from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
 from maptools.rules.findings import Report
 from maptools.rules.pins import resource_name
-from maptools.sheet.asymmetry import actual_mirror
 from maptools.sheet.model import Sheet
 from maptools.wording import plural
 
@@ -42,8 +40,8 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
     )
     nearness = sorted(figures.symmetry_nearness.items(), key=lambda mode: -mode[1])
     likeness = "none; nearness to each: " + ", ".join(f"{mode} {share:.0%}" for mode, share in nearness)
-    mirror = actual_mirror(sheet, Symmetry(figures.symmetry))
-    if isinstance(mirror, Radial):
+    mirror = sheet.mirror_of_all
+    if mirror.is_radial:
         console.print(f"Symmetry: {mirror}, to the nearest cell.")
     else:
         console.print(f"Symmetry: {likeness if figures.symmetry == 'none' else f'{figures.symmetry}, exact'}.")
@@ -81,7 +79,7 @@ def _several_types(figures: Analysis) -> list[str]:
     return types if len(types) > 1 else []
 
 
-def _first_images(things: Iterable[Placed], symmetry: Symmetry, shape: Shape) -> list[Placed]:
+def _first_images(things: Iterable[Placed], symmetry: Mirror, shape: Shape) -> list[Placed]:
     first: dict[object, Placed] = {}
     for thing in things:
         first.setdefault((getattr(thing, "type", ""), min(symmetry.orbit(thing.x, thing.y, shape))), thing)
@@ -89,7 +87,7 @@ def _first_images(things: Iterable[Placed], symmetry: Symmetry, shape: Shape) ->
 
 
 def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row]]:
-    symmetry = Symmetry(figures.symmetry)
+    symmetry = Mirror(figures.symmetry)
     pins = _first_images(figures.pins, symmetry, sheet.shape)
     origin = "dock" if figures.measured_from == "docks" else "start"
 

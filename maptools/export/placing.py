@@ -10,7 +10,8 @@ import numpy as np
 from maptools.errors import InputError
 from maptools.export.things import EngineUnit
 from maptools.grid.arrays import Floats, Mask, Shape, Window, cells_of, dilate, widen, window
-from maptools.grid.symmetry import Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 from maptools.grid.travel import TravelGraph, direct_distance
 from maptools.movement.network import Network, Pin
 from maptools.movement.solids import solid_cells
@@ -78,7 +79,7 @@ class FreeGround:
     could wall in.
     """
 
-    def __init__(self, sheet: Sheet, symmetry: Symmetry, units: Sequence[EngineUnit]) -> None:
+    def __init__(self, sheet: Sheet, symmetry: Mirror, units: Sequence[EngineUnit]) -> None:
         self.sheet = sheet
         self.symmetry = symmetry
         self._network = Network(sheet.cleared())

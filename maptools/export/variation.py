@@ -3,7 +3,6 @@
 from maptools.grid.arrays import Shape
 from maptools.grid.fields import CoarseGrid, Field
 from maptools.grid.noise import Noise
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 
 
@@ -11,7 +10,7 @@ class Variation:
     """Seeded by the map's id, and exactly as symmetric as its ground and painted objects, on any grid centred on it."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.symmetry = actual_symmetry(sheet.without_placed_objects())
+        self.symmetry = sheet.mirror.exact
         self._noise = Noise(sheet.id, self.symmetry)
 
     def uniform(self, purpose: str, shape: Shape) -> Field:

@@ -8,8 +8,8 @@ import numpy as np
 
 from maptools.grid.arrays import Shape
 from maptools.grid.fields import CoarseGrid, Field, blur, magnify
-from maptools.grid.radial import Mirror, Radial
-from maptools.grid.symmetry import IDENTITY
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import IDENTITY
 from maptools.grid.turning import cross_fade_turned
 
 KNOTS_A_WAVE = 4
@@ -21,8 +21,8 @@ _WAVE_DEVIATION = 0.068
 class Noise:
     """Each `purpose` draws its own numbers, from a standard hash that no library release can change.
 
-    >>> from maptools.grid.symmetry import Symmetry
-    >>> waves = Noise("seed", Symmetry.X).waves("hills", 8, CoarseGrid((16, 16), 1))
+    >>> from maptools.grid.mirror import Mirror
+    >>> waves = Noise("seed", Mirror.X).waves("hills", 8, CoarseGrid((16, 16), 1))
     >>> np.allclose(waves, waves[:, ::-1], atol=1e-4)
     True
     """
@@ -44,12 +44,12 @@ class Noise:
         spacing = max(wavelength_cells / KNOTS_A_WAVE, 1)
         shape = tuple(2 * math.ceil(side / spacing / 2) + 8 for side in grid.fine_shape)
         # A wedge must reach as far as the corners.
-        margin = math.ceil(shape[0] / math.sqrt(2)) - shape[0] // 2 if isinstance(self.mirror, Radial) else 0
-        images = (IDENTITY,) if isinstance(self.mirror, Radial) else self.mirror.transforms
+        margin = math.ceil(shape[0] / math.sqrt(2)) - shape[0] // 2 if self.mirror.is_radial else 0
+        images = (IDENTITY,) if self.mirror.is_radial else self.mirror.transforms
         drawn = self.uniform(purpose, tuple(side + 2 * margin for side in shape)) - 0.5
         knots = blur(sum((image.grid(drawn) for image in images[1:]), drawn), 0.7)
         knots -= 0.6 * blur(knots, 1.5)  # without the longer waves, every part of the map gets its share
-        if isinstance(self.mirror, Radial):
+        if self.mirror.is_radial:
             turned = cross_fade_turned(knots, self.mirror, KNOTS_A_WAVE / 2, margin=margin, keep_variance=True)
             knots = np.pad(turned.astype(np.float32), margin)
         return magnify(knots / (_WAVE_DEVIATION * math.sqrt(len(images))), spacing / grid.step, grid.shape)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from maptools.grid.arrays import CORNERS, Codes, Floats, Ints, Mask, dilate, is_edge, neighbours, nonzero
 from maptools.grid.downsample import LostLine, downsample
-from maptools.grid.radial import ONE, Radial, half_cell_offsets
+from maptools.grid.mirror import Mirror
+from maptools.grid.wedges import ONE, half_cell_offsets
 
 PIXELS_A_CELL = 5  # odd, so that a pixel lies at each cell's centre
 _CELLS_AT_ONCE = 1 << 12
@@ -18,7 +19,7 @@ _STITCH_REACH_STEPS = 6
 _THIN_STEPS = 30
 
 
-def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, tuple[LostLine, ...]]:
+def turn_labels(labels: Codes, radial: Mirror, passable: Mask) -> tuple[Codes, tuple[LostLine, ...]]:
     """The wedge of a square grid in every copy, so that what it joins or parts for a mover, each copy does.
 
     `passable[mover, label]` says who can enter what, the most important mover first. The turned wedges are drawn at
@@ -27,18 +28,18 @@ def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, t
 
     >>> wedge = np.zeros((9, 9), np.uint8)
     >>> wedge[4, 2] = 1  # two cells left of the middle
-    >>> turned, lost = turn_labels(wedge, Radial.of(4), passable=np.array([[True, False]]))
+    >>> turned, lost = turn_labels(wedge, Mirror.radial(4), passable=np.array([[True, False]]))
     >>> np.argwhere(turned).tolist()
     [[2, 4], [4, 2], [4, 6], [6, 4]]
     """
-    extended = labels.take(radial.nearest_painted(labels.shape))
+    extended = labels.take(radial.wedges.nearest_painted(labels.shape))
     if radial.copies == radial.exact.copies:
         return radial.make_exact(extended), ()
     result = downsample(_supersample(extended, radial, passable), labels.shape, passable, all_wide=True)
     cells = result.cells
     if radial.exact.copies > 1:
         # Repairs break their ties one way, so along the cut between exact copies those of both sides are kept.
-        part = radial.copy_of_cells(labels.shape) // (radial.copies // radial.exact.copies)
+        part = radial.wedges.copy_of_cells(labels.shape) // (radial.copies // radial.exact.copies)
         cells = cells.copy()
         free = is_edge(part) & ~result.repaired
         for transform in radial.exact.transforms[1:]:
@@ -46,15 +47,15 @@ def turn_labels(labels: Codes, radial: Radial, passable: Mask) -> tuple[Codes, t
     return radial.make_exact(cells), result.lost
 
 
-def turn_values(values: Floats, radial: Radial, where: Mask | EllipsisType = ...) -> Floats:
+def turn_values(values: Floats, radial: Mirror, where: Mask | EllipsisType = ...) -> Floats:
     """The wedge of a square grid in every copy, or in the cells of `where` alone, by bilinear interpolation."""
     dx, dy = np.broadcast_arrays(*half_cell_offsets(len(values)))
-    turned = radial.turn(dx[where], dy[where], -radial.copy_of_cells(values.shape)[where])
-    return _bilinear(values.take(radial.nearest_painted(values.shape)), *turned)
+    turned = radial.wedges.turn(dx[where], dy[where], -radial.wedges.copy_of_cells(values.shape)[where])
+    return _bilinear(values.take(radial.wedges.nearest_painted(values.shape)), *turned)
 
 
 def cross_fade_turned(
-    values: NDArray[Any], radial: Radial, band_cells: float, *, margin: int = 0, keep_variance: bool = False
+    values: NDArray[Any], radial: Mirror, band_cells: float, *, margin: int = 0, keep_variance: bool = False
 ) -> Floats:
     """`turn_values` for a field that goes on past the wedge, cross-faded within `band_cells` of each seam.
 
@@ -63,15 +64,15 @@ def cross_fade_turned(
     """
     side = len(values) - 2 * margin
     dx, dy = np.broadcast_arrays(*half_cell_offsets(side))
-    copy = radial.copy_of_cells((side, side))
-    xs, ys = radial.turn(dx, dy, -copy)
+    copy = radial.wedges.copy_of_cells((side, side))
+    xs, ys = radial.wedges.turn(dx, dy, -copy)
     result = _bilinear(values, xs, ys)
-    cos, sin = radial.half_angle
+    cos, sin = radial.wedges.half_angle
     half_width = -xs * (sin / (2 * ONE * ONE))
     inward = half_width - abs(ys) * (cos / (2 * ONE * ONE))
     near = (inward < band_cells) & (half_width > 0)
     share = (1 - inward[near] / np.minimum(band_cells, half_width[near])) / 2
-    other = _bilinear(values, *radial.turn(dx[near], dy[near], np.sign(ys[near]) - copy[near]))
+    other = _bilinear(values, *radial.wedges.turn(dx[near], dy[near], np.sign(ys[near]) - copy[near]))
     result[near] += (other - result[near]) * share
     if keep_variance:
         result[near] /= np.sqrt(share * share + (1 - share) * (1 - share))
@@ -98,11 +99,11 @@ class _Wedge:
     Its cells end in a staircase, and the slivers between that and a seam continue them at right angles to the seam.
     """
 
-    def __init__(self, labels: Codes, radial: Radial, passable: Mask) -> None:
+    def __init__(self, labels: Codes, radial: Mirror, passable: Mask) -> None:
         self.labels = labels
-        self.inside = radial.copy_of_cells(labels.shape) == 0
+        self.inside = radial.wedges.copy_of_cells(labels.shape) == 0
         self.corners = _corner_labels(labels, self.inside, passable)
-        self.cos, self.sin = radial.half_angle
+        self.cos, self.sin = radial.wedges.half_angle
         along = np.arange(len(labels) * _SEAM_STEPS // 2) * (_CELL // _SEAM_STEPS) + _CELL // _SEAM_STEPS // 2
         inward = np.arange(_SEAM_STEPS + 1)[:, None] * (_CELL // _SEAM_STEPS)
         dx = (-along * self.cos - inward * self.sin) // ONE
@@ -164,18 +165,18 @@ def _find_stitches(edges: Codes, passable: Mask) -> Ints:
     return stitches
 
 
-def _supersample(labels: Codes, radial: Radial, passable: Mask) -> Codes:
+def _supersample(labels: Codes, radial: Mirror, passable: Mask) -> Codes:
     """The turned wedges as an image. Only the cells near an edge or a seam are sampled pixel by pixel."""
     side = len(labels)
     scale = PIXELS_A_CELL
     wedge = _Wedge(labels, radial, passable)
-    copies = radial.copy_of_cells(labels.shape)
-    coarse = radial.nearest_turned(labels.shape)
+    copies = radial.wedges.copy_of_cells(labels.shape)
+    coarse = radial.wedges.nearest_turned(labels.shape)
     image = labels.take(coarse).repeat(scale, axis=1).repeat(scale, axis=0)
     blocks = image.reshape(side, scale, side, scale)
     pixel = 2 * np.arange(scale) + 1
     on_seam = is_edge(copies)
-    near_disc = dilate(radial.disc(labels.shape), corners=True)
+    near_disc = dilate(radial.covered(labels.shape), corners=True)
     detailed = dilate(is_edge(labels), corners=True).take(coarse)
     for is_seam, cells in ((False, detailed & ~on_seam), (True, on_seam)):
         all_rows, all_columns = nonzero(cells & near_disc)
@@ -184,8 +185,8 @@ def _supersample(labels: Codes, radial: Radial, passable: Mask) -> Codes:
             columns = all_columns[start : start + _CELLS_AT_ONCE]
             dx = (2 * columns[:, None, None] - side) * scale + pixel  # in half pixels
             dy = (2 * rows[:, None, None] - side) * scale + pixel[:, None]
-            copy = radial.copy_at(dx, dy) if is_seam else copies[rows, columns, None, None]
-            blocks[rows, :, columns] = (wedge.at_seam if is_seam else wedge.at)(*radial.turn(dx, dy, -copy))
+            copy = radial.wedges.copy_at(dx, dy) if is_seam else copies[rows, columns, None, None]
+            blocks[rows, :, columns] = (wedge.at_seam if is_seam else wedge.at)(*radial.wedges.turn(dx, dy, -copy))
     return image
 
 

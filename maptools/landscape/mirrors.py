@@ -5,10 +5,10 @@ import numpy as np
 from maptools.grid.arrays import Mask, dilate
 from maptools.grid.components import Components
 from maptools.grid.fields import Field, smoothstep
-from maptools.grid.radial import Mirror, Radial, half_cell_offsets
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.grid.turning import cross_fade_turned
-from maptools.sheet.asymmetry import actual_mirror, without_images
+from maptools.grid.wedges import half_cell_offsets
+from maptools.sheet.asymmetry import holds_within_slack, without_images
 from maptools.sheet.model import Sheet
 
 SEAM_FADE_CELLS = 3
@@ -17,15 +17,15 @@ CORNER_FADE_CELLS = 6
 
 def kept_mirror(sheet: Sheet, *, despite_pins: bool = False) -> Mirror:
     """The sheet's radial mirror if it still holds, or else the exact symmetry that the sheet has."""
-    radial = actual_mirror(sheet, sheet.symmetry)
-    if isinstance(radial, Radial) and _grids_have(sheet, radial.exact):
+    radial = sheet.declared_mirror
+    if radial.is_radial and holds_within_slack(radial, sheet) and _grids_have(sheet, radial.exact):
         return radial
     return _kept_symmetry(sheet, despite_pins=despite_pins)
 
 
 def mirror_field(field: Field, mirror: Mirror) -> Field:
     """A smooth field with its painted part in every copy. The corners of a radial map keep their own values."""
-    if not isinstance(mirror, Radial):
+    if not mirror.is_radial:
         return mirror.mirror(field)
     dx, dy = half_cell_offsets(len(field))
     own = smoothstep((np.sqrt(dx * dx + dy * dy) - len(field)) / 2, 0, CORNER_FADE_CELLS)
@@ -37,32 +37,32 @@ def large_patches(mask: Mask, min_cells: float, mirror: Mirror) -> Mask:
     """The patches of at least this size. Radial copies differ a little in size, so the wedge's decides for all."""
     patches = Components(mask)
     large = patches.select(patches.sizes >= min_cells)
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         large = patches.select(2 * patches.total(mirror.mirror(large)) > patches.sizes)
     return large
 
 
 def in_any_copy(mask: Mask, mirror: Mirror) -> Mask:
     """The mask and, on a radial map, every cell from which a position could be turned onto it."""
-    return dilate(mirror.spread(mask), corners=True) if isinstance(mirror, Radial) else mask
+    return dilate(mirror.spread(mask), corners=True) if mirror.is_radial else mask
 
 
-def _kept_symmetry(sheet: Sheet, *, despite_pins: bool) -> Symmetry:
+def _kept_symmetry(sheet: Sheet, *, despite_pins: bool) -> Mirror:
     """The declared symmetry if the grids still have it, or else the richest that the grids and the pins have.
 
     With `despite_pins`, one that only the grids have is better than none.
     """
-    if sheet.symmetry is not Symmetry.NONE and _grids_have(sheet, sheet.symmetry):
-        return sheet.symmetry
-    modes = sorted(Symmetry, key=lambda mode: -mode.copies)
+    if sheet.declared_mirror.exact is not Mirror.NONE and _grids_have(sheet, sheet.declared_mirror.exact):
+        return sheet.declared_mirror.exact
+    modes = sorted(EXACT_MIRRORS, key=lambda mode: -mode.copies)
     of_grids = [mode for mode in modes if _grids_have(sheet, mode)]
     of_pins = next(mode for mode in of_grids if _pins_have(sheet, mode))
-    return of_grids[0] if despite_pins and of_pins is Symmetry.NONE else of_pins
+    return of_grids[0] if despite_pins and of_pins is Mirror.NONE else of_pins
 
 
-def _grids_have(sheet: Sheet, symmetry: Symmetry) -> bool:
+def _grids_have(sheet: Sheet, symmetry: Mirror) -> bool:
     return all(map(symmetry.holds, (sheet.tiles, sheet.paint, sheet.terrain))) and symmetry.holds(sheet.heights)
 
 
-def _pins_have(sheet: Sheet, symmetry: Symmetry) -> bool:
+def _pins_have(sheet: Sheet, symmetry: Mirror) -> bool:
     return not (without_images(sheet.starts, symmetry, sheet) or without_images(sheet.objects, symmetry, sheet))

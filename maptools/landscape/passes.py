@@ -8,15 +8,13 @@ import msgspec
 import numpy as np
 
 from maptools.errors import InputError, error_context
+from maptools.grid.mirror import Mirror
 from maptools.grid.noise import Noise
-from maptools.grid.radial import Mirror
-from maptools.grid.symmetry import Symmetry
 from maptools.landscape.dress import scatter_props
 from maptools.landscape.mirrors import kept_mirror
 from maptools.landscape.runs import from_runs, to_runs
 from maptools.landscape.surface import paint_surface
 from maptools.landscape.tiers import raise_relief, stored_heights
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet, as_json
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Biome, Prop, Record
@@ -49,11 +47,11 @@ class Pass(Record, frozen=True, kw_only=True, omit_defaults=True):
 class _GridPass(Pass, frozen=True, kw_only=True):
     grids: ClassVar[tuple[str, ...]]
 
-    symmetry: Symmetry = Symmetry.NONE
+    symmetry: Mirror = Mirror.NONE
     made: str = ""
     before: dict[str, str] = msgspec.field(default_factory=dict)
 
-    def _recorded(self, before: Sheet, after: Sheet, symmetry: Symmetry) -> tuple[Sheet, Self]:
+    def _recorded(self, before: Sheet, after: Sheet, symmetry: Mirror) -> tuple[Sheet, Self]:
         runs = {name: to_runs(before.field(name), symmetry) for name in self.grids}
         return after, msgspec.structs.replace(self, symmetry=symmetry, made=self._digest(after), before=runs)
 
@@ -110,15 +108,19 @@ class Dress(Pass, frozen=True, kw_only=True):
     mirror: Literal["auto", "none"] = "auto"
     seed: str | None = None
     made: str = ""
-    undeclared: Symmetry | None = None
+    undeclared: Mirror | None = None
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
-        mirror = kept_mirror(sheet, despite_pins=True) if self.mirror == "auto" else Symmetry.NONE
+        mirror = kept_mirror(sheet, despite_pins=True) if self.mirror == "auto" else Mirror.NONE
         props = as_json(scatter_props(sheet, _noise(sheet, self.seed, mirror), sheet.biome))
-        undeclared = sheet.symmetry if self.mirror == "none" and sheet.symmetry is not Symmetry.NONE else None
+        undeclared = (
+            sheet.declared_mirror.exact
+            if self.mirror == "none" and sheet.declared_mirror.exact is not Mirror.NONE
+            else None
+        )
         dressed = sheet.with_fields(props=[*sheet.field("props", []), *props])
         record = msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)
-        return dressed.with_meta(symmetry=Symmetry.NONE.value) if undeclared else dressed, record
+        return dressed.with_meta(symmetry=Mirror.NONE.value) if undeclared else dressed, record
 
     def is_intact(self, sheet: Sheet) -> bool:
         return Counter(self.made.split()) <= Counter(map(_fingerprint, sheet.field("props", [])))
@@ -128,7 +130,7 @@ class Dress(Pass, frozen=True, kw_only=True):
         others = [prop for prop in sheet.field("props", []) if _fingerprint(prop) not in own]
         if not self.is_intact(sheet):  # an edited prop goes with its mirror images, or it would be left without them
             made = [prop for prop in sheet.field("props", []) if _fingerprint(prop) in own]
-            images = with_mirror_images(parse_as(made, list[Prop]), declared_mirror(sheet), sheet.shape)
+            images = with_mirror_images(parse_as(made, list[Prop]), sheet.declared_mirror, sheet.shape)
             places = {(image.type, image.x, image.y) for image in images}
             others = [prop for prop in others if (prop.get("type"), prop["x"], prop["y"]) not in places]
         sheet = sheet.with_fields(props=others)

@@ -9,7 +9,6 @@ from maptools.grid.arrays import Ints, Mask, dilate_octagon
 from maptools.grid.components import Components
 from maptools.grid.fields import CoarseGrid, Field, smoothstep
 from maptools.grid.noise import Noise
-from maptools.grid.radial import Radial
 from maptools.landscape.mirrors import large_patches, mirror_field
 from maptools.landscape.reserves import ProtectedGround
 from maptools.landscape.valleys import Routes, lanes
@@ -54,7 +53,7 @@ class RangePlanner:
     def rim(self) -> Field:
         """0 in the middle of the map, and 1 in a broad band along its edges."""
         down, across = (np.square((2 * np.arange(side) + 1) / side - 1) for side in self.grid.shape)
-        is_round = isinstance(self.noise.mirror, Radial)
+        is_round = self.noise.mirror.is_radial
         return smoothstep(down[:, None] + across if is_round else 1 - (1 - down[:, None]) * (1 - across), 0.05, 0.75)
 
     @cached_property
@@ -136,7 +135,7 @@ class RangePlanner:
         """Each block's land or, where no mirror makes the teams equal, the team that gets there first; else 0."""
         sheet = self.sheet
         mirror = self.noise.mirror
-        if len(sheet.teams) < 2 or isinstance(mirror, Radial) or teams_are_images(sheet, mirror):
+        if len(sheet.teams) < 2 or mirror.is_radial or teams_are_images(sheet, mirror):
             return self.grid.maximum(self.ground.lands.labels * self.reach)
         return self.grid.maximum(self.ground.territory(list(sheet.teams.values())) + 1)
 

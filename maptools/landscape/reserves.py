@@ -8,7 +8,7 @@ import numpy as np
 
 from maptools.game.model import Traits
 from maptools.grid.arrays import Mask, dilate_octagon
-from maptools.grid.radial import Mirror
+from maptools.grid.mirror import Mirror
 from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of

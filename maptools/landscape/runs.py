@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from maptools.errors import InputError
 from maptools.grid.arrays import Floats, Shape
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.sheet.records import MAX_NUMBER
 
 
-def to_runs(grid: NDArray[Any], symmetry: Symmetry) -> str:
+def to_runs(grid: NDArray[Any], symmetry: Mirror) -> str:
     values = grid[symmetry.painted_part(grid.shape)] + 0  # adding zero turns -0.0 into 0.0
     firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
     counts = np.diff(firsts, append=len(values))
@@ -22,7 +22,7 @@ def to_runs(grid: NDArray[Any], symmetry: Symmetry) -> str:
     return " ".join(words)
 
 
-def from_runs(text: str, symmetry: Symmetry, shape: Shape) -> Floats:
+def from_runs(text: str, symmetry: Mirror, shape: Shape) -> Floats:
     if not symmetry.fits(shape):
         raise InputError(f"the symmetry {symmetry} needs a square map")
     part = symmetry.painted_part(shape)

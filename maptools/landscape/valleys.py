@@ -6,7 +6,7 @@ from maptools.grid.arrays import Cell, Mask, line_cells, nonzero, side_pairs
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest_from
 from maptools.grid.fields import CoarseGrid, Field
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.grid.travel import Search, TravelGraph, direct_distance, is_clear
 from maptools.movement.network import Network
 
@@ -31,9 +31,9 @@ class Routes:
         """Each cell with its images. Only the first of each list is searched from."""
         mirror = self._mirror
         shape = self._open.shape
-        if not isinstance(mirror, Radial):
+        if not mirror.is_radial:
             return [sorted({transform.point(*cell, shape) for transform in mirror.transforms}) for cell in cells]
-        copies = mirror.copy_of_cells(shape)
+        copies = mirror.wedges.copy_of_cells(shape)
         firsts = [(x, y) for x, y in cells if copies[y, x] == 0] or cells
         return [[first, *(cell for cell in cells if cell != first)] for first in firsts]
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 
-from maptools.grid.radial import Radial
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import add_painted_objects, lift_dots, pins_of
 from maptools.layout.heights import add_mountains_and_water, land_levels, raise_ramps
@@ -52,7 +51,7 @@ def assemble(
     raised = (paint != ground) & game.mask(paint, "hill", "plateau", "ramp")
     if raised.any():
         forms = np.where(raised | (forms == 0), landforms(paint, game), forms)
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         from maptools.layout.radial import TurnedMap
 
         turned = TurnedMap(paint, forms, mirror, cell_m, game)
@@ -62,7 +61,7 @@ def assemble(
         paint = turned.paint
         forms = turned.forms
     steps = steps_of(forms, game.mask(paint, "mountain"))
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         base = turned.base_heights(steps)
         lost = turned.lost_strokes
     else:
@@ -87,7 +86,7 @@ def assemble(
         source=source,
         game=game,
     ).with_steps(steps, forms == Landform.RAMP)
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         sheet = sheet.with_meta(radial=mirror.copies)
     notes = painting_notes(reading, dots, blocked, lost, sheet, options, settings.thresholds, palette)
     return sheet.with_provenance(rules=msgspec.to_builtins(settings), painting=notes.to_json())

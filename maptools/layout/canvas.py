@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from maptools.errors import InputError
 from maptools.grid.arrays import Codes, Floats, Ints, Mask, Scalar, Shape
 from maptools.grid.components import Components
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, require_at_most
 from maptools.options import Options
 from maptools.painting.palette import Palette
@@ -43,7 +43,7 @@ def canvas_cells(canvas_shape: Shape, options: Options) -> Ints:
 def whole_entries(canvas: Codes, options: Options) -> Codes:
     """What `lift_dots` takes: the whole map or, since a dot may lie across a seam, a radial canvas as it is."""
     whole = whole_map(canvas, options)
-    return canvas if isinstance(options.mirror_mode, Radial) else whole
+    return canvas if options.mirror_mode.is_radial else whole
 
 
 def find_unread_dots(canvas: Codes, mirrored: Codes, painted: Mask, palette: Palette) -> Iterator[UnreadDot]:
@@ -74,7 +74,7 @@ def sign_of_whole_canvas(entries: Codes, starts: Sequence[tuple[float, float]], 
     height, width = entries.shape
     across, down = symmetry.growth
     marked = entries != np.bincount(entries.ravel()).argmax()
-    if isinstance(symmetry, Radial) or symmetry.growth == (1, 1) or not marked.any():
+    if symmetry.is_radial or symmetry.growth == (1, 1) or not marked.any():
         return ""
     # A tall canvas is plainly a left half and a very wide one a top half, however little is on them yet.
     shaped_like_a_half = (down == 1 and width < height) or (across == 1 and width >= 2 * height)

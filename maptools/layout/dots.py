@@ -9,8 +9,8 @@ from maptools.errors import InputError
 from maptools.game.model import START, Game
 from maptools.grid.arrays import Cell, Codes, Floats, cells_of
 from maptools.grid.components import Components
-from maptools.grid.radial import Mirror, Radial, middle_cells
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
+from maptools.grid.wedges import middle_cells
 from maptools.layout.underlay import paint_under_dots
 from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
 from maptools.painting.palette import Entry, Kind, Palette
@@ -37,12 +37,12 @@ def lift_dots(entries: Codes, palette: Palette, mirror: Mirror) -> tuple[Codes, 
     `entries` is from `whole_entries`. A radial map's paint is a draft, which is exact only in the wedge and corners.
     """
     dots = _find_dots(entries, palette, mirror)
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         corner = palette.entries[entries[0, 0]]
         entries = mirror.mirror(entries)
         if corner.kind is not Kind.PAINT or "ground" in corner.movers:
             paints = [(entry.kind, entry.name) for entry in palette.entries]
-            entries[~mirror.disc(entries.shape)] = paints.index((Kind.PAINT, "mountain"))
+            entries[~mirror.covered(entries.shape)] = paints.index((Kind.PAINT, "mountain"))
     return mirror.mirror(paint_under_dots(entries, palette)), dots
 
 
@@ -52,8 +52,8 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry = palette.entries[index]
         patches = Components(entries == index, corners=True)
-        if isinstance(mirror, Radial):
-            read = mirror.wedge_and_middle(entries.shape)
+        if mirror.is_radial:
+            read = mirror.dot_area(entries.shape)
             patches = Components(patches.select(patches.total(read) > 0), corners=True)
             total = total + patches.count * mirror.copies
             require_at_most(total, MAX_DOTS, "dots")
@@ -65,14 +65,14 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     return sorted(dots, key=lambda dot: (dot.y, dot.x))
 
 
-def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[Dot]:
+def _wedge_dots(patches: Components, entry: Entry, radial: Mirror) -> Iterator[Dot]:
     """A dot on the middle of the map is its own image, and one that is painted on both seams counts once."""
     shape = patches.mask.shape
     middle = (len(patches.mask) - 1) / 2
     is_central = patches.total(middle_cells(shape[0])) > 0
-    on_seam = patches.touching(radial.copy_of_cells(shape) > 0, corners=True)
+    on_seam = patches.touching(radial.wedges.copy_of_cells(shape) > 0, corners=True)
     seam_images = np.empty((2, 0))
-    for number, dot in enumerate(_patch_dots(patches, entry, Symmetry.NONE), 1):
+    for number, dot in enumerate(_patch_dots(patches, entry, Mirror.NONE), 1):
         if is_central[number]:
             yield structs.replace(dot, x=middle, y=middle)
         elif not on_seam[number]:
@@ -83,7 +83,7 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Radial) -> Iterator[D
             yield dot
 
 
-def _patch_dots(patches: Components, entry: Entry, symmetry: Symmetry) -> Iterator[Dot]:
+def _patch_dots(patches: Components, entry: Entry, symmetry: Mirror) -> Iterator[Dot]:
     shape = patches.mask.shape
     xs, ys = (
         _round_centroids(patches.total(along), patches, side)

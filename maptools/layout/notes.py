@@ -10,7 +10,6 @@ import numpy as np
 
 from maptools.grid.arrays import Mask, cells_of, dilate_octagon
 from maptools.grid.components import Components
-from maptools.grid.radial import Radial
 from maptools.layout.canvas import find_unread_dots, sign_of_whole_canvas, whole_map
 from maptools.layout.dots import Dot
 from maptools.options import Options
@@ -50,7 +49,7 @@ def painting_notes(
     unread = []
     if not painted.all():
         mirrored = whole_map(reading.entries, options)[on_canvas]
-        read = mirror.wedge_and_middle(painted.shape) if isinstance(mirror, Radial) else painted
+        read = mirror.dot_area(painted.shape)
         unread = list(islice(find_unread_dots(reading.entries, mirrored, read, palette), MAX_NOTES_EACH))
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,

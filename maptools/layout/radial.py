@@ -10,7 +10,7 @@ from maptools.game.model import Game
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Mask, cells_under, dilate_octagon, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
-from maptools.grid.radial import Radial
+from maptools.grid.mirror import Mirror
 from maptools.grid.turning import turn_labels, turn_values
 from maptools.layout.heights import add_mountains_and_water, land_levels, raise_ramps
 from maptools.layout.radial_bases import BaseFitter, CellKinds
@@ -33,7 +33,7 @@ class TurnedMap:
     worked out there and turned with the paint, so that no copy can be read differently.
     """
 
-    def __init__(self, paint: Codes, forms: Codes, radial: Radial, cell_m: float, game: Game) -> None:
+    def __init__(self, paint: Codes, forms: Codes, radial: Mirror, cell_m: float, game: Game) -> None:
         self.radial = radial
         self.cell_m = cell_m
         self.game = game
@@ -52,7 +52,7 @@ class TurnedMap:
         self._drivable = game.mask(kinds.paint, drivable=True) & ~kinds.cliff
         self._draft: Codes = np.searchsorted(used, np.arange(used[-1] + 1)).astype(np.uint8).take(keys)
         turned, lost_strokes = turn_labels(self._draft, radial, self._passable())
-        self._labels: Codes = np.where(radial.disc(paint.shape), turned, self._draft[0, 0])
+        self._labels: Codes = np.where(radial.covered(paint.shape), turned, self._draft[0, 0])
         self.lost_strokes = tuple(
             LostStroke(game.names[kinds.paint[lost.label]], lost.is_wall, spread_sample(lost.cells))
             for lost in lost_strokes
@@ -116,7 +116,8 @@ class TurnedMap:
         paint = self._kinds.paint.take(self._labels)
         decks = Components(self.game.mask(paint, "bridge"))
         if decks.count:
-            slanted = decks.total(~self.radial.is_exact(self.radial.copy_of_cells(paint.shape))) > 0
+            is_slanted = np.array([not transform.is_exact for transform in self.radial.transforms])
+            slanted = decks.total(is_slanted[self.radial.wedges.copy_of_cells(paint.shape)]) > 0
             paint[decks.select(slanted)] = self.game.code("road")
         return paint
 

@@ -12,7 +12,7 @@ from msgspec import structs
 
 from maptools.game.model import Game
 from maptools.grid.arrays import SIDES, Codes, Ints, cells_under, window
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.layout.dots import Dot
 from maptools.layout.stamps import Stamp, read_stamp
 from maptools.painting.palette import Kind
@@ -51,12 +51,12 @@ class _Placement:
             self.sources = self.sources[near]
             cells = cells[near]
         self.claims: Ints = self.sources[np.unique(cells, return_index=True)[1]]
-        if isinstance(symmetry, Radial):
+        if symmetry.is_radial:
             self._gather_turned(cells, symmetry, shape)
 
-    def _gather_turned(self, cells: Ints, radial: Radial, shape: tuple[int, ...]) -> None:
+    def _gather_turned(self, cells: Ints, radial: Mirror, shape: tuple[int, ...]) -> None:
         """Paint that reaches past a seam re-enters the wedge turned, so each cell there looks its part up."""
-        copies = radial.copy_of_cells(shape).ravel()[cells]
+        copies = radial.wedges.copy_of_cells(shape).ravel()[cells]
         is_paint = self.parts < len(self.stamp.paint) - len(self.stamp.props)
         beyond = is_paint & (copies > 0)
         if not beyond.any():

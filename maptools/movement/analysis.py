@@ -12,7 +12,7 @@ import numpy as np
 from maptools.game.model import DOCK
 from maptools.grid.arrays import Floats
 from maptools.grid.gaps import Gap
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.movement.expansions import building_room, slope_degrees, spacings
 from maptools.movement.fairness import land_reached_first, resource_shares, resource_values, spread_percent
 from maptools.movement.measurements import RANKS, SAFE_LEAD, Measurements, Team
@@ -155,7 +155,7 @@ def symmetry_nearness(sheet: Sheet) -> dict[str, float]:
     """For each mode that the map's shape allows, how far its blocked cells and their images overlap: 1 is exact."""
     blocked = ~sheet.drivable
     nearness = {}
-    for mode in (mode for mode in Symmetry if mode is not Symmetry.NONE and mode.fits(sheet.shape)):
+    for mode in (mode for mode in EXACT_MIRRORS if mode is not Mirror.NONE and mode.fits(sheet.shape)):
         images = [transform.grid(blocked) for transform in mode.transforms[1:]]
         overlaps = ((blocked & image).sum() / (blocked | image).sum() if blocked.any() else 1 for image in images)
         nearness[mode.value] = round(fmean(overlaps), 3)

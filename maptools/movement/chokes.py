@@ -7,7 +7,8 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Shape
 from maptools.grid.gaps import Gap, Gaps
-from maptools.grid.symmetry import Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 
 MAX_CHOKE_CELLS = 12
 MIN_OBSTACLE_CELLS = 12  # a smaller obstacle makes no choke, and parts no lanes
@@ -58,7 +59,7 @@ def gap_image(gap: Gap, transform: Transform, shape: Shape) -> Gap:
     return Gap(transform.point(*gap.a, shape), transform.point(*gap.b, shape), gap.width)
 
 
-def distinct_gaps(candidates: Iterable[Gap], symmetry: Symmetry, shape: Shape) -> list[Gap]:
+def distinct_gaps(candidates: Iterable[Gap], symmetry: Mirror, shape: Shape) -> list[Gap]:
     """The gaps and their mirror images, narrowest first, without those that only repeat a neighbour."""
     images = (gap_image(gap, transform, shape) for gap in candidates for transform in symmetry.transforms)
     gaps = sorted(dict.fromkeys(images), key=lambda gap: gap.width)

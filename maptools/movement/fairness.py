@@ -9,8 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from maptools.grid.arrays import Floats, Ints
-from maptools.grid.radial import Radial
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.grid.travel import NOBODY
 from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
@@ -98,19 +97,19 @@ class Tolerance(Struct, frozen=True):
         return bool(most.sum() >= least.sum())
 
 
-def teams_are_copies(sheet: Sheet, radial: Radial) -> bool:
+def teams_are_copies(sheet: Sheet, radial: Mirror) -> bool:
     """`teams_are_images` for a radial mirror that holds. Its copies are alike in paint, so their tiles are compared."""
     places = np.array([(start.x, start.y) for start in sheet.starts])
     turned = np.stack(radial.images(places[:, 0], places[:, 1], sheet.shape), axis=-1)
     follows = np.square(turned[:, :, None] - places).sum(axis=-1).argmin(axis=-1)  # [copy, start]
     teams = [frozenset(n for n, start in enumerate(sheet.starts) if start.team == team) for team in sheet.teams]
     images = [[frozenset(row[list(team)].tolist()) for team in teams] for row in follows]
-    land = np.bincount(radial.copy_of_cells(sheet.shape)[sheet.drivable], minlength=radial.copies)
+    land = np.bincount(radial.wedges.copy_of_cells(sheet.shape)[sheet.drivable], minlength=radial.copies)
     is_permuted = set(images[1]) == set(teams) == {image[0] for image in images}
     return is_permuted and spread_percent(land) <= MAX_COPY_SPREAD_PERCENT
 
 
-def teams_are_images(sheet: Sheet, symmetry: Symmetry) -> bool:
+def teams_are_images(sheet: Sheet, symmetry: Mirror) -> bool:
     """Whether the symmetry carries the teams onto each other, which makes them equal in every measure."""
     teams = [frozenset((start.x, start.y) for start in starts) for starts in sheet.teams.values()]
     reached = set()

@@ -8,7 +8,8 @@ from msgspec import Struct
 from maptools.game.model import DOCK
 from maptools.grid.arrays import Cell, Floats, window
 from maptools.grid.gaps import Gap
-from maptools.grid.symmetry import Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 from maptools.grid.travel import TravelGraph
 from maptools.movement.chokes import MAX_CHOKE_CELLS, chokes_on, count_lanes, distinct_gaps, gap_image, middle_wall
 from maptools.movement.expansions import Expansion, entrances, find_expansions
@@ -16,7 +17,6 @@ from maptools.movement.fairness import travel_by_team
 from maptools.movement.network import Network, Pin
 from maptools.movement.ships import docks_as_starts
 from maptools.movement.travel_table import TravelTable
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Start
 
@@ -69,8 +69,8 @@ class Measurements:
         return {team: starts for team, starts in teams.items() if starts}
 
     @cached_property
-    def symmetry(self) -> Symmetry:
-        return actual_symmetry(self.sheet)
+    def symmetry(self) -> Mirror:
+        return self.sheet.mirror_of_all.exact
 
     @cached_property
     def nothing_to_measure(self) -> str | None:

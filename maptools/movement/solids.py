@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from maptools.grid.arrays import Cell, Mask, Window, widen
-from maptools.grid.symmetry import Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 from maptools.movement.network import Pin
 from maptools.sheet.model import Sheet
 
@@ -39,7 +40,7 @@ def _even_side_offset(sheet: Sheet, pin: Pin) -> Cell:
         x, y = transform.point(pin.x, pin.y, sheet.shape)
         return 2 * x >= sheet.width, 2 * y >= sheet.height, x, y
 
-    symmetry = sheet.symmetry if sheet.symmetry.fits(sheet.shape) else Symmetry.NONE
+    symmetry = sheet.declared_mirror.exact if sheet.declared_mirror.exact.fits(sheet.shape) else Mirror.NONE
     from_painted = min(symmetry.transforms, key=distance_from_painted_part).inverse
     return 1 if from_painted.flip_x else -1, 1 if from_painted.flip_y else -1
 

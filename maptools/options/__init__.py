@@ -17,8 +17,7 @@ from typing import Any, Self
 import msgspec
 
 from maptools.errors import InputError, error_context
-from maptools.grid.radial import MIRRORS, Mirror
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.options import kinds, scenario
 from maptools.options.kinds import FILE, FLAG, NAME_OR_FILE, TEXT, OptionType, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
@@ -97,7 +96,7 @@ class Options:
         "rot180 (the left half, turned; the usual one), x (the left half, reflected), "
         "y (the top half), xy, rot90 or octant (the top-left quarter), diag or antidiag (a whole square), "
         "radial3 to radial16 (the wedge at the left of a whole square), or none.",
-        Symmetry.NONE,
+        Mirror.NONE,
         panel=PAINTING,
     )
     full_canvas: bool = option(
@@ -263,7 +262,7 @@ class Options:
         return MIRRORS[self.mirror]
 
     @property
-    def symmetry(self) -> Symmetry:
+    def symmetry(self) -> Mirror:
         """The exact symmetry that `mirror` gives the map."""
         return self.mirror_mode.exact
 

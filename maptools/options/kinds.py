@@ -16,8 +16,7 @@ import msgspec
 from msgspec import Meta
 
 from maptools.errors import InputError, error_context, unknown
-from maptools.grid.radial import MAX_COPIES, MIN_COPIES, MIRRORS, Mirror
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import EXACT_MIRRORS, MAX_COPIES, MIN_COPIES, MIRRORS, Mirror
 from maptools.limits import MAX_STARTS
 from maptools.rules.findings import Severity
 from maptools.rules.settings import Thresholds
@@ -40,7 +39,7 @@ def normalise_text(text: str | None) -> str | None:
 
 
 def parse_mirror(value: Any) -> Mirror:
-    choices = [*(mode.value for mode in Symmetry), "radialN"]
+    choices = [*(mode.value for mode in EXACT_MIRRORS), "radialN"]
     if not isinstance(value, str):
         raise InputError(f"this must be one of {', '.join(choices)}")
     name = value.strip().lower()

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from maptools.grid.symmetry import HALF_TURN, IDENTITY, Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 
@@ -61,7 +62,7 @@ def _find_team_swap(sheet: Sheet) -> Transform:
     if len(sheet.teams) != 2:
         return HALF_TURN
     first, second = sheet.teams.values()
-    possible = (Symmetry.OCTANT if sheet.width == sheet.height else Symmetry.XY).transforms
+    possible = (Mirror.OCTANT if sheet.width == sheet.height else Mirror.XY).transforms
     swaps = [
         transform
         for transform in (HALF_TURN, *possible)

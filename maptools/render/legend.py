@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from maptools.colours import Rgb, rgb
 from maptools.game.model import Game
 from maptools.grid.arrays import Mask
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.render import markers, style
 from maptools.render.ground import (
     Colours,
@@ -23,7 +23,6 @@ from maptools.render.ground import (
 )
 from maptools.render.plan import Overlay
 from maptools.render.scenario import unit_key, zone_key
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import family_of
 
@@ -55,8 +54,8 @@ def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict
         level = sheet.drivable & ~sheet.barricaded
         covers = {"Steps": level, "Ground": level, "Barriers": ~level}
         sections |= {title: [] for title, cells in covers.items() if overlay.wash[..., 3][cells].all()}
-    mirror = declared_mirror(sheet)
-    if mirror is not Symmetry.NONE:
+    mirror = sheet.declared_mirror
+    if mirror is not Mirror.NONE:
         seam = _swatch(style.PAPER)
         for x in (0, 11, 22):
             ImageDraw.Draw(seam).line((x, 9, x + 5, 9), style.WHITE)

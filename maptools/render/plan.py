@@ -16,7 +16,6 @@ from maptools.render.ground import draw_ground, draw_ink, enlarge
 from maptools.render.scenario import draw_units, draw_zones
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Item, Start
@@ -104,7 +103,7 @@ class _Plan:
             self.put(markers.prop_symbol(family, radius), prop.x, prop.y)
 
     def seams(self) -> None:
-        for first, last in declared_mirror(self.sheet).seams:
+        for first, last in self.sheet.declared_mirror.seams:
             ends = np.array([first, last]) * self.image.size
             stops = np.linspace(ends[0], ends[1], int(math.dist(*ends) / DASH_PX) // 2 * 2 + 2).tolist()
             self.pen.line(ends.ravel().tolist(), (*style.SHADOW, 70))

@@ -8,7 +8,6 @@ import numpy as np
 from maptools.grid.arrays import Cell, Ints, Mask, values_at, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
-from maptools.grid.radial import Radial
 from maptools.repaint.bridges import decks_near, obstacle_to, paint_deck
 from maptools.repaint.cheapest_way import cheapest_way
 from maptools.repaint.trial import Edit, Paint, Trial
@@ -90,7 +89,7 @@ def _split(way: list[Cell], open_cells: Mask) -> Iterator[list[Cell]]:
 def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoided: Mask) -> list[Cell]:
     """On a radial map, the same crossing in the painted wedge, where decks and ramps lie along the grid."""
     radial = trial.mirror
-    if not isinstance(radial, Radial):
+    if not radial.is_radial:
         return crossing
     open_cells = trial.context.shared(remedy.open_cells)
     xs, ys = np.transpose(crossing)

@@ -58,7 +58,7 @@ def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False
         if footprint.size > 1:
             taken |= ndimage.maximum_filter(dots & (trial.entries == entry), footprint.shape)
     inside = trial.painted_part if seams else ~dilate(~trial.painted_part, corners=True)
-    return trial.sheet.symmetry.spread(inside) & ~taken
+    return trial.sheet.declared_mirror.exact.spread(inside) & ~taken
 
 
 def _footprint(trial: Trial, index: int) -> Mask:

@@ -11,7 +11,7 @@ from maptools.errors import InputError
 from maptools.grid.arrays import Cell, Codes, Floats, Ints, Mask, dilate, window
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, room_for
-from maptools.grid.radial import Mirror
+from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import whole_map
 from maptools.layout.real_ground.fitting import pad_radius
 from maptools.layout.real_ground.ground import Ground, ground_under

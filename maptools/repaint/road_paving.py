@@ -8,7 +8,6 @@ from maptools.grid.distance import distance_to
 from maptools.repaint.trial import Edit, Trial
 from maptools.rules.findings import Report, Severity
 from maptools.rules.ruler import judge
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 
 ROAD_RULES = ("seam-dead-end", "road-blocked")
@@ -66,4 +65,4 @@ def _find_harm(sheet: Sheet, before: Report, trial: Sheet) -> Mask:
         if grave and finding.rule not in before.omitted and known.isdisjoint((finding.rule, c) for c in finding.cells):
             for x, y in finding.cells:
                 harm[y, x] = True
-    return declared_mirror(sheet).spread(harm)
+    return sheet.declared_mirror.spread(harm)

@@ -10,7 +10,6 @@ from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.grid.travel import TravelGraph, is_clear
 from maptools.movement.network import Network, Pin
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 
 # What a cell costs beside level, open ground, which costs 1.
@@ -37,7 +36,7 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
     first_starts = {land: start for start in reversed(sheet.starts) if (land := ground.land_of(start))}
     roots = mask_of((ground.entry_cells(start)[0] for start in first_starts.values()), sheet.shape)
     oils = sheet.resources
-    mirror = declared_mirror(sheet)
+    mirror = sheet.declared_mirror
     for pins in (sheet.starts, oils):
         goals = np.array([ground.entry_cells(pin)[0] for pin in pins if ground.land_of(pin) in first_starts], int)
         xs, ys = goals.reshape(-1, 2).T

@@ -15,7 +15,6 @@ from maptools.grid.coarse_graph import CoarseGraph
 from maptools.movement.fairness import SHARE_OFFSET_CELLS
 from maptools.options.kinds import Teams
 from maptools.rules.context import RuleContext
-from maptools.sheet.asymmetry import declared_mirror
 
 # A start's room is the buildable share of a square round it, whose side grows with that of the land.
 MIN_ROOM_SIDE_CELLS = 15
@@ -71,7 +70,7 @@ class _Layouts:
         graph = CoarseGraph(home, context.ground.costs)
         self.cells, self.room = _candidates(sheet.buildable & home, sites & home, graph)
         fixed = [cell for cell in map(context.nearest_cell, sheet.starts) if home[cell[::-1]]]
-        orbits = [declared_mirror(sheet).orbit(x, y, sheet.shape) for x, y in self.cells.tolist()]
+        orbits = [sheet.declared_mirror.orbit(x, y, sheet.shape) for x, y in self.cells.tolist()]
         copies = max(map(len, orbits), default=1)
         places = np.array([*orbits, *([cell] * copies for cell in fixed)]).round().astype(int).reshape(-1, copies, 2)
         places = places.clip(0, np.subtract(sheet.shape[::-1], 1))
@@ -101,7 +100,7 @@ class _Layouts:
 
         team_of = [next(team for team in teams if player in team)[0] for player in sorted(chain(*teams))]
         self.allied = np.equal.outer(team_of, team_of)  # [player, player]
-        self.reading_order = declared_mirror(sheet).sources(sheet.shape)[places[:, 0, 1], places[:, 0, 0]]
+        self.reading_order = sheet.declared_mirror.sources(sheet.shape)[places[:, 0, 1], places[:, 0, 0]]
 
         items = [item for item in sheet.resources if home[context.nearest_cell(item)[::-1]]]
         self.values = np.array([sheet.game.object_type(item.type).value for item in items], float)

@@ -8,8 +8,8 @@ from PIL import Image
 from maptools.errors import InputError
 from maptools.game.model import Game
 from maptools.grid.arrays import Cell, Codes, cells_of, window
-from maptools.grid.radial import Mirror, Radial, inscribed_disc
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
+from maptools.grid.wedges import inscribed_disc
 from maptools.movement.fairness import spread_percent
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
@@ -25,8 +25,8 @@ SMALLER_RING_SHARES = (0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33)
 FAIR_LAND_SPREAD_PERCENT = 5
 OIL_INSET_CELLS = 7
 # A bearing that no start may have, since a seam runs along it.
-SEAM_BEARINGS_DEG: dict[Mirror, float] = {Symmetry.Y: 90, Symmetry.DIAG: -45, Symmetry.ANTIDIAG: 45}
-SEAM_BEARINGS_DEG |= {radial: -90 - 180 / radial.copies for radial in Radial}
+SEAM_BEARINGS_DEG: dict[Mirror, float] = {Mirror.Y: 90, Mirror.DIAG: -45, Mirror.ANTIDIAG: 45}
+SEAM_BEARINGS_DEG |= {radial: -90 - 180 / radial.copies for radial in Mirror if radial.is_radial}
 # So many starts on a ring share a square equally. Any other count gets a round map.
 SQUARE_PLAYER_COUNTS = (2, 4, 8)
 
@@ -70,7 +70,7 @@ def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -
         )
     middle = (side - 1) / 2
     radius = share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
-    in_corners = players == 2 and symmetry in (Symmetry.NONE, Symmetry.ROT180)
+    in_corners = players == 2 and symmetry in (Mirror.NONE, Mirror.ROT180)
     first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
 
     def cell(player: int, out: float) -> Cell:
@@ -122,7 +122,7 @@ def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, C
 
 def cut_canvas(entries: Codes, mirror: Mirror, palette: Palette) -> Codes:
     """A whole map's entries, mirrored. A radial one is walled off outside its wedge, to show where to paint."""
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         return np.where(mirror.painted_part(entries.shape), entries, np.uint8(_wall(palette)))
     return mirror.mirror(entries)
 

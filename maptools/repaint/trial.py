@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from maptools.grid.arrays import Cell, Codes, Ints, Mask, window
-from maptools.grid.radial import Mirror
+from maptools.grid.mirror import Mirror
 from maptools.painting.read import Reading
 from maptools.repaint.strokes import StrokedCanvas
 from maptools.rules.context import LazyViolations, RuleContext, Violations
 from maptools.rules.ruler import RULES, settings_for
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.model import Sheet
 
 LOCAL_GROUND_CELLS = 8
@@ -70,7 +69,7 @@ class Trial:
 
     @property
     def mirror(self) -> Mirror:
-        return declared_mirror(self.sheet)
+        return self.sheet.declared_mirror
 
     @cached_property
     def painted_part(self) -> Mask:

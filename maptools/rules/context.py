@@ -12,13 +12,12 @@ from msgspec import Struct
 
 from maptools.grid.arrays import CORNERS, SIDES, Cell, Ints, Mask, reduce_neighbours
 from maptools.grid.components import Components
-from maptools.grid.radial import Mirror, Radial
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.movement.network import Network
 from maptools.movement.solids import solid_cells
 from maptools.rules.findings import MAX_CELLS_A_FINDING
 from maptools.rules.settings import Settings
-from maptools.sheet.asymmetry import Asymmetry, actual_mirror, asymmetries, declared_mirror
+from maptools.sheet.asymmetry import Asymmetry, asymmetries
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, PlacedObject, Start, Unit
 
@@ -73,17 +72,17 @@ class RuleContext:
 
     @cached_property
     def asymmetries(self) -> list[Asymmetry]:
-        return asymmetries(self.sheet, self.sheet.symmetry)
+        return asymmetries(self.sheet, self.sheet.declared_mirror.exact)
 
     @cached_property
-    def symmetry(self) -> Symmetry:
+    def symmetry(self) -> Mirror:
         """The symmetry that really holds, under which a fault and its images are one."""
-        return Symmetry.NONE if self.asymmetries else self.sheet.symmetry
+        return Mirror.NONE if self.asymmetries else self.sheet.declared_mirror.exact
 
     @cached_property
     def mirror(self) -> Mirror:
         """`symmetry`, or the radial mirror that it is part of. Radial copies are alike only to the nearest cell."""
-        return actual_mirror(self.sheet, self.symmetry)
+        return self.sheet.mirror_of_all
 
     @cached_property
     def solid(self) -> Mask:
@@ -102,7 +101,7 @@ class RuleContext:
             return f"cell [{x}, {y}] of the map file"
         if "painting" not in self.sheet.meta.get("maptools", {}):
             return f"cell ({x}, {y})"
-        mirror = declared_mirror(self.sheet)
+        mirror = self.sheet.declared_mirror
         if mirror.fits(self.sheet.shape) and self.sheet.contains(x, y):
             x, y = mirror.source_of(x, y, self.sheet.shape)
         return self.name_pixel(x, y)
@@ -118,7 +117,7 @@ class RuleContext:
 
     def distinct(self, things: Iterable[Thing]) -> list[Thing]:
         """The first of each set of mirror images."""
-        if isinstance(self.mirror, Radial):
+        if self.mirror.is_radial:
             return self._first_copies(things, lambda thing: (thing.type, [(thing.x, thing.y)]))
         seen: dict[object, Thing] = {}
         shape = self.sheet.shape
@@ -132,7 +131,7 @@ class RuleContext:
 
         Every copy of a radial map is checked, since they differ by a cell here and there.
         """
-        checked = things if isinstance(self.mirror, Radial) else self.distinct(things)
+        checked = things if self.mirror.is_radial else self.distinct(things)
         found = {thing: violation for thing in checked if (violation := check(thing))}
         return [found[thing] for thing in self.distinct(found)]
 
@@ -155,8 +154,8 @@ class RuleContext:
     def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
         """The faults that share no cell with an earlier one or its images."""
         radial = self.mirror
-        if isinstance(radial, Radial):
-            copies = radial.copy_of_cells(self.sheet.shape)
+        if radial.is_radial:
+            copies = radial.wedges.copy_of_cells(self.sheet.shape)
             violations = sorted(
                 violations, key=lambda violation: min((copies[y, x] for x, y in violation.cells), default=0)
             )
@@ -174,9 +173,9 @@ class RuleContext:
     def each(self, patches: Components, faulty: Mask, message: Callable[[int, str], str]) -> Violations:
         """A violation for each faulty component, mirror images aside. `message` takes its label and its place."""
         numbers: Ints = np.flatnonzero(faulty[1:]) + 1
-        if len(numbers) and isinstance(self.mirror, Radial):
+        if len(numbers) and self.mirror.is_radial:
             numbers = _first_patches(patches, numbers, self.mirror)
-        elif len(numbers) and self.symmetry is not Symmetry.NONE:
+        elif len(numbers) and self.symmetry is not Mirror.NONE:
             first_source = patches.minimum(self.symmetry.sources(self.sheet.shape))
             numbers = np.unique(patches.labels.ravel()[first_source[numbers]])
 
@@ -195,11 +194,11 @@ class RuleContext:
         return self.each(patches, patches.sizes > 0, lambda _, place: message(place))
 
 
-def _first_patches(patches: Components, numbers: Ints, radial: Radial) -> Ints:
+def _first_patches(patches: Components, numbers: Ints, radial: Mirror) -> Ints:
     """Of these patches, those that are no radial copy of an earlier one. The wedge's come first."""
     shape = patches.mask.shape
     sources = radial.sources(shape)
-    copies = radial.copy_of_cells(shape)
+    copies = radial.wedges.copy_of_cells(shape)
     numbers = numbers[np.argsort(patches.minimum(copies)[numbers], kind="stable")]
     ranks = np.full(patches.count + 1, len(numbers), np.int32)
     ranks[numbers] = np.arange(len(numbers))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from msgspec import structs
 
-from maptools.grid.radial import Radial
 from maptools.grid.travel import direct_distance
 from maptools.movement.expansions import slope_degrees, spacings
 from maptools.movement.fairness import (
@@ -93,7 +92,7 @@ def unfair(context: RuleContext) -> Violations:
     sheet = context.sheet
     if len(sheet.teams) < 2 or len(context.standing) < len(sheet.starts) or teams_are_images(sheet, context.symmetry):
         return []
-    if isinstance(context.mirror, Radial) and teams_are_copies(sheet, context.mirror):
+    if context.mirror.is_radial and teams_are_copies(sheet, context.mirror):
         return []
     found = _TeamComparison(context, context.ground).violations(minor=len(sheet.teams) > 2)
     if found:

@@ -8,7 +8,6 @@ import numpy as np
 from maptools.grid.arrays import Mask, neighbours, nonzero
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
-from maptools.grid.radial import Radial
 from maptools.movement.network import Network
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.remedies import Connect, Remedies, Remedy
@@ -54,7 +53,7 @@ def diagonal_gap(context: RuleContext) -> Violations:
     pinches = np.concatenate(touches, axis=1).T
     if not len(pinches):
         return []
-    if isinstance(context.mirror, Radial):  # a turned copy slants a wall that the painter drew straight
+    if context.mirror.is_radial:  # a turned copy slants a wall that the painter drew straight
         pinches = pinches[context.mirror.painted_part(labels.shape)[pinches[:, 3], pinches[:, 2]]]
     # Two areas are one violation however often they touch, as they do all along a thin slanting wall.
     mirrored = lands.minimum(context.symmetry.sources(labels.shape))

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from maptools.game.model import DOCK
 from maptools.grid.arrays import dilate, window
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
 from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at, reached, relocate
@@ -51,7 +51,7 @@ def starts_too_few(context: RuleContext) -> Iterator[Violation]:
     least = context.thresholds.least_starts
     if found < least:
         mirror = ", in the part of the picture that is mirrored"
-        if context.sheet.symmetry is Symmetry.NONE:
+        if context.sheet.declared_mirror.exact is Mirror.NONE:
             mirror = ", or add --mirror if this is half of the map" if found else ""
         yield Violation(
             f"The map has {plural(found, 'start')} and needs {least}. "

@@ -7,7 +7,6 @@ import numpy as np
 
 from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon
 from maptools.grid.components import Components
-from maptools.grid.radial import Radial
 from maptools.rules.context import RuleContext, Violation, Violations
 
 WAYS = ("road", "rail")
@@ -24,7 +23,7 @@ def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
     painted = context.mirror.painted_part(context.sheet.shape)
     if painted.all():
         return
-    copied = ~painted & context.mirror.disc(sheet.shape) if isinstance(context.mirror, Radial) else ~painted
+    copied = ~painted & context.mirror.covered(sheet.shape) if context.mirror.is_radial else ~painted
     seam = painted & dilate(copied)
     bridges = sheet.painted("bridge")
     for name, mask in (("road or rail", sheet.painted(*WAYS)), ("river", sheet.painted("water"))):

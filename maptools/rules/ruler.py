@@ -12,7 +12,7 @@ from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game, with_engine
 from maptools.game.model import Game
 from maptools.game.resolve import diff_tables, merge
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.rules import (
     bases,
     bridges,
@@ -145,7 +145,7 @@ def _parse_rules(values: dict[str, Any]) -> Settings:
 
 
 def _finding(context: RuleContext, rule: str, severity: Severity, violation: Violation) -> Finding:
-    mirror = Symmetry.NONE if RULES[rule][0] in (*scenario.ERRORS, pins.out_of_bounds) else context.mirror
+    mirror = Mirror.NONE if RULES[rule][0] in (*scenario.ERRORS, pins.out_of_bounds) else context.mirror
     shape = context.sheet.shape
     own = np.clip(np.array(violation.cells, int).reshape(-1, 2), 0, (shape[1] - 1, shape[0] - 1))
     rings: dict[Ring, None] = {}

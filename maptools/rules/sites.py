@@ -12,7 +12,6 @@ from maptools.movement.bases import has_building_site
 from maptools.movement.network import Pin
 from maptools.rules.context import RuleContext, Violation
 from maptools.rules.remedies import AddDots, MoveDot, Remedy, RemoveDot, Repaint
-from maptools.sheet.asymmetry import declared_mirror
 from maptools.sheet.records import Start
 
 NUDGE_CELLS = 3  # a move this short changes nothing that the author meant
@@ -76,7 +75,7 @@ def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, 
         in_reach = sites if anywhere or not context.standing else sites & context.shared(reached)
         return MoveDot(pin.type, cell, in_reach, within_cells)
     spacing = context.thresholds.start_spacing_m / sheet.cell_m
-    mirror = declared_mirror(sheet)
+    mirror = sheet.declared_mirror
     own = mirror.orbit(pin.x, pin.y, sheet.shape)  # a radial map's starts stand within a cell or two of these
     others = [start for start in sheet.starts if min(math.dist((start.x, start.y), image) for image in own) >= 2]
 

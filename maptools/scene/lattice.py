@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from maptools.grid.arrays import Floats, Shape, Window
 from maptools.grid.fields import CoarseGrid, Field
+from maptools.grid.mirror import Mirror
 from maptools.grid.noise import KNOTS_A_WAVE, Noise
-from maptools.grid.symmetry import Symmetry
 
 TILE_SAMPLES = 224  # a side of the squares that are worked on, small enough to stay in the processor's cache
 MAX_NOISE_KNOTS = 450_000
@@ -52,12 +52,12 @@ class Lattice:
                 area = np.s_[top : min(top + TILE_SAMPLES, rows), left : min(left + TILE_SAMPLES, columns)]
                 yield area, Lattice(self.ys[area[0]], self.xs[area[1]], self.step)
 
-    def evaluate(self, function: Callable[[Window, "Lattice"], NDArray[Any]], symmetry: Symmetry) -> NDArray[Any]:
+    def evaluate(self, function: Callable[[Window, "Lattice"], NDArray[Any]], symmetry: Mirror) -> NDArray[Any]:
         """A function of each tile, as one exactly symmetric array [..., y, x]. Only the painted part is computed.
 
         Where two samples that are images of each other were both computed, both take the greater value.
         """
-        symmetry = symmetry if symmetry.fits(self.shape) else Symmetry.NONE
+        symmetry = symmetry if symmetry.fits(self.shape) else Mirror.NONE
         rows, columns = self.shape
         across, down = symmetry.growth
         whole = None

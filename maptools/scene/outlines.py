@@ -7,7 +7,7 @@ from maptools.grid.arrays import Mask, Scalar, neighbours
 from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.distance import nearest
 from maptools.grid.fields import Field, blur
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 
 SMOOTHING_CELLS = 1.2
 # An outline's field runs from -0.5 to 0.5, and changes by about 0.3 in a cell as it crosses 0.
@@ -44,7 +44,7 @@ def smooth_outline(mask: Mask, barriers: Mask | None = None) -> Field:
     return np.asarray(side * depth)
 
 
-def deepen(outline: Field, depth: float, symmetry: Symmetry) -> Field:
+def deepen(outline: Field, depth: float, symmetry: Mirror) -> Field:
     """The same curve, with the field scaled up so that even a narrow part reaches `depth` inside."""
     deepest = np.maximum.reduce([outline, *neighbours(outline)])
     gain = fill_from_nearest(np.float32(depth) / np.clip(deepest, MARGIN, depth), outline > 0, symmetry)
@@ -62,7 +62,7 @@ def _thin(mask: Mask) -> Mask:
     return np.where(saddle, mask, ~solid)
 
 
-def fill_from_nearest(grid: NDArray[Scalar], known: Mask, symmetry: Symmetry) -> NDArray[Scalar]:
+def fill_from_nearest(grid: NDArray[Scalar], known: Mask, symmetry: Mirror) -> NDArray[Scalar]:
     """The grid with every cell that is not `known` given the value of the nearest that is."""
     if known.all() or not known.any():
         return grid

@@ -14,7 +14,6 @@ from maptools.scene.lattice import Lattice, Raster, linstep
 from maptools.scene.materials import Materials, Weights, composite
 from maptools.scene.outlines import MARGIN, smooth_outline
 from maptools.scene.relief import Relief
-from maptools.sheet.asymmetry import actual_mirror, actual_symmetry
 from maptools.sheet.model import Sheet
 
 MAX_SAMPLES_A_CELL = 10
@@ -39,8 +38,8 @@ class FineSurface:
     def __init__(self, sheet: Sheet, lattice: Lattice) -> None:
         self.sheet = sheet
         self.lattice = lattice
-        self.symmetry = actual_symmetry(sheet.without_placed_objects())
-        self.noise = Noise(sheet.id, actual_mirror(sheet, self.symmetry))
+        self.symmetry = sheet.mirror.exact
+        self.noise = Noise(sheet.id, sheet.mirror)
         self.relief = Relief(sheet, self.noise)
         self.materials = Materials(sheet, self.noise, self.relief.shore)
 

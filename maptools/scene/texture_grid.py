@@ -9,7 +9,6 @@ from maptools.grid.noise import Noise
 from maptools.scene.lattice import Lattice, Raster
 from maptools.scene.materials import Materials
 from maptools.scene.outlines import smooth_outline
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 
 TEXEL_M = 4
@@ -29,7 +28,7 @@ def with_texture_grid(sheet: Sheet) -> Sheet:
 
 def _texel_codes(sheet: Sheet, scale: int) -> Codes:
     """The terrain that has the most weight at the centre of each texel."""
-    symmetry = actual_symmetry(sheet.without_placed_objects())
+    symmetry = sheet.mirror.exact
     shore = Raster(smooth_outline(sheet.water, ~sheet.drivable))
     materials = Materials(sheet, Noise(sheet.id, symmetry), shore, rocky_rims=True)
 

@@ -1,19 +1,21 @@
 """Where a sheet differs from a symmetry."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from maptools.grid.arrays import Ints, cells_of, dilate_octagon, is_edge
-from maptools.grid.radial import MIRRORS, Mirror, Radial
-from maptools.grid.symmetry import Symmetry, Transform
-from maptools.sheet.model import Sheet
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 from maptools.sheet.records import Item, Start
 
-RADIAL_SLACK_CELLS = 3  # how far a turned edge or pin may lie from its true image
+if TYPE_CHECKING:
+    from maptools.sheet.model import Sheet
 
 
 class Asymmetry(NamedTuple):
@@ -21,9 +23,9 @@ class Asymmetry(NamedTuple):
     cells: Ints
 
 
-def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
+def asymmetries(sheet: Sheet, symmetry: Mirror) -> list[Asymmetry]:
     """Each layer that is not exactly symmetric, with the cells that differ from their images."""
-    if symmetry is Symmetry.NONE:
+    if symmetry is Mirror.NONE:
         return []
     if not symmetry.fits(sheet.shape):
         return [Asymmetry("width and height", np.empty((0, 2), int))]
@@ -50,22 +52,20 @@ def asymmetries(sheet: Sheet, symmetry: Symmetry) -> list[Asymmetry]:
     return found
 
 
-def declared_mirror(sheet: Sheet) -> Mirror:
-    """The mirror that a sheet was made with: its radial one if it has one, and else its exact symmetry."""
-    radial = MIRRORS.get(f"radial{sheet.meta.get('radial')}")
-    return radial if radial and radial.fits(sheet.shape) and radial.exact is sheet.symmetry else sheet.symmetry
+def holding_mirror(sheet: Sheet) -> Mirror:
+    """As much of the declared mirror as no edit has broken."""
+    declared = sheet.declared_mirror
+    if asymmetries(sheet, declared.exact):
+        return Mirror.NONE
+    return declared if holds_within_slack(declared, sheet) else declared.exact
 
 
-def actual_mirror(sheet: Sheet, symmetry: Symmetry) -> Mirror:
-    """The sheet's radial mirror, unless an edit has broken it; and else `symmetry`, which must hold."""
-    radial = declared_mirror(sheet)
-    return radial if isinstance(radial, Radial) and radial.exact is symmetry and _holds(radial, sheet) else symmetry
-
-
-def _holds(radial: Radial, sheet: Sheet) -> bool:
+def holds_within_slack(radial: Mirror, sheet: Sheet) -> bool:
     """Whether the paint and the pins are those of the wedge, as nearly as a turn can make them."""
-    differs = (sheet.paint != radial.mirror(sheet.paint)) & radial.disc(sheet.shape)
-    edges = dilate_octagon(is_edge(sheet.paint) | is_edge(radial.copy_of_cells(sheet.shape)), RADIAL_SLACK_CELLS)
+    if not radial.slack_cells:
+        return True
+    differs = (sheet.paint != radial.mirror(sheet.paint)) & radial.covered(sheet.shape)
+    edges = dilate_octagon(is_edge(sheet.paint) | is_edge(radial.wedges.copy_of_cells(sheet.shape)), radial.slack_cells)
     if (differs & ~edges & ~radial.mirror(edges | sheet.painted("bridge"))).any():
         return False
     places: dict[str, list[tuple[float, float]]] = {}
@@ -76,17 +76,12 @@ def _holds(radial: Radial, sheet: Sheet) -> bool:
         columns, rows = np.clip(np.rint(radial.images(xs, ys, sheet.shape)), 0, sheet.width - 1).astype(int)
         marked = np.zeros(sheet.shape, bool)
         marked[rows[0], columns[0]] = True
-        if not dilate_octagon(marked, RADIAL_SLACK_CELLS)[rows[1], columns[1]].all():
+        if not dilate_octagon(marked, radial.slack_cells)[rows[1], columns[1]].all():
             return False
     return True
 
 
-def actual_symmetry(sheet: Sheet) -> Symmetry:
-    """The symmetry that the sheet declares, unless an edit has broken it."""
-    return Symmetry.NONE if asymmetries(sheet, sheet.symmetry) else sheet.symmetry
-
-
-def without_images(things: Sequence[Start | Item], symmetry: Symmetry, sheet: Sheet) -> list[tuple[int, int]]:
+def without_images(things: Sequence[Start | Item], symmetry: Mirror, sheet: Sheet) -> list[tuple[int, int]]:
     """Positions, in thousandths of a cell, that lack an image of their own type."""
     types = [thing.type for thing in things]
     xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T

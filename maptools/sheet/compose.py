@@ -6,7 +6,7 @@ from typing import Any
 from maptools.game.load import default_game
 from maptools.game.model import Game
 from maptools.grid.arrays import Codes, Floats
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.sheet.model import FORMAT_VERSION, Sheet, as_json
 from maptools.sheet.records import Biome, Item, Prop, Start
 from maptools.sheet.tiles import Tile
@@ -26,7 +26,7 @@ def compose_sheet(
     objects: Sequence[Item],
     props: Sequence[Prop] = (),
     water_level: float = 0,
-    symmetry: Symmetry = Symmetry.NONE,
+    symmetry: Mirror = Mirror.NONE,
     source: Mapping[str, Any] | None = None,
     game: Game | None = None,
 ) -> Sheet:

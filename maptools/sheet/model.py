@@ -14,7 +14,8 @@ from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
 from maptools.grid.arrays import Cell, Codes, Floats, Mask, cells_under, mask_of, read_only
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
+from maptools.sheet.asymmetry import holding_mirror
 from maptools.sheet.high_ground import Landform, landforms, steps_of
 from maptools.sheet.provenance import Provenance
 from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit
@@ -176,6 +177,23 @@ class Sheet:
     def symmetry(self) -> Symmetry:
         """The symmetry that the sheet declares, which an edit may have broken."""
         return Symmetry(self.meta.get("symmetry") or "none")
+
+    @cached_property
+    def declared_mirror(self) -> Mirror:
+        """The mirror that the sheet was made with, which an edit may have broken."""
+        exact = Mirror(self.symmetry)
+        radial = MIRRORS.get(f"radial{self.meta.get('radial')}")
+        return radial if radial and radial.fits(self.shape) and radial.exact is exact else exact
+
+    @cached_property
+    def mirror(self) -> Mirror:
+        """The mirror that holds for the ground and the painted pins."""
+        return self.without_placed_objects().mirror_of_all
+
+    @cached_property
+    def mirror_of_all(self) -> Mirror:
+        """The mirror that holds for the objects of the map file too."""
+        return holding_mirror(self)
 
     @property
     def ground_source(self) -> Mapping[str, Any]:

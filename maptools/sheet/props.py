@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from maptools.grid.arrays import Shape
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.sheet.records import Prop
 
 
@@ -34,7 +34,7 @@ def family_of(prop: Prop) -> Family:
 
 def with_mirror_images(props: Iterable[Prop], mirror: Mirror, shape: Shape) -> list[Prop]:
     """Each prop and then its images, at hundredths of a cell so that the file holds them exactly mirrored."""
-    if isinstance(mirror, Radial):
+    if mirror.is_radial:
         props = _turned(list(props), mirror, shape)
     placed: dict[tuple[str, float, float], Prop] = {}
     for prop in props:
@@ -45,7 +45,7 @@ def with_mirror_images(props: Iterable[Prop], mirror: Mirror, shape: Shape) -> l
     return list(placed.values())
 
 
-def _turned(props: list[Prop], radial: Radial, shape: Shape) -> list[Prop]:
+def _turned(props: list[Prop], radial: Mirror, shape: Shape) -> list[Prop]:
     """Each prop in every copy that is not an exact image of an earlier one, unless a turn takes it off the map."""
     xs, ys = radial.images(np.array([prop.x for prop in props]), np.array([prop.y for prop in props]), shape)
     return [

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from maptools.errors import InputError, error_context, unknown
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Symmetry
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, MAX_SHEET_BYTES, MAX_STARTS, require_at_most
 from maptools.sheet.model import FORMAT_VERSION, METRES_PER_UNIT, RAMP_LETTER, Sheet, stored_game
 from maptools.sheet.records import MAX_NUMBER, Number, Positive

@@ -15,7 +15,7 @@ import numpy as np
 from maptools.errors import InputError
 from maptools.grid.arrays import Cell, Codes, Ints, Mask, cells_of, dilate
 from maptools.grid.components import Components
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import Dot, lift_dots
 from maptools.painting.palette import Kind, Palette
@@ -182,7 +182,7 @@ class DraftCanvas:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
         height, width = self.entries.shape
         taken = dilate(self._whole == entry, corners=True)
-        if isinstance(self._mirror, Radial):  # a turned dot lies between cells, so it is given more room
+        if self._mirror.is_radial:  # a turned dot lies between cells, so it is given more room
             own = cells_of((self.entries == entry) & self.revision.painted_part)
             xs, ys = self._mirror.images(own[:, 0], own[:, 1], taken.shape)
             turned = np.zeros_like(taken)
@@ -195,7 +195,7 @@ class DraftCanvas:
         """The canvas cell that paints a position or, if that is off the map or its circle, the nearest one on it."""
         last = np.array(self.revision.canvas_cells.shape[::-1]) - 1
         offset = np.array(position) - last / 2
-        if isinstance(self._mirror, Radial):
+        if self._mirror.is_radial:
             offset /= max(math.hypot(*offset) / max(last[0] / 2 - 0.5, 0.5), 1)
         x, y = np.floor(offset + last / 2 + 0.5).astype(int).clip(0, last)
         return int(self.revision.canvas_cells[y, x])
@@ -230,7 +230,7 @@ class DraftCanvas:
 
     def _to_canvas(self, spots: Mask) -> Mask:
         """The canvas cells of a mask of `_whole`."""
-        if isinstance(self._mirror, Radial):
+        if self._mirror.is_radial:
             return spots
         cells = np.zeros(self.entries.shape, bool)
         cells.flat[self.revision.canvas_cells[spots]] = True

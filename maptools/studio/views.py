@@ -9,8 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from maptools.errors import InputError
-from maptools.grid.radial import MIRRORS, Radial
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.project import export as exporting
 from maptools.project.map_file import files_in, list_maps, open_map
 from maptools.render.overlays import OVERLAYS
@@ -46,7 +45,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         id=options.id or "",
         summary=_describe_extent(revision),
         images=mirror.copies,
-        radial=isinstance(mirror, Radial),
+        radial=mirror.is_radial,
         seams=mirror.seams,
         width=cells.shape[1],
         height=cells.shape[0],
@@ -102,7 +101,7 @@ def make_preview(revision: Revision) -> Preview:
 def _describe_extent(revision: Revision) -> str:
     height, width = revision.canvas_cells.shape
     mirror = str(revision.source.options.mirror)
-    symmetry = "no mirror" if mirror == Symmetry.NONE else f"mirror {mirror}"
+    symmetry = "no mirror" if mirror == Mirror.NONE else f"mirror {mirror}"
     return f"{width} \u00d7 {height} cells \u00b7 {symmetry}"
 
 

@@ -72,4 +72,4 @@ def assert_sound(sheet):
     assert np.array_equal(sheet.heights, sheet.heights.round(2))
     assert np.array_equal(sheet.tiles, tiles_for(sheet.levels, sheet.terrain, sheet.game, walk_cap=False))
     assert np.array_equal(among(sheet.terrain, "wh"), sheet.heights < sheet.water_level)
-    assert not asymmetries(sheet, sheet.symmetry)
+    assert not asymmetries(sheet, sheet.declared_mirror.exact)

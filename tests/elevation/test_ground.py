@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from maptools import Symmetry, find_route, judge, read_sheet
+from maptools import find_route, judge, read_sheet
 from maptools.grid.arrays import window
+from maptools.grid.mirror import EXACT_MIRRORS
 from maptools.sheet.tiles import steep
 from tests.elevation.rasters import assert_sound, edits, geotiff, grey, hills, slope, words
 from tests.kit import ROOT, letters, meadow, run, run_json, saved, sheet_of, stroked, west_half
@@ -120,7 +121,7 @@ strokes = st.tuples(st.sampled_from("wehblmipursSV"), *[st.integers(0, 31)] * 2,
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(Symmetry), st.booleans(), st.integers(0, 99), st.lists(strokes, max_size=12))
+@given(st.sampled_from(EXACT_MIRRORS), st.booleans(), st.integers(0, 99), st.lists(strokes, max_size=12))
 def test_any_painting_on_any_ground_is_sound_and_symmetric(mirror, full_canvas, seed, painting):
     canvas = stroked(np.full((33, 33), "g"), *((paint, x, y, x + w, y + h) for paint, x, y, w, h in painting))
     sheet = on(hills(seed, (21, 50), 90), canvas, mirror=mirror, full_canvas=full_canvas, sea_level=seed % 7 * 3.33)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from rasterio.warp import transform
 
-from maptools import Symmetry, read_sheet
+from maptools import read_sheet
 from maptools.elevation.land_cover import TERRAINS, read_land_cover
+from maptools.grid.mirror import Mirror
 from tests.elevation.rasters import ascii_grid, geotiff, grey, hills, read, slope, words
 from tests.kit import run
 
@@ -85,7 +86,7 @@ def test_the_sea_may_have_no_class():
     assert sheet.water[:, :30].all()
 
 
-@pytest.mark.parametrize("mirror", [Symmetry.NONE, Symmetry.ROT180, Symmetry.ROT90, Symmetry.DIAG])
+@pytest.mark.parametrize("mirror", [Mirror.NONE, Mirror.ROT180, Mirror.ROT90, Mirror.DIAG])
 def test_a_wooded_canvas_with_lakes_converts(mirror):
     classes = np.array([80, 10, 10, 40, 50], np.uint8)[np.digitize(hills(3, (256, 256)), [12, 25, 35, 45])]
     ground = words(geotiff(hills(2, (128, 128), 20)))

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from maptools import Symmetry, read_sheet
+from maptools import read_sheet
+from maptools.grid.mirror import EXACT_MIRRORS
 from tests.elevation.rasters import edits, geotiff, hills, slope, words
 from tests.kit import letters, run
 
@@ -17,7 +18,7 @@ def coast(seed):
     return ground
 
 
-@pytest.mark.parametrize("mirror", Symmetry)
+@pytest.mark.parametrize("mirror", EXACT_MIRRORS)
 def test_the_canvas_converts_by_the_command_that_is_printed(mirror):
     players = max(len(mirror.transforms), 4)
     options = words(geotiff(coast(players), cell=(30, 30)))

@@ -8,12 +8,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from maptools import InputError, Symmetry
+from maptools import InputError
 from maptools.export.bundle import Request
 from maptools.export.names import plain_name
 from maptools.export.targets.warzone2100.tilesets import TILESETS
 from maptools.export.targets.zero_ad.biomes import LOOKS
 from maptools.game.load import default_game
+from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.movement.solids import solid_cells
 from maptools.project.export import TARGETS, download, export_map
 from maptools.rules.ruler import for_engine
@@ -32,11 +33,11 @@ strokes = st.tuples(st.sampled_from("wehmlpiufr"), place, place, st.integers(0, 
 @st.composite
 def rough_maps(draw):
     """Symmetric maps of random patches and crowded props, which need not pass the rules."""
-    symmetry = draw(st.sampled_from(list(Symmetry)))
+    symmetry = draw(st.sampled_from(EXACT_MIRRORS))
     patches = [(paint, x, y, x + wide, y + tall) for paint, x, y, wide, tall in draw(st.lists(strokes, max_size=14))]
     grid = stroked(np.full((SIDE, SIDE), "g"), *patches, ("g", 2, 11, 12, 21), ("S", 7, 16), ("S", 38, 40))
     sheet = sheet_of(
-        grid, mirror=symmetry, full_canvas=symmetry is not Symmetry.NONE, biome=draw(st.sampled_from(list(LOOKS)))
+        grid, mirror=symmetry, full_canvas=symmetry is not Mirror.NONE, biome=draw(st.sampled_from(list(LOOKS)))
     )
     assume(2 <= len(sheet.starts) <= 8)
     spots = np.argwhere(sheet.drivable & symmetry.painted_part(sheet.shape))[:: draw(st.integers(1, 9))].tolist()

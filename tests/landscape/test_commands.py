@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from maptools import Symmetry, read_sheet
+from maptools import read_sheet
+from maptools.grid.mirror import Mirror
 from maptools.landscape import tiers
 from maptools.landscape.runs import from_runs, to_runs
 from tests.kit import edited, meadow, run, run_json, saved, west_half
@@ -150,9 +151,9 @@ def test_a_damaged_record_is_refused_by_name(damage):
 
 def test_runs_hold_a_grid_exactly():
     grid = np.array([[2, 2, 2, 0.1 + 0.2], [-0.0, -3.5, 1e-7, 10.0]])
-    text = to_runs(grid, Symmetry.NONE)
+    text = to_runs(grid, Mirror.NONE)
     assert text == "2*3 0.30000000000000004 0 -3.5 1e-7 10"
-    assert (from_runs(text, Symmetry.NONE, grid.shape) == grid).all()
+    assert (from_runs(text, Mirror.NONE, grid.shape) == grid).all()
 
 
 def from_elsewhere(**fields):

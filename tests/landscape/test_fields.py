@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from scipy import ndimage
 
-from maptools import Symmetry
 from maptools.grid.fields import CoarseGrid, blur, limit_slope, magnify
+from maptools.grid.mirror import Mirror
 from maptools.grid.noise import Noise
 from tests.strategies import randoms, symmetries
 
@@ -30,8 +30,8 @@ def test_magnifying_keeps_a_slope_and_its_centre():
 
 @pytest.mark.parametrize("side", [300, 301, 302, 303])
 def test_blocks_have_the_symmetry_of_the_map(side):
-    mask = Symmetry.ROT90.mirror(np.random.default_rng(0).random((side, side)) < 0.1)
-    assert Symmetry.ROT90.holds(CoarseGrid.over(mask.shape).share(mask))
+    mask = Mirror.ROT90.mirror(np.random.default_rng(0).random((side, side)) < 0.1)
+    assert Mirror.ROT90.holds(CoarseGrid.over(mask.shape).share(mask))
 
 
 @given(symmetries)

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maptools import Symmetry
 from maptools.grid.arrays import cells_under
+from maptools.grid.mirror import Mirror
 from maptools.landscape.passes import Dress, Surface, apply_passes
 from maptools.sheet.asymmetry import asymmetries
 from maptools.sheet.props import FAMILIES, Family, family_of
@@ -21,7 +21,7 @@ def test_surface_and_dress_change_only_the_look(flat, biome):
     assert (built.buildable == flat.buildable)[built.drivable].all()
     assert (built.terrain == flat.terrain)[among(flat.terrain, "raqwhltbco")].all()
     assert not among(built.terrain, "gf")[built.tiles == 3].any()
-    assert not asymmetries(built, flat.symmetry)
+    assert not asymmetries(built, flat.declared_mirror.exact)
     assert not faults(built) - faults(flat)
     assert built.props[: len(flat.props)] == flat.props
     barred = built.water | among(built.paint, "raqtb") | built.ramps
@@ -93,12 +93,12 @@ def test_a_large_forest_stays_within_the_budget():
 
 def test_dress_finds_a_symmetry_that_is_not_declared():
     undeclared = valley_sheet().with_meta(symmetry="none")
-    assert not asymmetries(apply_passes(undeclared, [Dress()]), Symmetry.ROT180)
+    assert not asymmetries(apply_passes(undeclared, [Dress()]), Mirror.ROT180)
 
 
 def test_unmirrored_props_withdraw_the_symmetry_until_they_are_replaced():
     mirrored = apply_passes(valley_sheet(), [Dress()])
     unmirrored = apply_passes(mirrored, [Dress(mirror="none")])
-    assert unmirrored.symmetry is Symmetry.NONE
-    assert [found.layer for found in asymmetries(unmirrored, Symmetry.ROT180)] == ["props"]
+    assert unmirrored.declared_mirror is Mirror.NONE
+    assert [found.layer for found in asymmetries(unmirrored, Mirror.ROT180)] == ["props"]
     assert apply_passes(unmirrored, [Dress()]).encoded == mirrored.encoded

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maptools import Symmetry
 from maptools.grid.arrays import dilate_octagon
 from maptools.grid.components import Components
+from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.landscape.passes import Tiers, apply_passes
 from maptools.movement.network import Network
 from maptools.sheet.asymmetry import asymmetries
@@ -25,7 +25,7 @@ def test_any_layout_plays_as_it_was_painted(flat, clamp):
     assert (raised.tiles == tiles_for(raised.levels, raised.terrain, raised.game)).all()
     assert (raised.levels <= np.maximum(flat.levels, clamp or np.inf)).all()
     assert (raised.terrain == flat.terrain).all()
-    assert not asymmetries(raised, flat.symmetry)
+    assert not asymmetries(raised, flat.declared_mirror.exact)
 
 
 @given(layouts(), st.sampled_from([0.5, 3.2, 3.5]))
@@ -47,7 +47,7 @@ def test_mountains_are_ranges_toward_the_rim_and_bases_are_level(seed):
     assert (raised.heights == flat.heights)[flat.radius_mask(flat.starts, 6)].all()
 
 
-@pytest.mark.parametrize("mode", [mode for mode in Symmetry if mode is not Symmetry.NONE])
+@pytest.mark.parametrize("mode", [mode for mode in EXACT_MIRRORS if mode is not Mirror.NONE])
 def test_the_seam_is_no_steeper_than_the_rest(mode):
     grid = stroked(np.full((160, 160), "g"), ("S", 30, 60), ("O", 30, 68))
     levels = tiered(sheet_of(grid, mirror=mode, full_canvas=True)).levels
@@ -63,7 +63,7 @@ def test_a_large_map_keeps_the_same_promises():
     raised = tiered(flat)
     assert (flat.drivable & ~raised.drivable).mean() > 0.05
     assert_plays_as_before(flat, raised)
-    assert not asymmetries(raised, flat.symmetry)
+    assert not asymmetries(raised, flat.declared_mirror.exact)
 
 
 def test_a_painted_mountain_grows_peaks():

@@ -8,7 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from maptools import Options, read_sheet
-from maptools.grid.radial import Radial
+from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import canvas_cells
 from maptools.movement.bases import has_building_site
 from maptools.movement.domains import passable
@@ -82,7 +82,7 @@ def test_every_copy_joins_and_parts_what_the_wedge_does(copies, grid):
         assert reaches_middle(turned, domain) == reaches_middle(painted, domain) * copies
     assert reaches_middle(turned.cleared(), "ground") == reaches_middle(painted.cleared(), "ground") * copies
     assert len(turned.resources) == turned.meta["radial"] == copies
-    assert not asymmetries(turned, turned.symmetry)
+    assert not asymmetries(turned, turned.declared_mirror.exact)
 
 
 def test_a_diagonal_stream_stays_a_wall_though_its_banks_are_one_to_ships():
@@ -121,7 +121,7 @@ def test_paint_outside_the_wedge_is_not_read():
     grid = wedge(("w", 30, 40, 36, 90))
     noise = np.random.default_rng(1).choice(list("gmwpu"), grid.shape)
     noise[0, 0] = "g"
-    scribbled = np.where(Radial.of(7).painted_part(grid.shape), grid, noise)
+    scribbled = np.where(Mirror.radial(7).painted_part(grid.shape), grid, noise)
     first, second = (sheet_of(each, mirror="radial7") for each in (grid, scribbled))
     assert np.array_equal(first.paint, second.paint)
     assert np.array_equal(first.heights, second.heights)
@@ -129,12 +129,12 @@ def test_paint_outside_the_wedge_is_not_read():
 
 def test_each_cell_knows_the_canvas_cell_that_paints_it():
     cells = canvas_cells((SIDE, SIDE), Options(mirror="radial3"))
-    for x, y in Radial.of(3).orbit(20, 70, (SIDE, SIDE)):
+    for x, y in Mirror.radial(3).orbit(20, 70, (SIDE, SIDE)):
         assert np.divmod(cells[round(y), round(x)], SIDE) == pytest.approx((70, 20), abs=1)
 
 
 def test_a_dot_at_the_middle_is_one_pin_and_a_dot_on_both_seams_counts_once():
-    seams = [("U", round(SIDE * x / 2) + 31, round(SIDE * y / 2) + 31) for _, (x, y) in Radial.of(5).seams]
+    seams = [("U", round(SIDE * x / 2) + 31, round(SIDE * y / 2) + 31) for _, (x, y) in Mirror.radial(5).seams]
     dots = [(letter, x - 1, y - 1, x + 2, y + 2) for letter, x, y in seams]
     sheet = sheet_of(wedge(("T", 62, 62, 65, 65), *dots), mirror="radial5")
     assert [(pin.x, pin.y) for pin in sheet.objects_of("Strategic")] == [(63.5, 63.5)]
@@ -173,7 +173,7 @@ def test_a_turned_bridge_is_a_legal_deck_or_a_road(copies):
     grid[river] = "w"
     sheet = sheet_of(stroked(grid, ("b", 29, 63, 34, 65)), mirror=f"radial{copies}")
     assert all(reaches_middle(sheet, "ground"))
-    assert ndimage.label(among(sheet.paint, "b"))[1] == sheet.symmetry.copies
+    assert ndimage.label(among(sheet.paint, "b"))[1] == sheet.declared_mirror.exact.copies
     assert not [finding for finding in judge(sheet).findings if finding.rule.startswith("bridge")]
 
 
@@ -212,10 +212,10 @@ def test_a_stamp_is_turned_with_its_props(copies):
 
 @pytest.mark.parametrize("copies", [3, 6, 7])
 def test_the_passes_treat_the_copies_alike(copies):
-    radial = Radial.of(copies)
+    radial = Mirror.radial(copies)
     before = sheet_of(wedge(("w", 30, 68, 35, 73), ("r", 20, 62, 50, 62)), mirror=radial)
     sheet = build_landscape(before)
-    land = np.bincount(radial.copy_of_cells(sheet.shape)[sheet.drivable])
+    land = np.bincount(radial.wedges.copy_of_cells(sheet.shape)[sheet.drivable])
     assert land.min() > 0.96 * land.max()
     disc = radii() < 60
     assert (
@@ -243,7 +243,7 @@ def test_bad_input_is_refused(shape, mirror, complaint):
 def test_a_stamp_across_a_seam_is_whole():
     one, turned = (sheet_of(wedge(("V", 34, 44)), mirror=mirror) for mirror in ("none", "radial5"))
     stamp = one.paint != ord("g")
-    assert (stamp & ~Radial.of(5).painted_part(stamp.shape)).any()
+    assert (stamp & ~Mirror.radial(5).painted_part(stamp.shape)).any()
     assert (turned.paint == one.paint)[stamp].mean() > 0.85
     assert len(turned.props) == 5 * len(one.props)
 
@@ -252,7 +252,7 @@ def test_real_ground_is_turned_and_meets_itself_with_no_cliff():
     Image.fromarray(np.indices((SIDE, SIDE))[0].astype(np.uint8) * 2).save("slope.png")
     sheet = sheet_of(wedge(), mirror="radial5", heights="slope.png", height_range="10,260", metres_per_cell=20)
     assert sheet.drivable[radii() < 60].all()
-    heights = [sheet.heights[round(y), round(x)] for x, y in Radial.of(5).orbit(25, 74, sheet.shape)]
+    heights = [sheet.heights[round(y), round(x)] for x, y in Mirror.radial(5).orbit(25, 74, sheet.shape)]
     assert heights == pytest.approx([10 + 74 * 2 * 250 / 255] * 5, abs=3)
 
 
@@ -300,13 +300,13 @@ def test_a_start_in_a_lake_does_not_grow_the_land_of_its_copies():
         np.full((64, 64), "g"), ("w", 2, 20, 24, 32), ("w", 7, 20, 24, 45), ("p", 4, 30, 6, 38), ("S", 9, 26)
     )
     sheet = sheet_of(grid, mirror="radial10")
-    sizes = np.bincount(Radial.RADIAL10.copy_of_cells(sheet.shape)[sheet.painted("plateau")])
+    sizes = np.bincount(Mirror.RADIAL10.wedges.copy_of_cells(sheet.shape)[sheet.painted("plateau")])
     assert sizes.max() <= 1.5 * sizes[0]
 
 
 def test_a_prop_that_a_turn_takes_off_the_map_is_left_out_of_every_copy():
     props = [Prop(type="Rock", x=-0.4, y=25.7), Prop(type="Oak", x=1, y=31)]
-    assert [prop.type for prop in with_mirror_images(props, Radial.RADIAL13, (64, 64))] == ["Oak"] * 13
+    assert [prop.type for prop in with_mirror_images(props, Mirror.RADIAL13, (64, 64))] == ["Oak"] * 13
 
 
 @pytest.mark.parametrize("cell", [(63, 63), (64, 63), (63, 64), (64, 64)])

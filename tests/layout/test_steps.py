@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maptools import InputError, Symmetry, find_route, judge
+from maptools import InputError, find_route, judge
+from maptools.grid.mirror import Mirror
 from maptools.landscape.passes import Dress, Surface, Tiers, apply_passes
 from maptools.sheet.reading import decode_sheet
 from tests.kit import edited, letters, meadow, sheet_of, stroked
@@ -128,7 +129,7 @@ def test_a_third_ground_at_its_side_does_not_turn_a_ramp(strokes, foot_m, head_m
     assert sheet.drivable[25:31, 36:41].all()
 
 
-@given(paintings(paints="ppjjuuugrzfmiw", dots=""), st.sampled_from(Symmetry.OCTANT.transforms[1:]))
+@given(paintings(paints="ppjjuuugrzfmiw", dots=""), st.sampled_from(Mirror.OCTANT.transforms[1:]))
 def test_heights_do_not_depend_on_which_way_a_ramp_faces(grid, turn):
     upright, turned = sheet_of(grid), sheet_of(turn.grid(grid))
     assert np.array_equal(turn.grid(upright.heights), turned.heights)

@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from maptools import InputError, Symmetry, analyse, find_route
+from maptools import InputError, analyse, find_route
 from maptools.game.load import default_game
+from maptools.grid.mirror import Mirror
 from tests.kit import meadow, sheet_of, west_half
 from tests.strategies import paintings, symmetries
 
@@ -79,7 +80,7 @@ def test_an_unmirrored_map_is_told_how_near_it_is_to_each_symmetry():
 @given(paintings(dots="SSO"), symmetries)
 def test_sharing_routes_between_mirrored_starts_changes_no_travel(grid, mirror):
     sheet = sheet_of(grid, mirror=mirror, full_canvas=True)
-    shared, separate = analyse(sheet), analyse(sheet.with_meta(symmetry=Symmetry.NONE.value))
+    shared, separate = analyse(sheet), analyse(sheet.with_meta(symmetry=Mirror.NONE.value))
     assert (shared.starts, shared.pins, shared.expansions) == (separate.starts, separate.pins, separate.expansions)
     assert [front.travel_cells for front in shared.fronts] == [front.travel_cells for front in separate.fronts]
 

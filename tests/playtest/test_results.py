@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from maptools.grid.symmetry import IDENTITY
+from maptools.grid.transform import IDENTITY
 from maptools.playtest import significance
 from maptools.playtest.events import Match, PlayerRecord
 from maptools.playtest.mishaps import find_mishaps

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from maptools import Options
-from maptools.grid.radial import MIRRORS
+from maptools.grid.mirror import MIRRORS
 from maptools.project.mend import Mended, mend
 from maptools.sheet.model import Sheet
 from tests.kit import saved, sheet_of

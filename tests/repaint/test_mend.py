@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter, PngImagePlugin
 
 from maptools import InputError, Options, judge, load_map, mend
 from maptools.grid.components import Components
-from maptools.grid.radial import Radial
+from maptools.grid.mirror import Mirror
 from maptools.painting.oklab import LINEAR
 from maptools.project.repainting import Original
 from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
@@ -330,7 +330,7 @@ def test_a_ramp_to_the_middle_of_a_radial_map_is_laid_at_full_width_in_the_wedge
     grid = stroked(grid, ("S", 14, 64), ("O", 14, 58), ("O", 63, 63, 64, 64))
     sheet = mend(saved(grid), "new.png", Options(mirror=f"radial{copies}"), comparison=False).sheet
     ramps = Components(sheet.painted("ramp"))
-    [in_wedge] = np.flatnonzero(2 * ramps.total(Radial.of(copies).painted_part(sheet.shape)) > ramps.sizes)
+    [in_wedge] = np.flatnonzero(2 * ramps.total(Mirror.radial(copies).painted_part(sheet.shape)) > ramps.sizes)
     ramp = ramps.window(in_wedge)
     assert (sheet.painted("ramp") & sheet.drivable)[ramp].all()
     assert min(sheet.tiles[ramp].shape) >= 3

@@ -6,9 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from maptools import Options, Symmetry, judge, read_sheet
+from maptools import Options, judge, read_sheet
 from maptools.grid.arrays import dilate
 from maptools.grid.components import Components
+from maptools.grid.mirror import EXACT_MIRRORS
 from maptools.project.roads import propose_roads
 from tests.elevation.rasters import grey, slope
 from tests.kit import COLOURS, ROOT, among, meadow, picture_of, run, run_json, saved, sheet_of, stroked, west_half
@@ -140,7 +141,9 @@ places = st.tuples(st.integers(2, 18), st.integers(2, 37))
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(Symmetry), st.lists(blocks, max_size=8), st.lists(places, min_size=4, max_size=4, unique=True))
+@given(
+    st.sampled_from(EXACT_MIRRORS), st.lists(blocks, max_size=8), st.lists(places, min_size=4, max_size=4, unique=True)
+)
 def test_roads_never_move_the_ground_or_break_a_rule(mirror, obstacles, pins):
     painting = stroked(
         np.full((40, 40), "g"),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from maptools import judge, read_sheet
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.sheet.asymmetry import asymmetries
 from tests.kit import build_landscape, run, saved, sheet_of, west_half
 
@@ -20,14 +20,14 @@ def test_a_zone_and_its_images_stay_as_painted(mirror, biome):
     grid = np.hstack([HALF, HALF[:, ::-1]]) if mirror == "none" else HALF
     before = sheet_of(grid, mirror=mirror, biome=biome, zones=ZONES)
     after, unzoned = build_landscape(before), build_landscape(before.with_fields(zones=[]))
-    kept = Symmetry(mirror).spread(before.zoned)
+    kept = Mirror(mirror).spread(before.zoned)
     for layer in ("heights", "tiles", "terrain"):
         assert np.array_equal(getattr(after, layer)[kept], getattr(before, layer)[kept])
     assert not any(kept[round(prop.y), round(prop.x)] for prop in after.props)
     assert (unzoned.heights != before.heights)[kept].any()
     assert (unzoned.terrain != before.terrain)[kept].any()
     assert (after.heights != before.heights).any()
-    assert not asymmetries(after, Symmetry(mirror))
+    assert not asymmetries(after, Mirror(mirror))
     assert judge(after).ok
 
 
@@ -40,7 +40,7 @@ def test_units_and_placed_objects_stay_in_the_open_and_in_reach():
     objects = [{"type": "Supply", "at": spots[0]}]
     built = build_landscape(sheet_of(HALF, mirror="rot180", units=units, objects=objects, zones=zones, mission=mission))
     assert judge(built).ok
-    assert not asymmetries(built.without_placed_objects(), Symmetry.ROT180)
+    assert not asymmetries(built.without_placed_objects(), Mirror.ROT180)
     assert all(max(abs(prop.x - x), abs(prop.y - y)) > 2 for prop in built.props for x, y in spots)
 
 

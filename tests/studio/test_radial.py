@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 from maptools import read_sheet
-from maptools.grid.radial import Radial
+from maptools.grid.mirror import Mirror
 from tests.kit import letters
 from tests.studio.painter import painting
 
@@ -17,7 +17,7 @@ _SHOWN = """async (spots) => {
 
 
 def images(x, y):
-    return np.rint(Radial.of(5).orbit(x, y, (SIDE, SIDE))).astype(int).tolist()
+    return np.rint(Mirror.radial(5).orbit(x, y, (SIDE, SIDE))).astype(int).tolist()
 
 
 def test_a_size_that_is_being_typed_outlasts_a_canvas_that_arrives(browser):
@@ -66,6 +66,6 @@ def test_a_radial_starter_is_painted_in_any_wedge(browser):
         painter.save()
     paint = letters(read_sheet("star.json").paint)
     assert (paint[45:52, 71:78] == "s").all()
-    assert ndimage.label((paint == "r") & Radial.of(5).painted_part(paint.shape))[1] == 1
+    assert ndimage.label((paint == "r") & Mirror.radial(5).painted_part(paint.shape))[1] == 1
     assert 300 < (paint == "n").sum() < 500  # only inside the ring
     assert paint[0, 0] == paint[-1, -1] == "w"

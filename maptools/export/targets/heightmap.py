@@ -17,10 +17,9 @@ from maptools.export.containers import json_bytes
 from maptools.export.names import credits_of, file_stem
 from maptools.export.things import scenario_left_out
 from maptools.grid.arrays import Codes, Mask
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.scene.lattice import Lattice
 from maptools.scene.surface import FineSurface
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
@@ -104,7 +103,7 @@ def _sample_cells(sheet: Sheet, shape: tuple[int, int]) -> _Layers:
     """The sheet's own heights and terrain, at one sample a cell or fewer."""
     zoom = np.divide(shape, sheet.shape)
     game = sheet.game
-    symmetry = actual_symmetry(sheet.without_placed_objects()) if sheet.symmetry.fits(shape) else Symmetry.NONE
+    symmetry = sheet.mirror.exact if sheet.declared_mirror.exact.fits(shape) else Mirror.NONE
 
     def resample(grid: NDArray[Any], dtype: type[np.generic], order: Literal[0, 1] = 0) -> NDArray[Any]:
         return symmetry.mirror(ndimage.zoom(grid, zoom, dtype, order, "nearest"))  # zoom breaks its ties one way

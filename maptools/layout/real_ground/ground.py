@@ -12,7 +12,7 @@ from maptools.elevation.resampling import resample
 from maptools.errors import InputError
 from maptools.game.model import Game
 from maptools.grid.arrays import Floats, Mask
-from maptools.grid.radial import Mirror, Radial
+from maptools.grid.mirror import Mirror
 from maptools.grid.turning import turn_values
 from maptools.layout.canvas import whole_map
 from maptools.layout.real_ground.seams import blend_seams
@@ -75,7 +75,7 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
         whole_map(grid, options) for grid in _fit(elevation, canvas, sea_level_cm, cell_m)
     )
     radial = options.mirror_mode
-    if isinstance(radial, Radial):
+    if radial.is_radial:
         heights, terraced = (np.rint(turn_values(grid, radial)) for grid in (heights, terraced))
     edits: list[GroundEdit] = []
     copies = int((~options.mirror_mode.painted_part(heights.shape)).sum())

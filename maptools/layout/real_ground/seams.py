@@ -7,9 +7,9 @@ import numpy as np
 
 from maptools.game.model import Game
 from maptools.grid.arrays import Floats, Mask
-from maptools.grid.radial import ONE, Mirror, Radial, half_cell_offsets
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.grid.turning import turn_values
+from maptools.grid.wedges import ONE, half_cell_offsets
 from maptools.sheet.tiles import steep
 
 MIN_BLEND_CELLS = 4
@@ -22,11 +22,11 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
     On the seam both sides are the mean of the two, so they meet with no step. The band is the narrowest that adds
     no cliffs, and the result is exactly symmetric.
     """
-    if isinstance(symmetry, Radial):
+    if symmetry.is_radial:
         return _blend_wedges(heights, symmetry, cell_m, game)
-    if symmetry not in (Symmetry.ROT180, Symmetry.ROT90) or min(heights.shape) < 3:
+    if symmetry not in (Mirror.ROT180, Mirror.ROT90) or min(heights.shape) < 3:
         return heights
-    is_quartered = symmetry is Symmetry.ROT90
+    is_quartered = symmetry is Mirror.ROT90
     rows, columns = heights.shape
     heights = heights.copy()
     if columns % 2:  # a middle column is its own reflection, so it follows its neighbours
@@ -47,11 +47,11 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
     return _narrowest_blend(heights, blend, mismatch, off_seam, cell_m, game)
 
 
-def _blend_wedges(heights: Floats, radial: Radial, cell_m: float, game: Game) -> Floats:
+def _blend_wedges(heights: Floats, radial: Mirror, cell_m: float, game: Game) -> Floats:
     """The wedge's reflection in its own axis swaps its two seams."""
-    wedge = heights.take(radial.nearest_painted(heights.shape))
+    wedge = heights.take(radial.wedges.nearest_painted(heights.shape))
     difference = wedge[::-1] - wedge
-    cos, sin = radial.half_angle
+    cos, sin = radial.wedges.half_angle
     dx, dy = half_cell_offsets(len(heights))
     inward = np.maximum((-dx * sin - abs(dy) * cos) / (2 * ONE) - 1, 0)
     mismatch = abs(difference[radial.painted_part(heights.shape) & (inward == 0)]).max(initial=0)

@@ -11,9 +11,9 @@ from maptools.errors import InputError
 from maptools.export.targets.arena.boxes import Box, cover
 from maptools.grid.arrays import Cell, Codes, Mask, Shape, Window, dilate
 from maptools.grid.components import Components
-from maptools.grid.symmetry import Symmetry, Transform
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
 from maptools.movement.domains import passable
-from maptools.sheet.asymmetry import actual_symmetry
 from maptools.sheet.model import Sheet
 from maptools.sheet.ramp_ends import find_ends
 
@@ -59,7 +59,7 @@ class ArenaGround:
     """`solids` has a mask for each terrain that is one. `steps` is each cell's step, and on a ramp that of its foot."""
 
     sheet: Sheet
-    symmetry: Symmetry
+    symmetry: Mirror
     cell_m: float
     step_m: float
     solids: dict[str, Mask]
@@ -78,7 +78,7 @@ class ArenaGround:
         obstacles = sheet.obstacles & ~open_cells
         for code in np.unique(sheet.terrain[obstacles]):
             solids[sheet.game.names[code]] = obstacles & (sheet.terrain == code)
-        symmetry = actual_symmetry(sheet.without_placed_objects())
+        symmetry = sheet.mirror.exact
         steps, slopes = _straighten_ramps(sheet, open_cells, symmetry)
         return cls(sheet, symmetry, cell_m, _step_height(slopes, cell_m), solids, open_cells, steps, slopes)
 
@@ -145,7 +145,7 @@ class ArenaGround:
         return flight
 
 
-def _straighten_ramps(sheet: Sheet, open_cells: Mask, symmetry: Symmetry) -> tuple[Codes, list[Slope]]:
+def _straighten_ramps(sheet: Sheet, open_cells: Mask, symmetry: Mirror) -> tuple[Codes, list[Slope]]:
     """Each ramp climbs along the axis on which its bounding box has most of its foot behind and its head ahead.
 
     Its mirror images climb as it does, since a tie could go either way. One on a mirror's axis may so climb two ways.

@@ -4,7 +4,7 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Mask, Window, dilate
 from maptools.grid.gaps import Gap
-from maptools.grid.symmetry import Symmetry
+from maptools.grid.mirror import Mirror
 from maptools.movement.chokes import MAX_CHOKE_CELLS
 from maptools.movement.measurements import Measurements
 from maptools.sheet.model import Sheet
@@ -12,7 +12,7 @@ from maptools.sheet.model import Sheet
 Gateway = tuple[Cell, Cell]
 
 
-def find_gateways(sheet: Sheet, symmetry: Symmetry) -> list[Gateway]:
+def find_gateways(sheet: Sheet, symmetry: Mirror) -> list[Gateway]:
     """The two end cells of each, the top or left one first. The game takes only lines along a row or a column."""
     gateways: dict[Gateway, None] = {}
     covered = np.zeros(sheet.shape, bool)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maptools import Symmetry
+from maptools.grid.mirror import Mirror
 from tests.kit import drawn
 from tests.strategies import randoms, symmetries
 
@@ -24,13 +24,13 @@ from tests.strategies import randoms, symmetries
     ],
 )
 def test_each_mode_unfolds_its_part(mode, whole):
-    assert (Symmetry(mode).unfold(drawn("ab cd")) == drawn(whole)).all()
+    assert (Mirror(mode).unfold(drawn("ab cd")) == drawn(whole)).all()
 
 
 def test_on_a_middle_line_the_leftmost_then_topmost_cell_decides():
     grid = drawn("abc def ghi")
-    assert (Symmetry.ROT180.mirror(grid) == drawn("abg ded gba")).all()
-    assert (Symmetry.ROT90.mirror(grid) == drawn("ada ded ada")).all()
+    assert (Mirror.ROT180.mirror(grid) == drawn("abg ded gba")).all()
+    assert (Mirror.ROT90.mirror(grid) == drawn("ada ded ada")).all()
 
 
 @given(symmetries, st.integers(1, 9), randoms)
@@ -42,7 +42,7 @@ def test_mirroring_gives_symmetry_and_keeps_the_painted_part(symmetry, side, ran
     assert symmetry.spread(part).all()
 
 
-@pytest.mark.parametrize("transform", Symmetry.OCTANT.transforms)
+@pytest.mark.parametrize("transform", Mirror.OCTANT.transforms)
 def test_grids_points_and_headings_move_together(transform):
     grid = np.arange(25).reshape(5, 5)
     x, y = transform.point(1, 0, grid.shape)
