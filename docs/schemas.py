@@ -10,8 +10,8 @@ from maptools.game.schema import GameFile
 from maptools.options import SPECS
 from maptools.project.map_file import PAINTING_KEY
 from maptools.rules.findings import Severity
-from maptools.rules.ruler import RULES
 from maptools.rules.settings import Thresholds
+from maptools.rules.table import RULES
 
 
 def map_file_schema() -> dict[str, Any]:

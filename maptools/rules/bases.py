@@ -52,13 +52,11 @@ def _check_base(context: RuleContext, start: Start) -> Violation | None:
     return None
 
 
-def _make_room(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def make_room(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     start = pin_at(context, violation.cells[0])
     yield move_pin(context, start, NUDGE_CELLS)
     yield from clearings(context, start)
     yield move_pin(context, start)
 
 
-ERRORS = (base_cramped,)
-WARNINGS = ()
-REMEDIES: dict[str, Remedies] = {"base-cramped": _make_room}
+REMEDIES: dict[str, Remedies] = {"base-cramped": make_room}

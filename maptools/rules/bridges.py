@@ -131,7 +131,7 @@ def _unsound_strokes(context: RuleContext) -> Components:
     return Components(decks.patches.mask & ~decks.sound.take(decks.patches.labels), corners=True)
 
 
-def _rebuild(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def rebuild_deck(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """A legal deck in its place, or else road. A speck that joins no two banks was never meant as a bridge."""
     strokes = context.shared(_unsound_strokes)
     limits = context.thresholds
@@ -152,8 +152,6 @@ def _rebuild(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield erase
 
 
-ERRORS = (bridge_shape, bridge_size, bridge_approach, bridge_spans_nothing)
-WARNINGS = ()
 REMEDIES: dict[str, Remedies] = dict.fromkeys(
-    ("bridge-shape", "bridge-size", "bridge-approach", "bridge-spans-nothing"), _rebuild
+    ("bridge-shape", "bridge-size", "bridge-approach", "bridge-spans-nothing"), rebuild_deck
 )

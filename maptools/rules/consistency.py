@@ -49,7 +49,3 @@ def start_submerged(context: RuleContext) -> Iterator[Violation]:
             "Lower `waterLevel`, or raise the ground.",
             sheet.cells_under(start),
         )
-
-
-ERRORS = (terrain_mismatch, player_repeated)
-WARNINGS = (no_enemy, start_submerged)

@@ -150,6 +150,4 @@ def pin_walled_in(context: RuleContext) -> Violations:
     ]
 
 
-ERRORS = (game_limit, footprint_blocked, pin_walled_in)
-WARNINGS = ()
 REMEDIES: dict[str, Remedies] = dict.fromkeys(("game-limit", "footprint-blocked", "pin-walled-in"), relocate)

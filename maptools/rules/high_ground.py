@@ -127,7 +127,7 @@ def _pits(sheet: Sheet, step: int) -> Mask:
     return basins.select(shut) & sheet.drivable
 
 
-def _ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Lengthen the ramp at its foot, or else into the high ground; widen it; or erase it, for a new one to be laid."""
     sheet = context.sheet
     cells = np.asarray(violation.cells)
@@ -153,6 +153,4 @@ def _ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield Repaint("Erased a ramp that could not be climbed", cells, 0)
 
 
-ERRORS = (ramp_too_steep,)
-WARNINGS = (pit,)
-REMEDIES: dict[str, Remedies] = {"ramp-too-steep": _ease_ramp}
+REMEDIES: dict[str, Remedies] = {"ramp-too-steep": ease_ramp}

@@ -98,7 +98,3 @@ def over_budget(context: RuleContext) -> Iterator[Violation]:
     size = sheet.size_bytes
     if size > max_mb * 1e6:
         yield Violation(f"The sheet is {size / 1e6:.1f} MB, and the budget is {max_mb:g}. Use fewer cells.")
-
-
-ERRORS = (symmetry_broken, sheet_field)
-WARNINGS = (sheet_stale, cliff_unmarked, size_nonstandard, over_budget)

@@ -87,7 +87,7 @@ def paint_uncertain(context: RuleContext) -> Iterator[Violation]:
         )
 
 
-def _shrink_patch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def shrink_patch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """A patch of the start colour is like no terrain, so it is a start that was drawn too large."""
     dot = next(dot for dot in context.sheet.provenance.painting.large_dots if dot.cell == violation.cells[0])
     if dot.name != START.lower():
@@ -96,7 +96,7 @@ def _shrink_patch(context: RuleContext, violation: Violation) -> Iterator[Remedy
     yield RemoveDot(dot.name, dot.cell)
 
 
-def _move_stamp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def move_stamp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     sheet = context.sheet
     stamp = next(stamp for stamp in sheet.provenance.painting.blocked_stamps if stamp.cell == violation.cells[0])
     bases = sheet.radius_mask(sheet.starts, context.thresholds.base_radius(sheet.cell_m) + 1)
@@ -105,6 +105,4 @@ def _move_stamp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield RemoveDot(stamp.name, stamp.cell)
 
 
-ERRORS = (pin_large, stamp_blocked)
-WARNINGS = (mirror_canvas, colour_unknown, paint_uncertain, stroke_lost, pin_unread)
-REMEDIES: dict[str, Remedies] = {"pin-large": _shrink_patch, "stamp-blocked": _move_stamp}
+REMEDIES: dict[str, Remedies] = {"pin-large": shrink_patch, "stamp-blocked": move_stamp}

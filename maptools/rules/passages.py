@@ -98,7 +98,7 @@ def choke_narrow(context: RuleContext) -> Violations:
     return context.distinct_violations(violations)
 
 
-def _open_pinch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def open_pinch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Areas that touch at one corner were meant to join. Those that touch at many lie along a thin slanting wall."""
     (ax, ay), (bx, by), *others = violation.cells
     if len(others) <= 2:
@@ -110,7 +110,7 @@ def _wide_cells(context: RuleContext) -> Mask:
     return room_for(context.ground.open_cells, context.thresholds.choke_width_cells)
 
 
-def _widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the wide ground nearest to the gap with that of the nearest start beyond it."""
     wide = Network(context.sheet, open_cells=_wide_cells(context))
     x, y = violation.cells[0]
@@ -121,6 +121,4 @@ def _widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]
         yield Connect(wide.entry_cells(starts[0])[0], goals, _wide_cells, widen_only=True)
 
 
-ERRORS = ()
-WARNINGS = (flat_rock_wall, diagonal_gap, choke_narrow)
-REMEDIES: dict[str, Remedies] = {"diagonal-gap": _open_pinch, "choke-narrow": _widen_choke}
+REMEDIES: dict[str, Remedies] = {"diagonal-gap": open_pinch, "choke-narrow": widen_choke}

@@ -129,12 +129,12 @@ def oil_short(context: RuleContext) -> Iterator[Violation]:
         )
 
 
-def _part_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def part_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     pins = [pin_at(context, cell) for cell in reversed(violation.cells)]
     return (move_pin(context, pin, within) for within in (SHORT_MOVE_CELLS, math.inf) for pin in pins)
 
 
-def _move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     sheet = context.sheet
     dock = pin_at(context, violation.cells[0])
     shore = sheet.drivable & ~sheet.painted("bridge") & dilate(sheet.water)
@@ -144,11 +144,9 @@ def _move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield RemoveDot(dock.type, cell)
 
 
-ERRORS = (starts_too_few, pin_on_impassable, out_of_bounds, starts_too_close, dock_inland)
-WARNINGS = (oil_short,)
 REMEDIES: dict[str, Remedies] = {
     "pin-on-impassable": relocate,
-    "starts-too-close": _part_starts,
-    "dock-inland": _move_dock,
+    "starts-too-close": part_starts,
+    "dock-inland": move_dock,
     "oil-short": add_resources,
 }

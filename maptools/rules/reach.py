@@ -207,7 +207,7 @@ def vehicle_cells(context: RuleContext) -> Mask:
     return context.shared(_vehicles).open_cells
 
 
-def _join_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def join_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the start whose land is nearest to the violation with any start that it cannot drive to."""
     vehicles = context.shared(_vehicles)
     x, y = violation.cells[0]
@@ -219,7 +219,7 @@ def _join_starts(context: RuleContext, violation: Violation) -> Iterator[Remedy]
     yield Connect(vehicles.entry_cells(origin)[0], goals, vehicle_cells)
 
 
-def _reach_objective(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def reach_objective(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """A pin on a land of its own gets a way to it. One in a mere pocket, or just out of reach, is moved."""
     ground = context.ground
     pin = pin_at(context, violation.cells[0])
@@ -232,7 +232,7 @@ def _reach_objective(context: RuleContext, violation: Violation) -> Iterator[Rem
     yield move_pin(context, pin)
 
 
-def _reach_zone(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+def reach_zone(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the open ground nearest to the zone's middle with the starts that cannot drive there."""
     ground = context.ground
     x, y = np.clip(violation.cells[0], 0, np.subtract(context.sheet.shape[::-1], 1))
@@ -242,11 +242,9 @@ def _reach_zone(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
         yield Connect((x, y), [ground.entry_cells(start)[0] for start in starts], vehicle_cells)
 
 
-ERRORS = (start_unreachable, start_ford_only, objective_unreachable)
-WARNINGS = (start_barricaded,)
 REMEDIES: dict[str, Remedies] = {
-    "start-unreachable": _join_starts,
-    "start-ford-only": _join_starts,
-    "objective-unreachable": _reach_objective,
-    "zone-unreachable": _reach_zone,
+    "start-unreachable": join_starts,
+    "start-ford-only": join_starts,
+    "objective-unreachable": reach_objective,
+    "zone-unreachable": reach_zone,
 }

@@ -80,7 +80,3 @@ def road_blocked(context: RuleContext) -> Violations:
         context.sheet.mask(*WAYS) & context.sheet.cliffs,
         lambda place: f"A cliff cuts the road or rail at {place}. {mend}.",
     )
-
-
-ERRORS = ()
-WARNINGS = (seam_dead_end, road_blocked, mostly_road)

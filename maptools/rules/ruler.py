@@ -1,6 +1,7 @@
-"""Runs every rule on a sheet. Each command that judges a map calls `judge`."""
+"""The ruler, which alone runs a rule, and the settings that it goes by."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,85 +13,91 @@ from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game, with_engine
 from maptools.game.model import Game
 from maptools.game.resolve import diff_tables, merge
+from maptools.grid.arrays import Cell, Ints, Shape
 from maptools.grid.mirror import Mirror
-from maptools.rules import (
-    bases,
-    bridges,
-    consistency,
-    engine,
-    fairness,
-    high_ground,
-    integrity,
-    painting,
-    passages,
-    pins,
-    reach,
-    roads,
-    scenario,
-    water,
-)
-from maptools.rules.context import LazyViolations, RuleContext, Violation
+from maptools.rules import table
+from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE, Finding, Report, Ring, Severity
+from maptools.rules.remedies import Remedy
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.textfiles import parse_as, read_toml
 
-Check = Callable[[RuleContext], Iterable[Violation]]
 MAX_RING_CELLS = 12
-FAIRNESS_RULES = ("unfair", "oil-far", "oil-short")
-
-# Each family lists its checks as ERRORS and WARNINGS. A check's name is its rule's.
-_FAMILIES = (
-    pins,
-    painting,
-    reach,
-    bridges,
-    high_ground,
-    passages,
-    bases,
-    engine,
-    roads,
-    fairness,
-    water,
-    scenario,
-    consistency,
-    integrity,
-)
-RULES: dict[str, tuple[Check, Severity]] = {
-    check.__name__.replace("_", "-"): (check, severity)
-    for family in _FAMILIES
-    for checks, severity in ((family.ERRORS, Severity.ERROR), (family.WARNINGS, Severity.WARNING))
-    for check in checks
-}
-# Placed objects have no mirror images. These checks go without them, so that a fault and its images stay one finding.
-_OF_THE_PAINTING = {
-    integrity.symmetry_broken,
-    *(check for family in (bridges, high_ground, passages, roads) for check in (*family.ERRORS, *family.WARNINGS)),
-}
+RULES = {name: (rule.check, rule.severity) for name, rule in table.RULES.items()}
 
 
-def judge(sheet: Sheet, settings: Settings | None = None, *, changed_sources: Sequence[str] = ()) -> Report:
-    """Every finding, under these settings or else those that the sheet was made with.
+class Ruler:
+    """Judges one sheet, under these settings or else those that it was made with. Each rule runs once, when asked for.
 
     `changed_sources` names the files that have changed since the sheet was made from them.
     """
-    settings = settings or settings_for(sheet)
-    whole = RuleContext(sheet, settings, changed_sources)
-    findings = []
-    omitted = {}
-    bare = sheet.without_placed_objects()
-    painted = whole if bare is sheet else RuleContext(bare, settings)
-    for rule, (check, usual) in RULES.items():
-        severity = settings.severities.get(rule, usual)
-        if severity is Severity.OFF or (sheet.has_unequal_starts and rule in FAIRNESS_RULES):
-            continue
-        context = painted if check in _OF_THE_PAINTING else whole
-        found = check(context)
-        violations = found if isinstance(found, LazyViolations) else list(found)
-        findings += [_finding(context, rule, severity, one) for one in islice(violations, MAX_FINDINGS_A_RULE)]
-        if len(violations) > MAX_FINDINGS_A_RULE:
-            omitted[rule] = len(violations) - MAX_FINDINGS_A_RULE
-    return Report(tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity))), omitted)
+
+    def __init__(self, sheet: Sheet, settings: Settings | None = None, changed_sources: Sequence[str] = ()) -> None:
+        self.sheet = sheet
+        self.settings = settings or settings_for(sheet)
+        self.context = RuleContext(sheet, self.settings, changed_sources)
+        self._violations: dict[str, Violations] = {}
+
+    def severity(self, rule: str) -> Severity:
+        traits = table.RULES[rule]
+        if traits.fairness and self.sheet.has_unequal_starts:
+            return Severity.OFF
+        return self.settings.severities.get(rule, traits.severity)
+
+    def violations(self, rule: str) -> Violations:
+        """A rule that is off has none."""
+        if self.severity(rule) is Severity.OFF:
+            return []
+        if rule not in self._violations:
+            found = table.RULES[rule].check(self._context_for(rule))
+            self._violations[rule] = found if isinstance(found, LazyViolations) else list(found)
+        return self._violations[rule]
+
+    def faults(self, rule: str) -> Violations:
+        """The violations, less the minor ones."""
+        found = self.violations(rule)
+        if isinstance(found, LazyViolations):  # these are never minor
+            return found
+        return [violation for violation in found if not violation.minor]
+
+    def remedies(self, rule: str, violation: Violation) -> Iterable[Remedy]:
+        """What might mend a violation, best first."""
+        offer = table.RULES[rule].remedies
+        return offer(self.context, violation) if offer else ()
+
+    def report(self) -> Report:
+        findings = []
+        omitted = {}
+        for rule in table.RULES:
+            violations = self.violations(rule)
+            findings += [self._finding(rule, violation) for violation in islice(violations, MAX_FINDINGS_A_RULE)]
+            if len(violations) > MAX_FINDINGS_A_RULE:
+                omitted[rule] = len(violations) - MAX_FINDINGS_A_RULE
+        findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+        return Report(tuple(findings), omitted)
+
+    @cached_property
+    def _painted_context(self) -> RuleContext:
+        painted = self.sheet.without_placed_objects()
+        return self.context if painted is self.sheet else RuleContext(painted, self.settings)
+
+    def _context_for(self, rule: str) -> RuleContext:
+        return self._painted_context if table.RULES[rule].of_the_painting else self.context
+
+    def _finding(self, rule: str, violation: Violation) -> Finding:
+        mirror = self._context_for(rule).mirror if table.RULES[rule].mirrored else Mirror.NONE
+        severity = Severity.NOTE if violation.minor else self.severity(rule)
+        shape = self.sheet.shape
+        last_cell = (self.sheet.width - 1, self.sheet.height - 1)
+        cells = np.clip(np.array(violation.cells, int).reshape(-1, 2), 0, last_cell)
+        images = _cell_images(cells, mirror, shape)
+        return Finding(rule, severity, violation.message, images, _rings(cells, mirror, shape))
+
+
+def judge(sheet: Sheet, settings: Settings | None = None, *, changed_sources: Sequence[str] = ()) -> Report:
+    """Every finding, under these settings or else those that the sheet was made with."""
+    return Ruler(sheet, settings, changed_sources).report()
 
 
 def settings_for(source: Sheet | Game | None, rules: Path | str | None = None, *, naval: bool = False) -> Settings:
@@ -144,20 +151,21 @@ def _parse_rules(values: dict[str, Any]) -> Settings:
     return parse_as(values, Settings)
 
 
-def _finding(context: RuleContext, rule: str, severity: Severity, violation: Violation) -> Finding:
-    mirror = Mirror.NONE if RULES[rule][0] in (*scenario.ERRORS, pins.out_of_bounds) else context.mirror
-    shape = context.sheet.shape
-    own = np.clip(np.array(violation.cells, int).reshape(-1, 2), 0, (shape[1] - 1, shape[0] - 1))
-    rings: dict[Ring, None] = {}
-    if len(own):
-        x, y = (own.min(axis=0) + own.max(axis=0)) / 2
-        radius = float(np.hypot(*(own - (x, y)).T).max())
-        if radius > MAX_RING_CELLS:
-            x, y = own[0]
-            radius = 0
-        rings = dict.fromkeys(Ring(*image, radius) for image in mirror.orbit(float(x), float(y), shape))
-    xs, ys = own[: MAX_CELLS_A_FINDING // mirror.copies].T
+def _rings(cells: Ints, mirror: Mirror, shape: Shape) -> tuple[Ring, ...]:
+    """A ring round the cells, or round the first if they lie far apart, and round each image."""
+    if not len(cells):
+        return ()
+    middle = (cells.min(axis=0) + cells.max(axis=0)) / 2
+    radius = float(np.hypot(*(cells - middle).T).max())
+    if radius > MAX_RING_CELLS:
+        middle = cells[0]
+        radius = 0
+    return tuple(Ring(x, y, radius) for x, y in mirror.orbit(float(middle[0]), float(middle[1]), shape))
+
+
+def _cell_images(cells: Ints, mirror: Mirror, shape: Shape) -> tuple[Cell, ...]:
+    """As many of the cells as a finding can list with all their images."""
+    xs, ys = cells[: MAX_CELLS_A_FINDING // mirror.copies].T
     images = np.rint(np.stack(mirror.images(xs, ys, shape), axis=-1)).astype(int).reshape(-1, 2)
-    images = images[((images >= 0) & (images < shape[::-1])).all(axis=1)]  # a radial map's corners turn off it
-    cells = tuple(dict.fromkeys((x, y) for x, y in images.tolist()))
-    return Finding(rule, Severity.NOTE if violation.minor else severity, violation.message, cells, tuple(rings))
+    on_map = ((images >= 0) & (images < shape[::-1])).all(axis=1)  # a radial map's corners turn off it
+    return tuple(dict.fromkeys((x, y) for x, y in images[on_map].tolist()))

@@ -151,7 +151,3 @@ def _zone_name(zone: Zone) -> str:
 
 def _corners(zone: Zone) -> list[Cell]:
     return [(zone.x_min, zone.y_min), (zone.x_max, zone.y_max)]
-
-
-ERRORS = (unit_on_impassable, player_unknown, zone_empty, zone_off_map, target_unknown, zone_unreachable)
-WARNINGS = ()

@@ -89,6 +89,10 @@ def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, 
     return MoveDot(START, cell, context.shared(base_sites) & ~sheet.radius_mask(others, spacing), within_cells, accept)
 
 
+def move_nearby(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
+    yield move_pin(context, pin_at(context, violation.cells[0]), SHORT_MOVE_CELLS)
+
+
 def clear_ground(context: RuleContext, pin: Pin, radius: float) -> Repaint:
     """Open, level ground in a disc round a pin."""
     sheet = context.sheet

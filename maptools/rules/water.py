@@ -48,7 +48,3 @@ def dock_landlocked(context: RuleContext) -> Iterator[Violation]:
             "Paint a lane of deep water between them, clear of bridges and fords.",
             context.sheet.cells_under(dock),
         )
-
-
-ERRORS = (water_dry, water_undrawn)
-WARNINGS = (naval_water_share, dock_landlocked)

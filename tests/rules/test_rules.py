@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 from maptools import InputError, judge, read_rules
-from maptools.rules.ruler import RULES
+from maptools.rules.table import RULES
 from tests.kit import ROOT, edited, meadow, run, run_json, saved, sheet_of, stroked, west_half
 from tests.rules.cases import CASES
 from tests.rules.cases.kit import BRIDGE, RIVER
