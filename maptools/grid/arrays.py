@@ -57,6 +57,15 @@ def dilate(mask: Mask, *, corners: bool = False) -> Mask:
     return mask | reduce_neighbours(np.logical_or, mask, SIDES + CORNERS if corners else SIDES, outside=False)
 
 
+def side_contacts(cells: Mask, other: Mask, *, outside: bool = False) -> Ints:
+    """For each of `SIDES`, how many of the cells have a cell of `other` on that side.
+
+    >>> side_contacts(np.array([[1, 0], [1, 0]], bool), np.array([[0, 1], [0, 1]], bool)).tolist()
+    [2, 0, 0, 0]
+    """
+    return np.array([np.count_nonzero(cells & beside) for beside in neighbours(other, outside=outside)])
+
+
 def is_edge(labels: NDArray[Any]) -> Mask:
     """The cells with another value among their 8 neighbours.
 
@@ -181,6 +190,15 @@ def cells_under(x: float, y: float) -> list[Cell]:
     """
     xs, ys = ({math.ceil(value - 0.5), math.floor(value + 0.5)} for value in (x, y))
     return [(column, row) for row in sorted(ys) for column in sorted(xs)]
+
+
+def cell_under(x: float, y: float) -> Cell:
+    """The cell that a position lies on: the first of `cells_under`.
+
+    >>> cell_under(1.5, 3.7)
+    (1, 4)
+    """
+    return math.ceil(x - 0.5), math.ceil(y - 0.5)
 
 
 def read_only(grid: NDArray[Scalar]) -> NDArray[Scalar]:

@@ -1,6 +1,5 @@
 """Collects the facts about a painting that the rules in `rules.painting` report on."""
 
-import math
 from collections.abc import Sequence
 from itertools import islice
 from typing import TypeVar
@@ -8,7 +7,7 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from maptools.grid.arrays import Mask, cells_of, dilate_octagon
+from maptools.grid.arrays import Mask, cell_under, cells_of, dilate_octagon
 from maptools.grid.components import Components
 from maptools.layout.canvas import find_unread_dots, sign_of_whole_canvas, whole_map
 from maptools.layout.dots import Dot
@@ -54,7 +53,7 @@ def painting_notes(
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,
         large_dots=tuple(
-            LargeDot(dot.entry.name, dot.span, (math.floor(dot.x), math.floor(dot.y)))
+            LargeDot(dot.entry.name, dot.span, cell_under(dot.x, dot.y))
             for dot in dots
             if dot.span > limits.pin_span_cells
         ),

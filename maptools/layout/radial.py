@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from maptools.game.model import Game
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Mask, cells_under, dilate_octagon, reduce_neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Mask, cell_under, dilate_octagon, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.mirror import Mirror
@@ -97,7 +97,7 @@ class TurnedMap:
 
     def _settle(self, dot: AnyPin, image: AnyPin) -> tuple[float, float]:
         side = len(self._labels)
-        dot_x, dot_y = cells_under(dot.x, dot.y)[0]
+        dot_x, dot_y = cell_under(dot.x, dot.y)
         own = self._draft[dot_y, dot_x]
         xs, ys = np.clip(np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS)), 0, side - 1).T
         labels = self._labels[ys, xs]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.game.model import Game
-from maptools.grid.arrays import SIDES, Codes, Mask, cells_of, cells_under, dilate, window
+from maptools.grid.arrays import SIDES, Codes, Mask, cell_under, cells_of, dilate, window
 from maptools.grid.components import Components
 from maptools.movement.bases import base_reach, building_fits, disc_round
 from maptools.sheet.records import Start
@@ -40,7 +40,7 @@ class BaseFitter:
         wedge, original = self._crop(wedge, original)
         area, disc = disc_round(original, self.radius, wedge.shape)
         if self._buildable[wedge[area][disc]].all():
-            x, y = cells_under(original.x, original.y)[0]
+            x, y = cell_under(original.x, original.y)
             area, disc = disc_round(start, self.radius, labels.shape)
             self._clear(labels[area], disc, wedge[y, x])
         if not self._has_site(labels, start) and self._has_site(wedge, original):

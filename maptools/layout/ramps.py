@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from maptools.grid.arrays import SIDES, Cell, Codes, Floats, Ints, Mask, dilate, neighbours, reduce_neighbours
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, dilate, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
-from maptools.sheet.ramp_ends import find_ends
-
-# A slope faces along the grid unless its two components are at least this near to equal.
-DIAGONAL_RATIO = 0.6
+from maptools.sheet.ramp_ends import find_ends, uphill
 
 
 def slope_ramps(levels: Floats, ramps: Mask, steps: Codes, land: Mask, fixed: Mask) -> Floats:
@@ -28,10 +25,12 @@ def slope_ramps(levels: Floats, ramps: Mask, steps: Codes, land: Mask, fixed: Ma
         head = ends & (levels[area] >= (low + high) / 2)
         foot = ends & ~head
         sides = verge & ~ends
+        # Where foot and head touch, the distances from them would not give an even slope.
+        direction = uphill(ramp, foot, head, sides) if (dilate(head, corners=True) & foot).any() else (0, 0)
         if not foot.any():
             share = np.ones(ramp.shape)
-        elif (dilate(head, corners=True) & foot).any() and any(uphill := _uphill(ramp, foot, head, sides)):
-            share = _share_along(ramp, uphill)
+        elif any(direction):
+            share = _share_along(ramp, direction)
             sides = sides | foot
         else:
             share = _share_between(foot, head)
@@ -49,26 +48,10 @@ def _share_between(foot: Mask, head: Mask) -> Floats:
     return from_foot / (from_foot + from_head)
 
 
-def _share_along(ramp: Mask, uphill: Cell) -> Floats:
+def _share_along(ramp: Mask, direction: Cell) -> Floats:
     """Equal steps in one direction. It suits a ramp that projects from the high ground or is cut into it."""
     ys, xs = np.mgrid[: ramp.shape[0], : ramp.shape[1]]
-    along = xs * uphill[0] + ys * uphill[1]
+    along = xs * direction[0] + ys * direction[1]
     before = along[ramp].min() - 1
     after = along[ramp].max() + 1
     return np.asarray(np.clip((along - before) / (after - before), 0, 1))
-
-
-def _uphill(ramp: Mask, foot: Mask, head: Mask, others: Mask) -> Cell:
-    """The way that the ramp faces its head and backs onto its foot.
-
-    Its two sides cancel out, and so does a side that lies opposite the `others`, which are neither foot nor head.
-    """
-
-    def contacts(weights: Ints) -> Ints:
-        """Totals as [forward or back, axis]."""
-        return np.reshape([(beside * ramp).sum() for beside in neighbours(weights, SIDES, outside=0)], (2, 2))
-
-    pulls = np.subtract(*contacts(head.astype(int) - foot))
-    across, down = np.sign(pulls) * np.maximum(abs(pulls) - abs(np.subtract(*contacts(others.astype(int)))), 0)
-    least = DIAGONAL_RATIO * max(abs(across), abs(down))
-    return int(np.sign(across) * (abs(across) >= least)), int(np.sign(down) * (abs(down) >= least))

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
-from maptools.grid.arrays import Cell, Codes, Ints, cells_under
+from maptools.grid.arrays import Cell, Codes, Ints, cell_under
 from maptools.limits import require_at_most
 from maptools.painting.image import read_picture
 from maptools.painting.palette import Kind, Palette, load_palette
@@ -66,7 +66,7 @@ def read_stamp(picture_path: Path, game: Game) -> Stamp:
         for name, (across, down) in places.items():
             if not (-0.5 < across < width - 0.5 and -0.5 < down < height - 0.5):
                 raise InputError(f"`{name}` is outside the stamp's {width}x{height} picture")
-    under_props = np.array([cells_under(prop.x, prop.y)[0] for prop in design.props], int).reshape(-1, 2)
+    under_props = np.array([cell_under(prop.x, prop.y) for prop in design.props], int).reshape(-1, 2)
     letters = np.array([ord(entry.becomes) for entry in entries], np.uint8)[inverse]
     return Stamp(
         np.append(xs, under_props[:, 0]) - x,

@@ -6,6 +6,7 @@ from maptools.game.model import DOCK, Game
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest_from
+from maptools.grid.runs import follow_runs
 from maptools.painting.palette import Palette
 
 MAX_DOT_SPAN_CELLS = 12  # a line is not followed under a wider dot
@@ -37,24 +38,16 @@ def paint_under_dots(entries: Codes, palette: Palette) -> Codes:
     for under, ground in ((ashore, drivable), (covered & ~ashore, plain if plain.any() else ~covered)):
         if under.any():
             paint[under] = visible[nearest_from(under, ground)]
-    paint[covered] = _continue_lines(paint[covered], _paint_beyond(visible, covered), game)
+    _, beyond = follow_runs(visible, covered, covered, SIDES + CORNERS, MAX_DOT_SPAN_CELLS)
+    paint[covered] = _continue_lines(paint[covered], beyond, game)
     return paint
 
 
-def _paint_beyond(visible: Codes, covered: Mask) -> Codes:
-    """The first paint past the dot from each covered cell, as [direction, cell]: `SIDES`, then `CORNERS`."""
-    reach = MAX_DOT_SPAN_CELLS
-    padded = np.pad(visible, reach)
-    origins = np.flatnonzero(np.pad(covered, reach))
-    strides = np.array([dy * padded.shape[1] + dx for dx, dy in SIDES + CORNERS])[:, None]
-    found = np.zeros((len(strides), len(origins)), np.uint8)
-    for distance in range(1, reach + 1):
-        found = np.where(found, found, padded.take(origins + distance * strides))
-    return found
-
-
 def _continue_lines(paint: Codes, beyond: Codes, game: Game) -> Codes:
-    """Correct the paint of each covered cell by what lies beyond the dot. Later cases override earlier ones."""
+    """Correct the paint of each covered cell by what lies beyond the dot. Later cases override earlier ones.
+
+    `beyond` is the first paint past the dot, or 0, as [direction, cell]: `SIDES`, then `CORNERS`.
+    """
     sides = beyond[:4]
     corners = beyond[4:]
     is_thin = (sides == np.roll(sides, 2, axis=0)) & (sides[:, None] != corners).all(axis=1)

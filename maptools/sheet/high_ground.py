@@ -9,6 +9,7 @@ import numpy as np
 from maptools.game.model import Game
 from maptools.grid.arrays import Codes, Ints, Mask, reduce_neighbours
 from maptools.grid.components import Components
+from maptools.grid.runs import follow_runs
 
 MAX_ROAD_WIDTH_CELLS = 8
 MAX_TRACK_WIDTH_CELLS = 4
@@ -16,6 +17,7 @@ MAX_BARRICADE_SPAN_CELLS = 32
 # A landform fits in four bits, so a rank can carry it below a distance.
 _FORMS = 16
 _NO_GROUND = 255
+_AXES = ((1, 0), (0, 1), (1, 1), (-1, 1))
 _UNRANKED = np.iinfo(np.int64).max
 
 
@@ -79,21 +81,10 @@ class _Chord(NamedTuple):
 
 def _chords(forms: Codes, cells: Mask, through: Mask, reach: int, outside: int) -> Iterator[_Chord]:
     """The chords of `through` along both axes and both diagonals, cut off at `reach` cells each way."""
-    padded_forms = np.pad(forms, reach, constant_values=outside).ravel()
-    padded_through = np.pad(through, reach).ravel()
-    stride = forms.shape[1] + 2 * reach
-    origins = np.flatnonzero(np.pad(cells, reach))
-
-    def follow(step: int) -> tuple[Ints, Codes]:
-        length = np.ones(len(origins), np.int64)
-        for _ in range(reach - 1):
-            length += padded_through[origins + length * step]
-        return length, padded_forms[origins + length * step]
-
-    for step, slants in ((1, False), (stride, False), (stride + 1, True), (stride - 1, True)):
-        ahead, form_ahead = follow(step)
-        behind, form_behind = follow(-step)
-        yield _Chord(form_ahead, form_behind, (ahead + behind - 1) ** 2 * (1 + slants), slants)
+    for dx, dy in _AXES:
+        lengths, (ahead, behind) = follow_runs(forms, cells, through, ((dx, dy), (-dx, -dy)), reach, outside)
+        span = lengths.sum(axis=0) - 1
+        yield _Chord(ahead, behind, span**2 * (dx * dx + dy * dy), slants=bool(dx and dy))
 
 
 def _under_strips(forms: Codes, roads: Mask, barricades: Mask, max_width: int) -> Codes:

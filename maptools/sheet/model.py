@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
-from maptools.grid.arrays import Cell, Codes, Floats, Mask, cells_under, mask_of, read_only
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, mask_of, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
 from maptools.sheet.asymmetry import holding_mirror
 from maptools.sheet.high_ground import Landform, landforms, steps_of
@@ -459,6 +459,11 @@ class Sheet:
     def cells_under(self, thing: Start | Item) -> list[Cell]:
         """The cells of the map that a thing stands on; none if it is off the map."""
         return [(x, y) for x, y in cells_under(thing.x, thing.y) if self.contains(x, y)]
+
+    def cell_under(self, thing: Start | Item) -> Cell:
+        """The one cell that a thing stands on, or the nearest if it is off the map."""
+        x, y = cell_under(thing.x, thing.y)
+        return min(max(x, 0), self.width - 1), min(max(y, 0), self.height - 1)
 
     def radius_mask(self, things: Iterable[Start | Item], radius: float, *, square: bool = False) -> Mask:
         """The cells whose centres are within `radius` of one of the things."""

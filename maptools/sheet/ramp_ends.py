@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Mask, Window, cells_of, dilate, neighbours
+from maptools.grid.arrays import Cell, Codes, Ints, Mask, Window, cells_of, dilate, side_contacts
 from maptools.grid.components import Components
 
 MAX_SPECK_CELLS = 8
 MAX_GRAZE_CELLS = 2
+DIAGONAL_RATIO = 0.6  # a slope faces along the grid unless its two components are at least this near to equal
 
 
 class Ramp(NamedTuple):
@@ -36,6 +37,30 @@ def find_ends(ramps: Components, wanted: Mask, steps: Codes, land: Mask) -> Iter
         verge = dilate(cells) & land[area]
         solid = verge & ~specks[area]
         yield Ramp(number, area, cells, verge, _ends(cells, solid if solid.any() else verge, steps[area]))
+
+
+def uphill(ramp: Mask, foot: Mask, head: Mask, others: Mask | None = None) -> Cell:
+    """The step (dx, dy) by which a ramp faces its head and backs onto its foot. It may be diagonal, or (0, 0).
+
+    Its two sides cancel out, and so does a side that lies opposite the `others`, which are neither foot nor head.
+
+    >>> grid = np.array([list("gggp"), list("guup"), list("gggp")])
+    >>> uphill(grid == "u", foot=grid == "g", head=grid == "p")
+    (1, 0)
+    """
+    pull = _pull(ramp, head) - _pull(ramp, foot)
+    strength = abs(pull)
+    if others is not None:
+        strength = np.maximum(strength - abs(_pull(ramp, others)), 0)
+    counts = (strength > 0) & (strength >= DIAGONAL_RATIO * strength.max())
+    dx, dy = (np.sign(pull) * counts).tolist()
+    return dx, dy
+
+
+def _pull(ramp: Mask, ground: Mask) -> Ints:
+    """How many more of a ramp's cells have the ground to their east than to their west, and south than north."""
+    east, south, west, north = side_contacts(ramp, ground)
+    return np.array([east - west, south - north])
 
 
 def _specks(steps: Codes, land: Mask) -> Mask:
@@ -100,10 +125,6 @@ def _is_causeway(ramp: Mask, high: Mask, low: Mask) -> bool:
 
 def _facing_length(ramp: Mask, first: Mask, second: Mask, rise: int) -> float:
     """The ramp's length for each step of rise, weighed by the squared share of its width on which two grounds face."""
-    faces, of_first, of_second = (
-        [int((beside & ramp).sum()) for beside in neighbours(mask, outside=outside)]
-        for mask, outside in ((~ramp, True), (first, False), (second, False))
-    )
-    return max(
-        min(of_first[side], of_second[side - 2]) ** 2 * int(ramp.sum()) / (faces[side] ** 3 * rise) for side in range(4)
-    )
+    widths = side_contacts(ramp, ~ramp, outside=True)
+    facing = np.minimum(side_contacts(ramp, first), np.roll(side_contacts(ramp, second), 2))
+    return float((facing**2 * ramp.sum() / (widths**3 * rise)).max())
