@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maptools.grid.arrays import Shape
+from maptools.grid.arrays import Ints, Shape
 from maptools.grid.fields import CoarseGrid, Field, blur, magnify
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import IDENTITY
@@ -15,6 +15,10 @@ from maptools.grid.turning import cross_fade_turned
 KNOTS_A_WAVE = 4
 # The standard deviation that uniform numbers are left with by the filter and the spline of `Noise.waves`.
 _WAVE_DEVIATION = 0.068
+# The shift and the multiplier of each round of SplitMix64's mixing function.
+_MIXING_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+_GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+_CHANCE_BITS = 23  # few enough for single precision to hold exactly
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,16 @@ class Noise:
         """Independent numbers between 0 and 1, with no symmetry."""
         stream = hashlib.shake_128(f"{purpose}:{self.seed}".encode()).digest(2 * math.prod(shape))
         return (np.frombuffer(stream, "<u2").reshape(shape).astype(np.float32) + 0.5) / 2**16
+
+    def chances(self, purpose: str, cells: Ints) -> Field:
+        """A number between 0 and 1 for each row of (x, y), which is the same whichever other cells are listed."""
+        key = int.from_bytes(hashlib.shake_128(f"{purpose}:{self.seed}".encode()).digest(8))
+        xs, ys = cells.astype(np.uint64).T
+        bits = ((ys << 32) | xs) * _GOLDEN_GAMMA + key
+        for shift, multiplier in _MIXING_ROUNDS:
+            bits ^= bits >> shift
+            bits *= multiplier
+        return ((bits >> (64 - _CHANCE_BITS)).astype(np.float32) + 0.5) / 2**_CHANCE_BITS
 
     def waves(self, purpose: str, wavelength_cells: float, grid: CoarseGrid) -> Field:
         """Isotropic band-limited noise of about one wavelength, with a mean of 0 and a standard deviation near 1.

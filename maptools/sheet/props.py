@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import structs
@@ -9,6 +10,10 @@ from msgspec import structs
 from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
 from maptools.sheet.records import Prop
+
+if TYPE_CHECKING:  # converting needs neither
+    from maptools.grid.fields import Field
+    from maptools.grid.scatter import Spots
 
 
 class Family(StrEnum):
@@ -30,6 +35,17 @@ FAMILIES = {prop_type: family for family, types in _TYPES.items() for prop_type 
 def family_of(prop: Prop) -> Family:
     """A type that is not ours is taken for a structure."""
     return FAMILIES.get(prop.type, Family.STRUCTURE)
+
+
+def props_at(spots: "Spots", types: Iterable[str], scales: "Field | float" = 1) -> list[Prop]:
+    """A prop of the given type at each spot, facing any way, and then its images."""
+    yaws = np.floor(360 * spots.chances("yaw")).tolist()
+    sizes = np.round(np.full(len(spots), scales, float), 2).tolist()
+    props = [
+        Prop(type=prop_type, x=x, y=y, yaw_deg=yaw, scale=size)
+        for prop_type, (x, y), yaw, size in zip(types, spots.positions.tolist(), yaws, sizes, strict=True)
+    ]
+    return with_mirror_images(props, spots.noise.mirror, spots.shape)
 
 
 def with_mirror_images(props: Iterable[Prop], mirror: Mirror, shape: Shape) -> list[Prop]:
