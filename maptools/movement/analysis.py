@@ -13,9 +13,10 @@ from maptools.game.model import DOCK
 from maptools.grid.arrays import Floats
 from maptools.grid.gaps import Gap
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
+from maptools.movement.balance import Team
 from maptools.movement.expansions import building_room, slope_degrees, spacings
-from maptools.movement.fairness import land_reached_first, resource_shares, resource_values, spread_percent
-from maptools.movement.measurements import RANKS, SAFE_LEAD, Measurements, Team
+from maptools.movement.fairness import land_reached_first, spread_percent
+from maptools.movement.measurements import RANKS, SAFE_LEAD, Measurements
 from maptools.movement.network import Network
 from maptools.movement.ships import largest_ships
 from maptools.movement.travel_table import TravelTable
@@ -155,14 +156,16 @@ def symmetry_nearness(sheet: Sheet) -> dict[str, float]:
     """For each mode that the map's shape allows, how far its blocked cells and their images overlap: 1 is exact."""
     blocked = ~sheet.drivable
     nearness = {}
-    for mode in (mode for mode in EXACT_MIRRORS if mode is not Mirror.NONE and mode.fits(sheet.shape)):
-        images = [transform.grid(blocked) for transform in mode.transforms[1:]]
+    for mirror in EXACT_MIRRORS:
+        if mirror is Mirror.NONE or not mirror.fits(sheet.shape):
+            continue
+        images = [transform.grid(blocked) for transform in mirror.transforms[1:]]
         overlaps = ((blocked & image).sum() / (blocked | image).sum() if blocked.any() else 1 for image in images)
-        nearness[mode.value] = round(fmean(overlaps), 3)
+        nearness[mirror.value] = round(fmean(overlaps), 3)
     return nearness
 
 
-def _cells(travel: float) -> float | None:
+def _rounded(travel: float) -> float | None:
     return round(float(travel), 2) if math.isfinite(travel) else None
 
 
@@ -177,25 +180,30 @@ def _nearest(travels: Iterable[float | None]) -> float | None:
 def _remarks(measured: Measurements) -> list[str]:
     if measured.nothing_to_measure:
         return [f"Nothing to measure for {measured.network.domain}: {measured.nothing_to_measure}."]
-    remarks = [f"Team {team} has no dock." for team in measured.sheet.teams if team not in measured.teams]
-    if measured.from_docks and (left := len(measured.sheet.objects_of(DOCK)) - len(measured.starts)):
-        remarks.append(f"Left out: {plural(left, 'dock')} that no one team drives to first.")
-    if len(measured.teams) > 1 and not any(map(measured.nearest_enemies, measured.starts)):
+    teams = measured.balance.teams
+    remarks = [f"Team {team} has no dock." for team in measured.sheet.teams if team not in teams]
+    left_out = len(measured.sheet.objects_of(DOCK)) - len(measured.starts)
+    if measured.from_docks and left_out:
+        remarks.append(f"Left out: {plural(left_out, 'dock')} that no one team drives to first.")
+    if len(teams) > 1 and not any(map(measured.nearest_enemies, measured.starts)):
         remarks.append(f"No route joins two enemies ({measured.network.domain}).")
     return remarks
 
 
 def _by_player(starts: Sequence[Start], travels: Iterable[float]) -> dict[int, float | None]:
-    return {start.player: _cells(travel) for start, travel in zip(starts, travels, strict=True)}
+    return {start.player: _rounded(travel) for start, travel in zip(starts, travels, strict=True)}
 
 
 def _start_figures(measured: Measurements) -> list[StartFigures]:
     starts = measured.starts
-    figures = []
-    land = land_reached_first(measured.network, [[start] for start in starts]).tolist()
+    if len(measured.balance.teams) == len(starts):
+        land = measured.balance.land
+    else:
+        land = land_reached_first(measured.network, [[start] for start in starts])
     cleared = measured.table.cells
     if measured.sheet.barricades:
         cleared = TravelTable(Network(measured.sheet.cleared(), measured.network.domain), starts, starts).cells
+    figures = []
     for row, start in enumerate(starts):
         enemies = _by_player(list(measured.to_enemies[start]), measured.to_enemies[start].values())
         is_enemy = np.flatnonzero([other.team != start.team for other in starts])
@@ -207,9 +215,9 @@ def _start_figures(measured: Measurements) -> list[StartFigures]:
                 x=start.x,
                 y=start.y,
                 rush_cells=_nearest(enemies.values()),
-                cleared_rush_cells=_cells(cleared[row, is_enemy].min(initial=np.inf)),
-                oil_cells=_cells(measured.to_resources[row].min(initial=np.inf)),
-                land_cells=land[row],
+                cleared_rush_cells=_rounded(cleared[row, is_enemy].min(initial=np.inf)),
+                oil_cells=_rounded(measured.to_resources[row].min(initial=np.inf)),
+                land_cells=int(land[row]),
                 buildable_cells=buildable,
                 clear_cells=clear,
                 travel_to_enemies=enemies,
@@ -219,35 +227,27 @@ def _start_figures(measured: Measurements) -> list[StartFigures]:
 
 
 def _team_figures(measured: Measurements, starts: list[StartFigures], pins: list[PinFigures]) -> list[TeamFigures]:
-    if len(measured.teams) == len(starts):
-        land = {start.team: start.land_cells for start in starts}
-    else:
-        cells = land_reached_first(measured.network, list(measured.teams.values())).tolist()
-        land = dict(zip(measured.teams, cells, strict=True))
-    travel = measured.by_team(measured.to_resources)
-    values = resource_values(measured.sheet, measured.resources)
-    types = np.array([item.type for item in measured.resources])
-    names = dict.fromkeys(types.tolist())
-    shares = resource_shares(travel, values)
+    balance = measured.balance
+    shares = balance.shares()
+    types = [item.type for item in balance.resources]
+    by_type = {name: balance.shares(np.array(types) == name) for name in dict.fromkeys(types)}
     figures = []
-    by_type = {name: resource_shares(travel[:, types == name], values[types == name]) for name in names}
-    for row, team in enumerate(measured.teams):
+    for row, (team, members) in enumerate(balance.teams.items()):
         own = [start for start in starts if start.team == team]
-        oils = [start.oil_cells for start in own if start.oil_cells is not None]
         figures.append(
             TeamFigures(
                 team=team,
                 players=[start.player for start in own],
                 rush_cells=_nearest(start.rush_cells for start in own),
                 cleared_rush_cells=_nearest(start.cleared_rush_cells for start in own),
-                oil_cells=round(fmean(oils), 2) if len(oils) == len(own) else None,
-                land_cells=land[team],
+                oil_cells=_rounded(balance.nearest_travel[row]),
+                land_cells=int(balance.land[row]),
                 buildable_cells=sum(start.buildable_cells for start in own),
                 clear_cells=sum(start.clear_cells for start in own),
                 safe_pins=sum(pin.team == team for pin in pins),
                 resource_share=_share(shares, row),
                 resource_share_by_type={name: _share(own_type, row) for name, own_type in by_type.items()},
-                expansions=[ranked for start in measured.teams[team] for ranked in _ranked_expansions(measured, start)],
+                expansions=[ranked for start in members for ranked in _ranked_expansions(measured, start)],
             )
         )
     return figures
@@ -269,32 +269,45 @@ def _ranked_expansions(measured: Measurements, start: Start) -> list[RankedExpan
 
 def _pin_figures(measured: Measurements) -> list[PinFigures]:
     sheet = measured.sheet
-    figures = []
+    teams = list(measured.balance.teams)
+    from_teams = measured.balance.by_team(measured.to_objectives)
     spacing = dict(zip(measured.resources, spacings(measured.resources).tolist(), strict=True))
-    columns = zip(measured.to_objectives.T.tolist(), measured.by_team(measured.to_objectives).T.tolist(), strict=True)
-    for pin, (from_starts, from_teams) in zip(sheet.objectives, columns, strict=True):
-        by_team = dict(zip(measured.teams, from_teams, strict=True))
-        first, second, *_ = [*sorted(from_teams), math.inf, math.inf]
-        status = "unreachable" if math.isinf(first) else "safe" if second >= SAFE_LEAD * first else "contested"
-        owner = min(by_team, key=by_team.__getitem__) if status == "safe" else None
-        travels = _by_player(measured.starts, from_starts), {str(team): _cells(by_team[team]) for team in by_team}
-        site = (
-            (building_room(measured.ground, pin), slope_degrees(sheet, pin), _cells(spacing[pin]))
-            if pin in spacing
-            else ()
+    figures = []
+    for column, pin in enumerate(sheet.objectives):
+        travel = from_teams[:, column]
+        status = _pin_status(travel)
+        is_resource = pin in spacing
+        figures.append(
+            PinFigures(
+                type=pin.type,
+                x=pin.x,
+                y=pin.y,
+                status=status,
+                team=teams[travel.argmin()] if status == "safe" else None,
+                travel_by_player=_by_player(measured.starts, measured.to_objectives[:, column]),
+                travel_by_team={str(team): _rounded(cells) for team, cells in zip(teams, travel, strict=True)},
+                buildable_cells=building_room(measured.ground, pin) if is_resource else None,
+                slope_degrees=slope_degrees(sheet, pin) if is_resource else None,
+                spacing_cells=_rounded(spacing[pin]) if is_resource else None,
+            )
         )
-        figures.append(PinFigures(pin.type, pin.x, pin.y, status, owner, *travels, *site))
     return figures
 
 
+def _pin_status(from_teams: Floats) -> str:
+    first, second, *_ = sorted([*from_teams, math.inf, math.inf])
+    if math.isinf(first):
+        return "unreachable"
+    return "safe" if second >= SAFE_LEAD * first else "contested"
+
+
 def _expansion_figures(measured: Measurements) -> list[ExpansionFigures]:
-    values = resource_values(measured.sheet, measured.resources)
     return [
         ExpansionFigures(
             x=round(expansion.x, 2),
             y=round(expansion.y, 2),
             resources=len(expansion.members),
-            value=math.fsum(values[expansion.members]),
+            value=math.fsum(measured.balance.values[expansion.members]),
             overlooked=expansion.overlooked,
             travel_by_player=_by_player(measured.starts, travels),
         )
@@ -313,12 +326,14 @@ def _spreads(teams: list[TeamFigures]) -> dict[str, float | None]:
     for rank, name in enumerate(RANKS, 1):
         travels = [[own.travel_cells for own in team.expansions if own.rank == rank] for team in teams]
         measures[f"{name}Expansion"] = [fmean(some) if some else None for some in travels]
-    return {
-        name: round(spread_percent(math.inf if value is None else value for value in values), 1)
-        if len(values) > 1 and any(values)
-        else None
-        for name, values in measures.items()
-    }
+    return {name: _spread(figures) for name, figures in measures.items()}
+
+
+def _spread(figures: list[float | None]) -> float | None:
+    """In percent; None if there is nothing to compare. A team with no figure has no way there."""
+    if len(figures) < 2 or not any(figures):
+        return None
+    return round(spread_percent(math.inf if figure is None else figure for figure in figures), 1)
 
 
 def _front_figures(measured: Measurements) -> list[FrontFigures]:
@@ -327,7 +342,7 @@ def _front_figures(measured: Measurements) -> list[FrontFigures]:
         for enemy in measured.nearest_enemies(start):
             players = min(start.player, enemy.player), max(start.player, enemy.player)
             front = measured.front(start, enemy)
-            travel = _cells(measured.to_enemies[start][enemy])
+            travel = _rounded(measured.to_enemies[start][enemy])
             figures.setdefault(players, FrontFigures(players, travel, front.lanes, [_choke(gap) for gap in front.wall]))
     return [figures[players] for players in sorted(figures)]
 

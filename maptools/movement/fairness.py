@@ -1,35 +1,45 @@
-"""The measures that tell whether the teams have the same chances: resources, land and travel to the nearest resource.
+"""How resources and land are shared out, as arithmetic on tables of travel. `Balance` applies it to a map.
 
-Travel is in cells, weighed by cost, and infinite where there is no way. Teams are in the order given.
+Travel is in cells, weighed by cost, and infinite where there is no way.
 """
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from msgspec import Struct
 
 from maptools.grid.arrays import Floats, Ints
 from maptools.grid.mirror import Mirror
 from maptools.grid.travel import NOBODY
 from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start
+from maptools.sheet.records import Item
 
 # Added to every travel before resources are shared, so that a cell or two counts for little near a base.
 SHARE_OFFSET_CELLS = 10
-# How much longer 8-neighbour travel is than a straight line, at the worst slant (22.5 degrees).
-MAX_SLANT_FACTOR = 1.0824
-MAX_COPY_SPREAD_PERCENT = 4  # in drivable cells, between the copies of a radial map that count as alike
 
 
-def travel_by_team(travel: Floats, starts: Sequence[Start], teams: Iterable[int | str]) -> Floats:
-    """A table [start, goal] as [team, goal], from each team's nearest start."""
-    rows = [travel[[start.team == team for start in starts]].min(axis=0) for team in teams]
-    return np.reshape(rows, (len(rows), travel.shape[1]))
+def spread(figures: Floats | Ints) -> Floats:
+    """Along the last axis, by how much the least falls short of the most, as a share of the most.
+
+    >>> spread(np.array([[3, 4], [0, 0], [5, np.inf]])).tolist()
+    [0.25, 0.0, 1.0]
+    """
+    least = figures.min(axis=-1)
+    most = figures.max(axis=-1)
+    return np.asarray(1 - np.divide(least, most, out=np.ones(np.shape(most)), where=least < most))
+
+
+def spread_percent(figures: Iterable[float]) -> float:
+    return 100 * float(spread(np.fromiter(figures, float)))
 
 
 def resource_values(sheet: Sheet, resources: Sequence[Item]) -> Floats:
     return np.array([sheet.game.object_type(item.type).value for item in resources], float)
+
+
+def _pull(travel: Floats) -> Floats:
+    """How strong a claim on a resource is from so far away."""
+    return 1 / np.square(np.square(travel + SHARE_OFFSET_CELLS, dtype=float))
 
 
 def resource_claims(travel: Floats) -> Floats:
@@ -40,15 +50,9 @@ def resource_claims(travel: Floats) -> Floats:
     >>> resource_claims(np.array([[10, 30, np.inf], [30, 30, np.inf]])).round(2).tolist()
     [[0.94, 0.5, 0.0], [0.06, 0.5, 0.0]]
     """
-    weights = 1 / np.square(np.square(travel + SHARE_OFFSET_CELLS))
-    total = weights.sum(axis=0)
-    return np.asarray(weights / np.where(total > 0, total, 1))
-
-
-def resource_shares(travel: Floats, values: Floats) -> Floats:
-    """Each team's share of the resources' worth, from travel as [team, resource]. All are 0 if none is reached."""
-    held = (resource_claims(travel) * values).sum(axis=1)
-    return np.asarray(held / held.sum() if held.any() else held)
+    pull = _pull(travel)
+    total = pull.sum(axis=0)
+    return np.asarray(pull / np.where(total > 0, total, 1))
 
 
 def land_reached_first(network: Network, sides: Sequence[Sequence[Pin]]) -> Ints:
@@ -59,62 +63,45 @@ def land_reached_first(network: Network, sides: Sequence[Sequence[Pin]]) -> Ints
     return np.bincount(owners[owners != NOBODY], minlength=len(sides))
 
 
-def spread_percent(values: Iterable[float]) -> float:
-    """By how much the least falls short of the most, as a share of the most."""
-    least, *_, most = sorted([*values] * 2)
-    return 0.0 if least == most else float(100.0 * (1 - least / most))
+def worth_with_each(candidates: Floats, rivals: Floats, values: Floats) -> Floats:
+    """The worth that each side can expect, were each candidate in turn to join the rivals.
+
+    Travel is finite, as [candidate, resource] and [rival, resource]. The result is [candidate, side], with the
+    candidate as the first side.
+
+    >>> worth_with_each(np.array([[10], [30]]), np.array([[30]]), values=np.array([2])).round(2).tolist()
+    [[1.88, 0.12], [1.0, 1.0]]
+    """
+    own_pull = _pull(candidates)
+    rival_pull = _pull(rivals)
+    worth_a_pull = values / (own_pull + rival_pull.sum(axis=0))
+    own_worth = (own_pull * worth_a_pull).sum(axis=1)
+    rival_worth = np.einsum("cr,or->co", worth_a_pull, rival_pull)
+    return np.column_stack([own_worth, rival_worth])
 
 
-class Tolerance(Struct, frozen=True):
-    """The difference in travel that does not count: a few cells and, on a radial map, the grid's slant."""
+def land_with_each(candidates: Floats, rivals: Floats, sizes: Ints) -> Floats:
+    """As `worth_with_each`, the cells that each side reaches first. Travel is to patches of land of these `sizes`.
 
-    cells: float
-    factor: float
-
-    def shorten(self, travel: Floats) -> Floats:
-        return travel / self.factor - self.cells
-
-    def explains_resources(self, travel: Floats, values: Floats, behind: int, ahead: int) -> bool:
-        """Whether the team `behind` catches up when its travel is shortened, as is that of all rivals of `ahead`.
-
-        `travel` is [team, resource], and `values` is [resource].
-        """
-        teams = np.arange(len(travel))[:, None]
-        shortened = np.maximum(self.shorten(travel), 0)
-        most = resource_claims(np.where(teams == behind, shortened, travel))[behind]
-        least = resource_claims(np.where(teams != ahead, shortened, travel))[ahead]
-        return bool(((most - least) * values).sum() >= 0)
-
-    def explains_land(self, network: Network, teams: Sequence[Sequence[Pin]], behind: int, ahead: int) -> bool:
-        """`explains_resources`, for land."""
-        rest = [start for index, team in enumerate(teams) if index not in (behind, ahead) for start in team]
-        others = network.search(rest).distance if rest else np.full(network.sheet.shape, np.inf)
-        # Past this travel the other teams are first everywhere, so with many teams these two searches are short.
-        limit = (others[network.reach([*teams[behind], *teams[ahead]])].max(initial=0) + self.cells + 1) * self.factor
-        poor, rich = (network.search(teams[index], limit).distance for index in (behind, ahead))
-        most = self.shorten(poor) < np.minimum(rich, others)
-        least = rich < self.shorten(np.minimum(poor, others))
-        return bool(most.sum() >= least.sum())
+    >>> land_with_each(np.array([[0, 1, 2], [3, 2, 0]]), np.array([[3, 2, 1]]), sizes=np.array([5, 5, 7])).tolist()
+    [[10.0, 7.0], [7.0, 10.0]]
+    """
+    owners = rivals.argmin(axis=0)
+    held = np.bincount(owners, sizes, len(rivals))
+    taken = (candidates < rivals.min(axis=0)) * sizes
+    lost = np.column_stack([taken.compress(owners == rival, axis=1).sum(axis=1) for rival in range(len(rivals))])
+    return np.column_stack([lost.sum(axis=1), held - lost])
 
 
-def teams_are_copies(sheet: Sheet, radial: Mirror) -> bool:
-    """`teams_are_images` for a radial mirror that holds. Its copies are alike in paint, so their tiles are compared."""
-    places = np.array([(start.x, start.y) for start in sheet.starts])
-    turned = np.stack(radial.images(places[:, 0], places[:, 1], sheet.shape), axis=-1)
-    follows = np.square(turned[:, :, None] - places).sum(axis=-1).argmin(axis=-1)  # [copy, start]
-    teams = [frozenset(n for n, start in enumerate(sheet.starts) if start.team == team) for team in sheet.teams]
-    images = [[frozenset(row[list(team)].tolist()) for team in teams] for row in follows]
-    land = np.bincount(radial.wedges.copy_of_cells(sheet.shape)[sheet.drivable], minlength=radial.copies)
-    is_permuted = set(images[1]) == set(teams) == {image[0] for image in images}
-    return is_permuted and spread_percent(land) <= MAX_COPY_SPREAD_PERCENT
-
-
-def teams_are_images(sheet: Sheet, symmetry: Mirror) -> bool:
-    """Whether the symmetry carries the teams onto each other, which makes them equal in every measure."""
-    teams = [frozenset((start.x, start.y) for start in starts) for starts in sheet.teams.values()]
+def teams_are_images(sheet: Sheet, mirror: Mirror) -> bool:
+    """Whether the mirror, which holds for the starts, carries the first team onto every other and splits none."""
+    places = np.array([(start.x, start.y) for start in sheet.starts], float)
+    images = np.stack(mirror.images(places[:, 0], places[:, 1], sheet.shape), axis=-1)  # [copy, start, axis]
+    nearest_starts = np.square(images[:, :, None] - places).sum(axis=-1).argmin(axis=-1)  # [copy, start]
+    teams = [frozenset(map(sheet.starts.index, starts)) for starts in sheet.teams.values()]
     reached = set()
-    for transform in symmetry.transforms:
-        images = [frozenset(transform.point(x, y, sheet.shape) for x, y in team) for team in teams]
-        if set(images) == set(teams):
-            reached.update(images[:1])
+    for lands_on in nearest_starts.tolist():
+        moved = [frozenset(lands_on[start] for start in team) for team in teams]
+        if set(moved) == set(teams):
+            reached.add(moved[0])
     return len(reached) == len(teams)

@@ -11,9 +11,9 @@ from maptools.grid.gaps import Gap
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
 from maptools.grid.travel import TravelGraph
+from maptools.movement.balance import Balance
 from maptools.movement.chokes import MAX_CHOKE_CELLS, chokes_on, count_lanes, distinct_gaps, gap_image, middle_wall
 from maptools.movement.expansions import Expansion, entrances, find_expansions
-from maptools.movement.fairness import travel_by_team
 from maptools.movement.network import Network, Pin
 from maptools.movement.ships import docks_as_starts
 from maptools.movement.travel_table import TravelTable
@@ -24,7 +24,6 @@ BASE_TRAVEL_CELLS = 12
 MAX_FRONTS_A_START = 7
 RANKS = ("first", "second", "third")  # the expansions that are listed for each start
 SAFE_LEAD = 1.5  # a place is someone's own when everyone else has this many times as far to go
-Team = int | str
 
 
 class Front(Struct, frozen=True):
@@ -64,9 +63,8 @@ class Measurements:
         return docks_as_starts(self.ground) if self.from_docks else list(self.sheet.starts)
 
     @cached_property
-    def teams(self) -> dict[Team, list[Start]]:
-        teams = {team: [start for start in self.starts if start.team == team] for team in self.sheet.teams}
-        return {team: starts for team, starts in teams.items() if starts}
+    def balance(self) -> Balance:
+        return Balance(self.network, self.starts, self.to_resources)
 
     @cached_property
     def symmetry(self) -> Mirror:
@@ -102,9 +100,6 @@ class Measurements:
         """[start, resource]."""
         kind = self.sheet.game.object_type
         return self.to_objectives[:, [kind(item.type).resource for item in self.sheet.objectives]]
-
-    def by_team(self, travel: Floats) -> Floats:
-        return travel_by_team(travel, self.starts, self.teams)
 
     @cached_property
     def to_enemies(self) -> dict[Start, dict[Start, float]]:

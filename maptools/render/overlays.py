@@ -121,12 +121,12 @@ def _reach(measured: Measurements) -> Overlay:
 
 @_travel_overlay
 def _territory(measured: Measurements) -> Overlay:
-    owners = measured.network.territory(list(measured.teams.values()))
+    owners = measured.network.territory(list(measured.balance.teams.values()))
     colours = style.team_colours(measured.sheet)
     # Each cell's place in the key: a team's, then the tied cells, and last those that nobody reaches.
-    tied = len(measured.teams)
+    tied = len(measured.balance.teams)
     places = np.where(owners != NOBODY, owners, np.where(measured.network.reach(measured.starts), tied, tied + 1))
-    rows = [*((colours[team], f"team {team}") for team in measured.teams), (style.WHITE, "tied")]
+    rows = [*((colours[team], f"team {team}") for team in measured.balance.teams), (style.WHITE, "tied")]
     wash = np.array(
         [*((*colour, TERRITORY_OPACITY) for colour, _ in rows), (*style.SHADOW, TERRITORY_OPACITY)], np.uint8
     )[places]

@@ -4,8 +4,11 @@ import numpy as np
 
 from maptools.colours import hex_colour
 from maptools.movement.analysis import Analysis
+from maptools.movement.balance import Balance
+from maptools.movement.network import Network
 from maptools.render import style
 from maptools.render.plan import Overlay
+from maptools.rules.fairness import tolerance_of
 from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
@@ -27,7 +30,10 @@ class DrawnOverlay(Reply, frozen=True, kw_only=True):
 
 
 class Column(Reply, frozen=True, kw_only=True):
-    """`figures` has one for each team. `gap_percent` is None where there is nothing to compare."""
+    """`figures` has one for each team. `gap_percent` is None where there is nothing to compare.
+
+    It is `uneven` when the rule `unfair` warns of it.
+    """
 
     heading: str
     meaning: str
@@ -47,18 +53,14 @@ class Measures(Reply, frozen=True, kw_only=True):
 
 def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) -> Measures:
     colours = style.team_colours(sheet)
-    limits = settings_for(sheet).thresholds
     teams = figures.teams if any(team.clear_cells for team in figures.teams) else []
     afloat = figures.measured_from == "docks"
-    min_travel = limits.unfair_travel_cells
+    unfair = _unfair_measures(sheet) if figures.domain == "ground" else set()
 
-    def column(name: str, heading: str, meaning: str, values: list[float | None], min_difference: float = 0) -> Column:
+    def column(name: str, heading: str, meaning: str, values: list[float | None]) -> Column:
         """`name` is the measure's key in `spread_percent`."""
         gap = figures.spread_percent.get(name)
-        compared = [np.inf if value is None else value for value in values]
-        differs = bool(values) and max(compared) - min(compared) >= min_difference
-        uneven = differs and (gap or 0) > limits.unfair_percent and not sheet.has_unequal_starts
-        return Column(heading=heading, meaning=meaning, figures=values, gap_percent=gap, uneven=uneven)
+        return Column(heading=heading, meaning=meaning, figures=values, gap_percent=gap, uneven=name in unfair)
 
     goal = "dock" if afloat else "start"
     shares = [t.resource_share and 100 * t.resource_share for t in teams]
@@ -66,8 +68,8 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
     return Measures(
         teams=[(hex_colour(colours[t.team]), str(t.team)) for t in teams],
         columns=[
-            column("rush", "Rush", f"Travel to the nearest enemy's {goal}", [t.rush_cells for t in teams], min_travel),
-            column("oil", "Oil", "Travel to the nearest resource", [t.oil_cells for t in teams], min_travel),
+            column("rush", "Rush", f"Travel to the nearest enemy's {goal}", [t.rush_cells for t in teams]),
+            column("oil", "Oil", "Travel to the nearest resource", [t.oil_cells for t in teams]),
             column("resources", "Share", "The percentage of the resources that the team can expect to hold", shares),
             column("land", "Water" if afloat else "Land", "Cells that it reaches first", [t.land_cells for t in teams]),
             *([] if afloat else [buildable]),
@@ -76,6 +78,14 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
         remarks=figures.remarks,
         overlay=_describe_overlay(overlay) if overlay else None,
     )
+
+
+def _unfair_measures(sheet: Sheet) -> set[str]:
+    if sheet.has_unequal_starts:
+        return set()
+    tolerance = tolerance_of(settings_for(sheet).thresholds)
+    imbalances = Balance(Network(sheet.cleared())).imbalances(tolerance, with_land=False)
+    return {imbalance.measure for imbalance in imbalances if imbalance.serious}
 
 
 def _describe_overlay(overlay: Overlay) -> DrawnOverlay:

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 from maptools import analyse, judge
+from maptools.grid.mirror import Mirror
+from maptools.movement.fairness import teams_are_images
 from maptools.sheet.records import Item, Start
+from maptools.studio.fairness_view import describe_measures
 from tests.kit import meadow, sheet_of, stroked
 
 HOME_ROWS = (30, 22, 38, 14, 46, 6)
@@ -47,8 +50,10 @@ def test_one_spare_oil_belongs_in_the_middle():
 
 @pytest.mark.parametrize(("farther", "flagged"), [(4, False), (5, True)])
 def test_a_gap_of_under_five_cells_is_a_trifle(farther, flagged):
-    findings = unfair(sheet_of(duel(("O", 10, 34), ("O", 69, 34 + farther))))
+    sheet = sheet_of(duel(("O", 10, 34), ("O", 69, 34 + farther)))
+    findings = unfair(sheet)
     assert ["about 5 cells nearer to start 2" in finding.message for finding in findings] == [True] * flagged
+    assert marked_in_studio(sheet) == ["Oil"] * flagged
 
 
 def test_a_lone_oil_just_off_the_middle_is_a_trifle():
@@ -56,8 +61,43 @@ def test_a_lone_oil_just_off_the_middle_is_a_trifle():
     assert unfair(sheet_of(duel(("O", 35, 30))))
 
 
-def test_unfairness_among_more_than_two_teams_is_a_note():
-    assert {finding.severity for finding in unfair(sheet_of(meadow(("S", 10, 55), ("O", 10, 47))))} == {"note"}
+def four_corners(*strokes):
+    homes = [(dot, x, y) for x in (24, 103) for dot, y in (("S", 24), ("S", 103), ("O", 16), ("O", 111))]
+    return sheet_of(stroked(np.full((128, 128), "g"), *homes, *strokes))
+
+
+def marked_in_studio(sheet):
+    return [column.heading for column in describe_measures(sheet, analyse(sheet), None).columns if column.uneven]
+
+
+@pytest.mark.parametrize(("extra", "severities"), [(0, []), (1, ["note"]), (2, ["warning"])])
+def test_among_four_teams_only_a_third_of_anothers_oil_is_a_warning(extra, severities):
+    sheet = four_corners(*(("O", 10, y) for y in (20, 28)[:extra]))
+    assert [finding.severity for finding in unfair(sheet)] == severities
+    assert marked_in_studio(sheet) == ["Share"] * severities.count("warning")
+
+
+def test_spare_land_alone_is_a_note():
+    sheet = sheet_of(meadow(("w", 48, 38, 79, 63)))
+    [finding] = unfair(sheet)
+    assert (finding.severity, "cells of land" in finding.message) == ("note", True)
+    assert not marked_in_studio(sheet)
+
+
+@pytest.mark.parametrize(
+    ("mirror", "teams", "expected"),
+    [
+        ("rot90", (1, 2, 3, 4), True),
+        ("rot180", (1, 2, 3, 4), False),
+        ("rot90", (1, 1, 2, 2), True),
+        ("rot90", (1, 1, 1, 2), False),
+        ("radial6", (1, 1, 2, 2, 3, 3), True),
+        ("radial5", (1, 1, 2, 2, 2), False),
+    ],
+)
+def test_teams_are_images_when_the_mirror_carries_one_onto_all(mirror, teams, expected):
+    sheet = radial(len(teams), lambda player: teams[player - 1])
+    assert teams_are_images(sheet, Mirror(mirror)) == expected
 
 
 def test_resources_count_by_their_value():
@@ -77,7 +117,8 @@ def test_travel_counts_by_its_cost():
 
 def radial(players, team_of=lambda player: player):
     ys, xs = np.indices((161, 161)) - 80
-    sheet = sheet_of(np.where(np.hypot(xs, ys) <= 80, "g", "m")).with_meta(radial=players)
+    sheet = sheet_of(np.where(np.hypot(xs, ys) <= 80, "g", "m"))
+    sheet = sheet.with_meta(radial=players, symmetry=Mirror.radial(players).exact.value)
 
     def ring(radius, turn=0):
         angles = (2 * math.pi * (index + turn) / players for index in range(players))
