@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
+from maptools.jobs import passes
+from maptools.jobs.convert import Conversion, convert
+from maptools.jobs.publish import Outcome
 from maptools.options import Options
-from maptools.project import passes
-from maptools.project.changes import watch_files
-from maptools.project.convert import Conversion, convert
 from maptools.project.map_file import save_map_file
-from maptools.project.publish import Outcome
 from maptools.rules.differences import Differences, differences
 from maptools.rules.findings import Report
 from maptools.storage.atomic import FileState, state_of
+from maptools.storage.watcher import watch_files
 
 # A file that is missing or half written is likely in the middle of a save, so its error is held back for this long.
 PATIENCE_S = 0.75

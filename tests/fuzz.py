@@ -21,8 +21,8 @@ import tomli_w
 
 import maptools
 from maptools import InputError, Options
-from maptools.project.export import TARGETS, download
-from maptools.project.worlds import build_world
+from maptools.jobs.export import TARGETS, download
+from maptools.jobs.worlds import build_world
 from maptools.render.overlays import OVERLAYS, make_overlay
 from maptools.render.schematic import draw_schematic
 from tests.kit import ROOT, build_landscape, drawn, picture_of, saved, sheet_of

@@ -32,7 +32,7 @@ def convert(
     as_json: JsonOpt = False,
 ) -> None:
     """Turn a painting into a map, check that it can be played, and draw its plan."""
-    from maptools.project import convert as converting
+    from maptools.jobs import convert as converting
 
     with progress("converting"):
         outcome = converting.convert(

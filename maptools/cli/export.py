@@ -40,7 +40,7 @@ def export(
     as_json: JsonOpt = False,
 ) -> None:
     """Write a map for a game, an editor or an engine."""
-    from maptools.project import export as exporting
+    from maptools.jobs import export as exporting
 
     done = exporting.export_map(sheet, target, output, size=size, rules=rules, naval=naval, force=force)
     if as_json:

@@ -28,7 +28,7 @@ from maptools.options import Options
 from maptools.sheet.records import Biome
 
 if TYPE_CHECKING:
-    from maptools.project.publish import Outcome
+    from maptools.jobs.publish import Outcome
 
 
 class PropMirror(StrEnum):
@@ -61,7 +61,7 @@ def build(
     as_json: JsonOpt = False,
 ) -> None:
     """Make the finished map, with hills and trees: convert, tiers, surface and dress in one."""
-    from maptools.project import passes
+    from maptools.jobs import passes
 
     def build_one(blueprint: Path) -> "Outcome":
         with progress("convert") as step:
@@ -102,7 +102,7 @@ def tiers(
 ) -> None:
     """Raise hills and mountains, and keep the routes open."""
     with progress("reading") as step:
-        from maptools.project import passes
+        from maptools.jobs import passes
 
         outcome = passes.tiers(
             sheet, clamp=clamp, seed=seed, output=output, force=force, schematic=not no_schematic, progress=step
@@ -120,7 +120,7 @@ def surface(
 ) -> None:
     """Repaint the ground by elevation and slope: beaches, dirt, rock and snow."""
     with progress("reading") as step:
-        from maptools.project import passes
+        from maptools.jobs import passes
 
         outcome = passes.surface(
             sheet, biome=biome, output=output, force=force, schematic=not no_schematic, progress=step
@@ -151,7 +151,7 @@ def dress(
 ) -> None:
     """Scatter trees, rocks and tufts that suit the ground."""
     with progress("reading") as step:
-        from maptools.project import passes
+        from maptools.jobs import passes
 
         outcome = passes.dress(
             sheet, mirror=mirror, seed=seed, output=output, force=force, schematic=not no_schematic, progress=step

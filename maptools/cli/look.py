@@ -38,7 +38,7 @@ def schematic(
     force: ForceOpt = False,
 ) -> None:
     """Draw a plan of a map with its faults marked, or a 3D view."""
-    from maptools.project import draw as drawing
+    from maptools.jobs import draw as drawing
 
     with progress("drawing"):
         path = drawing.schematic(sheet, output, view=view, overlay=overlay, domain=domain, cleared=cleared, force=force)
@@ -60,7 +60,7 @@ def validate(
 ) -> None:
     """Check that one map, or many, can be played."""
     from maptools.game.load import load_game
-    from maptools.project import validate as validating
+    from maptools.jobs import validate as validating
     from maptools.rules.ruler import read_rules
 
     # A bad file is refused once, and not for each map.
@@ -85,8 +85,8 @@ def analyse(
 ) -> None:
     """Measure a map: distances, territory, narrow places and fairness."""
     from maptools.cli.tables import print_analysis
+    from maptools.jobs.load import load_map
     from maptools.movement import analysis
-    from maptools.project.load import load_map
     from maptools.rules.ruler import judge
 
     loaded = load_map(sheet)
@@ -119,7 +119,7 @@ def route(
 
     The exit status is 1 if there is none.
     """
-    from maptools.project import route as routing
+    from maptools.jobs import route as routing
 
     found = routing.route(sheet, _cell(origin), _cell(goal), domain, cleared=cleared, picture=output, force=force)
     if as_json:

@@ -30,8 +30,8 @@ def palette(
     """Show the colour key, write it for a paint program, or draft one from a painting."""
     from maptools.colours import hex_colour
     from maptools.game.load import load_game
+    from maptools.jobs.palettes import describe_close_colours, draft_key, write_key
     from maptools.painting.palette import load_palette
-    from maptools.project.palettes import describe_close_colours, draft_key, write_key
 
     key = load_palette(palette, load_game(game))
     if painting:

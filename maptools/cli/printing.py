@@ -12,7 +12,7 @@ from maptools.rules.findings import Finding, Report
 from maptools.wording import plural
 
 if TYPE_CHECKING:
-    from maptools.project.publish import Outcome
+    from maptools.jobs.publish import Outcome
     from maptools.sheet.model import Sheet
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

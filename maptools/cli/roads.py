@@ -22,8 +22,8 @@ def roads(
     as_json: JsonOpt = False,
 ) -> None:
     """Propose roads between the starts and the oil, in a copy of the painting."""
+    from maptools.jobs.roads import propose_roads
     from maptools.project.recorded import command_line
-    from maptools.project.roads import propose_roads
 
     proposal = propose_roads(blueprint, output, options)
     if as_json:

@@ -40,7 +40,7 @@ def new(
     ] = False,
 ) -> None:
     """Make a picture to paint on, with the players' starts and oil in place."""
-    from maptools.project import new as starting
+    from maptools.jobs import new as starting
     from maptools.project.recorded import command_line
 
     canvas = starting.new(blueprint, options, players=players, size=size, land_cover=land_cover, draft=draft)

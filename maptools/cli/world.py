@@ -17,7 +17,7 @@ def world(
     as_json: JsonOpt = False,
 ) -> None:
     """Join several maps, side by side, into one world."""
-    from maptools.project.worlds import build_world
+    from maptools.jobs.worlds import build_world
 
     built = build_world(layout, output)
     if as_json:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from maptools.errors import InputError
+from maptools.jobs import export as exporting
+from maptools.jobs.publish import schematic_path_for
+from maptools.jobs.textures import refresh_textures
 from maptools.movement.analysis import summarise
 from maptools.movement.measurements import Measurements
-from maptools.project import export as exporting
-from maptools.project.publish import schematic_path_for
-from maptools.project.textures import refresh_textures
 from maptools.render.overlays import overlay_of
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge

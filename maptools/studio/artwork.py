@@ -11,9 +11,9 @@ from PIL import Image
 
 from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Codes
+from maptools.jobs.convert import Conversion
 from maptools.painting.image import Picture, read_picture
 from maptools.painting.read import Reading
-from maptools.project.convert import Conversion
 from maptools.repaint.starter import paint_entries
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.storage.png_update import PngUpdater

@@ -9,11 +9,11 @@ import numpy as np
 from msgspec import structs
 
 from maptools.errors import InputError
+from maptools.jobs.convert import Conversion
+from maptools.jobs.passes import add_landscape
 from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.painting.read import Reading
-from maptools.project.convert import Conversion
-from maptools.project.passes import add_landscape
 from maptools.repaint.strokes import UNTOUCHED, StrokedCanvas
 from maptools.repaint.trial import Trial
 from maptools.sheet.model import Sheet

@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from maptools.errors import InputError
+from maptools.jobs.publish import schematic_path_for
 from maptools.project.map_file import map_file_for
-from maptools.project.publish import schematic_path_for
 
 _PLAIN_NAME = re.compile(r'[^./\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,150}')
 

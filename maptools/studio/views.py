@@ -10,7 +10,7 @@ from PIL import Image
 
 from maptools.errors import InputError
 from maptools.grid.mirror import MIRRORS, Mirror
-from maptools.project import export as exporting
+from maptools.jobs import export as exporting
 from maptools.project.map_file import files_in, list_maps, open_map
 from maptools.render.overlays import OVERLAYS
 from maptools.repaint.starter import paint_entries, player_counts

@@ -19,15 +19,15 @@ import numpy as np
 from msgspec import structs
 
 from maptools.errors import InputError, error_context
+from maptools.jobs.convert import Conversion, convert
+from maptools.jobs.passes import build
+from maptools.jobs.publish import Outcome
 from maptools.options import Options
-from maptools.project.changes import watch_files
-from maptools.project.convert import Conversion, convert
 from maptools.project.map_file import MapSource, encode_map_file, is_map_file, map_file_for, open_map, read_map_file
-from maptools.project.passes import build
-from maptools.project.publish import Outcome
 from maptools.project.recorded import UNRECORDED_FILE
 from maptools.repaint.starter import canvas_side, fewest_players, starter_entries
 from maptools.storage.atomic import state_of, write_files
+from maptools.storage.watcher import watch_files
 from maptools.studio.artwork import Artwork, digest_of
 from maptools.studio.draft import DraftMap
 from maptools.studio.earlier_sheet import read_earlier_sheet

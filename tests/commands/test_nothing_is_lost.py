@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from maptools import InputError, build, export_map, judge, read_sheet, validate
+from maptools.jobs.publish import Destination
 from maptools.painting.image import FORMATS
-from maptools.project.publish import Destination
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage import atomic
 from tests.kit import meadow, picture_of, run, saved
@@ -26,7 +26,7 @@ def build_after(preparation):
     """Build in a process of its own, which imports all it needs and then runs `preparation`."""
     script = f"""
 import os, resource, signal, sys
-import maptools.cli, maptools.project.passes
+import maptools.cli, maptools.jobs.passes
 sys.argv = ["maptools", "build", "map.png", "-o", "warm/map.json"]
 try:
     maptools.cli.main()

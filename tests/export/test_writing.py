@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from maptools import InputError
-from maptools.project.export import TARGETS, download, export_map
+from maptools.jobs.export import TARGETS, download, export_map
 from tests.export.kit import on_disk, unzipped, valley
 from tests.kit import edited, meadow, run, run_json, saved, sheet_of
 
@@ -35,7 +35,7 @@ def test_help_names_every_target():
 
 
 def test_another_process_in_another_folder_writes_the_same_bytes():
-    script = "from maptools.project.export import *\nfor to in TARGETS: export_map('map.json', to, f'out/{to}')"
+    script = "from maptools.jobs.export import *\nfor to in TARGETS: export_map('map.json', to, f'out/{to}')"
     Path("there").mkdir()
     on_disk(valley(), "there/map.json")
     subprocess.run([sys.executable, "-c", script], cwd="there", check=True)

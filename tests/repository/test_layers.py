@@ -24,6 +24,7 @@ LAYERS = [
     {"repaint", "export"},
     {"storage", "playtest"},
     {"project"},
+    {"jobs"},
     {"studio", "watch"},
     {"cli"},
     {"__init__", "__main__"},

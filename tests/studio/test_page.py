@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from maptools import read_sheet
-from maptools.project.export import TARGETS
+from maptools.jobs.export import TARGETS
 from tests.kit import letters, meadow, picture_of, run, saved, west_half
 from tests.studio.kit import RIVER, pixels
 from tests.studio.painter import painting

@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 import pytest
 
-from maptools.project.export import TARGETS, download
+from maptools.jobs.export import TARGETS, download
 from maptools.sheet.reading import read_sheet
 from maptools.studio.server import MAX_REQUEST_BYTES
 from tests.kit import meadow, run, run_json, saved, west_half

@@ -143,7 +143,7 @@ def test_a_path_that_exists_is_refused(make):
 
 DIE_AT_A_WRITE = """
 import os, sys
-from maptools.project.worlds import build_world
+from maptools.jobs.worlds import build_world
 
 def count(event, arguments, left=[int(sys.argv[1])]):
     if event == "os.rename" and ".tmp" in str(arguments[0]):
@@ -171,7 +171,7 @@ def test_a_package_that_reaches_the_disk_damaged_is_not_published(monkeypatch):
         for path, data in contents.items():
             path.write_bytes(data[:-9] if path.name == "terrain.json" else data)
 
-    monkeypatch.setattr("maptools.project.worlds.write_files", lossy)
+    monkeypatch.setattr("maptools.jobs.worlds.write_files", lossy)
     sources()
     assert "not published" in run("world", layout("a b"), "-o", "out/world", status=2).output
     assert not list(Path("out").iterdir())

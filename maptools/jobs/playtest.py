@@ -6,6 +6,9 @@ from typing import Any
 
 from maptools.errors import InputError, error_context
 from maptools.export.targets.warzone2100.objects import ENGINE
+from maptools.jobs.draw import require_picture_path, write_picture
+from maptools.jobs.export import stops_export
+from maptools.jobs.load import load_map, locate_map
 from maptools.playtest.engine import find_engine
 from maptools.playtest.events import Match
 from maptools.playtest.picture import make_deaths_overlay
@@ -13,9 +16,6 @@ from maptools.playtest.results import Results, summarise_matches
 from maptools.playtest.runner import Progress, count_cores, play_matches
 from maptools.playtest.seating import rotate_seats
 from maptools.playtest.skirmish import Skirmish
-from maptools.project.draw import require_picture_path, write_picture
-from maptools.project.export import stops_export
-from maptools.project.load import load_map, locate_map
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from maptools.errors import InputError
-from maptools.project.load import is_sheet, locate_map
+from maptools.jobs.load import is_sheet, locate_map
 from maptools.sheet.reading import read_sheet
 from maptools.storage.atomic import relative_link, state_of, write_files
 from maptools.storage.state import state_folder

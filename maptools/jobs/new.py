@@ -8,10 +8,10 @@ from pathlib import Path
 from PIL import Image
 
 from maptools.errors import InputError
+from maptools.jobs.convert import Conversion
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
 from maptools.painting.image import as_picture
-from maptools.project.convert import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, open_map, read_map_file
 from maptools.repaint.starter import (
     MAX_PLAYERS,

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from maptools.errors import error_context
+from maptools.jobs.load import load_map
 from maptools.movement.routes import Place, Route, find_route
-from maptools.project.load import load_map
 
 
 def route(
@@ -16,7 +16,7 @@ def route(
     with error_context(source):
         found = find_route(sheet, origin, goal, domain)
     if picture:
-        from maptools.project.draw import write_schematic
+        from maptools.jobs.draw import write_schematic
         from maptools.render.overlays import make_overlay, route_overlay
 
         shown = route_overlay(found, domain) if found else make_overlay("reach", sheet, domain)

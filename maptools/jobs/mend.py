@@ -5,11 +5,11 @@ from itertools import chain
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
+from maptools.jobs.new import require_new_blueprint
+from maptools.jobs.repainting import Original
 from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.painting.read import Reading
-from maptools.project.new import require_new_blueprint
-from maptools.project.repainting import Original
 from maptools.render.comparison import draw_comparison
 from maptools.repaint.mend import Change, describe_mending
 from maptools.repaint.players import add_players

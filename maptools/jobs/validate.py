@@ -6,8 +6,8 @@ from pathlib import Path
 from maptools.errors import InputError, error_context
 from maptools.game.load import load_game
 from maptools.game.resolve import ENGINES
+from maptools.jobs.load import is_sheet, load_map
 from maptools.options import Options
-from maptools.project.load import is_sheet, load_map
 from maptools.project.sources import changed_sources
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, for_game, judge, settings_for

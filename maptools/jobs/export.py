@@ -11,11 +11,11 @@ from maptools.export.bundle import Request, Target
 from maptools.export.containers import zip_bytes
 from maptools.export.names import file_stem
 from maptools.export.targets import find_targets
+from maptools.jobs.export_origins import record_origin, record_path, require_same_origin
+from maptools.jobs.load import is_sheet, load_map, locate_map
 from maptools.limits import MAX_SHEET_BYTES
 from maptools.options import Options
 from maptools.options.kinds import normalise_text
-from maptools.project.export_origins import record_origin, record_path, require_same_origin
-from maptools.project.load import is_sheet, load_map, locate_map
 from maptools.project.map_file import files_in, map_file_for, open_map
 from maptools.project.sources import changed_sources
 from maptools.rules.findings import Report
@@ -86,7 +86,7 @@ def export_map(
         return Exported(sheet, report, remarks=(why,))
     built: list[Path] = []
     if engine.links and not is_sheet(source):
-        from maptools.project.passes import build
+        from maptools.jobs.passes import build
 
         build(source, options, draft=True, force=force, schematic=False)
         built.append(sheet_path)

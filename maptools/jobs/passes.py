@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from maptools.errors import InputError, error_context, unknown
+from maptools.jobs.convert import convert
+from maptools.jobs.publish import Destination, Outcome
+from maptools.jobs.textures import refresh_textures
 from maptools.landscape.passes import (
     Dress,
     Pass,
@@ -20,12 +23,9 @@ from maptools.landscape.passes import (
 from maptools.landscape.remarks import REAL_GROUND_REMARK, pass_remarks
 from maptools.landscape.surface import changes
 from maptools.options import Options
-from maptools.project.convert import convert
 from maptools.project.map_file import MapSource, open_map
-from maptools.project.publish import Destination, Outcome
 from maptools.project.recorded import describe_changes
 from maptools.project.sources import stored_options
-from maptools.project.textures import refresh_textures
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from maptools.errors import error_context
+from maptools.jobs.new import require_new_blueprint
+from maptools.jobs.repainting import Original
 from maptools.options import Options
 from maptools.painting.palette import Kind
-from maptools.project.new import require_new_blueprint
-from maptools.project.repainting import Original
 from maptools.repaint.road_paving import pave
 from maptools.repaint.road_routes import plan_roads
 from maptools.repaint.trial import Trial

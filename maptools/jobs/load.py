@@ -19,8 +19,8 @@ def load_map(path: Path | str, options: Options | None = None, *, force: bool = 
     """
     if is_sheet(Path(path)):
         return read_sheet(path)
-    from maptools.project.convert import Conversion
-    from maptools.project.passes import add_landscape
+    from maptools.jobs.convert import Conversion
+    from maptools.jobs.passes import add_landscape
 
     conversion = Conversion.prepare(path, options or Options())
     if not force:
@@ -35,7 +35,7 @@ def locate_map(path: Path, sheet: Sheet) -> tuple[Path, list[Path]]:
         from maptools.project.sources import find_sources
 
         return path, [path, *paintings_beside(path), *find_sources(sheet, path)]
-    from maptools.project.convert import Conversion
+    from maptools.jobs.convert import Conversion
 
     conversion = Conversion.prepare(path, Options())
     return conversion.sheet_path, [*conversion.inputs, conversion.sheet_path]

@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from maptools.errors import InputError, error_context
-from maptools.project.load import load_map, locate_map
-from maptools.project.publish import schematic_path_for
+from maptools.jobs.load import load_map, locate_map
+from maptools.jobs.publish import schematic_path_for
 from maptools.render.draw import draw
 from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic

@@ -11,6 +11,8 @@ import msgspec
 from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import load_game
 from maptools.game.model import Game
+from maptools.jobs.publish import Destination, Outcome
+from maptools.jobs.textures import refresh_textures
 from maptools.layout.assembly import assemble
 from maptools.layout.canvas import whole_map
 from maptools.layout.scenario import add_scenario, scenario_remarks
@@ -20,10 +22,8 @@ from maptools.painting.image import Picture, read_picture
 from maptools.painting.palette import Palette, load_palette
 from maptools.painting.read import Reading, read_paint
 from maptools.project.map_file import MapSource, encode_map_file, open_map, remarks_on_no_map_file, with_rules_inlined
-from maptools.project.publish import Destination, Outcome
 from maptools.project.recorded import advise_own_id, heights_files, require_no_option_dropped, with_record
 from maptools.project.sources import describe_option_file, describe_painting
-from maptools.project.textures import refresh_textures
 from maptools.render.plan import Overlay
 from maptools.rules.ruler import judge, settings_for
 from maptools.rules.settings import Settings
