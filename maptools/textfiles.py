@@ -1,5 +1,6 @@
 """Reading the text files that users write, with errors that name the line or the key."""
 
+import stat
 import tomllib
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,15 @@ from maptools.limits import MAX_SETTINGS_BYTES
 T = TypeVar("T")
 
 
+def require_file(path: Path) -> None:
+    """Refuse a folder, and a pipe or a device, which may never end. It is an OSError if there is nothing."""
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise InputError(f"this is a {'folder' if stat.S_ISDIR(mode) else 'pipe or a device'}, not a file")
+
+
 def read_text(path: Path, max_bytes: int) -> str:
+    require_file(path)
     if path.stat().st_size > max_bytes:
         raise InputError(f"the file is over the limit of {max_bytes // 1_000_000} MB")
     try:

@@ -12,7 +12,7 @@ from PIL import Image
 from PIL.PngImagePlugin import putchunk
 from zlib_ng import zlib_ng
 
-from maptools.export.bundle import BLANK_SIGNATURE, fingerprint
+from maptools.export.bundle import BLANK_SIGNATURE
 
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
@@ -67,13 +67,13 @@ def is_drawing(path: Path) -> bool:
 
 
 def is_exported(path: Path, companions: Iterable[Path] = ()) -> bool:
-    """Whether a file is as `sign_export` made it, or one of its companions holds its fingerprint."""
+    """Whether a file is as `sign_export` made it, or one of its companions holds its digest."""
     data = path.read_bytes()
     blanked, signatures = re.subn(_EXPORT_LABEL + b"[0-9a-f]{%d}" % _DIGITS, _BLANK, data, count=1)
     if signatures:
         return sign_export(blanked) == data
-    mark = fingerprint(data).encode()
-    return is_signed(path) or any(other.is_file() and mark in other.read_bytes() for other in companions)
+    digest = hashlib.sha256(data).hexdigest().encode()
+    return is_signed(path) or any(other.is_file() and digest in other.read_bytes() for other in companions)
 
 
 def _hash(body: bytes) -> bytes:
