@@ -11,12 +11,14 @@ import msgspec
 from maptools.colours import rgb
 from maptools.errors import InputError, error_context, unknown
 from maptools.game.model import START, Game
-from maptools.game.schema import GameFile, Marker, Mover, ObjectType, Terrain, UnitType
+from maptools.game.schema import Base, GameFile, GroundLimits, Limits, Marker, Mover, ObjectType, Terrain, UnitType
+from maptools.game.spelling import parse_table
 from maptools.limits import require_at_most
 from maptools.textfiles import parse_as
 
 Tables = dict[str, Any]
 ENTRY_TABLES: dict[str, type[Any]] = {"terrains": Terrain, "movers": Mover, "objects": ObjectType, "units": UnitType}
+SETTINGS_TABLES: dict[str, type[Any]] = {"ground": GroundLimits, "base": Base, "limits": Limits}
 ENGINES = ("warzone2100", "0ad")  # the export targets that have their own names for things
 MAX_ENTRIES = 100
 NAME = re.compile(r"[^\W\d_][\w :-]{0,31}")  # names become parts of file names, as "cliff" already is
@@ -51,8 +53,10 @@ def check_types(tables: Mapping[str, Any]) -> GameFile:
         for name, entry in entries.items():
             if not NAME.fullmatch(name) or (table == "terrains" and (":" in name or name.lower() == "cliff")):
                 raise InputError(f"`{table}`: {name!r} cannot be a name; use up to 32 letters, digits, - and _")
-            parse_as(entry, shape, f"{table}.{name}")
-    return parse_as(tables, GameFile)
+            parse_table(entry, shape, f"{table}.{name}")
+    for table, shape in SETTINGS_TABLES.items():
+        parse_table(tables.get(table, {}), shape, table)
+    return parse_table(tables, GameFile)
 
 
 def resolve(default: Mapping[str, Any], changes: Mapping[str, Any]) -> Game:
@@ -108,7 +112,9 @@ def _free_letters(terrains: Mapping[str, Tables]) -> Tables:
         free = [letter for letter in FREE_LETTERS if letter not in taken]
         if not free:
             raise InputError(f"`terrains.{name}`: a game can add at most {len(FREE_LETTERS)} terrains")
-        taken.add(letter := initial if (initial := name[:1].upper()) in free else free[0])
+        initial = name[:1].upper()
+        letter = initial if initial in free else free[0]
+        taken.add(letter)
         chosen[name] = {"letter": letter}
     return chosen
 

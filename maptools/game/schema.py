@@ -24,6 +24,13 @@ EngineNames = Annotated[
     dict[str, Text],
     Meta(description="What each export target calls it. Empty text takes back an inherited name."),
 ]
+OwnFields = Annotated[
+    dict[
+        Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_-]{0,31}$")],
+        bool | Annotated[int, Meta(ge=-(2**31), lt=2**31)] | Annotated[float, Meta(ge=-1e15, le=1e15)] | Text,
+    ],
+    Meta(max_length=32, description="Values of your own, such as `amount`, which maptools only passes on."),
+]
 
 
 class Marker(StrEnum):
@@ -156,6 +163,7 @@ class ObjectType(Table, frozen=True, kw_only=True):
     ] = 0
     blocks: Annotated[bool, Meta(description="Whether it shuts its cell until it is destroyed.")] = False
     engine_names: EngineNames = field(default_factory=dict)
+    fields: OwnFields = field(default_factory=dict)
 
 
 class UnitType(Table, frozen=True, kw_only=True):

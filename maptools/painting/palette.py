@@ -14,6 +14,7 @@ from maptools.colours import Rgb, hex_colour, rgb
 from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game
 from maptools.game.model import START, Game
+from maptools.game.spelling import parse_table
 from maptools.grid.arrays import Codes, Mask
 from maptools.limits import MAX_EXTENDS, require_at_most
 from maptools.textfiles import parse_as, read_toml
@@ -119,7 +120,7 @@ def _load(path: Path, game: Game, depth_left: int) -> Palette:
     with error_context(path):
         if path.suffix.lower() in (".gpl", ".png"):
             raise InputError("this is a key for a paint program; --palette takes a palette's name or a TOML file")
-        file = read_toml(path, _File)
+        file = parse_table(read_toml(path, dict[str, Any]), _File)
         if file.extends is None:
             base = Palette("", (_paint(game, "grass", ()),), (), game)
         elif depth_left == 0 or (parent := bundled.locate("palette", file.extends, path.parent)) == path:
@@ -177,13 +178,13 @@ def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
         yield _paint(game, name, _colours(value, key))
     types = {object_type.lower(): object_type for object_type in game.objects}
     for name, key, value in _keyed("pins", file.pins):
-        pin = parse_as(_as_table(value), _Pin, key)
+        pin = parse_table(_as_table(value), _Pin, key)
         object_type = pin.object or inherited.get((Kind.PIN, name)) or types.get(name)
         if not object_type:
             raise InputError(f'`{key}` is a new pin and needs a type, as in {{ colour = "#00ff99", object = "Radar" }}')
         yield _pin(game, name, object_type, _colours(pin.colour, key))
     for name, key, value in _keyed("stamps", file.stamps):
-        stamp = parse_as(_as_table(value), _Stamp, key)
+        stamp = parse_table(_as_table(value), _Stamp, key)
         places = [bundled.typed_path(folder, stamp.file or f"stamps/{key.removeprefix('stamps.')}.png")]
         if not stamp.file:
             places.append(Path(inherited.get((Kind.STAMP, name)) or bundled.STAMPS / f"{name}.png"))

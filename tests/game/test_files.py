@@ -60,6 +60,13 @@ def test_names_may_be_typed_in_any_case():
     assert (typed.objects["Gold"].resource, typed.objects["Gold"].value) == (True, 3)
 
 
+def test_fields_of_ones_own_are_inherited_one_by_one_and_travel_with_the_changes():
+    game = game_of(
+        '[objects.Oil]\nfields = { amount = 500, rare = false }\n[objects.Gold]\nlike = "Oil"\nfields.amount = 2.5\n'
+    )
+    assert game_with(game.changes).objects["Gold"].fields == {"amount": 2.5, "rare": False}
+
+
 def test_each_resource_gets_a_marker_of_its_own():
     game = game_of("".join(f'[objects.{name}]\nlike = "Oil"\n' for name in ("Gold", "Gas", "Wood")))
     markers = [kind.marker for name, kind in game.objects.items() if name != "Start"]
@@ -69,7 +76,13 @@ def test_each_resource_gets_a_marker_of_its_own():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("[terrain.swamp]", "`terrain`"),
+        ("[terrain.swamp]", "did you mean `terrains`"),
+        ('[terrains.swamp]\nlike = "dirt"\ncolor = "red"', "terrains.swamp.*did you mean `colour`"),
+        ("[ground]\ncliff_degree = 40", "`ground`.*did you mean `cliff_degrees`"),
+        ("[objects.Oil]\namount = 40", "objects.Oil.*fields = { amount = "),
+        ("[objects.Oil]\nresorce = true", "did you mean `resource`.$"),
+        ("[objects.Oil]\nfields = { amount = nan }", "objects.Oil.fields"),
+        ("[objects.Oil]\nfields = { amount = [1] }", "objects.Oil.fields"),
         (SWAMP + "drivible = false", "terrains.swamp.*drivible"),
         (SWAMP + 'drivable = "no"', "terrains.swamp.drivable"),
         ('[terrains.swamp]\nlike = "drit"', "terrains.swamp.like.*did you mean 'dirt'"),
