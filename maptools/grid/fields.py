@@ -14,7 +14,9 @@ from maptools.grid.distance import distance_to
 
 Field = NDArray[np.floating[Any]]  # in single precision, for speed
 FAR_CELLS = 1e4
+LEAST_BLUR = 0.7  # the spread of one pass of (1, 2, 1)
 _FIXED_POINT = 4096
+_MAX_CELLS_BY_STEP = {1: 300**2, 3: 1200**2, 5: math.inf}
 
 
 def smoothstep(values: NDArray[Any], low: float, high: float) -> Field:
@@ -111,11 +113,11 @@ class CoarseGrid:
     @classmethod
     def over(cls, shape: Shape) -> Self:
         cells = shape[0] * shape[1]
-        return cls(shape, 1 if cells < 300**2 else 3 if cells < 1200**2 else 5)
+        return cls(shape, next(step for step, max_cells in _MAX_CELLS_BY_STEP.items() if cells < max_cells))
 
     @property
     def shape(self) -> Shape:
-        counts = (-(-side // self.step) for side in self.fine_shape)
+        counts = (math.ceil(side / self.step) for side in self.fine_shape)
         return tuple(count + (count - side) % 2 for count, side in zip(counts, self.fine_shape, strict=True))
 
     def _gathered(self, grid: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:

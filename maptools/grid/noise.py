@@ -47,7 +47,8 @@ class Noise:
         for shift, multiplier in _MIXING_ROUNDS:
             bits ^= bits >> shift
             bits *= multiplier
-        return ((bits >> (64 - _CHANCE_BITS)).astype(np.float32) + 0.5) / 2**_CHANCE_BITS
+        top_bits: Field = (bits >> (64 - _CHANCE_BITS)).astype(np.float32)
+        return (top_bits + 0.5) / 2**_CHANCE_BITS
 
     def waves(self, purpose: str, wavelength_cells: float, grid: CoarseGrid) -> Field:
         """Isotropic band-limited noise of about one wavelength, with a mean of 0 and a standard deviation near 1.

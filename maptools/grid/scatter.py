@@ -50,6 +50,9 @@ class Spots:
         """A number between 0 and 1 for each spot, from which to choose its kind, its size or the like."""
         return self.noise.chances(f"{self.purpose} {quality}", self.cells)
 
+    def between(self, quality: str, low: float, high: float) -> Field:
+        return low + (high - low) * self.chances(quality)
+
     def choose(self, names: Sequence[str], shares: Field | None = None) -> NDArray[np.object_]:
         """One of the names for each spot: by chance, or by a share that runs from 0 at the first to 1 at the last."""
         if shares is None:

@@ -51,7 +51,8 @@ class _GridPass(Pass, frozen=True, kw_only=True):
     made: str = ""
     before: dict[str, str] = msgspec.field(default_factory=dict)
 
-    def _recorded(self, before: Sheet, after: Sheet, symmetry: Mirror) -> tuple[Sheet, Self]:
+    def _recorded(self, before: Sheet, after: Sheet, mirror: Mirror) -> tuple[Sheet, Self]:
+        symmetry = mirror.exact
         runs = {name: to_runs(before.field(name), symmetry) for name in self.grids}
         return after, msgspec.structs.replace(self, symmetry=symmetry, made=self._digest(after), before=runs)
 
@@ -66,11 +67,13 @@ class _GridPass(Pass, frozen=True, kw_only=True):
         legal_codes: dict[str, list[int]] = {"tiles": list(Tile), "terrain": list(sheet.game.names)}
         for name in self.grids:
             with error_context(f"`meta.maptools.passes.{self.name}.before.{name}`"):
-                restored[name] = grid = from_runs(self.before.get(name, ""), self.symmetry, sheet.shape)
+                grid = from_runs(self.before.get(name, ""), self.symmetry, sheet.shape)
                 if name in legal_codes:
                     if not np.isin(grid, legal_codes[name]).all():
                         raise InputError(f"this holds a number that `{name}` cannot")
                     restored[name] = grid.astype(np.uint8)
+                else:
+                    restored[name] = grid
         return sheet.with_fields(**restored)
 
 
@@ -83,8 +86,9 @@ class Tiers(_GridPass, frozen=True, kw_only=True):
     seed: str | None = None
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
-        sheet, mirror = _with_paint(sheet).with_fields(heightmap=stored_heights(sheet)), kept_mirror(sheet)
-        return self._recorded(sheet, raise_relief(sheet, _noise(sheet, self.seed, mirror), self.clamp), mirror.exact)
+        noise = _noise(sheet, self.seed, kept_mirror(sheet))
+        sheet = _with_paint(sheet).with_fields(heightmap=stored_heights(sheet))
+        return self._recorded(sheet, raise_relief(sheet, noise, self.clamp), noise.mirror)
 
 
 class Surface(_GridPass, frozen=True, kw_only=True):
@@ -95,10 +99,11 @@ class Surface(_GridPass, frozen=True, kw_only=True):
     biome: Biome | None = None
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
-        sheet, mirror = _with_paint(sheet).with_fields(terrain=sheet.terrain), kept_mirror(sheet)
-        relief = history(sheet).get(Tiers.name)
-        noise = _noise(sheet, relief.seed if isinstance(relief, Tiers) else None, mirror)
-        return self._recorded(sheet, paint_surface(sheet, noise, self.biome or sheet.biome), mirror.exact)
+        tiers = history(sheet).get(Tiers.name)
+        seed = tiers.seed if isinstance(tiers, Tiers) else None
+        noise = _noise(sheet, seed, kept_mirror(sheet))
+        sheet = _with_paint(sheet).with_fields(terrain=sheet.terrain)
+        return self._recorded(sheet, paint_surface(sheet, noise, self.biome or sheet.biome), noise.mirror)
 
 
 class Dress(Pass, frozen=True, kw_only=True):
@@ -113,14 +118,13 @@ class Dress(Pass, frozen=True, kw_only=True):
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
         mirror = kept_mirror(sheet, despite_pins=True) if self.mirror == "auto" else Mirror.NONE
         props = as_json(scatter_props(sheet, _noise(sheet, self.seed, mirror), sheet.biome))
-        undeclared = (
-            sheet.declared_mirror.exact
-            if self.mirror == "none" and sheet.declared_mirror.exact is not Mirror.NONE
-            else None
-        )
         dressed = sheet.with_fields(props=[*sheet.field("props", []), *props])
-        record = msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)
-        return dressed.with_meta(symmetry=Mirror.NONE.value) if undeclared else dressed, record
+        declared = sheet.declared_mirror.exact
+        undeclared = None
+        if self.mirror == "none" and declared is not Mirror.NONE:
+            undeclared = declared
+            dressed = dressed.with_meta(symmetry=Mirror.NONE.value)
+        return dressed, msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)
 
     def is_intact(self, sheet: Sheet) -> bool:
         return Counter(self.made.split()) <= Counter(map(_fingerprint, sheet.field("props", [])))

@@ -24,4 +24,6 @@ def pass_remarks(wanted: Pass, before: Sheet, after: Sheet, again: list[str]) ->
         remarks.append(f"Scattered {plural(len(after.props) - len(before.props), 'prop')}.")
     if isinstance(wanted, Dress) and after.symmetry is not before.symmetry:
         remarks.append(f"The props are not mirrored, so the sheet no longer declares the symmetry {before.symmetry}.")
-    return [*remarks, f"Ran {' and '.join(again)} again."] if again else remarks
+    if again:
+        remarks.append(f"Ran {' and '.join(again)} again.")
+    return remarks

@@ -16,7 +16,8 @@ def to_runs(grid: NDArray[Any], symmetry: Mirror) -> str:
     values = grid[symmetry.painted_part(grid.shape)] + 0  # adding zero turns -0.0 into 0.0
     firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
     counts = np.diff(firsts, append=len(values))
-    words = f"{json.encode(values[firsts].tolist())[1:-1].decode()},".replace(".0,", ",").split(",")[:-1]
+    listed = json.encode(values[firsts].tolist()).decode().strip("[]")  # several times as quick as `repr`
+    words = f"{listed} ".replace(",", " ").replace(".0 ", " ").split()
     for index, count in zip(np.flatnonzero(counts > 1).tolist(), counts[counts > 1].tolist(), strict=True):
         words[index] += f"*{count}"
     return " ".join(words)

@@ -15,16 +15,14 @@ from maptools.landscape import relief
 from maptools.landscape.mirrors import large_patches
 from maptools.landscape.ranges import RangePlanner
 from maptools.landscape.reserves import ProtectedGround
-from maptools.rules.context import RuleContext
-from maptools.rules.fairness import unfair
-from maptools.rules.passages import choke_narrow, diagonal_gap
-from maptools.rules.ruler import settings_for
+from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile, to_centimetres
 
 # The share of the land that ranges may take. A map that the first would change too much gets the next.
 RANGE_SHARES = (0.3, 0.2, 0.12, 0.06)
 MIN_KEPT_SHARE = 0.62
+GUARDED_RULES = ("choke-narrow", "diagonal-gap", "unfair")
 CAP_MARGIN_LEVELS = 0.05  # hilltops stay this far under the walk cap, and crags start this far over it
 FOOTHILL_LIFT_OVER_CAP_LEVELS = 0.2
 # Hysteresis threshold: a crag is ground above the first lift, near ground above the second.
@@ -110,12 +108,11 @@ def _keeps_play(planner: RangePlanner, crags: Mask) -> bool:
     if (crags & planner.protected.open).any() or (lands.total(crags) > (1 - MIN_KEPT_SHARE) * lands.sizes).any():
         return False
     closed = sheet.with_fields(tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles))
-    settings = settings_for(sheet)
-    before, after = (
-        RuleContext(map_.with_meta(symmetry=planner.noise.mirror.exact.value), settings) for map_ in (sheet, closed)
-    )
-    rules = (choke_narrow, diagonal_gap, unfair)
-    return not any((faults := len(rule(after))) and faults > len(rule(before)) for rule in rules)
+    symmetry = planner.noise.mirror.exact.value
+    before = Ruler(sheet.with_meta(symmetry=symmetry))
+    after = Ruler(closed.with_meta(symmetry=symmetry))
+    broken = (rule for rule in GUARDED_RULES if len(after.violations(rule)))
+    return all(len(after.violations(rule)) <= len(before.violations(rule)) for rule in broken)
 
 
 def _compress_lift(lift: Field, top: float) -> Field:

@@ -10,6 +10,7 @@ from maptools.grid.fields import Field, blur, smoothstep
 from maptools.grid.noise import Noise
 from maptools.scene.lattice import TILE_SAMPLES, Lattice, Raster, linstep
 from maptools.scene.materials import Materials, Weights
+from maptools.scene.outlines import OUTLINE_LIMIT
 from maptools.scene.relief import Relief
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Biome
@@ -69,11 +70,57 @@ STONE = {
 FOAM = "#e8f4f0"
 SHALLOWS = "#79cfc4"
 LAVA_CRUST = "#431a14"
-FULL_SHADE_DEPTH_M = 32
+UPLAND_SHARE_A_STEP = 0.42
+OWN_COLOUR_SHADES = (0.76, 1)  # the dark and the light tone of a colour that a game gives
+# The wavelength in cells and the strength of each noise in the patches.
+BROAD_PATCHES = (34, 0.2)
+SMALL_PATCHES = (7, 0.11)
+TONE_LIMITS = (-0.1, 1.1)  # 0 is a material's dark tone, and 1 its light one
+MOTTLE_STRENGTH = 0.35
+
 STRATA_A_LEVEL = 2.6
 STRATA_COUNT = 64
 SAMPLES_A_STRATUM = 8
-UPLAND_SHARE_A_STEP = 0.42
+STRATA_WARP_LEVELS = 1.1
+STRATA_SLOPES = (0.5, 3)  # levels a cell, over which the strata come to show
+TALUS_SPREAD_CELLS = 1.3
+TALUS_HOLLOW_LEVELS = 0.12  # stones gather fully where the foot of a cliff is this concave
+SCREE_TALUS = (0.06, 0.24)
+SCREE_OPACITY = 0.8
+
+# Shares of the brightness.
+RILL_SHADE = 0.11
+HOLLOW_SHADE = 0.34
+VERGE_SHADE = 0.14
+DAMP_SHADE = 0.2
+RILL_SLOPES = (0.06, 0.45)  # levels a cell
+HALF_SHADE_HOLLOW_LEVELS = 0.55
+CREST_LIGHT_SHARE = 0.45  # a crest brightens by this share of what a hollow darkens
+
+# In the units of an outline's field, from where each is absent to where it is full.
+UPLAND_EDGE = (0, 0.2)
+STONE_EDGE = (-0.1, 0.05)
+VERGE_EDGE = (0.07, 0)
+CRUST_EDGE = (0.35, 0)
+DAMP_EDGE = (-0.17, -0.02)
+SHALLOWS_EDGE = (0.46, 0)
+FOAM_EDGE = (0.09, 0)
+
+CRUST_OPACITY = 0.92
+SHALLOWS_OPACITY = 0.75
+FOAM_OPACITY = 0.6
+FULL_SHADE_DEPTH_M = 32
+DEPTH_SPREAD_CELLS = 1.5
+_NEVER_ZERO = np.float32(1e-6)
+
+
+class _Noises(NamedTuple):
+    """The noises on one tile, from the broadest to the finest. `rills` is drawn out downhill."""
+
+    patches: Field
+    rills: Field
+    grain: Field
+    speckle: Field
 
 
 def _as_channels(colour: str) -> Field:
@@ -92,8 +139,12 @@ def look_of(sheet: Sheet, name: str) -> MaterialLook:
     look = game.lookup(looks, name, LOOKS["dirt"])
     if any(game.terrains[name].look == standard[kin].look for kin in game.lineage(name) if kin in standard):
         return look
-    dark, light = ("#" + bytes(round(value * shade) for value in game.look(name)).hex() for shade in (0.76, 1))
+    dark, light = (_shaded(game.look(name), shade) for shade in OWN_COLOUR_SHADES)
     return look._replace(dark=dark, light=light, upland=None)
+
+
+def _shaded(colour: Rgb, brightness: float) -> str:
+    return "#" + bytes(round(value * brightness) for value in colour).hex()
 
 
 def water_colour(sheet: Sheet) -> Rgb:
@@ -111,92 +162,126 @@ class Albedo:
         self._relief = relief
         self._materials = materials
         self._looks = {name: look_of(sheet, name) for name in (*materials.names, "rock")}
-        cells = relief.shore.lattice
-        broad, small = (Raster.of_noise(noise, "patches", size, sheet.shape).sample(cells) for size in (34, 7))
-        self._patches = Raster(0.2 * broad + 0.11 * small)
+        broad, small = (
+            strength * Raster.of_noise(noise, "patches", wavelength_cells, sheet.shape).sample(relief.shore.lattice)
+            for wavelength_cells, strength in (BROAD_PATCHES, SMALL_PATCHES)
+        )
+        self._patches = Raster(broad + small)
         self._speckle = noise.uniform("speckle", (TILE_SAMPLES, TILE_SAMPLES)) * 2 - 1
-        beds = noise.uniform("strata", (STRATA_COUNT,)) * 0.6 + 0.4 * (np.arange(STRATA_COUNT) % 2)
-        self._strata = np.convolve(beds.repeat(SAMPLES_A_STRATUM), np.full(3, 1 / 3), "same").astype(np.float32)
-        dry = np.maximum(relief.at_cells, min(sheet.levels[~sheet.water].min(initial=0), 0))
+        self._strata = _strata(noise)
+        lowest_land = sheet.levels[~sheet.water].min(initial=0)
+        dry = np.maximum(relief.at_cells, lowest_land)
         self._surroundings = Raster((blur(dry, 1) + blur(dry, 3)) / 2)
-        self._talus = Raster(blur(sheet.cliffs, 1.3) * linstep(blur(dry, 1.3) - dry, 0, 0.12))
-        depth_m = np.maximum(sheet.water_level - sheet.heights, 0)
-        self._depth = Raster(np.sqrt(np.minimum(blur(depth_m, 1.5) / FULL_SHADE_DEPTH_M, 1)))
+        concavity = blur(dry, TALUS_SPREAD_CELLS) - dry
+        self._talus = Raster(blur(sheet.cliffs, TALUS_SPREAD_CELLS) * linstep(concavity, 0, TALUS_HOLLOW_LEVELS))
+        depth_m = blur(np.maximum(sheet.water_level - sheet.heights, 0), DEPTH_SPREAD_CELLS)
+        self._depth = Raster(np.sqrt(np.minimum(depth_m / FULL_SHADE_DEPTH_M, 1)))
 
     def sample(self, lattice: Lattice, levels: Field, slope: Field, weights: Weights, grain: Field) -> Field:
         """sRGB from 0 to 255 as [channel, y, x], for one tile."""
         game = self._sheet.game
-        patches = self._patches.sample(lattice)
+        rows, columns = lattice.shape
         rills = self._relief.streaks[-1].sample(lattice)
-        speckle = self._speckle[: lattice.shape[0], : lattice.shape[1]]
+        noises = _Noises(self._patches.sample(lattice), rills, grain, self._speckle[:rows, :columns])
+        nothing = np.zeros_like(slope)
         wet = {name: weight for name, weight in weights.items() if game.is_like(name, "water")}
-        colours = self._paint(lattice, {n: w for n, w in weights.items() if n not in wet}, patches, grain, speckle)
-        natural = sum(weight for name, weight in weights.items() if game.terrains[name].natural) + 0 * slope
-        land = 1 - sum(wet.values())
+        dry = {name: weight for name, weight in weights.items() if name not in wet}
+        natural = sum((weight for name, weight in weights.items() if game.terrains[name].natural), nothing)
+        land = 1 - sum(wet.values(), nothing)
 
-        if self._relief.cliffs.values_near(lattice).max() > -0.5:
-            dark, light = map(_as_channels, STONE[self._sheet.biome])
-            scree = linstep(self._talus.sample(lattice) * (1 + 0.35 * rills) + 0.08 * speckle, 0.06, 0.24)
-            _mix(colours, (dark + 2 * light) / 3 * (1.05 + 0.25 * speckle), 0.8 * scree * natural)
-            height = (levels + 1.1 * patches + 0.04 * grain) * np.float32(STRATA_A_LEVEL * SAMPLES_A_STRATUM)
-            beds = self._strata.take(height.astype(np.int64) % len(self._strata)) - 0.5
-            tone = 0.55 + beds * linstep(slope, 0.5, 3) + 0.5 * patches + 0.12 * speckle
-            gullies = abs(self._relief.streaks[-2].sample(lattice))
-            tone += 0.2 + 0.08 * grain - 0.34 * linstep(gullies, 0.2, 1.4) - 0.24 * linstep(abs(rills), 0.3, 1.4)
-            stone = weights.get("rock", 0 * slope) * linstep(self._relief.cliffs.sample(lattice), -0.1, 0.05)
-            _mix(colours, dark + (light - dark) * tone, stone)
-
+        colours = self._blend_materials(lattice, dry, noises)
+        if self._relief.cliffs.values_near(lattice).max() > -OUTLINE_LIMIT:
+            self._add_scree(colours, lattice, natural, noises)
+            stone = weights.get("rock", nothing) * linstep(self._relief.cliffs.sample(lattice), *STONE_EDGE)
+            _mix(colours, self._cliff_colours(lattice, levels, slope, noises), stone)
         # Running water leaves streaks down a slope.
-        worn = -0.5 * np.clip(rills, -1.5, 1.5) * linstep(slope, 0.06, 0.45) * natural
-        hollow = self._surroundings.sample(lattice) - levels
-        shade = (
-            1 + 0.11 * worn - 0.34 * hollow / (0.55 + abs(hollow)) * np.where(hollow > 0, 1, np.float32(0.45)) * land
-        )
-        if self._materials.paving.values_near(lattice).max() > 0:  # a verge
-            shade -= 0.14 * linstep(abs(self._materials.paving.sample(lattice)), 0.07, 0)
-        colours *= shade
-        return self._flood(colours, lattice, wet, patches, grain) if wet else colours
+        streaks = -0.5 * np.clip(rills, -1.5, 1.5) * linstep(slope, *RILL_SLOPES) * natural
+        brightness = 1 + RILL_SHADE * streaks - self._hollow_shade(lattice, levels) * land
+        paving = self._materials.paving
+        if paving.values_near(lattice).max() > 0:
+            brightness -= VERGE_SHADE * linstep(abs(paving.sample(lattice)), *VERGE_EDGE)
+        colours *= brightness
+        if wet:
+            self._add_water(colours, lattice, wet, noises)
+        return colours
 
-    def _paint(self, lattice: Lattice, weights: Weights, patches: Field, grain: Field, speckle: Field) -> Field:
-        """The blend of the land's materials."""
+    def _blend_materials(self, lattice: Lattice, weights: Weights, noises: _Noises) -> Field:
         colours = np.zeros((3, *lattice.shape), np.float32)
         contrast = np.zeros(lattice.shape, np.float32)
         steps = [step.outline for step in self._relief.steps if step.outline.values_near(lattice).max() > 0]
-        upland = np.minimum(sum(UPLAND_SHARE_A_STEP * linstep(step.sample(lattice), 0, 0.2) for step in steps), 1)
-        total = np.float32(1e-6) + sum(weights.values())
+        upland = np.minimum(sum(UPLAND_SHARE_A_STEP * linstep(step.sample(lattice), *UPLAND_EDGE) for step in steps), 1)
+        total = _NEVER_ZERO + sum(weights.values())
         for name, weight in weights.items():
             look = self._looks[name]
             share = weight / total
             dark = _as_channels(look.dark)
             light = _as_channels(look.light)
-            tone = np.clip(0.5 + (1 - look.mottle) * patches + 0.35 * look.mottle * grain, -0.1, 1.1)
-            own = dark + (light - dark) * tone
+            tone = 0.5 + (1 - look.mottle) * noises.patches + MOTTLE_STRENGTH * look.mottle * noises.grain
+            own = dark + (light - dark) * np.clip(tone, *TONE_LIMITS)
             if steps and look.upland:
                 own += (_as_channels(look.upland) - (dark + light) / 2) * upland
-            if self._sheet.game.is_like(name, "lava"):  # plates of crust, which close up toward the bank
-                cooled = linstep(self._materials.paving.sample(lattice), 0.35, 0)
-                _mix(own, _as_channels(LAVA_CRUST), 0.92 * linstep(cooled + 0.6 * abs(grain) + patches, 0.3, 1.3))
+            if self._sheet.game.is_like(name, "lava"):
+                self._add_crust(own, lattice, noises)
             own *= share
             colours += own
             contrast += look.speckle * share
-        colours *= 1 + contrast * speckle
+        colours *= 1 + contrast * noises.speckle
         return colours
 
-    def _flood(self, colours: Field, lattice: Lattice, wet: Weights, patches: Field, grain: Field) -> Field:
-        """Water over the land's colours: clear at the edge, with a line of foam, and darker with depth."""
+    def _add_crust(self, lava: Field, lattice: Lattice, noises: _Noises) -> None:
+        """Plates, which close up toward the bank."""
+        near_bank = linstep(self._materials.paving.sample(lattice), *CRUST_EDGE)
+        coolness = near_bank + 0.6 * abs(noises.grain) + noises.patches
+        plates = linstep(coolness, low=0.3, high=1.3)
+        _mix(lava, _as_channels(LAVA_CRUST), CRUST_OPACITY * plates)
+
+    def _add_scree(self, colours: Field, lattice: Lattice, natural: Field, noises: _Noises) -> None:
+        dark, light = map(_as_channels, STONE[self._sheet.biome])
+        talus = self._talus.sample(lattice) * (1 + 0.35 * noises.rills) + 0.08 * noises.speckle
+        stones = (dark + 2 * light) / 3 * (1.05 + 0.25 * noises.speckle)
+        _mix(colours, stones, SCREE_OPACITY * linstep(talus, *SCREE_TALUS) * natural)
+
+    def _cliff_colours(self, lattice: Lattice, levels: Field, slope: Field, noises: _Noises) -> Field:
+        """Layered stone, darker in its gullies and rills."""
+        dark, light = map(_as_channels, STONE[self._sheet.biome])
+        warped_levels = levels + STRATA_WARP_LEVELS * noises.patches + 0.04 * noises.grain
+        layers = (warped_levels * np.float32(STRATA_A_LEVEL * SAMPLES_A_STRATUM)).astype(np.int64)
+        strata = (self._strata.take(layers % len(self._strata)) - 0.5) * linstep(slope, *STRATA_SLOPES)
+        mottling = 0.5 * noises.patches + 0.08 * noises.grain + 0.12 * noises.speckle
+        gully_shade = 0.34 * linstep(abs(self._relief.streaks[-2].sample(lattice)), low=0.2, high=1.4)
+        rill_shade = 0.24 * linstep(abs(noises.rills), low=0.3, high=1.4)
+        tone = 0.75 + strata + mottling - gully_shade - rill_shade
+        return np.asarray(dark + (light - dark) * tone)
+
+    def _hollow_shade(self, lattice: Lattice, levels: Field) -> Field:
+        """The share of its brightness that ground loses by lying below its surroundings. On a crest it is negative."""
+        depth = self._surroundings.sample(lattice) - levels
+        shade = HOLLOW_SHADE * depth / (HALF_SHADE_HOLLOW_LEVELS + abs(depth))
+        return np.where(depth > 0, shade, shade * CREST_LIGHT_SHARE)
+
+    def _add_water(self, colours: Field, lattice: Lattice, wet: Weights, noises: _Noises) -> None:
+        """It is clear at the edge, with a line of foam, and darker with depth."""
         offshore = self._relief.shore.sample(lattice)
-        depth = self._depth.sample(lattice)
-        colours *= 1 - 0.2 * linstep(offshore, -0.17, -0.02)
-        cover = np.float32(1e-6) + sum(wet.values())
+        colours *= 1 - DAMP_SHADE * linstep(offshore, *DAMP_EDGE)
+        cover = _NEVER_ZERO + sum(wet.values())
         water = np.zeros_like(colours)
-        tone = np.clip(1.3 - 1.35 * depth + 0.08 * patches + 0.012 * grain, 0, 1)
+        clearness = 1.3 - 1.35 * self._depth.sample(lattice)
+        tone = np.clip(clearness + 0.08 * noises.patches + 0.012 * noises.grain, 0, 1)
         for name, weight in wet.items():
             dark = _as_channels(self._looks[name].dark)
             light = _as_channels(self._looks[name].light)
             water += (dark + (light - dark) * tone) * (weight / cover)
         if self._looks.get("water") == LOOKS["water"]:
-            clear = wet.get("water", 0) * linstep(offshore, 0.46, 0)
-            _mix(water, _as_channels(SHALLOWS), 0.75 * clear)
-        _mix(water, _as_channels(FOAM), 0.6 * smoothstep(offshore + 0.025 * grain, 0.09, 0))
+            shallows = wet.get("water", 0) * linstep(offshore, *SHALLOWS_EDGE)
+            _mix(water, _as_channels(SHALLOWS), SHALLOWS_OPACITY * shallows)
+        foam = smoothstep(offshore + 0.025 * noises.grain, *FOAM_EDGE)
+        _mix(water, _as_channels(FOAM), FOAM_OPACITY * foam)
         _mix(colours, water, cover)
-        return colours
+
+
+def _strata(noise: Noise) -> Field:
+    """The tones of a stack of beds, from 0 to 1, in which every other bed is lighter."""
+    is_light = np.arange(STRATA_COUNT) % 2
+    beds = 0.6 * noise.uniform("strata", (STRATA_COUNT,)) + 0.4 * is_light
+    softening = np.full(3, 1 / 3)
+    return np.convolve(beds.repeat(SAMPLES_A_STRATUM), softening, "same").astype(np.float32)

@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, Shape, cells_of
+from maptools.grid.arrays import Ints, Shape
 from maptools.grid.noise import Noise
+from maptools.grid.scatter import scatter
 from maptools.rules.bridges import Decks
-from maptools.rules.context import RuleContext
-from maptools.rules.ruler import settings_for
+from maptools.rules.ruler import Ruler
 from maptools.scene.models import STAND_INS, Model, barricade_model, standard_models
 from maptools.sheet.model import Sheet
-from maptools.sheet.props import FAMILIES, Family, family_of, with_mirror_images
+from maptools.sheet.props import FAMILIES, Family, family_of, props_at
 from maptools.sheet.records import Biome, Prop
 
 MAX_THICKETS = 3000
+THICKET_CLEARING_CELLS = 1.5  # round pins and units
+THICKET_STRAY_CELLS = 0.2
+THICKET_SCALES = (0.85, 1.2)
 MAX_PARAPETS = 4000
+PARAPET_INSET_CELLS = 0.25
 PIER_SPACING_CELLS = 3
 MAX_SCALE = 4  # a larger prop is drawn at this scale
 WOOD_TREES = {
@@ -65,11 +69,10 @@ class Scenery:
 
 def place_scenery(sheet: Sheet, noise: Noise) -> Scenery:
     def model_of(prop: Prop, is_in_wood: bool) -> str:
-        name = prop.type
         family = family_of(prop)
-        if name not in FAMILIES:
+        if prop.type not in FAMILIES:
             return STAND_INS[family]
-        return f"{name} wood" if is_in_wood and family is Family.TREE else name
+        return f"{prop.type} wood" if is_in_wood and family is Family.TREE else prop.type
 
     models = map(model_of, sheet.props, sheet.mask("forest")[_cells(sheet, sheet.props)].tolist())
     blocks = {f"{item.type} block": sheet.game.object_type(item.type).look for item in sheet.barricades}
@@ -92,31 +95,44 @@ def _cells(sheet: Sheet, props: Sequence[Prop]) -> tuple[Ints, Ints]:
 
 def _thickets(sheet: Sheet, noise: Noise) -> list[Prop]:
     """A thicket on each cell of painted wood that has nothing on it, thinned evenly if there are too many."""
-    vacant = sheet.mask("forest") & ~sheet.cliffs & ~sheet.water & ~sheet.ramps
-    vacant &= ~noise.mirror.exact.spread(sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), 1.5))
+    clearings = sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), THICKET_CLEARING_CELLS)
+    allowed = ~(sheet.cliffs | sheet.water | sheet.ramps | clearings)
+    vacant = sheet.mask("forest").copy()
     vacant[_cells(sheet, [prop for prop in sheet.props if family_of(prop) is not Family.PLANT])] = False
-    cells = cells_of(vacant & noise.mirror.exact.painted_part(sheet.shape))
-    order = np.argsort(noise.uniform("thinning", (len(cells),)), kind="stable")
-    xs, ys = cells[order[: MAX_THICKETS // noise.mirror.exact.copies]].T
-    across, down, turn, size, kind = noise.uniform("thickets", (5, len(xs))).astype(float)
-    trees = WOOD_TREES[sheet.biome]
-    kinds = np.array([f"{tree} thicket" for tree in trees]).take((kind * len(trees)).astype(int))
-    columns = kinds, xs + 0.4 * (across - 0.5), ys + 0.4 * (down - 0.5), 360 * turn, np.round(0.85 + 0.35 * size, 2)
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    props = [Prop(type=name, x=x, y=y, yaw_deg=yaw, scale=scale) for name, x, y, yaw, scale in rows]
-    return with_mirror_images(props, noise.mirror.exact, sheet.shape)
+    names = [f"{tree} thicket" for tree in WOOD_TREES[sheet.biome]]
+    corners = ~noise.mirror.covered(sheet.shape)
+    thickets: list[Prop] = []
+    for mirror, wanted in ((noise.mirror, vacant), (noise.mirror.exact, vacant & corners)):
+        spots = scatter(Noise(noise.seed, mirror), "thickets", allowed, wanted, stray_cells=THICKET_STRAY_CELLS)
+        spots = spots.at_most(MAX_THICKETS - len(thickets))
+        thickets += props_at(spots, spots.choose(names), spots.between("size", *THICKET_SCALES))
+    return thickets
 
 
 def _bridge_sides(sheet: Sheet) -> Iterator[Figure]:
-    """Parapets along both sides of each deck, with piers at its ends and at even spaces from them."""
+    """Parapets along both sides of each deck."""
     if not sheet.mask("bridge").any():
         return
-    decks = Decks(RuleContext(sheet, settings_for(sheet)))
-    shown = decks.filled & (np.cumsum(2 * decks.length * decks.filled) <= MAX_PARAPETS)
+    decks = Decks(Ruler(sheet).context)
+    parapets_so_far = np.cumsum(2 * decks.length * decks.filled)
+    shown = decks.filled & (parapets_so_far <= MAX_PARAPETS)
     for left, top, right, bottom, is_north_south in np.column_stack([*decks.patches.boxes, decks.way])[shown].tolist():
-        (first, end), sides = ((top, bottom), (left, right)) if is_north_south else ((left, right), (top, bottom))
-        for along in range(first, end):
-            from_end = min(along - first, end - 1 - along)
-            model = "Parapet" if from_end % PIER_SPACING_CELLS or end - first == 2 * from_end + 2 else "Pier"
-            for side in (sides[0] - 0.25, sides[1] - 0.75):
-                yield Figure(model, side, along) if is_north_south else Figure(model, along, side, 90)
+        if is_north_south:
+            for y, model in enumerate(_side_models(bottom - top), top):
+                yield from (Figure(model, x, y) for x in _parapet_lines(left, right))
+        else:
+            for x, model in enumerate(_side_models(right - left), left):
+                yield from (Figure(model, x, y, yaw_deg=90) for y in _parapet_lines(top, bottom))
+
+
+def _parapet_lines(first: int, end: int) -> tuple[float, float]:
+    """Just inside both edges of the cells from `first` up to `end`."""
+    return first - 0.5 + PARAPET_INSET_CELLS, end - 0.5 - PARAPET_INSET_CELLS
+
+
+def _side_models(length: int) -> Iterator[str]:
+    """Piers at both ends and at even spaces from them, but never two side by side."""
+    for along in range(length):
+        from_end = min(along, length - 1 - along)
+        is_beside_its_twin = length == 2 * from_end + 2
+        yield "Parapet" if from_end % PIER_SPACING_CELLS or is_beside_its_twin else "Pier"

@@ -20,6 +20,7 @@ from maptools.grid.noise import KNOTS_A_WAVE, Noise
 
 TILE_SAMPLES = 224  # a side of the squares that are worked on, small enough to stay in the processor's cache
 MAX_NOISE_KNOTS = 450_000
+_PLACES_A_KNOT = 2**20  # positions are rounded to this, so that one meant to lie on a knot does
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Lattice:
         rows, columns = self.shape
         across, down = symmetry.growth
         whole = None
-        for area, tile in self.tiles(-(-rows // down), -(-columns // across)):
+        for area, tile in self.tiles(math.ceil(rows / down), math.ceil(columns / across)):
             values = function(area, tile)
             if whole is None:
                 lowest = -np.inf if values.dtype.kind == "f" else 0
@@ -114,7 +115,9 @@ class Raster:
     def _locate(self, positions: Floats, axis: int) -> tuple[slice, Floats]:
         """The knots that these positions depend on, and the positions as fractional indices among them."""
         last = self.values.shape[axis] - 1
-        places = np.minimum(np.maximum(np.rint((positions / self.step + last / 2) * 2**20) / 2**20, 0), last)
+        places = positions / self.step + last / 2
+        places = np.rint(places * _PLACES_A_KNOT) / _PLACES_A_KNOT
+        places = np.minimum(np.maximum(places, 0), last)
         first = max(int(places[0]) - 1, 0)
         return slice(first, int(places[-1]) + 3), places - first
 
@@ -137,7 +140,7 @@ def _hermite(knots: Field, places: Floats, max_slope: float | None) -> Field:
         end = np.clip(end, -room, room)
     cubic = start + end
     result = cubic.take(index, 0)
-    for coefficient in (-cubic - start, rise + start, knots):
+    for coefficient in (-cubic - start, rise + start, knots):  # Horner's rule
         result *= share
         result += coefficient.take(index, 0)
     return np.asarray(result)

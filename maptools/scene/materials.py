@@ -19,7 +19,10 @@ from maptools.sheet.model import Sheet
 # Half the width of a blend, and how far noise moves an edge, in the units of an outline's field.
 SOFT_BLEND = 0.3
 CRISP_BLEND = 0.035
+WATER_BLEND = 0.4
 FRAY = 0.9 * MARGIN
+PAVING_FRAY_SHARE = 0.2
+MAX_FRAY_DEVIATIONS = 1.5
 FRAY_WAVELENGTH_CELLS = 1.9
 _STORED_UNITS = 250  # an outline is kept in a byte a cell
 
@@ -41,7 +44,8 @@ class _Layer:
         if fray is not None:
             for index, name in enumerate(self.outlines):
                 if name in scores:
-                    scores[name] += fray * np.float32(_STORED_UNITS * (2 * index / (len(self.outlines) - 1) - 1))
+                    pull = 2 * index / (len(self.outlines) - 1) - 1  # from -1 to 1, so that no two terrains move alike
+                    scores[name] += fray * np.float32(_STORED_UNITS * pull)
         floor = np.maximum.reduce(list(scores.values())) - np.float32(self.blend * _STORED_UNITS)
         shares = {name: np.square(np.maximum(score - floor, 0)) for name, score in scores.items()}
         total = sum(shares.values())
@@ -62,7 +66,7 @@ class Materials:
         rims = sheet.cliffs & (sheet.steps > 0) & (sheet.levels <= game.ground.walk_cap_levels) & sheet.mask("rock")
         self._ground = self._layer(terrain, natural if rocky_rims else natural & ~rims, SOFT_BLEND)
         self._paved = self._layer(terrain, paved, 2 * CRISP_BLEND)
-        self._water = self._layer(terrain, sheet.water, 0.4)
+        self._water = self._layer(terrain, sheet.water, WATER_BLEND)
         self.paving = Raster(smooth_outline(fill_from_nearest(paved, ~sheet.water, noise.mirror.exact)))
         self._shore = shore
 
@@ -78,9 +82,9 @@ class Materials:
 
     def sample(self, lattice: Lattice, grain: Field) -> Weights:
         """Weights [y, x] that sum to 1, for the terrains that are near. `grain` is `self.grain` on the lattice."""
-        fray = np.clip(grain, -1.5, 1.5) * np.float32(FRAY / 1.5)
+        fray = np.clip(grain, -MAX_FRAY_DEVIATIONS, MAX_FRAY_DEVIATIONS) * np.float32(FRAY / MAX_FRAY_DEVIATIONS)
         weights = self._ground.weights(lattice, fray)
-        for layer, outline, frayed in ((self._paved, self.paving, 0.2), (self._water, self._shore, 0)):
+        for layer, outline, frayed in ((self._paved, self.paving, PAVING_FRAY_SHARE), (self._water, self._shore, 0)):
             if outline.values_near(lattice).max() > 0:
                 cover = smoothstep(outline.sample(lattice, np.inf) + frayed * fray, -CRISP_BLEND, CRISP_BLEND)
                 weights = composite(weights, layer.weights(lattice), cover)

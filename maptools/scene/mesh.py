@@ -19,8 +19,11 @@ from maptools.scene.models import Model, Part, normalise
 from maptools.scene.surface import slopes
 
 BLOCK = 4
+HALVINGS = 4  # from half a block to half a quad
 TOLERANCE_LEVELS = 0.03
-SHORE_LEVELS = 0.05  # within this of the water, an error counts several times over
+SHORE_LEVELS = 0.05
+SHORE_EXAGGERATION = 4  # within `SHORE_LEVELS` of the water, an error counts this many more times
+MIN_WALL_LEVELS = 1e-4
 PLINTH_SHARE = 0.02
 EARTH = rgb("#6b5744")
 WATER = rgb("#1f5f9c")
@@ -46,7 +49,7 @@ class GroundMesh:
     @classmethod
     def of(cls, levels: Field, lattice: Lattice, max_vertices: int) -> "GroundMesh":
         """As true to the levels as the budget allows. The corners of the blocks are always vertices."""
-        errors = _errors(levels + 4 * np.clip(levels, -SHORE_LEVELS, SHORE_LEVELS))
+        errors = _errors(levels + SHORE_EXAGGERATION * np.clip(levels, -SHORE_LEVELS, SHORE_LEVELS))
         tolerance = TOLERANCE_LEVELS
         spare = errors.size - max_vertices - 1
         if spare >= 0:
@@ -76,23 +79,23 @@ class GroundMesh:
         pairs = np.where(_has_falling_diagonal(nw.shape), [[se, nw, sw], [nw, se, ne]], [[sw, ne, nw], [ne, sw, se]])
         first, second, apex = pairs.swapaxes(0, 1).reshape(3, -1)
         finished = []
-        for _ in range(4):
+        for _ in range(HALVINGS):
             middle = (first + second) // 2
             split = self.used.take(middle)
             finished.append(np.stack([first, second, apex], axis=1)[~split])
-            first, second, apex = (
-                np.concatenate([one[split], other[split]])
-                for one, other in ((apex, second), (first, apex), (middle, middle))
-            )
+            left_halves = np.stack([apex, first, middle])[:, split]
+            right_halves = np.stack([second, apex, middle])[:, split]
+            first, second, apex = np.concatenate([left_halves, right_halves], axis=1)
         finished.append(np.stack([first, second, apex], axis=1))
-        return np.asarray((np.cumsum(self.used, dtype=np.uint32) - 1).take(np.concatenate(finished)))
+        vertex_numbers = np.cumsum(self.used, dtype=np.uint32) - 1
+        return np.asarray(vertex_numbers.take(np.concatenate(finished)))
 
     def levels_at(self, xs: Floats, ys: Floats) -> Floats:
         """The height of the triangles at positions in the sheet's cells, so that nothing floats or sinks."""
-        rows, columns = (
-            np.clip((np.asarray(places) + 0.5) / step, 0, side - 1 - 1e-9)
-            for places, step, side in zip((ys, xs), self.lattice.step, self.levels.shape, strict=True)
-        )
+        step_down, step_across = self.lattice.step
+        last_row, last_column = np.subtract(self.levels.shape, 1) - 1e-9  # just inside the last quad
+        rows = np.clip((np.asarray(ys) + 0.5) / step_down, 0, last_row)
+        columns = np.clip((np.asarray(xs) + 0.5) / step_across, 0, last_column)
         top, left = rows.astype(int), columns.astype(int)
         rises = (top + left) % 2  # such a quad is cut from bottom left to top right, and is read mirrored
         down = rows - top
@@ -126,9 +129,10 @@ class GroundMesh:
 
 def triangulate_wall(foot: Floats, top: Floats) -> Floats:
     """Triangles between two lines of points [n, xyz], facing to the left of the way that they run."""
-    halves = np.stack([foot[:-1], top[:-1], top[1:]], axis=1), np.stack([foot[:-1], top[1:], foot[1:]], axis=1)
-    has_height = top[:, 1] - foot[:, 1] > 1e-4
-    return np.concatenate([halves[0][has_height[:-1]], halves[1][has_height[1:]]])
+    upper = np.stack([foot[:-1], top[:-1], top[1:]], axis=1)
+    lower = np.stack([foot[:-1], top[1:], foot[1:]], axis=1)
+    has_height = top[:, 1] - foot[:, 1] > MIN_WALL_LEVELS
+    return np.concatenate([upper[has_height[:-1]], lower[has_height[1:]]])
 
 
 def _has_falling_diagonal(shape: Shape) -> Mask:

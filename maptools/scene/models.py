@@ -12,6 +12,7 @@ from maptools.grid.arrays import Floats
 from maptools.sheet.props import Family
 
 FOOTING_CELLS = 0.3  # how far a model reaches under its origin, so that it does not float on a slope
+STRAY_TREE_SCALE = 0.7
 Point = tuple[float, float, float]
 
 
@@ -62,7 +63,8 @@ def _lathe(colour: str, sides: int, *profile: tuple[float, float], twist: float 
     radii, heights = np.array(profile, float).T[..., None]
     angles = 2 * np.pi * (np.arange(sides) + twist * np.arange(len(profile))[:, None]) / sides
     heights = np.where(heights == 0, -FOOTING_CELLS, heights)
-    return _loft(colour, np.stack(np.broadcast_arrays(radii * np.sin(angles), heights, -radii * np.cos(angles)), -1))
+    coordinates = np.broadcast_arrays(radii * np.sin(angles), heights, -radii * np.cos(angles))
+    return _loft(colour, np.stack(coordinates, axis=-1))
 
 
 def _block(colour: str, *profile: Point) -> Model:
@@ -71,14 +73,15 @@ def _block(colour: str, *profile: Point) -> Model:
     rows[rows[:, 1] == 0, 1] = -FOOTING_CELLS
     if not rows[-2, ::2].all():  # it ends in a ridge
         rows = rows[:-1]
-    return _loft(colour, rows[:, None] * [(-1, 1, -1), (1, 1, -1), (1, 1, 1), (-1, 1, 1)])
+    corners = [(-1, 1, -1), (1, 1, -1), (1, 1, 1), (-1, 1, 1)]
+    return _loft(colour, rows[:, None] * corners)
 
 
 def _box(colour: str, width: float, length: float, top: float, bottom: float = 0) -> Model:
     return _block(colour, (width / 2, bottom, length / 2), (width / 2, top, length / 2))
 
 
-def _transform(model: Model, x: float, z: float, scale: float = 1, yaw_deg: float = 0, y: float = 0) -> Model:
+def _transform(model: Model, x: float = 0, z: float = 0, scale: float = 1, yaw_deg: float = 0, y: float = 0) -> Model:
     return [Part(colour, turn(triangles, yaw_deg) * scale + (x, y, z)) for colour, triangles in model]
 
 
@@ -108,13 +111,17 @@ def _house(walls: str, roof: str, width: float, length: float, height: float) ->
 
 def _palm(colour: str) -> Model:
     frond = _transform(_block(colour, (0.13, -0.16, 0.36), (0, 0.08, 0.12)), 0, -0.33, y=1.25)
-    return _trunk(1.3, "#8a6b42") + [part for yaw in range(0, 360, 72) for part in _transform(frond, 0, 0, 1, yaw)]
+    return _trunk(1.3, "#8a6b42") + [part for yaw in range(0, 360, 72) for part in _transform(frond, yaw_deg=yaw)]
 
 
 def _dead_tree() -> Model:
-    bough = [Part(rgb("#4a3d35"), _lathe("black", 3, (0.05, 0.01), (0, 0.6))[0].triangles @ _LEAN)]
-    boughs = [part for yaw in (0, 130, 240) for part in _transform(bough, 0, 0, 1, yaw, 0.4 + yaw / 700)]
-    return _lathe("#4a3d35", 3, (0.1, 0), (0, 1.3)) + boughs
+    bark = "#4a3d35"
+    [upright] = _lathe(bark, 3, (0.05, 0.01), (0, 0.6))
+    bough = [Part(upright.colour, upright.triangles @ _LEAN)]
+    tree = _lathe(bark, 3, (0.1, 0), (0, 1.3))
+    for yaw_deg, height in ((0, 0.4), (130, 0.59), (240, 0.74)):
+        tree += _transform(bough, yaw_deg=yaw_deg, y=height)
+    return tree
 
 
 def _thicket(tree: Model) -> Model:
@@ -152,7 +159,7 @@ def standard_models() -> dict[str, Model]:
         "DeadTree": _dead_tree(),
     }
     return {
-        **{name: _transform(tree, 0, 0, 0.7) for name, tree in strays.items()},
+        **{name: _transform(tree, scale=STRAY_TREE_SCALE) for name, tree in strays.items()},
         **{f"{name} wood": tree for name, tree in woods.items()},
         **{f"{name} thicket": _thicket(tree) for name, tree in woods.items()},
         "Bush": _crown("#5a8a3c", 0.26, -0.08, 0.32),
@@ -166,7 +173,7 @@ def standard_models() -> dict[str, Model]:
         "Barn": _house("#9c4232", "#66605b", 0.95, 1.4, 0.55),
         "Well": _house("#9a968e", "#6b4a2f", 0.4, 0.4, 0.35),
         "Watchtower": _block("#8a7250", (0.28, 0, 0.28), (0.18, 1.2, 0.18))
-        + _transform(_house("#a08d70", "#57493b", 0.6, 0.6, 0.3), 0, 0, y=1.4),
+        + _transform(_house("#a08d70", "#57493b", 0.6, 0.6, 0.3), y=1.4),
         "Bunker": _lathe("#8f9488", 6, (0.85, 0), (0.6, 0.4), (0, 0.46)),
         "Crate": _box("#b08a4e", 0.55, 0.55, 0.5),
         # One cell of the side of a bridge that runs north and south.

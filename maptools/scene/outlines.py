@@ -10,10 +10,12 @@ from maptools.grid.fields import Field, blur
 from maptools.grid.mirror import Mirror
 
 SMOOTHING_CELLS = 1.2
-# An outline's field runs from -0.5 to 0.5, and changes by about 0.3 in a cell as it crosses 0.
+OUTLINE_LIMIT = 0.5  # an outline's field runs from minus this to this, and changes by about 0.3 a cell near 0
 MARGIN = 0.06
 THIN_MARGIN = 0.22
 CORRECTIONS = 2
+CORRECTION_GAIN = 1.6
+CORRECTION_SPREAD_CELLS = 0.7
 
 
 def smooth_outline(mask: Mask, barriers: Mask | None = None) -> Field:
@@ -30,17 +32,20 @@ def smooth_outline(mask: Mask, barriers: Mask | None = None) -> Field:
     """
     side = np.where(mask, np.float32(1), np.float32(-1))
     if mask.all() or not mask.any():
-        return side / 2
+        return side * OUTLINE_LIMIT
     margin = np.where(_thin(mask), np.float32(THIN_MARGIN), np.float32(MARGIN))
-    field = blur(side / 2, SMOOTHING_CELLS)
+    field = blur(side * OUTLINE_LIMIT, SMOOTHING_CELLS)
     for _ in range(CORRECTIONS):
-        field += 1.6 * blur(side * np.maximum(margin - side * field, 0), 0.7)
-    depth = np.clip(side * field, margin, 0.5)
+        shortfall = np.maximum(margin - side * field, 0)
+        field += CORRECTION_GAIN * blur(side * shortfall, CORRECTION_SPREAD_CELLS)
+    depth = np.clip(side * field, margin, OUTLINE_LIMIT)
     if barriers is not None:
         nw, ne, sw, se = cells_at_corners(barriers)
-        alone = cells_at_corners(mask).sum(axis=0, dtype=np.uint8) == 1
-        pinched = four_corners((nw == se) & (ne == sw) & (nw != ne) & alone).any(axis=0)
-        depth = np.where(pinched & ~mask, np.float32(MARGIN), np.where(pinched & barriers, np.float32(0.5), depth))
+        meet_diagonally = (nw == se) & (ne == sw) & (nw != ne)
+        has_one_of_mask = cells_at_corners(mask).sum(axis=0, dtype=np.uint8) == 1
+        pinched = four_corners(meet_diagonally & has_one_of_mask).any(axis=0)
+        depth[pinched & barriers] = OUTLINE_LIMIT
+        depth[pinched & ~mask] = MARGIN
     return np.asarray(side * depth)
 
 
@@ -48,7 +53,7 @@ def deepen(outline: Field, depth: float, symmetry: Mirror) -> Field:
     """The same curve, with the field scaled up so that even a narrow part reaches `depth` inside."""
     deepest = np.maximum.reduce([outline, *neighbours(outline)])
     gain = fill_from_nearest(np.float32(depth) / np.clip(deepest, MARGIN, depth), outline > 0, symmetry)
-    return np.asarray(np.clip(outline * gain, -0.5, 0.5))
+    return np.asarray(np.clip(outline * gain, -OUTLINE_LIMIT, OUTLINE_LIMIT))
 
 
 def _thin(mask: Mask) -> Mask:
@@ -58,7 +63,8 @@ def _thin(mask: Mask) -> Mask:
     """
     nw, ne, sw, se = cells_at_corners(mask)
     crossed = (nw == se) & (ne == sw)
-    solid, saddle = (four_corners(crossed & same).any(axis=0) for same in (nw == ne, nw != ne))
+    solid = four_corners(crossed & (nw == ne)).any(axis=0)
+    saddle = four_corners(crossed & (nw != ne)).any(axis=0)
     return np.where(saddle, mask, ~solid)
 
 

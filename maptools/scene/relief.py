@@ -7,16 +7,17 @@ Mountains are rebuilt as ridges, with gullies that run down the fall line.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
 from maptools.grid.arrays import Mask, dilate, neighbours
 from maptools.grid.distance import distance_to
-from maptools.grid.fields import FAR_CELLS, Field, blur, gradient, limit_slope, smoothstep
+from maptools.grid.fields import FAR_CELLS, LEAST_BLUR, Field, blur, gradient, limit_slope, smoothstep
 from maptools.grid.noise import Noise
 from maptools.scene.lattice import Lattice, Raster, linstep
-from maptools.scene.outlines import MARGIN, deepen, fill_from_nearest, smooth_outline
+from maptools.scene.outlines import MARGIN, OUTLINE_LIMIT, deepen, fill_from_nearest, smooth_outline
 from maptools.sheet.model import Sheet
 
 # in the units of an outline's field
@@ -31,10 +32,33 @@ FLANK_SLOPE = 1.7
 RILL_DEPTH_LEVELS = 0.17
 LEDGES_A_LEVEL = 0.9
 LEDGE_LEVELS = 0.05
-# For spurs and then gullies: the wavelength in cells, and the depth as a share of the mountain and at most in levels.
-GULLIES = ((12.0, 0.5, 2.2), (5.5, 0.36, 0.8))
 RILL_WAVELENGTH_CELLS = 2.5
+RILL_EDGE = (0.2, 0.45)  # of the cliffs' outline, over which rills reach their full depth
 STREAK_KNOTS = (1.4, 2.8, 4.2)
+LEVEL_GROUND_SLOPE = 0.02  # levels a cell, under which a streak has no direction
+MIN_CARVED_SHARE = 0.15  # of a mountain's height, which no gully cuts away
+HEART_SPREAD_CELLS = 6
+HEART_CARVING_SHARE = 0.3  # the heart of a broad range has valleys of its own, and needs fewer of ours
+CREST_WINDOW_CELLS = 7
+PEAK_WINDOW_CELLS = 11
+SUMMIT_WAVELENGTH_CELLS = 11
+SUMMIT_SHARE = 0.17  # of a mountain's wall, by which its summits rise and fall
+BEACH_DROP_SHARE = 0.9  # of the plain's height above the water
+LEVEL_WITHIN_LEVELS = 0.1
+
+
+class _Gully(NamedTuple):
+    wavelength_cells: float
+    depth_share: float  # of the mountain's height
+    max_depth_levels: float
+
+    def depth(self, body: Field) -> Field:
+        """It grows with a low mountain, and levels off on a high one."""
+        unlimited = body * self.depth_share
+        return unlimited * self.max_depth_levels / (unlimited / 2 + self.max_depth_levels)
+
+
+GULLIES = (_Gully(12.0, 0.5, 2.2), _Gully(5.5, 0.36, 0.8))  # between spurs, and then down their sides
 
 
 @dataclass(frozen=True)
@@ -45,7 +69,13 @@ class _Step:
 
 def _ridged(crease: Field) -> Field:
     """The size of some noise, folded so that both crests and valleys are sharp."""
-    return np.asarray(np.minimum(abs(crease - 1.5), 1.5) - 0.8)
+    fold = 1.5
+    mean = 0.8
+    return np.asarray(np.minimum(abs(crease - fold), fold) - mean)
+
+
+def _smooth_maximum(field: Field, window_cells: int, spread_cells: float) -> Field:
+    return blur(ndimage.maximum_filter(field, window_cells), spread_cells)
 
 
 class Relief:
@@ -73,10 +103,10 @@ class Relief:
         if self.massifs.any():
             foot = self._interpolate_steps(Raster(levels).lattice, np.zeros(sheet.shape, np.float32))
             self._body = Raster(self._mountain_body(levels, foot))
-            # The heart of a broad range has valleys of its own, and needs fewer of ours.
-            self._carving = Raster(1 - 0.7 * smoothstep(blur(self.massifs, 6), 0.65, 1))
+            heart = smoothstep(blur(self.massifs, HEART_SPREAD_CELLS), low=0.65, high=1)
+            self._carving = Raster(1 - (1 - HEART_CARVING_SHARE) * heart)
         # Each size of gully runs down the sides of the larger ones.
-        for wavelength_cells in (*(gully[0] for gully in GULLIES), RILL_WAVELENGTH_CELLS):
+        for wavelength_cells in (*(gully.wavelength_cells for gully in GULLIES), RILL_WAVELENGTH_CELLS):
             self.streaks.append(self._streaks(wavelength_cells))
 
     def sample(self, lattice: Lattice) -> Field:
@@ -86,29 +116,44 @@ class Relief:
         fray = np.minimum(creases[-1], 2) / 2 if creases else np.zeros(lattice.shape, np.float32)
         levels = self._interpolate_steps(lattice, fray)
         if self.mountains.values_near(lattice).max() > 0:
-            body = np.maximum(self._body.sample(lattice), 0)
-            crags = np.zeros_like(body)
-            for crease, (_, share, deepest) in zip(creases, GULLIES, strict=False):
-                crags += _ridged(crease) * (body * share * deepest / (body * share / 2 + deepest))
-            foot = smoothstep(self.mountains.sample(lattice, np.inf) - FACE_FRAY / 2 * fray, 0, FACE_WIDTH)
-            crags = np.maximum(body + crags * self._carving.sample(lattice), 0.15 * body)
-            beds = (crags + 0.5 * fray) * LEDGES_A_LEVEL + (0.4 * creases[0] if creases else 0)
-            ledges = LEDGE_LEVELS * (4 * abs(beds - np.rint(beds)) - 1) / 2 * np.minimum(crags, 1)
-            levels += foot * (CRAG_FOOT_LEVELS + crags + ledges)
+            levels += self._mountain_height(lattice, creases, fray)
         if creases:
-            levels += RILL_DEPTH_LEVELS * _ridged(creases[-1]) * linstep(self.cliffs.sample(lattice), 0.2, 0.45)
-        if self.shore.values_near(lattice).max() > -0.5:
-            wet = self.shore.sample(lattice, np.inf)
-            levels -= np.minimum(self._beach.sample(lattice, 0) * linstep(wet, -BEACH_WIDTH, 0), np.maximum(levels, 0))
-            bank = np.minimum(-wet / self._bank.sample(lattice, 0), 1)
-            bed = self._bed.sample(lattice, np.inf) * linstep(wet, 0, MARGIN)
-            levels = np.where(wet > 0, bed, np.where(levels > 0, levels * bank * (2 - bank), levels))
+            levels += RILL_DEPTH_LEVELS * _ridged(creases[-1]) * linstep(self.cliffs.sample(lattice), *RILL_EDGE)
+        if self.shore.values_near(lattice).max() > -OUTLINE_LIMIT:
+            levels = self._with_shores(levels, lattice)
         return levels
+
+    def _mountain_height(self, lattice: Lattice, creases: list[Field], fray: Field) -> Field:
+        """Levels above the foot, with gullies and ledges."""
+        body = np.maximum(self._body.sample(lattice), 0)
+        gullies = np.zeros_like(body)
+        for crease, gully in zip(creases, GULLIES, strict=False):
+            gullies += _ridged(crease) * gully.depth(body)
+        crags = np.maximum(body + gullies * self._carving.sample(lattice), MIN_CARVED_SHARE * body)
+        beds = (crags + fray / 2) * LEDGES_A_LEVEL
+        if creases:
+            beds += 0.4 * creases[0]  # so that the ledges of two spurs do not line up
+        zigzag = (4 * abs(beds - np.rint(beds)) - 1) / 2
+        ledges = LEDGE_LEVELS * zigzag * np.minimum(crags, 1)
+        inside = smoothstep(self.mountains.sample(lattice, np.inf) - FACE_FRAY / 2 * fray, 0, FACE_WIDTH)
+        return np.asarray(inside * (CRAG_FOOT_LEVELS + crags + ledges))
+
+    def _with_shores(self, levels: Field, lattice: Lattice) -> Field:
+        """The land sloping to a beach and rounded off in a bank, and the bed beyond it."""
+        offshore = self.shore.sample(lattice, np.inf)
+        beach_drop = self._beach.sample(lattice, 0) * linstep(offshore, -BEACH_WIDTH, 0)
+        levels = levels - np.minimum(beach_drop, np.maximum(levels, 0))
+        up_the_bank = np.minimum(-offshore / self._bank.sample(lattice, 0), 1)
+        land = np.where(levels > 0, levels * up_the_bank * (2 - up_the_bank), levels)
+        bed = self._bed.sample(lattice, np.inf) * linstep(offshore, 0, MARGIN)
+        return np.where(offshore > 0, bed, land)
 
     def continue_offshore(self, mask: Mask) -> Mask:
         """A mask of land, continued under the water so that its outline leaves no strip of beach."""
+        if not mask.any():
+            return mask
         water = self._sheet.water
-        return fill_from_nearest(mask, ~water, self._symmetry) | (dilate(mask) & water) if mask.any() else mask
+        return fill_from_nearest(mask, ~water, self._symmetry) | (dilate(mask) & water)
 
     @cached_property
     def at_cells(self) -> Field:
@@ -130,9 +175,9 @@ class Relief:
         freeboard = float(levels[drivable].min(initial=np.inf))
         if not LOW_BANK_LEVELS < freeboard < self._max_slope:
             return np.zeros((1, 1), np.float32)
-        sloping = drivable & (levels > freeboard + 0.1) & (self._sheet.steps == 0)
+        sloping = drivable & (levels > freeboard + LEVEL_WITHIN_LEVELS) & (self._sheet.steps == 0)
         kept = dilate(sloping | self._sheet.mask("bridge"), corners=True)
-        return limit_slope(np.where(kept, 0, 0.9 * freeboard), self._max_slope / 4)
+        return limit_slope(np.where(kept, 0, BEACH_DROP_SHARE * freeboard), self._max_slope / 4)
 
     def _split_into_steps(self, levels: Field, land: Mask) -> tuple[Raster, list[_Step]]:
         """The plain, and each step of high ground, with their heights continued past their outlines."""
@@ -144,11 +189,12 @@ class Relief:
         outlines = []
         # Where a way leads from one step to another, as at the head of a ramp, every step has the sheet's heights.
         numbered = np.where(sheet.drivable, numbers.astype(np.int16), -1)
-        joins = sheet.drivable & np.logical_or.reduce([(n >= 0) & (n != numbered) for n in neighbours(numbered)])
+        is_other_step = [(beside >= 0) & (beside != numbered) for beside in neighbours(numbered)]
+        joins = sheet.drivable & np.logical_or.reduce(is_other_step)
         ways = dilate(joins) & sheet.drivable
         for number in np.unique(numbers):
             above = numbers >= number
-            grounds.append(Raster(self._extend(levels, (numbers == number) & land | ways)))
+            grounds.append(Raster(self._extend(levels, ((numbers == number) & land) | ways)))
             clear = above & sheet.drivable & ~joins
             outline = self._face_outline(above)
             outlines.append(Raster(np.where(clear, np.maximum(outline, FACE_WIDTH + FACE_FRAY), outline)))
@@ -166,17 +212,19 @@ class Relief:
         """Levels above the foot of each mountain, with sloping flanks that meet in a crest."""
         depth = np.clip(distance_to(~self.massifs) - 0.5, 0, FAR_CELLS).astype(np.float32)
         inward = np.minimum(depth, FLANK_CELLS)
-        crest = np.maximum(blur(ndimage.maximum_filter(inward, 7), 1.5), 0.5)
+        crest = np.maximum(_smooth_maximum(inward, CREST_WINDOW_CELLS, spread_cells=1.5), 0.5)
+        up_the_flank = np.minimum(inward / crest, 1)
         wall = np.maximum(self._sheet.game.ground.walk_cap_levels - foot, 0)
-        rise = np.maximum(levels - foot - wall, 0) * self.massifs
-        flank = np.minimum(inward / crest, 1)
-        summits = Raster.of_noise(self._noise, "summits", 11, levels.shape).sample(Raster(levels).lattice)
-        body = np.minimum(rise * (0.55 + 0.45 * flank) + wall * flank, FLANK_SLOPE * (depth + 0.4))
+        above_wall = np.maximum(levels - foot - wall, 0) * self.massifs
+        sloped = above_wall * (0.55 + 0.45 * up_the_flank) + wall * up_the_flank
+        steepest = FLANK_SLOPE * (depth + 0.4)
+        body = np.minimum(sloped, steepest)
         # Flanks that steepen toward the summit make a peak, where the sheet has a dome.
-        peak = np.maximum(blur(ndimage.maximum_filter(body, 11), 2.5), body) + 1e-3
+        peak = np.maximum(_smooth_maximum(body, PEAK_WINDOW_CELLS, spread_cells=2.5), body) + 1e-3
         body *= 0.3 + 0.8 * body / peak
-        body += 0.17 * np.clip(summits, -2, 2) * np.minimum(body, wall)
-        return np.asarray((2 * body + blur(body, 0.7)) / 3)
+        summits = Raster.of_noise(self._noise, "summits", SUMMIT_WAVELENGTH_CELLS, levels.shape)
+        body += SUMMIT_SHARE * np.clip(summits.sample(Raster(levels).lattice), -2, 2) * np.minimum(body, wall)
+        return np.asarray((2 * body + blur(body, LEAST_BLUR)) / 3)
 
     def _streaks(self, wavelength_cells: float) -> Raster:
         """Line integral convolution of noise along the slope of the ground as it is so far."""
@@ -184,14 +232,17 @@ class Relief:
         coarse = Lattice.centred(self._sheet.shape, (1, 1))
         ground = Raster(blur(self._sample_all(coarse), wavelength_cells / 5))
         across, down = gradient(ground.sample(waves.lattice))
-        length = np.sqrt(across * across + down * down) + 0.02 * waves.step
+        least_slope = LEVEL_GROUND_SLOPE * waves.step
+        slope = np.sqrt(across * across + down * down) + least_slope
         reach = int(STREAK_KNOTS[-1]) + 1
         padded = np.pad(waves.values, reach, mode="edge")
         here = np.arange(padded.size, dtype=np.int32).reshape(padded.shape)[reach:-reach, reach:-reach]
         total = waves.values.copy()
         for knots in STREAK_KNOTS:
-            offset = (np.rint(down / length * knots) * padded.shape[1] + np.rint(across / length * knots)).astype(int)
+            rows = np.rint(down / slope * knots).astype(int)
+            columns = np.rint(across / slope * knots).astype(int)
+            offset = rows * padded.shape[1] + columns
             total += padded.take(here + offset) + padded.take(here - offset)
         # Along a slope the terms are independent. On the level they are all the same.
-        total = blur(total, 0.7) / (1.5 + 4 * np.square(0.02 * waves.step / length))
-        return Raster(total, waves.step)
+        deviation = 1.5 + 4 * np.square(least_slope / slope)
+        return Raster(blur(total, LEAST_BLUR) / deviation, waves.step)

@@ -17,13 +17,21 @@ from maptools.scene.relief import Relief
 from maptools.sheet.model import Sheet
 
 MAX_SAMPLES_A_CELL = 10
+MIN_WHOLE_SAMPLES_A_CELL = 4  # from this many up, a cell has a whole number of samples
+BARE_SLOPES = (0.7, 1.5)  # times the steepest drivable slope, over which soil gives way to rock
 SNOW_GRIP = 1.3  # snow lies on slopes this much steeper than soil does
+# In the units of an outline's field, from where the rock is absent to where it is full.
+LIP_INNER_EDGE = (0.32, 0.26)
+LIP_OUTER_EDGE = (0, 0.05)
+LIP_CLIFF_EDGE = (-0.05, 0.05)
+DRY_EDGE = (0, -0.03)
 
 
 def lattice_within(sheet: Sheet, max_samples: int) -> Lattice:
     """The finest lattice from edge to edge of the map that has no more than about so many samples."""
     density = min(math.sqrt(max_samples / sheet.tiles.size), MAX_SAMPLES_A_CELL)
-    density = math.floor(density) if density >= 4 else density
+    if density >= MIN_WHOLE_SAMPLES_A_CELL:
+        density = math.floor(density)
     return Lattice.spanning(tuple(max(round(side * density), 1) + 1 for side in sheet.shape), sheet.shape)
 
 
@@ -126,15 +134,14 @@ class FineSurface:
         limit = self.sheet.game.ground.max_slope
         cliffs = self.relief.cliffs.sample(tile)
         steepness = slope + 0.08 * grain - SNOW_GRIP * weights.get("snow", np.float32(0))
-        bare = linstep(steepness, 0.7 * limit, 1.5 * limit) * linstep(cliffs, -MARGIN, 0)
+        soil_slope, rock_slope = (share * limit for share in BARE_SLOPES)
+        bare = linstep(steepness, soil_slope, rock_slope) * linstep(cliffs, -MARGIN, 0)
         for step in self.relief.steps:  # a lip of rock, which shows the edge from behind too
             if step.outline.values_near(tile).max() > 0:
                 edge = step.outline.sample(tile)
-                bare = np.maximum(
-                    bare,
-                    linstep(edge + 0.02 * grain, 0.32, 0.26) * linstep(edge, 0, 0.05) * linstep(cliffs, -0.05, 0.05),
-                )
-        bare *= linstep(self.relief.shore.sample(tile), 0, -0.03)
+                lip = linstep(edge + 0.02 * grain, *LIP_INNER_EDGE) * linstep(edge, *LIP_OUTER_EDGE)
+                bare = np.maximum(bare, lip * linstep(cliffs, *LIP_CLIFF_EDGE))
+        bare *= linstep(self.relief.shore.sample(tile), *DRY_EDGE)
         return composite(weights, {"rock": np.ones_like(bare)}, bare)
 
 

@@ -34,11 +34,8 @@ def _texel_codes(sheet: Sheet, scale: int) -> Codes:
 
     def heaviest(_: Window, tile: Lattice) -> Codes:
         weights = materials.sample(tile, materials.grain.sample(tile))
-        codes: Codes = np.array([sheet.game.code(name) for name in weights]).take(
-            np.argmax(list(weights.values()), axis=0)
-        )
-        return codes
+        codes = np.array([sheet.game.code(name) for name in weights])
+        return np.asarray(codes.take(np.argmax(list(weights.values()), axis=0)))
 
-    return Lattice.centred((sheet.height * scale, sheet.width * scale), (1 / scale, 1 / scale)).evaluate(
-        heaviest, symmetry
-    )
+    texels = Lattice.centred((sheet.height * scale, sheet.width * scale), (1 / scale, 1 / scale))
+    return texels.evaluate(heaviest, symmetry)
