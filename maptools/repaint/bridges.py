@@ -75,7 +75,8 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
             raise InputError(f"No bridge can be painted, as the palette has no colour for {name}.")
     gap, middle = _gap_between(trial, start, end)
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
-    ways = (down > across,) if max(across, down) > 1 else (False, True)
+    is_drag = max(across, down) > 1
+    ways = (down > across,) if is_drag else (False, True)
     limits = trial.context.thresholds
     causes = []
     width = min(max(width, limits.bridge_least_width_cells), limits.bridge_most_width_cells)
@@ -113,7 +114,10 @@ def _gap_between(trial: Trial, start: Cell, end: Cell) -> tuple[Mask, Cell]:
 
 
 def decks_near(trial: Trial, gap: Mask, middle: Cell, ways: Sequence[bool], width: int) -> Iterator[Deck]:
-    """Decks over a gap, nearest first. One that meets its own mirror image may have to move, or change its width."""
+    """Decks over a gap, nearest first. `ways` are the values that `Deck.upright` may have.
+
+    A deck that meets its own mirror image may have to move, or change its width, so a second width is offered.
+    """
     limits = trial.context.thresholds
     least = limits.bridge_least_width_cells
     most = limits.bridge_most_width_cells
@@ -127,7 +131,10 @@ def decks_near(trial: Trial, gap: Mask, middle: Cell, ways: Sequence[bool], widt
 
 def _span(gap: Mask, middle: Cell, upright: bool, shift: int, width: int, min_length: int) -> Deck | None:
     """The deck that reaches dry land across its whole width at both ends, if the map has that much."""
-    (along, beside), gap = (middle[::-1], gap.T) if upright else (middle, gap)
+    along, beside = middle
+    if upright:
+        along, beside = beside, along
+        gap = gap.T
     top = beside + shift - width // 2
     if top < 0 or top + width > gap.shape[0]:
         return None
@@ -139,8 +146,8 @@ def _span(gap: Mask, middle: Cell, upright: bool, shift: int, width: int, min_le
     first = int(before[-1]) + 1
     end = int(after[0])
     lacking = max(min_length - (end - first), 0)
-    first = first - lacking // 2
-    end = end + (lacking + 1) // 2
+    first -= lacking // 2
+    end += (lacking + 1) // 2
     return Deck(upright, top, width, first, end) if first > 0 and end < gap.shape[1] else None
 
 
@@ -195,13 +202,14 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
     xs, ys = cells.T
     along = int(deck.upright)
     barred = sheet.game.mask(sheet.paint[ys, xs], "barricade") & trial.context.shared(Decks).patches.mask[ys, xs]
-    layers += [(cells[cells[:, along] == cell[along]], int(trial.entries[cell[1], cell[0]])) for cell in cells[barred]]
+    for cell in cells[barred]:
+        full_width = cells[cells[:, along] == cell[along]]
+        layers.append((full_width, int(trial.entries[cell[1], cell[0]])))
     return trial.paint(*layers)
 
 
 def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     """Legal decks that could replace the faulty one on these rows of (x, y), with the least paint first."""
-    limits = trial.context.thresholds
     x, y = cells[0].tolist()
     left, top = cells.min(axis=0)
     right, bottom = cells.max(axis=0) + 1
@@ -211,20 +219,29 @@ def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     gap = max(trial.context.shared(_spannable), key=lambda gap: np.count_nonzero(gap[area] & outline))
     if gap[area][outline].sum() < MIN_SPANNED_SHARE * outline.sum() or trial.terrain_entry("bridge") is None:
         return []
-    edits = {}
+    edits = []
     most = REBUILD_CELLS_A_CELL * len(cells) + REBUILD_EXTRA_CELLS
+    for deck in _decks_in_place_of(trial, cells, gap):
+        if deck.length * deck.width - len(cells) > most or obstacle_to(trial, deck, cells):
+            continue
+        paint = _erase_around(trial, deck, old, area) | paint_deck(trial, deck, approach_cells=1)
+        if 0 < len(paint) <= most:
+            is_road = set(paint.values()) == {trial.terrain_entry("road")}
+            edits.append(Edit("Paved the ends of a bridge" if is_road else "Rebuilt a bridge", (x, y), paint))
+    return sorted(edits, key=lambda edit: len(edit.paint))
+
+
+def _decks_in_place_of(trial: Trial, old: Ints, gap: Mask) -> list[Deck]:
+    """Decks each way over a gap: as wide as the old one on these rows of (x, y), a cell less, or the narrowest."""
+    limits = trial.context.thresholds
+    x, y = old[0].tolist()
+    decks: list[Deck] = []
     for upright in (False, True):
-        across = np.ptp(cells[:, 0 if upright else 1]) + 1
-        widths = np.unique(
-            np.clip([across, across - 1, 0], limits.bridge_least_width_cells, limits.bridge_most_width_cells)
-        )
-        for deck in dict.fromkeys(d for w in widths for d in decks_near(trial, gap, (x, y), [upright], int(w))):
-            if deck.length * deck.width - len(cells) <= most and not obstacle_to(trial, deck, cells):
-                paint = _erase_around(trial, deck, old, area) | paint_deck(trial, deck, approach_cells=1)
-                if 0 < len(paint) <= most:
-                    is_road = set(paint.values()) == {trial.terrain_entry("road")}
-                    edits[deck] = Edit("Paved the ends of a bridge" if is_road else "Rebuilt a bridge", (x, y), paint)
-    return sorted(edits.values(), key=lambda edit: len(edit.paint))
+        across = np.ptp(old[:, 0 if upright else 1]) + 1
+        widths = np.clip([across, across - 1, 0], limits.bridge_least_width_cells, limits.bridge_most_width_cells)
+        for width in np.unique(widths).tolist():
+            decks += decks_near(trial, gap, (x, y), [upright], width)
+    return list(dict.fromkeys(decks))
 
 
 def _erase_around(trial: Trial, deck: Deck, old: Mask, area: Window) -> Paint:
@@ -232,7 +249,8 @@ def _erase_around(trial: Trial, deck: Deck, old: Mask, area: Window) -> Paint:
     sources = trial.canvas.cells
     new = deck.cells()
     left_over = old & ~np.isin(sources[area], values_at(sources, new))
-    if not left_over.any() or not (around := ~old & ~trial.dots[area]).any():
+    around = ~old & ~trial.dots[area]
+    if not left_over.any() or not around.any():
         return {}
     # A step along the deck counts for so much that each cell takes its paint from straight across.
     sampling = (old.size, 1) if deck.upright else (1, old.size)

@@ -22,6 +22,7 @@ FORD_SHARE = 0.25
 ROAD_SHARE = 0.375
 RIM_SHARE = 5
 AVOIDED_SHARE = 32
+OPEN_SIDES_SHARE = 1 / 8  # on open ground the sides need no paint, but the way keeps a little off barriers
 BARRIER_TURN_COST = 24 * PAINT_COST
 MAX_OFFSET_COST = 48
 FORBIDDEN_COST = 1 << 30
@@ -31,18 +32,12 @@ def cheapest_way(
     trial: Trial, open_cells: Mask, origin: Cell, goals: Sequence[Cell], avoided: Mask, *, widen_only: bool
 ) -> list[Cell]:
     """The side-by-side cells from `origin` to the goal that is cheapest to reach. It keeps off `avoided` barriers."""
-    height, width = open_cells.shape
-    paint = _paint_costs(trial, avoided)
-    east, south, west, north = neighbours(paint, outside=AVOIDED_SHARE * PAINT_COST)
-    # Of equal crossings, as all along a straight river, the one nearest to the straight line wins.
-    tie_break = np.minimum(_offsets(open_cells.shape, origin, goals), MAX_OFFSET_COST) + PAINT_COST / 2
-    sides = np.stack([south + north, east + west])
-    steps = np.where(open_cells, np.minimum(sides / 8, WALK_COST), paint + sides + tie_break).round() + WALK_COST
+    steps = _step_costs(trial, open_cells, avoided, _offsets(open_cells.shape, origin, goals))
     if widen_only:
         steps[:, ~trial.sheet.drivable] = FORBIDDEN_COST
-    turns = np.where(dilate(~open_cells), np.where(open_cells, PAINT_COST, BARRIER_TURN_COST), 1.0)
+    turns = np.select([~open_cells, dilate(~open_cells)], [BARRIER_TURN_COST, PAINT_COST], 1)
 
-    # A move off the map leads back to its own node.
+    # A node has three moves: back, forth, and a turn to its cell's other node. One off the map leads to itself.
     nodes = np.arange(steps.size, dtype=np.int32).reshape(steps.shape)
     heads = np.repeat(nodes[..., None], 3, axis=-1)
     heads[0, :, 1:, 0] = nodes[0, :, :-1]
@@ -50,6 +45,7 @@ def cheapest_way(
     heads[1, 1:, :, 0] = nodes[1, :-1]
     heads[1, :-1, :, 1] = nodes[1, 1:]
     heads[..., 2] = nodes[::-1]
+    # A step is paid half in each of its two cells. To keep to whole numbers, all costs are doubled.
     costs = steps.take(heads) + steps[..., None]
     costs[..., 2] = 2 * turns
     rows = np.arange(0, heads.size + 1, 3, dtype=np.int32)
@@ -59,10 +55,26 @@ def cheapest_way(
     # Which of several equal ways SciPy would give depends on its release, so the way is traced back here.
     heads = heads.reshape(-1, 3)
     costs = costs.reshape(-1, 3)
-    way = [min((node for x, y in goals for node in nodes[:, y, x].tolist()), key=distance.__getitem__)]
-    while distance[here := way[-1]]:
-        way.append(int(heads[here, (distance[heads[here]] + costs[here] == distance[here]).argmax()]))
-    return list(dict.fromkeys((node % width, node // width % height) for node in reversed(way)))
+    here = min((node for x, y in goals for node in nodes[:, y, x].tolist()), key=distance.__getitem__)
+    way = [here]
+    while distance[here]:
+        leads_here = distance[heads[here]] + costs[here] == distance[here]
+        here = int(heads[here, leads_here.argmax()])
+        way.append(here)
+    _, ys, xs = np.unravel_index(way[::-1], nodes.shape)
+    return list(dict.fromkeys(zip(xs.tolist(), ys.tolist(), strict=True)))
+
+
+def _step_costs(trial: Trial, open_cells: Mask, avoided: Mask, offsets: Floats) -> Floats:
+    """The cost of passing each cell along its row and along its column, as [axis, y, x]."""
+    paint = _paint_costs(trial, avoided)
+    east, south, west, north = neighbours(paint, outside=AVOIDED_SHARE * PAINT_COST)
+    sides = np.stack([south + north, east + west])
+    # Of equal crossings, as all along a straight river, the one nearest to the straight line wins.
+    tie_break = np.minimum(offsets, MAX_OFFSET_COST) + PAINT_COST / 2
+    through_barrier = paint + sides + tie_break
+    beside_barrier = np.minimum(OPEN_SIDES_SHARE * sides, WALK_COST)
+    return np.asarray(np.where(open_cells, beside_barrier, through_barrier).round() + WALK_COST)
 
 
 def _paint_costs(trial: Trial, avoided: Mask) -> Floats:

@@ -25,7 +25,8 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
 
     def joins(trial: Trial, origin: Cell, *goals: Cell) -> bool:
         labels = Components(trial.context.shared(remedy.open_cells)).labels
-        return any(labels[y, x] == labels[origin[::-1]] != 0 for x, y in goals)
+        land = labels[origin[::-1]]
+        return land != 0 and any(labels[y, x] == land for x, y in goals)
 
     avoided = np.zeros(trial.sheet.shape, bool)
     for _ in range(1 + MAX_REROUTES):
@@ -35,7 +36,8 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
         for crossing in _split(way, open_cells):
             if joins(paved, crossing[0], crossing[-1]):  # by the mirror image of an earlier one
                 continue
-            first, *_, last = cells = _turn_into_wedge(trial, crossing, remedy, avoided)
+            cells = _turn_into_painted_part(trial, crossing, remedy, avoided)
+            first, *_, last = cells
             tries = (paved.apply(edit, rule=rule) for edit in _pavings(paved, np.array(cells)) if edit.paint)
             joining = (new for new in tries if is_harmless(new) and joins(new, first, last))
             opened = _widest(joining, paved, remedy, (first, last))
@@ -69,7 +71,7 @@ def _widest(pavings: Iterator[Trial], before: Trial, remedy: Connect, ends: tupl
     for paving in pavings:
         while best_width < wanted and has_room(paving, best_width + 1):
             best = paving
-            best_width = best_width + 1
+            best_width += 1
         if best_width >= wanted:
             break
     return best
@@ -81,19 +83,18 @@ def _split(way: list[Cell], open_cells: Mask) -> Iterator[list[Cell]]:
     lands = [int(labels[y, x]) for x, y in way]
     last_in = {land: index for index, land in enumerate(lands)}
     leaves = last_in[lands[0]]
-    while arrives := next((index for index in range(leaves + 1, len(way)) if lands[index]), None):
-        yield way[leaves : arrives + 1]
-        leaves = last_in[lands[arrives]]
+    for index in range(len(way)):
+        if index > leaves and lands[index]:
+            yield way[leaves : index + 1]
+            leaves = last_in[lands[index]]
 
 
-def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoided: Mask) -> list[Cell]:
-    """On a radial map, the same crossing in the painted wedge, where decks and ramps lie along the grid."""
-    radial = trial.mirror
-    if not radial.is_radial:
+def _turn_into_painted_part(trial: Trial, crossing: list[Cell], remedy: Connect, avoided: Mask) -> list[Cell]:
+    """The same crossing where decks and ramps lie along the grid, which a mirror's inexact copies do not."""
+    if not trial.mirror.slack_cells:
         return crossing
     open_cells = trial.context.shared(remedy.open_cells)
-    xs, ys = np.transpose(crossing)
-    xs, ys = np.rint(radial.images(xs, ys, open_cells.shape)).astype(int).clip(0, len(open_cells) - 1)
+    xs, ys = trial.images(np.array(crossing))
     copy = trial.painted_part[ys, xs].sum(axis=1).argmax()
     if not copy:
         return crossing
@@ -103,7 +104,8 @@ def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoide
         x, y = crossing[index]
         steps = trial.sheet.steps
         rows, columns = nearest(open_cells & (steps == steps[y, x]))
-        return int(columns[ys[copy, index], xs[copy, index]]), int(rows[ys[copy, index], xs[copy, index]])
+        image = (ys[copy, index], xs[copy, index])
+        return int(columns[image]), int(rows[image])
 
     first = turn_end(0)
     last = turn_end(-1)
@@ -116,7 +118,7 @@ def _turn_into_wedge(trial: Trial, crossing: list[Cell], remedy: Connect, avoide
 def _pavings(trial: Trial, cells: Ints) -> Iterator[Edit]:
     """The ways to open a crossing, which is rows of (x, y), as a painter would prefer them."""
     sheet = trial.sheet
-    first, last = (int(sheet.steps[y, x]) for x, y in cells[[0, -1]])
+    first, last = values_at(sheet.steps, cells[[0, -1]]).tolist()
     if first != last:
         yield from _ramps(trial, cells if first > last else cells[::-1])
         return
@@ -158,12 +160,13 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
     if ramp is None:
         return
     below = int((steps != high).argmax())
-    origin = cells[below]
+    origin = cells[below]  # the first cell off the high ground
     downhill = cells[below] - cells[below - 1]
     place = _cell(cells[below])
     shortest = ramp_length(sheet, (high - low) * sheet.game.ground.step_levels)
 
-    def band(start: int, stop: int, reach: int = 1) -> Ints:
+    def band(start: int, stop: int, reach: int) -> Ints:
+        """The cells from `start` to `stop` cells downhill of the origin, and within `reach` to either side."""
         offsets = np.array(list(product(range(start, stop), range(-reach, reach + 1))))
         return np.asarray(origin + offsets[:, :1] * downhill + offsets[:, 1:] * downhill[::-1])
 
@@ -181,14 +184,17 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         return paint | _level(trial, lower, low, place) | trial.paint(banks, (band(head, foot, reach), ramp))
 
     rest = cells[below - 1 :]
-    if not low and (wet := _is_wet(trial, rest)).sum() > LANDING_CELLS:  # the ramp comes down to a bridge
+    wet = _is_wet(trial, rest)
+    if not low and wet.sum() > LANDING_CELLS:  # the ramp comes down to a bridge
         # Road with high ground on both its sides would lie on that, so the landing is wider than the deck.
         landing = trial.paint((band(-LANDING_CELLS - 1, 0, reach=2), trial.ground_entry(0, place)))
-        cut = Edit("Laid a ramp", place, lay(-shortest - 2 - LANDING_CELLS, shortest + 1, 1, cells[:0]) | landing)
+        length = shortest + 1
+        inland = lay(head=-LANDING_CELLS - 1 - length, length=length, reach=1, beyond=cells[:0])
+        cut = Edit("Laid a ramp", place, inland | landing)
         for bridge in islice(_bridges(trial.apply(cut), rest, wet), 1):
             yield Edit("Laid a ramp and a bridge", bridge.cell, cut.paint | bridge.paint)
     for length, reach in ((shortest + 1, 1), (shortest + 3, 2)):
-        for head in (0, -length):
+        for head in (0, -length):  # projecting, then cut in
             yield Edit("Laid a ramp", place, lay(head, length, reach, cells[below + 1 : -1]))
 
 

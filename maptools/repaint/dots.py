@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -39,14 +38,14 @@ def erase(trial: Trial, indices: Ints) -> Paint:
     entries = trial.reading.entries
     ys, xs = np.divmod(indices, entries.shape[1])
     area = widen(np.s_[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1], 2)
-    near = entries[area]
-    at = ys - area[0].start, xs - area[1].start
-    around = ~trial.canvas.palette.is_dot.take(near)
-    around[at] = False
+    nearby = entries[area]
+    erased = (ys - area[0].start, xs - area[1].start)
+    around = ~trial.canvas.palette.is_dot.take(nearby)
+    around[erased] = False
     if not around.any():
         return {}
-    rows, columns = nearest(around)
-    return dict(zip(indices.tolist(), near[rows[at], columns[at]].tolist(), strict=True))
+    nearest_entries = nearby[nearest(around)]
+    return dict(zip(indices.tolist(), nearest_entries[erased].tolist(), strict=True))
 
 
 def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False) -> Mask:
@@ -58,13 +57,14 @@ def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False
         if footprint.size > 1:
             taken |= ndimage.maximum_filter(dots & (trial.entries == entry), footprint.shape)
     inside = trial.painted_part if seams else ~dilate(~trial.painted_part, corners=True)
-    return trial.sheet.declared_mirror.exact.spread(inside) & ~taken
+    return trial.mirror.spread(inside) & ~taken
 
 
 def _footprint(trial: Trial, index: int) -> Mask:
     """The cells that an entry's dot needs, with the dot in the middle. Only a stamp that does not yield has several."""
     entry = trial.canvas.palette.entries[index]
-    if entry.kind is not Kind.STAMP or (stamp := read_stamp(Path(entry.becomes), trial.sheet.game)).clip:
+    stamp = read_stamp(Path(entry.becomes), trial.sheet.game) if entry.kind is Kind.STAMP else None
+    if stamp is None or stamp.clip:
         return np.ones((1, 1), bool)
     down = abs(stamp.ys).max(initial=0)
     across = abs(stamp.xs).max(initial=0)
@@ -77,7 +77,7 @@ def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Ints] | None:
     """The entry and the flat canvas indices of the dot nearest to a cell's source. A ring does not cover its middle."""
     entries = trial.reading.entries
     source = trial.mirror.source_of(*cell, trial.sheet.shape)
-    is_read = trial.painted_part[: entries.shape[0], : entries.shape[1]]
+    is_read = trial.mirror.dot_area(trial.sheet.shape)[: entries.shape[0], : entries.shape[1]]
     cells = cells_of(np.isin(entries, dot_entries(trial.canvas.palette, name)) & is_read)
     if not len(cells):
         return None
@@ -108,9 +108,10 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     offered = list[Cell]()
     for x, y in cells[order[squared[order] <= move.within_cells**2]].tolist():
         if all(math.dist((x, y), other) >= SITE_SPACING_CELLS for other in offered) and move.accept((x, y)):
-            action = f"Moved the {name} dot from {trial.context.at(move.cell)}"
-            action = f"Shrank the {name} dot" if dot[y, x] else action
-            yield Edit(action, (x, y), erased | {int(sources[y, x]): entry}, not on_seam, "to")
+            moved = f"Moved the {name} dot from {trial.context.at(move.cell)}"
+            action = f"Shrank the {name} dot" if dot[y, x] else moved
+            paint = erased | {int(sources[y, x]): entry}
+            yield Edit(action, (x, y), paint, keeps_pins=not on_seam, preposition="to")
             offered.append((x, y))
             if len(offered) == MAX_MOVES:
                 return
@@ -134,14 +135,20 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
 
 def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:
     """An edit for each dot that has a free cell among its choices."""
+    entries = dot_entries(trial.canvas.palette, addition.name)
+    if not entries:
+        return []
     edits = []
     free = free_cells(trial)
     sources = trial.canvas.cells
     spacing = max(SITE_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
-    for entry in islice(dot_entries(trial.canvas.palette, addition.name), 1):
-        for cells in addition.choices:
-            for x, y in cells[values_at(free, cells)][:1].tolist():
-                action = f"Added a dot of {trial.canvas.palette.entries[entry].name}"
-                edits.append(Edit(action, (x, y), {int(sources[y, x]): entry}, keeps_pins=False))
-                free &= ~ndimage.maximum_filter(sources == sources[y, x], 2 * spacing - 1)
+    entry = entries[0]
+    action = f"Added a dot of {trial.canvas.palette.entries[entry].name}"
+    for cells in addition.choices:
+        open_choices = cells[values_at(free, cells)]
+        if len(open_choices):
+            x, y = open_choices[0].tolist()
+            edits.append(Edit(action, (x, y), {int(sources[y, x]): entry}, keeps_pins=False))
+            with_images = sources == sources[y, x]
+            free &= ~ndimage.maximum_filter(with_images, 2 * spacing - 1)
     return edits

@@ -8,9 +8,10 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.grid.arrays import Cell
-from maptools.repaint.search import REMEDIES, Mender
+from maptools.repaint.search import Mender, worse_rules
 from maptools.repaint.trial import Paint, Trial
 from maptools.rules.findings import Finding
+from maptools.rules.table import MENDABLE
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,15 @@ class Mending(NamedTuple):
 
 def has_remedy(finding: Finding) -> bool:
     """Whether `mend_finding` has something to try. It costs nothing, and does not promise success."""
-    return finding.rule in REMEDIES and (bool(finding.cells) or finding.rule == "oil-short")
+    return finding.rule in MENDABLE and (bool(finding.cells) or finding.rule == "oil-short")
 
 
 def mend_finding(trial: Trial, rule: str, cells: Sequence[Cell]) -> Trial:
     """Mend the finding of a rule that has these cells, or raise `InputError`."""
-    if rule not in REMEDIES:
+    if rule not in MENDABLE:
         raise InputError(f"No paint mends {rule}.")
-    violation = next((v for v in trial.violations(rule) if not cells or tuple(v.cells[0]) == tuple(cells[0])), None)
+    matching = (found for found in trial.violations(rule) if not cells or tuple(found.cells[0]) == tuple(cells[0]))
+    violation = next(matching, None)
     if violation is None:
         raise InputError("This finding is no longer on the map.")
     mended = Mender(trial).mend_violation(trial, rule, violation)
@@ -64,16 +66,15 @@ def is_as_sound(planned: Trial, actual: Trial) -> bool:
     """Whether `actual` has the same pins, no more errors, and nothing more to mend."""
     if (planned.sheet.starts, planned.sheet.pins) != (actual.sheet.starts, actual.sheet.pins):
         return False
-    has_more = any(len(actual.violations(rule)) > len(planned.violations(rule)) for rule in REMEDIES)
-    return not has_more and not any(Mender(planned).worse_rules(planned, actual))
+    has_more = any(len(actual.violations(rule)) > len(planned.violations(rule)) for rule in MENDABLE)
+    return not has_more and not any(worse_rules(planned, actual))
 
 
 def describe_mending(before: Trial, after: Trial) -> Mending:
     changed = np.flatnonzero(after.strokes != before.strokes)
-    changes = (
-        Change(
-            edit.rule, f"{edit.action} {edit.preposition} {before.context.at(edit.cell)}.", edit.cell, len(edit.paint)
-        )
-        for edit in after.edits[len(before.edits) :]
-    )
-    return Mending(dict(zip(changed.tolist(), after.strokes.take(changed).tolist(), strict=True)), tuple(changes))
+    paint = dict(zip(changed.tolist(), after.strokes.take(changed).tolist(), strict=True))
+    changes = []
+    for edit in after.edits[len(before.edits) :]:
+        message = f"{edit.action} {edit.preposition} {before.context.at(edit.cell)}."
+        changes.append(Change(edit.rule, message, edit.cell, len(edit.paint)))
+    return Mending(paint, tuple(changes))

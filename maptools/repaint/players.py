@@ -14,10 +14,9 @@ from maptools.movement.fairness import resource_claims, spread_percent
 from maptools.options.kinds import Teams
 from maptools.repaint.dots import add_dots, dot_entries, free_cells
 from maptools.repaint.mend import mend_trial
-from maptools.repaint.search import Mender
+from maptools.repaint.search import Mender, worse_rules
 from maptools.repaint.start_sites import HOME_RESOURCES, choose_sites
 from maptools.repaint.trial import Edit, Trial
-from maptools.rules.fairness import unfair
 from maptools.rules.reach import vehicle_cells
 from maptools.rules.remedies import AddDots, Connect
 from maptools.rules.sites import MIN_HOME_CELLS, base_sites, home_resources, open_sites
@@ -70,20 +69,24 @@ def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
 def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
     """Of the best few layouts, the first that the ruler finds fair, or else the least unfair. None gains an error."""
     context = trial.context
-    mender = Mender(trial)
     lands = Components(vehicle_cells(context))
-    home = trial.mirror.spread(lands.labels == lands.total(trial.sheet.drivable).argmax()) & lands.mask
+    largest = lands.total(trial.sheet.drivable).argmax()
+    home = trial.mirror.spread(lands.labels == largest) & lands.mask
     sites = open_sites(context, START) if cramped else context.shared(base_sites)
+    layouts = choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)
+    affordable = MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size)
     best = None
     fewest = math.inf
-    layouts = min(max(MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size), MIN_LAYOUTS), MAX_LAYOUTS)
-    for cells in choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)[:layouts]:
+    for cells in layouts[: np.clip(affordable, MIN_LAYOUTS, MAX_LAYOUTS)]:
         seated = mend_trial(_seat(trial, cells), warnings=False)
-        if not any(mender.worse_rules(trial, seated)) and (complaints := len(unfair(seated.context))) < fewest:
+        if any(worse_rules(trial, seated)):
+            continue
+        complaints = len(seated.ruler.violations("unfair"))
+        if not complaints:
+            return seated
+        if complaints < fewest:
             best = seated
             fewest = complaints
-        if not fewest:
-            break
     return best
 
 
@@ -120,10 +123,12 @@ def _seat(trial: Trial, cells: list[Cell]) -> Trial:
     dots = add_dots(seated, AddDots(safe.name, [*safe.choices] * HOME_RESOURCES))
     noun = safe.name.lower()
     action = f"Added a start with its own {noun}" if dots else "Added a start"
+    # Each start is listed with its resources as one change.
     bases = [Edit(action, edit.cell, dict(edit.paint), keeps_pins=False) for edit in added]
-    bases += [Edit(f"Added {noun} to the start", trial.context.nearest_cell(start), {}, False) for start in authors]
+    bases += [Edit(f"Added {noun} to the start", trial.sheet.cell_under(start), {}) for start in authors]
     for dot in dots:
-        min(bases, key=lambda base: math.dist(base.cell, dot.cell)).paint.update(dot.paint)
+        nearest = min(bases, key=lambda base: math.dist(base.cell, dot.cell))
+        nearest.paint.update(dot.paint)
     trial = trial.apply(*(base for base in bases if base.paint), rule=RULE)
     contested = add_dots(trial, AddDots(safe.name, _contested_cells(trial, safe.name)))
     return trial.apply(*(replace(edit, action=f"Added contested {noun}") for edit in contested), rule="oil-short")
@@ -136,7 +141,8 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     starts = context.standing
     ground = context.ground
     sites = room_for(open_sites(context, name), 3) & free_cells(trial) & ~sheet.mask("road", "rail")
-    teams = [standing for team in sheet.teams.values() if (standing := [start for start in team if start in starts])]
+    teams = [[start for start in team if start in starts] for team in sheet.teams.values()]
+    teams = [team for team in teams if team]
     cells = cells_of(sites & trial.painted_part & ground.reach(starts))
     searches = [ground.search(team) for team in teams]
     if len(searches) < 2 or not len(cells):
@@ -148,9 +154,7 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
         return []
     cells = cells[contested]
     near = travel[:, contested].min(axis=0)
-    images = np.rint(trial.mirror.images(cells[:, 0], cells[:, 1], sheet.shape)).astype(int)  # [axis, copy, cell]
-    xs = images[0].clip(0, sheet.width - 1)
-    ys = images[1].clip(0, sheet.height - 1)
+    xs, ys = trial.images(cells)
     claims = resource_claims(np.array([search.distance[ys, xs] for search in searches])).sum(axis=1)  # [team, cell]
     to_placed = np.array([[ground.travel(search, item) for item in sheet.resources] for search in searches])
     held = resource_claims(to_placed).sum(axis=1)

@@ -33,7 +33,7 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
     cost = _cell_costs(sheet)
     graph = TravelGraph(sheet.drivable, cost)
     lines = np.zeros(sheet.shape, bool)
-    first_starts = {land: start for start in reversed(sheet.starts) if (land := ground.land_of(start))}
+    first_starts = {ground.land_of(start): start for start in reversed(sheet.starts) if ground.land_of(start)}
     roots = mask_of((ground.entry_cells(start)[0] for start in first_starts.values()), sheet.shape)
     oils = sheet.resources
     mirror = sheet.declared_mirror
@@ -41,16 +41,19 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
         goals = np.array([ground.entry_cells(pin)[0] for pin in pins if ground.land_of(pin) in first_starts], int)
         xs, ys = goals.reshape(-1, 2).T
         # The network grows to its nearest pin, or with very many pins to several at once.
-        while not (joined := _joined(lines, roots))[ys, xs].all():
+        joined = _joined(lines, roots)
+        while not joined[ys, xs].all():
             search = graph.search([(x, y) for x, y in cells_of(joined).tolist()])
             waiting = np.flatnonzero(~joined[ys, xs])
             waiting = waiting[np.argsort(search.distance[ys, xs][waiting], kind="stable")]
             # Of mirror images only one is routed, and the others are its images.
             _, firsts = np.unique(mirror.sources(sheet.shape)[ys, xs][waiting], return_index=True)
-            for x, y in goals[waiting[np.sort(firsts)[: math.ceil(len(goals) / MAX_SEARCHES)]]].tolist():
+            nearest = waiting[np.sort(firsts)][: math.ceil(len(goals) / MAX_SEARCHES)]
+            for x, y in goals[nearest].tolist():
                 for stretch in _straighten(np.array(search.path_to(x, y)), cost, sheet.drivable):
                     lines[stretch[:, 1], stretch[:, 0]] = True
             lines = mirror.spread(lines)
+            joined = _joined(lines, roots)
     home = ground.land_of(sheet.starts[0]) if sheet.starts else 0
     stranded: list[Pin] = [start for start in sheet.starts if not home or ground.land_of(start) != home]
     return lines, stranded + [oil for oil in oils if ground.land_of(oil) not in first_starts]
@@ -94,4 +97,5 @@ def _straighten(path: Ints, cost: Floats, open_cells: Mask) -> Iterator[Ints]:
 
 def _path_cost(steps: Ints, cost: Floats) -> float:
     cell_costs = values_at(cost, steps)
-    return math.fsum(np.sqrt(abs(np.diff(steps, axis=0)).sum(axis=1)) * (cell_costs[1:] + cell_costs[:-1]) / 2)
+    lengths = np.sqrt(abs(np.diff(steps, axis=0)).sum(axis=1))
+    return math.fsum(lengths * (cell_costs[1:] + cell_costs[:-1]) / 2)

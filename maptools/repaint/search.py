@@ -6,26 +6,21 @@ a start that is lifted out of a lake turns out to be cut off. It is then kept on
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from maptools.errors import InputError
+from maptools.grid.arrays import values_at
 from maptools.repaint.bridges import rebuild_bridge
 from maptools.repaint.crossings import connect
 from maptools.repaint.dots import add_dots, erase, move_dot, remove_dot
 from maptools.repaint.trial import Edit, Trial
-from maptools.rules import bases, bridges, engine, fairness, high_ground, painting, passages, pins, reach
 from maptools.rules.context import Violation
 from maptools.rules.findings import Severity
 from maptools.rules.remedies import AddDots, Connect, Erase, MoveDot, Rebridge, Remedy, RemoveDot, Repaint
-from maptools.rules.ruler import RULES, settings_for
+from maptools.rules.table import MENDABLE, RULES, Stage
+from maptools.sheet.model import Sheet
 
-_FAMILIES = (painting, pins, engine, bases, bridges, high_ground, reach, passages, fairness)
-_LISTED = {rule: remedies for family in _FAMILIES for rule, remedies in family.REMEDIES.items()}
-# In the order of mending: errors first, and of those the docks last, since any other paint may move a shore.
-REMEDIES = dict(
-    sorted(_LISTED.items(), key=lambda item: (RULES[item[0]][1] is not Severity.ERROR, item[0] == "dock-inland"))
-)
+REACH_RULES = [rule for rule in MENDABLE if RULES[rule].stage is Stage.REACH]
 MAX_REBUILT_DECKS = 3
 MAX_DEPTH = 8  # of remedies that each bring another violation to light
 MAX_TRIALS_A_VIOLATION = 60
@@ -40,11 +35,11 @@ class Mender:
     """The search. It counts the trials that it judges, so that a hopeless map takes a bounded time."""
 
     def __init__(self, trial: Trial) -> None:
-        chosen = settings_for(trial.sheet).severities
-        self.severities = {rule: chosen.get(rule, usual) for rule, (_, usual) in RULES.items()}
-        self._trials = self._limit = 0
+        self._trials = 0
+        self._limit = 0
         self._max_trials = min(max(MAX_TRIED_CELLS // trial.sheet.tiles.size, MIN_TRIALS), MAX_TRIALS)
-        self._hopeless: dict[tuple[str, str], Trial] = {}
+        # For a rule and a violation's message, the edits of the trial on which no remedy was found.
+        self._failed_after: dict[tuple[str, str], tuple[Edit, ...]] = {}
 
     @property
     def is_exhausted(self) -> bool:
@@ -52,12 +47,13 @@ class Mender:
 
     def mend_all(self, trial: Trial, *, warnings: bool = True) -> Trial:
         """Go through the rules until a whole round changes nothing, so that mending the result changes nothing."""
-        errors = [rule for rule in REMEDIES if self.severities[rule] is Severity.ERROR]
-        others = [rule for rule in REMEDIES if self.severities[rule] is Severity.WARNING] if warnings else []
+        errors = [rule for rule in MENDABLE if trial.ruler.severity(rule) is Severity.ERROR]
+        others = [rule for rule in MENDABLE if warnings and trial.ruler.severity(rule) is Severity.WARNING]
         # Where a drowned object should go depends on what the starts will reach, so it waits if no start is drowned.
         if len(trial.context.standing) == len(trial.sheet.starts):
-            for rule in (rule for rule in errors if rule != "pin-on-impassable"):
-                trial = self._mend_rule(trial, rule)
+            for rule in errors:
+                if rule != "pin-on-impassable":
+                    trial = self._mend_rule(trial, rule)
         before = None
         while trial is not before:
             before = trial
@@ -70,20 +66,21 @@ class Mender:
         failed: set[str] = set()
         size = MAX_BATCH
         while not self.is_exhausted:
-            pending = list(islice((v for v in trial.violations(rule) if v.message not in failed), size))
+            untried = (violation for violation in trial.violations(rule) if violation.message not in failed)
+            pending = list(islice(untried, size))
             if not pending:
                 break
             if len(pending) > 1:
                 mended = self._mend_batch(trial, rule, pending)
                 size = min(2 * size, MAX_BATCH) if mended else len(pending) // 2
-            elif self._hopeless.get((rule, pending[0].message)) is trial:
-                mended = None
             else:
-                mended = self.mend_violation(trial, rule, pending[0])
+                message = pending[0].message
+                has_failed_here = self._failed_after.get((rule, message)) is trial.edits
+                mended = None if has_failed_here else self.mend_violation(trial, rule, pending[0])
                 size = 2 if mended else 1
-            if not mended and len(pending) == 1:
-                failed.add(pending[0].message)
-                self._hopeless[rule, pending[0].message] = trial
+                if not mended:
+                    failed.add(message)
+                    self._failed_after[rule, message] = trial.edits
             trial = mended or trial
         return trial
 
@@ -95,7 +92,7 @@ class Mender:
         """Pave a way with no new error. Those of reach are not judged, as they last until the whole way is paved."""
 
         def is_harmless(new: Trial) -> bool:
-            return self._is_valid(trial, new) and set(self.worse_rules(trial, new)) <= {rule, *reach.REMEDIES}
+            return self._is_valid(trial, new) and set(worse_rules(trial, new)) <= {rule, *REACH_RULES}
 
         return connect(trial, remedy, rule, is_harmless)
 
@@ -105,37 +102,31 @@ class Mender:
         painted: set[int] = set()
         count = 0
         for violation in violations:
-            for remedy in REMEDIES[rule](trial.context, violation):
-                if isinstance(remedy, Connect):  # each depends on the one before
-                    break
-                first = next(_edits_for(trial, remedy), None)
-                if first:
-                    if all(painted.isdisjoint(edit.paint) for edit in first):
-                        edits += first
-                        painted.update(*(edit.paint for edit in first))
-                        count += 1
-                    break
-        if count < 2 or not self._is_valid(trial, new := trial.apply(*edits, rule=rule)):
+            first = _first_edits(trial, rule, violation)
+            if first and all(painted.isdisjoint(edit.paint) for edit in first):
+                edits += first
+                painted.update(*(edit.paint for edit in first))
+                count += 1
+        if count < 2:
             return None
-        is_better = len(new.violations(rule)) <= len(trial.violations(rule)) - count
-        return new if is_better and not any(self.worse_rules(trial, new, rule)) else None
+        new = trial.apply(*edits, rule=rule)
+        is_better = self._removes(trial, new, rule, count)
+        return new if is_better and not any(worse_rules(trial, new, rule)) else None
 
     def _search(self, trial: Trial, rule: str, violation: Violation, depth: int) -> Trial | None:
         """The first remedy that removes the violation, with those for whatever it brings to light."""
-        order = list(REMEDIES)
-        later = order[order.index(rule) + 1 :]
-        target = len(trial.violations(rule)) - 1
-        for remedy in REMEDIES[rule](trial.context, violation):
+        later = MENDABLE[MENDABLE.index(rule) + 1 :]
+        for remedy in trial.ruler.remedies(rule, violation):
             if self._trials >= self._limit:
                 break
             if isinstance(remedy, Connect):
                 # With several lands, the narrowest crossings that are left may no longer be each other's images.
                 tries = filter(None, [self.connect(trial, remedy, rule)])
-                open_rules = [*later, *reach.REMEDIES]
+                open_rules = [*later, *REACH_RULES]
             else:
                 edited = (trial.apply(*edits, rule=rule) for edits in _edits_for(trial, remedy))
-                tries = filter(lambda new: self._is_valid(trial, new) and len(new.violations(rule)) <= target, edited)
-                open_rules = later
+                tries = filter(lambda new: self._removes(trial, new, rule, 1), edited)
+                open_rules = [*later]
             for new in tries:
                 settled = self._settle(trial, new, rule, open_rules, depth)
                 if settled:
@@ -145,44 +136,70 @@ class Mender:
     def _settle(self, before: Trial, trial: Trial | None, rule: str, open_rules: list[str], depth: int) -> Trial | None:
         """Mend the `open_rules` until `rule` has fewer violations than `before`, and none has more."""
         while trial and self._trials < self._limit + MAX_TRIALS_A_VIOLATION:
-            worse = list(self.worse_rules(before, trial, rule))
+            worse = list(worse_rules(before, trial, rule))
             if len(trial.violations(rule)) == len(before.violations(rule)):
                 worse.append(rule)
             if not worse:
                 return trial
             if not depth or not set(worse) <= set(open_rules):
                 break
-            other = min(worse, key=list(REMEDIES).index)
+            other = min(worse, key=MENDABLE.index)
             known = {violation.message for violation in islice(before.violations(other), MAX_BATCH)}
             newest = min(islice(trial.violations(other), MAX_BATCH), key=lambda violation: violation.message in known)
             trial = self._search(trial, other, newest, depth - 1)
         return None
 
-    def worse_rules(self, before: Trial, after: Trial, mended: str = "") -> Iterator[str]:
-        """The rules with more violations than before. Warnings count unless the `mended` rule is an error's."""
-        only_errors = self.severities.get(mended, Severity.ERROR) is Severity.ERROR
-        guarded = (Severity.ERROR,) if only_errors else (Severity.ERROR, Severity.WARNING)
-        for rule, severity in self.severities.items():
-            is_checked = severity in guarded or rule == mended
-            if is_checked and (count := len(after.violations(rule))) and count > len(before.violations(rule)):
-                yield rule
+    def _removes(self, before: Trial, after: Trial, rule: str, count: int) -> bool:
+        """Whether the new trial is valid, and has at least `count` fewer violations of a rule."""
+        return self._is_valid(before, after) and len(after.violations(rule)) <= len(before.violations(rule)) - count
 
     def _is_valid(self, before: Trial, after: Trial) -> bool:
-        """Whether the trial converts at all, with no pin lost or gained by accident and no start in another team."""
+        """Whether the new trial converts at all, keeps the players, and loses or gains no pin by accident."""
         self._trials += 1
-        with suppress(InputError):
-            old = before.sheet
+        try:
             new = after.sheet
-            pins_may_change = not all(edit.keeps_pins for edit in after.edits[len(before.edits) :])
-            has_same_pins = Counter(pin.type for pin in old.pins) == Counter(pin.type for pin in new.pins)
-            teams = {(start.x, start.y): start.team for start in old.starts}
-            pairs = {(teams[s.x, s.y], s.team) for s in new.starts if (s.x, s.y) in teams}
-            has_same_teams = len(pairs) == len(dict(pairs)) == len({team for _, team in pairs})
-            if old.units or old.mission.objectives:  # these name players by number
-                players = {(start.x, start.y): start.player for start in old.starts}
-                has_same_teams &= all(players.get((s.x, s.y), s.player) == s.player for s in new.starts)
-            return len(old.starts) == len(new.starts) and has_same_teams and (pins_may_change or has_same_pins)
+        except InputError:
+            return False
+        old = before.sheet
+        pins_may_change = not all(edit.keeps_pins for edit in after.edits[len(before.edits) :])
+        has_same_pins = Counter(pin.type for pin in old.pins) == Counter(pin.type for pin in new.pins)
+        return _has_same_players(old, new) and (pins_may_change or has_same_pins)
+
+
+def worse_rules(before: Trial, after: Trial, mended: str = "") -> Iterator[str]:
+    """The rules with more violations than before. Warnings count only if the `mended` rule is no error itself."""
+    guarded = {Severity.ERROR}
+    if mended and before.ruler.severity(mended) is not Severity.ERROR:
+        guarded.add(Severity.WARNING)
+    for rule in RULES:
+        if rule == mended or before.ruler.severity(rule) in guarded:
+            count = len(after.violations(rule))
+            if count and count > len(before.violations(rule)):
+                yield rule
+
+
+def _has_same_players(old: Sheet, new: Sheet) -> bool:
+    """Whether there are as many starts, and those that did not move have the allies that they had."""
+    old_starts = {(start.x, start.y): start for start in old.starts}
+    unmoved = [(old_starts[start.x, start.y], start) for start in new.starts if (start.x, start.y) in old_starts]
+    numbers_matter = old.units or old.mission.objectives
+    if numbers_matter and any(was.player != now.player for was, now in unmoved):
         return False
+    # A team may get another number, but not split or merge.
+    renumberings = {(was.team, now.team) for was, now in unmoved}
+    old_teams = {was for was, _ in renumberings}
+    new_teams = {now for _, now in renumberings}
+    return len(old.starts) == len(new.starts) and len(old_teams) == len(new_teams) == len(renumberings)
+
+
+def _first_edits(trial: Trial, rule: str, violation: Violation) -> list[Edit]:
+    """The best way to paint the first remedy that has one. A crossing gives none, as each depends on the one before."""
+    for remedy in trial.ruler.remedies(rule, violation):
+        if isinstance(remedy, Connect):
+            break
+        for edits in _edits_for(trial, remedy):
+            return edits
+    return []
 
 
 def _edits_for(trial: Trial, remedy: Remedy) -> Iterator[list[Edit]]:
@@ -195,14 +212,16 @@ def _edits_for(trial: Trial, remedy: Remedy) -> Iterator[list[Edit]]:
             choices = [Edit(action, (x, y), trial.paint((cells, entry)))]
         case Erase(action, cells):
             x, y = cells[0].tolist()
-            at = cells[:, 1], cells[:, 0]
-            choices = [Edit(action, (x, y), erase(trial, trial.canvas.cells[at][~trial.dots[at]]))]
+            not_dots = cells[~values_at(trial.dots, cells)]
+            choices = [Edit(action, (x, y), erase(trial, values_at(trial.canvas.cells, not_dots)))]
         case Rebridge(cells):
             choices = rebuild_bridge(trial, cells)[:MAX_REBUILT_DECKS]
         case MoveDot():
             choices = move_dot(trial, remedy)
         case RemoveDot():
             choices = remove_dot(trial, remedy)
-        case AddDots() if edits := add_dots(trial, remedy):
-            yield edits
+        case AddDots():
+            together = add_dots(trial, remedy)
+            if together:
+                yield together
     yield from ([edit] for edit in choices if edit.paint)

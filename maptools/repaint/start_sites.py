@@ -1,181 +1,256 @@
-"""Chooses cells for starts that are far apart, roomy and even, by coordinate descent on a coarse graph.
+"""Chooses cells for new starts, so that they are far apart, have room to build, and share the map evenly.
 
-A candidate is a cell of the painted part together with its mirror images.
+1. The land is cut into about a thousand blocks, the nodes of a `CoarseGraph`, between which travel is quick to find.
+2. The roomiest site of a node is a *candidate*. A start dot there gives one start for each copy of the mirror.
+3. A *layout* is a choice of candidates. It is built up one at a time, and then each choice in turn is swapped for the
+   best one beside the others (coordinate descent).
+
+Scores are estimates, for all candidates at once. The caller has the ruler judge the best few layouts.
 """
 
 import math
-from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 from scipy import ndimage
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, values_at
 from maptools.grid.coarse_graph import CoarseGraph
 from maptools.movement.fairness import SHARE_OFFSET_CELLS
 from maptools.options.kinds import Teams
 from maptools.rules.context import RuleContext
+from maptools.sheet.model import Sheet
 
-# A start's room is the buildable share of a square round it, whose side grows with that of the land.
-MIN_ROOM_SIDE_CELLS = 15
+# A site's room is the buildable share of a square round it, whose side is a share of the land's.
 ROOM_SIDE_SHARE = 0.15
-MIN_ROOM_SHARE = 0.6  # of the best site's
+MIN_ROOM_SIDE_CELLS = 15
+MIN_ROOM_SHARE = 0.6  # of the roomiest site's room
 MAX_CANDIDATES = 256
-MAX_STEPS = 160
-MAX_SWEEPS = 3
-FAR_CELLS = 1e5  # stands for no way at all
-# Two starts with a thin wall between them are near, however long the drive.
-MAX_DETOUR_FACTOR = 1.5
-# What counts in a layout's score. Crowding is the side of the land, were it square, over the least spacing.
-CROWDING_WEIGHT = 0.5
+MAX_SWEEPS = 3  # how often each choice of a layout is made again
+MAX_SWAPS = 160  # over all layouts, so that with more starts fewer layouts are tried
+UNREACHABLE_CELLS = 1e5  # the travel where there is no way at all
+MAX_DETOUR_FACTOR = 1.5  # of the straight line: starts with a thin wall between them are near, however long the drive
+HOME_RESOURCES = 2  # that each new start will be given
+# The weights of the terms in `_Scorer.scores_beside`.
 ROOM_WEIGHT = 0.6
+CROWDING_WEIGHT = 0.5
 SPREAD_WEIGHT = 0.5
-EXCESS_SPREAD_WEIGHT = 4
-ALLY_WEIGHT = 1  # of the mean travel between allies over that between enemies
+EXCESS_SPREAD_WEIGHT = 4  # of the spread beyond HARMLESS_SPREAD
 HARMLESS_SPREAD = 0.08
-HOME_RESOURCES = 2
+ALLY_WEIGHT = 1
+SCORE_DECIMALS = 6  # machines differ in the later ones, which must not decide a tie
 
 
 def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int, teams: Teams) -> list[list[Cell]]:
-    """Layouts of `count` of the `sites` beside the map's own starts, best first. `home` is the land that they share.
+    """Layouts, best first: each is `count` cells of `sites` on which to paint a start dot. Empty if none fits.
 
-    Allies in `teams`, which may be empty, get one side of the land.
+    `home` is the land that the starts share. Starts that the map has already stay, and count in the score. Allies in
+    `teams`, which may be empty, are put near each other.
     """
-    layouts = _Layouts(context, home, sites, teams)
-    if len(layouts.cells) < count:
+    graph = CoarseGraph(home, context.ground.costs)
+    cells, room = _find_candidates(context.sheet.buildable & home, sites & home, graph)
+    if len(cells) < count:
         return []
-    scores: dict[tuple[int, ...], float] = {}
-    restarts = min(max(MAX_STEPS // (count * MAX_SWEEPS), 1), len(layouts.cells)) if count > 1 else 1
-    for first in np.arange(restarts) * len(layouts.cells) // restarts:
-        chosen = [int(first)]
-        while len(chosen) < count:
-            chosen.append(int(layouts.score_with(chosen).argmax()))
-        settled = 0
-        for slot in list(range(count)) * MAX_SWEEPS:
-            totals = layouts.score_with(chosen[:slot] + chosen[slot + 1 :])
-            settled = (settled if totals.argmax() == chosen[slot] else 0) + 1
-            chosen[slot] = int(totals.argmax())
-            if settled == count:
-                break
-        scores[tuple(sorted(chosen))] = totals.max()
-    best = sorted((chosen for chosen in scores if scores[chosen] > -math.inf), key=lambda chosen: -scores[chosen])
-    return [[(x, y) for x, y in layouts.cells[list(chosen)].tolist()] for chosen in best]
+    scorer = _Scorer(context, graph, cells, room, teams)
+    # A search finds only a local best, so there are several, from different first candidates. One dot needs just one.
+    searches = 1 if count == 1 else np.clip(MAX_SWAPS // (count * MAX_SWEEPS), 1, len(cells))
+    scores = dict(_search_from(first, count, scorer) for first in _evenly_spaced(searches, len(cells)).tolist())
+    legal = [layout for layout in scores if scores[layout] > -math.inf]
+    legal.sort(key=lambda layout: -scores[layout])
+    return [[(x, y) for x, y in cells[list(layout)].tolist()] for layout in legal]
 
 
-class _Layouts:
-    """Tables with a row for each candidate, and then one for each start that the map has already."""
+def _find_candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints, Floats]:
+    """The roomiest site of each node, as rows of (x, y), and the room of each from 0 to 1. Poor ones are left out."""
+    land_side = math.sqrt(graph.sizes.sum())
+    reach = max(int(ROOM_SIDE_SHARE * land_side), MIN_ROOM_SIDE_CELLS) // 2
+    side = 2 * reach + 1
+    buildable_in_square = buildable.astype(np.int32)
+    for axis in (0, 1):
+        buildable_in_square = ndimage.correlate1d(buildable_in_square, np.ones(side), axis, mode="constant")
+    rooms = buildable_in_square[sites]
 
-    def __init__(self, context: RuleContext, home: Mask, sites: Mask, teams: Teams) -> None:
+    roomiest_first = np.argsort(-rooms, kind="stable")
+    _, first_of_each_node = np.unique(graph.labels[sites][roomiest_first], return_index=True)
+    kept = roomiest_first[first_of_each_node]
+    if len(kept):
+        least_room = min(MIN_ROOM_SHARE * rooms.max(), np.median(rooms[kept]))  # the roomier half always stays
+        kept = kept[rooms[kept] >= least_room]
+        kept = kept[_evenly_spaced(MAX_CANDIDATES, len(kept))]
+    return cells_of(sites)[kept], rooms[kept] / side**2
+
+
+def _evenly_spaced(most: int, length: int) -> Ints:
+    """Up to `most` indices, spread over a list of this length.
+
+    >>> _evenly_spaced(3, 10).tolist(), _evenly_spaced(5, 2).tolist()
+    ([0, 3, 6], [0, 1])
+    """
+    return np.unique(np.arange(most) * length // most)
+
+
+def _search_from(first: int, count: int, scorer: "_Scorer") -> tuple[tuple[int, ...], float]:
+    """A layout of `count` candidates that is grown from the candidate `first` and then improved, and its score."""
+    chosen = [first]
+    while len(chosen) < count:
+        chosen.append(int(scorer.scores_beside(chosen).argmax()))
+    settled = 0  # how many choices in a row are the best beside the others
+    for slot in list(range(count)) * MAX_SWEEPS:
+        scores = scorer.scores_beside(chosen[:slot] + chosen[slot + 1 :])
+        best = int(scores.argmax())
+        settled = settled + 1 if best == chosen[slot] else 1
+        chosen[slot] = best
+        if settled == count:
+            break
+    return tuple(sorted(chosen)), scores.max()
+
+
+class _Scorer:
+    """Scores layouts from tables that are made once.
+
+    The tables are indexed by *dot*: first the candidates, then the starts that the map has already. A candidate makes
+    a start in each *copy* of the mirror. A start of the map's own is one start, which is repeated to fill its row.
+    """
+
+    def __init__(self, context: RuleContext, graph: CoarseGraph, cells: Ints, room: Floats, teams: Teams) -> None:
         sheet = context.sheet
-        graph = CoarseGraph(home, context.ground.costs)
-        self.cells, self.room = _candidates(sheet.buildable & home, sites & home, graph)
-        fixed = [cell for cell in map(context.nearest_cell, sheet.starts) if home[cell[::-1]]]
-        orbits = [sheet.declared_mirror.orbit(x, y, sheet.shape) for x, y in self.cells.tolist()]
-        copies = max(map(len, orbits), default=1)
-        places = np.array([*orbits, *([cell] * copies for cell in fixed)]).round().astype(int).reshape(-1, copies, 2)
-        places = places.clip(0, np.subtract(sheet.shape[::-1], 1))
+        mirror = sheet.declared_mirror
+        own_starts = [(x, y) for x, y in map(sheet.cell_under, sheet.starts) if graph.labels[y, x] >= 0]
+        places = _start_cells(sheet, cells, own_starts)  # [dot, copy, (x, y)]
+        self.room = room
+        self.candidates = np.arange(len(cells))
+        self.own_dots = list(range(len(cells), len(places)))
+        self.starts_made = np.array([mirror.copies] * len(cells) + [1] * len(own_starts))  # [dot]
+        self.reading_order = values_at(mirror.sources(sheet.shape), places[:, 0])  # [dot]
+        self.node_sizes = graph.sizes.astype(np.int32)
+
         nodes = graph.labels[places[..., 1], places[..., 0]]
-        nodes = np.where(nodes < 0, nodes[:, :1], nodes)
-        origins, rows = np.unique(nodes, return_inverse=True)
-        from_origins = np.minimum(graph.travel_from(origins), FAR_CELLS).astype(np.float32)
-        # [row, image], [seat, seat]
-        self.seats = rows.reshape(nodes.shape)
-        self.between = from_origins[:, origins]
-        travel = from_origins[self.seats]
-
-        self.fixed = list(range(len(self.cells), len(places)))
-        self.copies = np.where(np.arange(len(places)) < len(self.cells), copies, 1)
-        self.travel = travel.min(axis=1)
-        self.sizes = graph.sizes.astype(np.int32)
-        self.side_cells = math.sqrt(graph.sizes.sum())
-        self.min_spacing = context.thresholds.start_spacing_m / sheet.cell_m
-        straight = np.sqrt(((places[:, None, :1] - places[None]) ** 2).sum(axis=-1))  # [row, row, image]
-        apart = np.where(
-            straight < self.min_spacing, 0, np.minimum(travel[:, 0][:, nodes], MAX_DETOUR_FACTOR * straight)
+        # A copy that is rounded to a cell off the land takes the node of its original.
+        self.nodes = np.where(nodes < 0, nodes[:, :1], nodes)  # [dot, copy]
+        origins, origin_of_start = np.unique(self.nodes, return_inverse=True)
+        from_origins = np.minimum(graph.travel_from(origins), UNREACHABLE_CELLS).astype(np.float32)
+        self.travel = from_origins[origin_of_start.reshape(nodes.shape)]  # [dot, copy, node]
+        self.least_travel = self.travel.min(axis=1)  # [dot, node], from the dot's nearest start
+        self.spacing, self.own_spacing = self._measure_spacing(
+            places, context.thresholds.start_spacing_m / sheet.cell_m
         )
-        self.spacing = apart.min(axis=-1)
-        own = np.arange(len(places))
-        self.own_spacing = apart[own, own, 1:].min(axis=-1, initial=np.inf)
-        self.own_spacing[self.fixed] = np.inf
 
-        team_of = [next(team for team in teams if player in team)[0] for player in sorted(chain(*teams))]
-        self.allied = np.equal.outer(team_of, team_of)  # [player, player]
-        self.reading_order = sheet.declared_mirror.sources(sheet.shape)[places[:, 0, 1], places[:, 0, 0]]
+        team_of_player = {player: number for number, team in enumerate(teams) for player in team}
+        team_numbers = [team_of_player[player] for player in sorted(chain(*teams))]
+        self.allied = np.equal.outer(team_numbers, team_numbers)  # [player, player]
 
-        items = [item for item in sheet.resources if home[context.nearest_cell(item)[::-1]]]
-        self.values = np.array([sheet.game.object_type(item.type).value for item in items], float)
-        to_items = self.travel[:, [graph.labels[context.nearest_cell(item)[::-1]] for item in items]].astype(float)
-        self.pull = 1 / np.square(np.square(to_items + SHARE_OFFSET_CELLS))
+        node_of = {item: graph.labels[sheet.cell_under(item)[::-1]] for item in sheet.resources}
+        resources = [item for item in sheet.resources if node_of[item] >= 0]
+        self.values = np.array([sheet.game.object_type(item.type).value for item in resources], float)
+        to_resources = self.least_travel[:, [node_of[item] for item in resources]].astype(float)
+        self.pull = 1 / np.square(np.square(to_resources + SHARE_OFFSET_CELLS))  # [dot, resource]
 
-    def score_with(self, chosen: Sequence[int]) -> Floats:
-        """For each candidate, the score of the layout that it makes with the chosen ones."""
-        count = len(self.cells)
-        others = [*chosen, *self.fixed]
-        spacing = self.own_spacing[:count]
-        room = np.minimum(self.room, self.room[list(chosen)].min(initial=1))
-        spread = np.zeros(count)
-        if others:
-            spacing = np.minimum(spacing, self.spacing[:count, others].min(axis=1))
-            among = self.spacing[np.ix_(others, others)][np.triu_indices(len(others), 1)]
-            spacing = np.minimum(spacing, min(among.min(initial=np.inf), self.own_spacing[others].min()))
-            spread = np.maximum(self._land_spread(others), self._resource_spread(others))
-        unfairness = SPREAD_WEIGHT * spread + EXCESS_SPREAD_WEIGHT * np.maximum(spread - HARMLESS_SPREAD, 0)
-        score = ROOM_WEIGHT * room - CROWDING_WEIGHT * self.side_cells / np.maximum(spacing, 1) - unfairness
-        score -= ALLY_WEIGHT * self._ally_distance(others)
-        return np.where(spacing > 0, score.round(6), -np.inf)
+    def _measure_spacing(self, places: Ints, least_cells: float) -> tuple[Floats, Floats]:
+        """The cells between the nearest starts of two dots, [dot, dot], and between a dot's own starts, [dot].
 
-    def _ally_distance(self, others: list[int]) -> Floats | int:
-        """The mean travel between allies over that between enemies; 0 while starts are lacking or none has an ally.
-
-        Paint cannot number a start: players count in reading order, each followed by its images.
+        It is their travel, up to a limit on detours, or 0 if they are under `least_cells` apart in a straight line.
         """
-        count = len(self.cells)
-        allies = np.triu(self.allied, 1)
-        starts = [(row, image) for row in (0, *others) for image in range(self.copies[row])]
-        if len(starts) != len(allies) or not allies.any():
-            return 0
-        rows, images = np.transpose(starts)
-        rows = np.tile(rows, (count, 1))
-        rows[:, : self.copies[0]] = np.arange(count)[:, None]
-        by_player = self.reading_order[rows].argsort(axis=1, kind="stable")
-        seats = np.take_along_axis(self.seats[rows, images], by_player, axis=1)
-        near, far = (
-            self.between[seats[:, one], seats[:, other]].mean(axis=1, dtype=float)
-            for one, other in (allies.nonzero(), np.triu(~self.allied).nonzero())
-        )
-        return np.asarray(near / np.maximum(far, 1))
+        # By symmetry it is enough to measure from each dot's first start: these are all [dot, other dot, its copy].
+        offsets = places[:, None, :1] - places[None]
+        straight = np.sqrt(np.square(offsets).sum(axis=-1))
+        travel = self.travel[:, 0][:, self.nodes]
+        apart = np.minimum(travel, MAX_DETOUR_FACTOR * straight)
+        apart[straight < least_cells] = 0
+
+        dots = np.arange(len(places))
+        from_own_images = apart[dots, dots, 1:].min(axis=-1, initial=np.inf)
+        from_own_images[self.own_dots] = np.inf
+        return apart.min(axis=-1), from_own_images
+
+    def scores_beside(self, chosen: list[int]) -> Floats:
+        """For each candidate, the score of the layout of it, the `chosen` ones and the map's own starts.
+
+        The higher the better. It is minus infinity if two starts would be nearer than the rules allow.
+        """
+        others = chosen + self.own_dots
+        least_room = np.minimum(self.room, self.room[chosen].min(initial=1))
+        spacing = self._least_spacing(others)
+        land_side = math.sqrt(self.node_sizes.sum())
+        crowding = land_side / np.maximum(spacing, 1)
+        score = ROOM_WEIGHT * least_room - CROWDING_WEIGHT * crowding
+        if others:  # the starts of a single dot are mirror images, and so are equal
+            spread = np.maximum(self._land_spread(others), self._resource_spread(others))
+            score -= SPREAD_WEIGHT * spread + EXCESS_SPREAD_WEIGHT * np.maximum(spread - HARMLESS_SPREAD, 0)
+        score -= ALLY_WEIGHT * self._ally_travel_ratio(others)
+        return np.where(spacing > 0, score.round(SCORE_DECIMALS), -np.inf)
+
+    def _least_spacing(self, others: list[int]) -> Floats:
+        """For each candidate, the spacing of the two nearest starts in its layout with the `others`."""
+        pairs = np.triu_indices(len(others), 1)
+        between_others = self.spacing[np.ix_(others, others)][pairs].min(initial=np.inf)
+        within_others = self.own_spacing[others].min(initial=np.inf)
+        to_others = self.spacing[np.ix_(self.candidates, others)].min(axis=1, initial=np.inf)
+        of_candidate = np.minimum(to_others, self.own_spacing[self.candidates])
+        return np.asarray(np.minimum(of_candidate, min(between_others, within_others)))
 
     def _land_spread(self, others: list[int]) -> Floats:
-        travel = self.travel[others]
-        owners = travel.argmin(axis=0)
-        taken = (self.travel[: len(self.cells)] < travel.min(axis=0)) * self.sizes
-        lost = np.column_stack([taken.compress(owners == index, axis=1).sum(axis=1) for index in range(len(others))])
-        return self._spread(lost.sum(axis=1), np.bincount(owners, self.sizes, len(others)) - lost, others)
+        """For each candidate, the `_spread` in the cells that each start gets to first."""
+        travel = self.least_travel[others]
+        owners = travel.argmin(axis=0)  # [node]: which of the others has it, before the candidate is added
+        held = np.bincount(owners, self.node_sizes, len(others))
+        is_taken = self.least_travel[self.candidates] < travel.min(axis=0)  # [candidate, node]
+        taken = is_taken * self.node_sizes
+        taken_from = np.column_stack([taken[:, owners == owner].sum(axis=1) for owner in range(len(others))])
+        return _spread(self._per_start(taken.sum(axis=1), held - taken_from, others))
 
     def _resource_spread(self, others: list[int]) -> Floats:
-        own = self.pull[: len(self.cells)]
-        worth = self.values / (own + self.pull[others].sum(axis=0))
-        rivals = np.einsum("cr,or->co", worth, self.pull[others])
-        return self._spread((own * worth).sum(axis=1), rivals, others, HOME_RESOURCES)
+        """For each candidate, the `_spread` in resources. Each is shared out in proportion to the dots' pull on it."""
+        own_pull = self.pull[self.candidates]
+        value_per_pull = self.values / (own_pull + self.pull[others].sum(axis=0))  # [candidate, resource]
+        of_candidate = (own_pull * value_per_pull).sum(axis=1)
+        of_others = np.einsum("cr,or->co", value_per_pull, self.pull[others])  # a sum over the resources
+        return _spread(self._per_start(of_candidate, of_others, others) + HOME_RESOURCES)
 
-    def _spread(self, own: Floats, rivals: Floats, others: list[int], extra: float = 0) -> Floats:
-        """For each candidate, how far the poorest start falls short of the richest, as a share."""
-        each = np.column_stack([own / self.copies[0], rivals / self.copies[others]]) + extra
-        return np.asarray(1 - each.min(axis=1) / np.maximum(each.max(axis=1), 1e-9))
+    def _per_start(self, of_candidate: Floats, of_others: Floats, others: list[int]) -> Floats:
+        """What one start of each dot gets, as [candidate, dot of its layout], from the dots' totals."""
+        own = of_candidate / self.starts_made[self.candidates]
+        return np.column_stack([own, of_others / self.starts_made[others]])
+
+    def _ally_travel_ratio(self, others: list[int]) -> Floats | int:
+        """For each candidate, the mean travel between allies over that between enemies.
+
+        It is 0 if nobody has an ally, or while the layout has fewer starts than the teams have players.
+        """
+        allies = np.triu(self.allied, 1)
+        enemies = np.triu(~self.allied)
+        starts_of_dots = self.starts_made[[0, *others]]  # any candidate makes as many as the first
+        if starts_of_dots.sum() != len(self.allied) or not allies.any():
+            return 0
+        # The dot and the copy of each start in each candidate's layout.
+        layouts = np.array([[candidate, *others] for candidate in self.candidates])
+        dots = layouts.repeat(starts_of_dots, axis=1)
+        copies = np.concatenate([np.arange(starts) for starts in starts_of_dots])
+        # Paint cannot number a start: players count in the reading order of the dots, each followed by its images.
+        by_player = self.reading_order[dots].argsort(axis=1, kind="stable")
+        dots = np.take_along_axis(dots, by_player, axis=1)  # [candidate, player]
+        copies = copies[by_player]
+        nodes = self.nodes[dots, copies]
+
+        def mean_travel(pairs: Mask) -> Floats:
+            one, other = pairs.nonzero()
+            return np.asarray(self.travel[dots[:, one], copies[:, one], nodes[:, other]].mean(axis=1, dtype=float))
+
+        return mean_travel(allies) / np.maximum(mean_travel(enemies), 1)
 
 
-def _candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints, Floats]:
-    """The roomiest site of each node that has a good one, as rows of (x, y), and the room of each from 0 to 1."""
-    side = max(int(ROOM_SIDE_SHARE * math.sqrt(graph.sizes.sum())) | 1, MIN_ROOM_SIDE_CELLS)
-    room = buildable.astype(np.int32)
-    for axis in (0, 1):
-        room = ndimage.correlate1d(room, np.ones(side), axis, mode="constant")
-    cells = cells_of(sites)
-    rooms = room[sites]
-    nodes = graph.labels[sites]
-    order = np.argsort(-rooms, kind="stable")
-    best = order[np.unique(nodes[order], return_index=True)[1]]
-    if len(best):
-        best = best[rooms[best] >= min(MIN_ROOM_SHARE * rooms.max(), np.median(rooms[best]))]
-        best = best[np.unique(np.arange(MAX_CANDIDATES) * len(best) // MAX_CANDIDATES)]
-    return cells[best], rooms[best] / side**2
+def _start_cells(sheet: Sheet, candidates: Ints, own_starts: list[Cell]) -> Ints:
+    """The cell of each start, as [dot, copy, (x, y)]: the candidates' images, then each own start repeated."""
+    mirror = sheet.declared_mirror
+    xs, ys = mirror.images(candidates[:, 0], candidates[:, 1], sheet.shape)
+    images = np.stack([xs.T, ys.T], axis=-1).round().astype(int)
+    repeated = np.array(own_starts, int).reshape(-1, 1, 2).repeat(mirror.copies, axis=1)
+    return np.concatenate([images, repeated]).clip(0, (sheet.width - 1, sheet.height - 1))
+
+
+def _spread(amounts: Floats) -> Floats:
+    """For each row, how far its least falls short of its most, as a share of the most.
+
+    >>> _spread(np.array([[30.0, 40.0], [5.0, 5.0]])).tolist()
+    [0.25, 0.0]
+    """
+    return np.asarray(1 - amounts.min(axis=1) / np.maximum(amounts.max(axis=1), 1e-9))

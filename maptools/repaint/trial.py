@@ -1,7 +1,7 @@
 """A painting with edits on trial: the map that it would make, and the rules that this map would break."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,8 @@ from maptools.grid.arrays import Cell, Codes, Ints, Mask, window
 from maptools.grid.mirror import Mirror
 from maptools.painting.read import Reading
 from maptools.repaint.strokes import StrokedCanvas
-from maptools.rules.context import LazyViolations, RuleContext, Violations
-from maptools.rules.ruler import RULES, settings_for
+from maptools.rules.context import RuleContext, Violations
+from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 
 LOCAL_GROUND_CELLS = 8
@@ -37,7 +37,6 @@ class Trial:
     canvas: StrokedCanvas
     strokes: Codes
     edits: tuple[Edit, ...] = ()
-    _violations: dict[str, Violations] = field(default_factory=dict)
 
     def apply(self, *edits: Edit, rule: str = "") -> "Trial":
         """A new trial with these edits too, which were made for `rule`."""
@@ -55,8 +54,12 @@ class Trial:
         return self.canvas.to_sheet(self.reading)
 
     @cached_property
+    def ruler(self) -> Ruler:
+        return Ruler(self.sheet)
+
+    @property
     def context(self) -> RuleContext:
-        return RuleContext(self.sheet, settings_for(self.sheet))
+        return self.ruler.context
 
     @cached_property
     def entries(self) -> Codes:
@@ -81,10 +84,13 @@ class Trial:
         return self.painted_part.take(self.mirror.sources(self.sheet.shape))
 
     def violations(self, rule: str) -> Violations:
-        if rule not in self._violations:
-            found = RULES[rule][0](self.context)
-            self._violations[rule] = found if isinstance(found, LazyViolations) else [v for v in found if not v.minor]
-        return self._violations[rule]
+        """Those that count: none of a rule that is off, and no minor one."""
+        return self.ruler.faults(rule)
+
+    def images(self, cells: Ints) -> tuple[Ints, Ints]:
+        """The x and the y of the cell nearest to each mirror image of these rows of (x, y), as [copy, cell]."""
+        xs, ys = np.rint(self.mirror.images(cells[:, 0], cells[:, 1], self.sheet.shape)).astype(int)
+        return xs.clip(0, self.sheet.width - 1), ys.clip(0, self.sheet.height - 1)
 
     def on_map(self, cells: Ints) -> Ints:
         """Those of these rows of (x, y) that are on the map."""
@@ -106,8 +112,8 @@ class Trial:
 
     def terrain_entry(self, name: str) -> int | None:
         """The entry for a terrain, or else for one that is like it. None if the palette has no colour for any."""
-        names = self.canvas.palette.game.select(name)
-        return next(iter(self._paint_entries(sorted(names, key=lambda other: other != name))), None)
+        entries = self._paint_entries([name, *self.canvas.palette.game.select(name)])
+        return entries[0] if entries else None
 
     def ground_entry(self, step: int, near: Cell) -> int | None:
         """The entry for open ground on a step. On the plain it is the commonest near a cell, as sand may be."""

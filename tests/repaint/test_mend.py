@@ -13,9 +13,8 @@ from maptools.grid.mirror import Mirror
 from maptools.painting.oklab import LINEAR
 from maptools.project.repainting import Original
 from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
-from maptools.repaint.search import REMEDIES
 from maptools.repaint.trial import Trial
-from maptools.rules.ruler import RULES
+from maptools.rules.table import MENDABLE, RULES
 from tests.elevation.rasters import grey, slope
 from tests.kit import COLOURS, ROOT, among, meadow, picture_of, run, run_json, saved, sheet_of, stroked, west_half
 from tests.repaint.doodles import MODES, mend_doodle
@@ -96,11 +95,11 @@ def rules_of(report):
 
 
 def test_every_error_has_a_tested_remedy_or_is_listed_as_having_none():
-    errors = {rule for rule, (_, severity) in RULES.items() if severity == "error"}
-    assert errors - REMEDIES.keys() == NO_REMEDY
-    assert CASES.keys() == REMEDIES.keys()
+    errors = {name for name, rule in RULES.items() if rule.severity == "error"}
+    assert errors - set(MENDABLE) == NO_REMEDY
+    assert CASES.keys() == set(MENDABLE)
     manual = (ROOT / "docs" / "mend.md").read_text(encoding="utf-8")
-    assert [rule for rule in [*REMEDIES, *NO_REMEDY] if f"`{rule}`" not in manual] == []
+    assert [rule for rule in [*MENDABLE, *NO_REMEDY] if f"`{rule}`" not in manual] == []
 
 
 @pytest.mark.parametrize("rule", CASES)
