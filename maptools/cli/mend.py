@@ -25,7 +25,7 @@ def mend(
     as_json: JsonOpt = False,
 ) -> None:
     """Repair a map's faults, in a copy of the painting."""
-    from maptools.project import mend as mending
+    from maptools.jobs import mend as mending
     from maptools.project.recorded import command_line
 
     with progress("mending"):

@@ -76,13 +76,13 @@ def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> T
     layouts = choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)
     affordable = MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size)
     best = None
-    fewest = math.inf
+    fewest = (math.inf, math.inf)
     for cells in layouts[: np.clip(affordable, MIN_LAYOUTS, MAX_LAYOUTS)]:
         seated = mend_trial(_seat(trial, cells), warnings=False)
         if any(worse_rules(trial, seated)):
             continue
-        complaints = len(seated.ruler.violations("unfair"))
-        if not complaints:
+        complaints = (len(seated.ruler.faults("unfair")), len(seated.ruler.violations("unfair")))  # notes count last
+        if not any(complaints):
             return seated
         if complaints < fewest:
             best = seated

@@ -16,7 +16,7 @@ from scipy import ndimage
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, values_at
 from maptools.grid.coarse_graph import CoarseGraph
-from maptools.movement.fairness import SHARE_OFFSET_CELLS
+from maptools.movement.fairness import land_with_each, resource_values, spread, worth_with_each
 from maptools.options.kinds import Teams
 from maptools.rules.context import RuleContext
 from maptools.sheet.model import Sheet
@@ -34,9 +34,9 @@ HOME_RESOURCES = 2  # that each new start will be given
 # The weights of the terms in `_Scorer.scores_beside`.
 ROOM_WEIGHT = 0.6
 CROWDING_WEIGHT = 0.5
-SPREAD_WEIGHT = 0.5
-EXCESS_SPREAD_WEIGHT = 4  # of the spread beyond HARMLESS_SPREAD
-HARMLESS_SPREAD = 0.08
+UNEVENNESS_WEIGHT = 0.5
+HARMLESS_UNEVENNESS = 0.08
+EXCESS_UNEVENNESS_WEIGHT = 4  # of the part that is more than harmless
 ALLY_WEIGHT = 1
 SCORE_DECIMALS = 6  # machines differ in the later ones, which must not decide a tie
 
@@ -141,9 +141,8 @@ class _Scorer:
 
         node_of = {item: graph.labels[sheet.cell_under(item)[::-1]] for item in sheet.resources}
         resources = [item for item in sheet.resources if node_of[item] >= 0]
-        self.values = np.array([sheet.game.object_type(item.type).value for item in resources], float)
-        to_resources = self.least_travel[:, [node_of[item] for item in resources]].astype(float)
-        self.pull = 1 / np.square(np.square(to_resources + SHARE_OFFSET_CELLS))  # [dot, resource]
+        self.values = resource_values(sheet, resources)
+        self.to_resources = self.least_travel[:, [node_of[item] for item in resources]].astype(float)  # [dot, resource]
 
     def _measure_spacing(self, places: Ints, least_cells: float) -> tuple[Floats, Floats]:
         """The cells between the nearest starts of two dots, [dot, dot], and between a dot's own starts, [dot].
@@ -174,8 +173,8 @@ class _Scorer:
         crowding = land_side / np.maximum(spacing, 1)
         score = ROOM_WEIGHT * least_room - CROWDING_WEIGHT * crowding
         if others:  # the starts of a single dot are mirror images, and so are equal
-            spread = np.maximum(self._land_spread(others), self._resource_spread(others))
-            score -= SPREAD_WEIGHT * spread + EXCESS_SPREAD_WEIGHT * np.maximum(spread - HARMLESS_SPREAD, 0)
+            gap = self._unevenness(others)
+            score -= UNEVENNESS_WEIGHT * gap + EXCESS_UNEVENNESS_WEIGHT * np.maximum(gap - HARMLESS_UNEVENNESS, 0)
         score -= ALLY_WEIGHT * self._ally_travel_ratio(others)
         return np.where(spacing > 0, score.round(SCORE_DECIMALS), -np.inf)
 
@@ -184,32 +183,21 @@ class _Scorer:
         pairs = np.triu_indices(len(others), 1)
         between_others = self.spacing[np.ix_(others, others)][pairs].min(initial=np.inf)
         within_others = self.own_spacing[others].min(initial=np.inf)
-        to_others = self.spacing[np.ix_(self.candidates, others)].min(axis=1, initial=np.inf)
+        to_others = self.spacing[self.candidates][:, others].min(axis=1, initial=np.inf)
         of_candidate = np.minimum(to_others, self.own_spacing[self.candidates])
         return np.asarray(np.minimum(of_candidate, min(between_others, within_others)))
 
-    def _land_spread(self, others: list[int]) -> Floats:
-        """For each candidate, the `_spread` in the cells that each start gets to first."""
-        travel = self.least_travel[others]
-        owners = travel.argmin(axis=0)  # [node]: which of the others has it, before the candidate is added
-        held = np.bincount(owners, self.node_sizes, len(others))
-        is_taken = self.least_travel[self.candidates] < travel.min(axis=0)  # [candidate, node]
-        taken = is_taken * self.node_sizes
-        taken_from = np.column_stack([taken[:, owners == owner].sum(axis=1) for owner in range(len(others))])
-        return _spread(self._per_start(taken.sum(axis=1), held - taken_from, others))
+    def _unevenness(self, others: list[int]) -> Floats:
+        """For each candidate, the share by which the poorest start falls short of the richest, in land or resources."""
+        # These are [candidate, dot of its layout], with the candidate first.
+        land = land_with_each(self.least_travel[self.candidates], self.least_travel[others], self.node_sizes)
+        worth = worth_with_each(self.to_resources[self.candidates], self.to_resources[others], self.values)
+        starts = self._starts_of_dots(others)
+        return np.maximum(spread(land / starts), spread(worth / starts + HOME_RESOURCES))
 
-    def _resource_spread(self, others: list[int]) -> Floats:
-        """For each candidate, the `_spread` in resources. Each is shared out in proportion to the dots' pull on it."""
-        own_pull = self.pull[self.candidates]
-        value_per_pull = self.values / (own_pull + self.pull[others].sum(axis=0))  # [candidate, resource]
-        of_candidate = (own_pull * value_per_pull).sum(axis=1)
-        of_others = np.einsum("cr,or->co", value_per_pull, self.pull[others])  # a sum over the resources
-        return _spread(self._per_start(of_candidate, of_others, others) + HOME_RESOURCES)
-
-    def _per_start(self, of_candidate: Floats, of_others: Floats, others: list[int]) -> Floats:
-        """What one start of each dot gets, as [candidate, dot of its layout], from the dots' totals."""
-        own = of_candidate / self.starts_made[self.candidates]
-        return np.column_stack([own, of_others / self.starts_made[others]])
+    def _starts_of_dots(self, others: list[int]) -> Ints:
+        """How many starts each dot of a layout makes: any candidate, and then the `others`."""
+        return self.starts_made[[self.candidates[0], *others]]
 
     def _ally_travel_ratio(self, others: list[int]) -> Floats | int:
         """For each candidate, the mean travel between allies over that between enemies.
@@ -218,7 +206,7 @@ class _Scorer:
         """
         allies = np.triu(self.allied, 1)
         enemies = np.triu(~self.allied)
-        starts_of_dots = self.starts_made[[0, *others]]  # any candidate makes as many as the first
+        starts_of_dots = self._starts_of_dots(others)
         if starts_of_dots.sum() != len(self.allied) or not allies.any():
             return 0
         # The dot and the copy of each start in each candidate's layout.
@@ -245,12 +233,3 @@ def _start_cells(sheet: Sheet, candidates: Ints, own_starts: list[Cell]) -> Ints
     images = np.stack([xs.T, ys.T], axis=-1).round().astype(int)
     repeated = np.array(own_starts, int).reshape(-1, 1, 2).repeat(mirror.copies, axis=1)
     return np.concatenate([images, repeated]).clip(0, (sheet.width - 1, sheet.height - 1))
-
-
-def _spread(amounts: Floats) -> Floats:
-    """For each row, how far its least falls short of its most, as a share of the most.
-
-    >>> _spread(np.array([[30.0, 40.0], [5.0, 5.0]])).tolist()
-    [0.25, 0.0]
-    """
-    return np.asarray(1 - amounts.min(axis=1) / np.maximum(amounts.max(axis=1), 1e-9))

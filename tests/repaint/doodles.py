@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from maptools import Options
 from maptools.grid.mirror import MIRRORS
-from maptools.project.mend import Mended, mend
+from maptools.jobs.mend import Mended, mend
 from maptools.sheet.model import Sheet
 from tests.kit import saved, sheet_of
 

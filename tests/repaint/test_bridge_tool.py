@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from maptools import InputError, Options, judge
-from maptools.project.repainting import Original
+from maptools.jobs.repainting import Original
 from maptools.repaint.bridges import lay_bridge
 from maptools.repaint.trial import Trial
 from tests.kit import letters, meadow, saved, west_half

@@ -10,8 +10,8 @@ from PIL import Image, ImageFilter, PngImagePlugin
 from maptools import InputError, Options, judge, load_map, mend
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
+from maptools.jobs.repainting import Original
 from maptools.painting.oklab import LINEAR
-from maptools.project.repainting import Original
 from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
 from maptools.repaint.trial import Trial
 from maptools.rules.table import MENDABLE, RULES

@@ -10,7 +10,7 @@ from maptools import Options, judge, read_sheet
 from maptools.grid.arrays import dilate
 from maptools.grid.components import Components
 from maptools.grid.mirror import EXACT_MIRRORS
-from maptools.project.roads import propose_roads
+from maptools.jobs.roads import propose_roads
 from tests.elevation.rasters import grey, slope
 from tests.kit import COLOURS, ROOT, among, meadow, picture_of, run, run_json, saved, sheet_of, stroked, west_half
 
