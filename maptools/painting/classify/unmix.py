@@ -1,37 +1,47 @@
 """Spectral unmixing: each pixel is one endmember or a mixture of two or three, and takes the one that it holds most of.
 
-This suits a soft brush or anti-aliasing, whose shares differ from pixel to pixel. A hypothesis scores the likelihood
-of its residual, under Student's t, times the priors of its endmembers, which come from the confident labels around.
+An endmember is one of the painting's pure colours, and a label is its number. Unmixing suits a soft brush or
+anti-aliasing, whose shares differ from pixel to pixel. Colour alone is not enough, since a blend of two paints often
+looks just like a third. So the paints that lie around a pixel are tried first:
+
+1. The confident labels around it vote, which gives each label a prior there (`_Priors`).
+2. The four likeliest labels are its candidates, and `mixtures` finds the best mixture of them.
+3. If that leaves doubt, one candidate makes room for the label that helps most, as for a thin line that is nowhere
+   pure. The better of the two results is kept.
+4. The pixels that are now confident vote too, and those still in doubt are tried again.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask
 from maptools.painting.classify.endmembers import NO_LABEL, Endmembers
-from maptools.painting.classify.planes import MIN_SIGMA_8BIT, dot, estimate_sigmas, srgb_slopes, to_planes, to_ycc
+from maptools.painting.classify.mixtures import (
+    CANDIDATES,
+    PAIR_WEIGHT,
+    Mixtures,
+    best_mixtures,
+    line_density,
+    point_density,
+)
+from maptools.painting.classify.planes import MIN_SIGMA_8BIT, estimate_sigmas, srgb_slopes, to_planes, to_ycc
 from maptools.painting.pixels import Reals
 
 PASSES = 3
-NOISE_SAMPLE_PIXELS = 800
-VOTES_BY_DISTANCE = {1: 256, 2: 64, 4: 12, 8: 4, 16: 2}  # in pixels; a diagonal neighbour has half as many
-PRIOR_IN_USE = 0.005
-PRIOR_UNUSED = 0.0005
-# against a single endmember, as products of priors are small
-PAIR_WEIGHT = 8
-TRIPLE_WEIGHT = 4
-OUTLIER_DENSITY = 1e-9  # for each cubic 8-bit unit
-OVERSHOOT = 0.15  # of the way between two endmembers; sharpening and Lanczos resizing ring past both ends
-CONFIDENT_FROM_ODDS = 100
-SETTLED_FROM_SCORE = 2e-4
 PURE_FROM_SHARE = 0.87
-_CANDIDATES = 4
-_PAIRS, _TRIPLES = (np.array(list(combinations(range(_CANDIDATES), n))).T for n in (2, 3))
-# The candidates in each hypothesis, as [ingredient, hypothesis]: single ones, then pairs, then triples.
-_HYPOTHESES = np.hstack([np.tile(np.arange(_CANDIDATES), (3, 1)), _PAIRS[[0, 1, 1]], _TRIPLES])
+
+VOTES_BY_DISTANCE = {1: 256, 2: 64, 4: 12, 8: 4, 16: 2}  # in pixels; a diagonal neighbour has half as many
+ABSTAINING_VOTES = 64  # counted with those cast, so that a few far voters give only a weak prior
+PRIOR_UNUSED = 0.0005  # what a label has without votes
+PRIOR_IN_USE = 0.005  # and what it gains at most by being common elsewhere in the painting
+HALF_IN_USE_PIXELS = 64
+
+NOISE_SAMPLE_PIXELS = 800
+NOISE_ROUNDS = 2
+FIRST_SIGMA_8BIT = 3
+NOISE_OVER_RESIDUALS = 1.2  # a fitted share takes up one of the noise's three dimensions
+CLEARLY_BETTER_TIMES = 2
 _PIXELS_AT_ONCE = 2048
 
 
@@ -46,209 +56,153 @@ class NoiseModel:
 NO_NOISE = NoiseModel(np.full(3, MIN_SIGMA_8BIT, np.float32))
 
 
-class Mixtures(NamedTuple):
-    """For each pixel, the label with the largest share and that share.
+def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
+    """The mixtures of the `mixed` pixels of [y, x, RGB]. `labels` is [y, x], with NO_LABEL where none is confident.
 
-    A `confident` label is far likelier than any mixture without it, and a `settled` one also leaves only noise.
-    `residuals` are [luma and chromas, pixel], in sigmas.
+    Only confident labels vote in the next pass, or a fringe of mixed pixels that resembles a third paint would vote for
+    itself. Each pass also moves the endmembers' colours towards the nearly pure pixels that it found.
     """
-
-    labels: Ints
-    shares: Reals
-    confident: Mask
-    settled: Mask
-    scores: Reals
-    residuals: Reals
+    pixels = np.flatnonzero(mixed)
+    values = colours.reshape(-1, 3)[pixels]
+    labels = labels.copy()
+    result = Mixtures.blank(len(pixels))
+    unsettled = np.arange(len(pixels))
+    refitted = endmembers
+    for _ in range(PASSES):
+        if not len(unsettled):
+            break
+        priors = _Priors(labels, endmembers)
+        for start in range(0, len(unsettled), _PIXELS_AT_ONCE):
+            batch = unsettled[start : start + _PIXELS_AT_ONCE]
+            result.put(batch, _fit(values[batch], priors.at(pixels[batch]), refitted, noise))
+        labels.ravel()[pixels] = np.where(result.confident, result.labels, NO_LABEL)
+        pure = result.confident & (result.shares >= PURE_FROM_SHARE)
+        refitted = endmembers.refit(result.labels[pure], to_planes(values[pure]))
+        unsettled = unsettled[~result.settled[unsettled]]
+    return result
 
 
 def estimate_noise(
     colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, grain: float
 ) -> tuple[NoiseModel, Ints]:
-    """The noise that unmixing leaves in a sample of the `mixed` pixels, in sRGB or in linear light if that fits.
+    """The noise that unmixing leaves in a sample of the `mixed` pixels, and the labels that the sample took.
 
-    Also returns the labels that the sample took.
+    Colours are taken to be mixed in sRGB, unless linear light clearly suits many more of the pixels.
     """
     pixels = np.flatnonzero(mixed)
     pixels = pixels[:: len(pixels) // NOISE_SAMPLE_PIXELS + 1]
     values = colours.reshape(-1, 3)[pixels]
-    votes = _Votes(labels, endmembers).at(pixels)
-    trials = []
-    for linear in (False, True):
-        sigmas = np.full(3, max(3, grain), np.float32)
-        for _ in range(2):
-            found = _fit(values, *votes, endmembers, NoiseModel(sigmas, linear))
-            densities = found.scores / (sigmas[0] * sigmas[1] * sigmas[2])
-            # A fitted share takes up one of the noise's three dimensions.
-            sigmas = np.maximum(estimate_sigmas(1.2 * sigmas[:, None] * found.residuals), np.float32(grain / 2))
-        trials.append(((NoiseModel(sigmas, linear), found.labels[found.labels != NO_LABEL]), densities))
-    (srgb, in_srgb), (light, in_light) = trials
-    return light if np.count_nonzero(in_light > 2 * in_srgb) > 2 * np.count_nonzero(in_srgb > 2 * in_light) else srgb
+    priors = _Priors(labels, endmembers).at(pixels)
+
+    def try_mixing(*, linear: bool) -> tuple[tuple[NoiseModel, Ints], Reals]:
+        sigmas = np.full(3, max(FIRST_SIGMA_8BIT, grain), np.float32)
+        for _ in range(NOISE_ROUNDS):
+            found = _fit(values, priors, endmembers, NoiseModel(sigmas, linear))
+            densities = found.scores / (sigmas[0] * sigmas[1] * sigmas[2])  # in 8-bit units, so that trials compare
+            noise_8bit = NOISE_OVER_RESIDUALS * sigmas[:, None] * found.residuals
+            sigmas = np.maximum(estimate_sigmas(noise_8bit), np.float32(grain / 2))
+        return (NoiseModel(sigmas, linear), found.labels[found.labels != NO_LABEL]), densities
+
+    in_srgb, srgb_densities = try_mixing(linear=False)
+    in_light, light_densities = try_mixing(linear=True)
+    for_srgb = np.count_nonzero(srgb_densities > CLEARLY_BETTER_TIMES * light_densities)
+    for_light = np.count_nonzero(light_densities > CLEARLY_BETTER_TIMES * srgb_densities)
+    return in_light if for_light > CLEARLY_BETTER_TIMES * for_srgb else in_srgb
 
 
-def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
-    """The mixtures of the `mixed` pixels. `labels` is [y, x], with NO_LABEL where none is confident.
+class _Priors:
+    """How likely each label is at a pixel, before its colour is looked at: its share of the votes around, plus a floor.
 
-    Each pass adds its confident labels to the priors of the next. The rest are left out, or a fringe of mixed pixels
-    that resembles a third paint would vote for itself.
+    The voters are the confident pixels in the 8 directions, at each distance of `VOTES_BY_DISTANCE`.
     """
-    pixels = np.flatnonzero(mixed)
-    labels = labels.copy()
-    values = colours.reshape(-1, 3)[pixels]
-    todo = np.arange(len(pixels))
-    kinds = (np.int16, np.float32, bool, bool, np.float32)
-    result = Mixtures._make([*(np.zeros(len(pixels), kind) for kind in kinds), np.zeros((3, len(pixels)), np.float32)])
-    current = endmembers
-    for _ in range(PASSES):
-        if not len(todo):
-            break
-        votes = _Votes(labels, endmembers)
-        for start in range(0, len(todo), _PIXELS_AT_ONCE):
-            part = todo[start : start + _PIXELS_AT_ONCE]
-            for whole, piece in zip(result, _fit(values[part], *votes.at(pixels[part]), current, noise), strict=True):
-                whole[..., part] = piece
-        labels.ravel()[pixels] = np.where(result.confident, result.labels, NO_LABEL)
-        pure = result.confident & (result.shares >= PURE_FROM_SHARE)
-        current = endmembers.refit(result.labels[pure], to_planes(values[pure]))
-        todo = todo[~result.settled[todo]]
+
+    def __init__(self, labels: Ints, endmembers: Endmembers) -> None:
+        ballots = labels + 1  # so that NO_LABEL is 0, as is all beyond the edge
+        self._width = labels.shape[1]
+        self._margin = max(VOTES_BY_DISTANCE)
+        self._ballots = np.pad(ballots, self._margin)
+        uses = np.bincount(ballots.ravel(), minlength=len(endmembers.priors) + 1)[1:]
+        floors = PRIOR_UNUSED * endmembers.priors + PRIOR_IN_USE * uses / (uses + HALF_IN_USE_PIXELS)
+        self._floors = floors.astype(np.float32)
+
+    def at(self, pixels: Ints) -> Reals:
+        """The priors of the pixels with these flat indices, as [pixel, label]."""
+        stride = self._ballots.shape[1]
+        steps = [(dy * stride + dx) * distance for distance in VOTES_BY_DISTANCE for dx, dy in SIDES + CORNERS]
+        weights = np.repeat([[votes, votes // 2] for votes in VOTES_BY_DISTANCE.values()], len(SIDES))
+        ys, xs = np.divmod(pixels, self._width)
+        places = (ys + self._margin) * stride + xs + self._margin
+        ballots = self._ballots.take(places[:, None] + steps)  # [pixel, voter]
+
+        choices = len(self._floors) + 1
+        slots = ballots + (np.arange(len(pixels)) * choices)[:, None]
+        votes = np.bincount(slots.ravel(), np.tile(weights, len(pixels)), len(pixels) * choices).reshape(-1, choices)
+        blank_votes = votes[:, :1]
+        turnout = weights.sum() - blank_votes + ABSTAINING_VOTES
+        return votes[:, 1:].astype(np.float32) / turnout.astype(np.float32) + self._floors
+
+
+def _fit(values: Codes, priors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
+    """Steps 2 and 3, for rows of RGB and their `priors` as [pixel, label]."""
+    variances = endmembers.variances / (noise.sigmas[0] * noise.sigmas[1])  # in squared sigmas
+
+    def mix(candidates: Ints, pixels: Ints) -> Mixtures:
+        offsets = _offsets(values[pixels], endmembers.colours, candidates, noise)
+        return best_mixtures(candidates, offsets, priors[pixels, candidates], variances[candidates], noise.sigmas)
+
+    candidates = _likeliest_labels(priors)
+    result = mix(candidates, np.arange(len(values)))
+
+    doubtful = np.flatnonzero(~result.settled)
+    every_label = np.arange(len(variances))[:, None]
+    offsets = _offsets(values[doubtful], endmembers.colours, every_label, noise)
+    candidates = _with_newcomer(candidates[:, doubtful], offsets, priors[doubtful].T, variances[:, None])
+    retried = mix(candidates, doubtful)
+    result.put(doubtful, retried, retried.scores > result.scores[doubtful])
     return result
 
 
-class _Votes:
-    """The prior of each label at a pixel: its share of the confident labels around, with a floor."""
+def _likeliest_labels(priors: Reals) -> Ints:
+    """The labels with the highest of [pixel, label] priors, best first, as [candidate, pixel].
 
-    def __init__(self, labels: Ints, endmembers: Endmembers) -> None:
-        self._margin = max(VOTES_BY_DISTANCE)
-        self._padded = np.pad(labels + 1, self._margin)
-        counts = np.bincount(labels.ravel() + 1, minlength=len(endmembers.priors) + 1)[1:]
-        self._floors = (PRIOR_UNUSED * endmembers.priors + PRIOR_IN_USE * counts / (counts + 64)).astype(np.float32)
-
-    def at(self, pixels: Ints) -> tuple[Reals, Reals]:
-        """The shares as [pixel, label], and the floors."""
-        stride = self._padded.shape[1]
-        slots = len(self._floors) + 1
-        steps = [(dy * stride + dx) * far for far in VOTES_BY_DISTANCE for dx, dy in SIDES + CORNERS]
-        weights = np.repeat([[votes, votes // 2] for votes in VOTES_BY_DISTANCE.values()], len(SIDES))
-        ys, xs = np.divmod(pixels, stride - 2 * self._margin)
-        around = self._padded.ravel().take(((ys + self._margin) * stride + xs + self._margin)[:, None] + steps)
-        places = around + (np.arange(len(pixels)) * slots)[:, None]
-        votes = np.bincount(places.ravel(), np.tile(weights, len(pixels)), len(pixels) * slots).reshape(-1, slots)
-        cast = weights.sum() - votes[:, :1] + VOTES_BY_DISTANCE[2]
-        return votes[:, 1:].astype(np.float32) / cast.astype(np.float32), self._floors
+    >>> _likeliest_labels(np.array([[0.1, 0.5, 0.01, 0.2, 0.05]])).T.tolist()
+    [[1, 3, 0, 4]]
+    """
+    untaken = priors.copy()
+    candidates = np.empty((CANDIDATES, len(priors)), np.intp)
+    for rank in range(CANDIDATES):
+        candidates[rank] = untaken.argmax(axis=1)
+        untaken[np.arange(len(priors)), candidates[rank]] = 0
+    return candidates
 
 
-def _fit(values: Codes, votes: Reals, floors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
-    """Try the likeliest few endmembers at each pixel, and where they fit badly, the one other that helps most."""
-    pixels = np.arange(len(values))
-    left = votes + floors
-    candidates = np.empty((_CANDIDATES, len(values)), np.intp)
-    for row in candidates:
-        row[:] = left.argmax(axis=1)
-        left[pixels, row] = 0
-    variances = endmembers.variances / (noise.sigmas[0] * noise.sigmas[1])
+def _with_newcomer(candidates: Ints, offsets: Reals, priors: Reals, variances: Reals) -> Ints:
+    """The candidates with one more label: that which best explains the pixel, alone or mixed with one, its partner.
 
-    def best_of(labels: Ints, some: Ints) -> Mixtures:
-        offsets = _offsets(values[some], endmembers.colours, labels, noise)
-        return _best_hypothesis(labels, offsets, votes[some, labels], floors[labels], variances[labels], noise)
+    It replaces the last candidate, or the one before if the last is its partner. The tables end in [label, pixel].
+    """
+    label_count, pixel_count = priors.shape
+    pixels = np.arange(pixel_count)
+    alone = point_density(offsets, variances)
+    scores = np.empty((CANDIDATES, label_count, pixel_count), np.float32)
+    for rank, partners in enumerate(candidates):
+        with_partner, _ = line_density(offsets[:, None, partners, pixels], offsets, 0, variances)
+        scores[rank] = (alone + PAIR_WEIGHT * priors[partners, pixels] * with_partner) * priors
+    scores[:, candidates, pixels] = -1  # a candidate is no newcomer
+    best = scores.reshape(CANDIDATES * label_count, pixel_count).argmax(axis=0)
+    partner_ranks, newcomers = np.divmod(best, label_count)
 
-    result = best_of(candidates, pixels)
-    poor = np.flatnonzero(~result.settled)
-    candidates = candidates[:, poor]
-    every = _offsets(values[poor], endmembers.colours, np.arange(len(floors))[:, None], noise)
-    columns = np.arange(len(poor))
-    alone = _single(every, variances[:, None])
-    priors = votes[poor].T + floors[:, None]
-    scores = np.array(
-        [
-            alone
-            + PAIR_WEIGHT
-            * priors[ground, columns]
-            * _pair(every[:, None, ground, columns], every, 0, variances[:, None])[0]
-            for ground in candidates
-        ]
-    )
-    scores *= priors
-    scores[:, candidates, columns] = -1
-    ground, newcomer = np.divmod(scores.reshape(_CANDIDATES * len(floors), -1).argmax(axis=0), len(floors))
-    candidates[_CANDIDATES - 1 - (ground == _CANDIDATES - 1), columns] = newcomer  # for the last but its partner
-    retried = best_of(candidates, poor)
-    better = retried.scores > result.scores[poor]
-    for whole, piece in zip(result, retried, strict=True):
-        whole[..., poor[better]] = piece[..., better]
+    last = CANDIDATES - 1
+    replaced = np.where(partner_ranks == last, last - 1, last)
+    result = candidates.copy()
+    result[replaced, pixels] = newcomers
     return result
 
 
 def _offsets(values: Codes, colours: Codes, labels: Ints, noise: NoiseModel) -> Reals:
     """From each pixel to the endmembers that `labels` names, as [luma and chromas, candidate, pixel] in sigmas."""
-    rgb = to_planes(colours, linear=noise.linear).take(labels, axis=1) - to_planes(values, linear=noise.linear)[:, None]
-    return to_ycc(rgb * srgb_slopes(values)[:, None] if noise.linear else rgb) / noise.sigmas[:, None, None]
-
-
-def _best_hypothesis(
-    labels: Ints, offsets: Reals, votes: Reals, floors: Reals, variances: Reals, noise: NoiseModel
-) -> Mixtures:
-    """Every argument has a row for each candidate, and a column for each pixel."""
-    a, b = _PAIRS
-    i, j, k = _TRIPLES
-    pixels = np.arange(labels.shape[1])
-    pair, of_b = _pair(offsets[:, a], offsets[:, b], variances[a], variances[b])
-    triple, of_j, of_k = _triple(offsets[:, i], offsets[:, j], offsets[:, k])
-    of_second, of_third = np.zeros((2, _HYPOTHESES.shape[1], len(pixels)), np.float32)
-    of_second[_CANDIDATES:] = np.vstack([of_b, of_j])
-    of_third[-len(k) :] = of_k
-    shares = np.stack([1 - of_second - of_third, of_second, of_third])
-    priors = votes + floors
-    scores = np.vstack(
-        [
-            _single(offsets, variances) * priors,
-            PAIR_WEIGHT * pair * priors[a] * priors[b],
-            TRIPLE_WEIGHT * triple * priors[i] * priors[j] * priors[k],
-        ]
-    )
-    best = scores.argmax(axis=0)
-    score = scores[best, pixels]
-    shares = shares[:, best, pixels]
-    slots = _HYPOTHESES[:, best]
-    residuals = -dot(shares[:, None], offsets[:, slots, pixels].swapaxes(0, 1))
-    first = slots[shares.argmax(axis=0), pixels]
-    without = np.where((_HYPOTHESES[:, _CANDIDATES:, None] != first).all(axis=0), scores[_CANDIDATES:], 0).max(axis=0)
-    outlier = OUTLIER_DENSITY * noise.sigmas[0] * noise.sigmas[1] * noise.sigmas[2]
-    confident = (score > CONFIDENT_FROM_ODDS * without) & (score > outlier)
-    settled = confident & (dot(residuals, residuals) < 8) & (score > SETTLED_FROM_SCORE)
-    chosen = np.where(score > outlier, labels[first, pixels], NO_LABEL)
-    return Mixtures(chosen, shares.max(axis=0), confident, settled, score, residuals)
-
-
-def _single(offset: Reals, variance: Reals) -> Reals:
-    """The density at a pixel of one endmember, whose own colour is uncertain by `variance`."""
-    spread = 1 + variance
-    falloff = 1 + dot(offset, offset) / spread
-    return np.asarray(0.405 / (spread * np.sqrt(spread) * falloff * falloff * falloff))
-
-
-def _pair(first: Reals, second: Reals, first_variance: Reals | int, second_variance: Reals) -> tuple[Reals, Reals]:
-    """The density of an even spread along the line between two endmembers, and the second's share."""
-    along = second - first
-    length_squared = dot(along, along) + 1e-6
-    share = (-dot(first, along) / length_squared).clip(-OVERSHOOT, 1 + OVERSHOOT)
-    residual = first + share * along
-    spread = 1 + first_variance * (1 - share) ** 2 + second_variance * share * share
-    falloff = 1 + dot(residual, residual) / spread
-    return 0.478 / (spread * falloff * falloff * np.sqrt(falloff * (length_squared + 4))), share
-
-
-def _triple(first: Reals, second: Reals, third: Reals) -> tuple[np.ndarray, ...]:
-    """The density of an even spread over the triangle of three endmembers, and the second's and third's shares."""
-    u, v = second - first, third - first
-    uu = dot(u, u)
-    uv = dot(u, v)
-    vv = dot(v, v)
-    pu = -dot(first, u)
-    pv = -dot(first, v)
-    determinant = np.maximum(uu * vv - uv * uv, 1)
-    of_second = (vv * pu - uv * pv) / determinant
-    of_third = (uu * pv - uv * pu) / determinant
-    inside = (of_second > 0) & (of_third > 0) & (of_second + of_third < 1)
-    residual = first + inside * of_second * u + inside * of_third * v
-    falloff = 1 + dot(residual, residual)
-    area = np.sqrt(determinant) / 2 + np.sqrt(uu + vv) + 2
-    return np.float32(0.637) * inside / (area * falloff * falloff), of_second, of_third
+    ends = to_planes(colours, linear=noise.linear).take(labels, axis=1)
+    rgb = ends - to_planes(values, linear=noise.linear)[:, None]
+    if noise.linear:  # noise is added to the stored values, so go back to their scale
+        rgb = rgb * srgb_slopes(values)[:, None]
+    return to_ycc(rgb) / noise.sigmas[:, None, None]

@@ -1,0 +1,108 @@
+"""Giving cells back to the wide strokes that the vote dropped."""
+
+import math
+
+import numpy as np
+
+from maptools.grid.arrays import Codes, Ints
+from maptools.grid.downsample.cell_layout import Bits, batches
+from maptools.grid.downsample.topology import Topology
+
+MIN_WALL_CELLS = 0.5  # a wall this wide is always kept
+MIN_WAY_CELLS = 1.0  # and so is a way this wide
+WALL_SLACK_PIXELS = 0.25  # added before a wall's least width is rounded down to whole pixels
+WAY_SLACK_PIXELS = -0.1  # likewise for a way
+MAX_ROUNDS = 8
+# A round that changes more than both of these, and over half as many cells as the last, is chasing noise.
+NOISE_FROM_SHARE = 0.02
+NOISE_FROM_CELLS = 500
+
+
+def repair(topology: Topology, cells: Codes, min_way_pixels: int) -> bool:
+    """Wherever a wide stroke parts two cells, give one of them to it, in place. Returns whether none is left.
+
+    A changed cell makes new pairs with its neighbours, so each further round looks again beside the last one's changes.
+    """
+    walls, ways = _wide_strokes(topology, min_way_pixels)
+    times_changed = np.zeros(cells.shape, np.int16)
+    pending = {mover: (topology.varying & mover) > 0 for mover in topology.movers}
+    last_count = 2 * cells.size
+    for _ in range(MAX_ROUNDS):
+        before = times_changed.copy()
+        for mover in topology.movers:
+            for is_wall, strokes in ((True, walls), (False, ways)):
+                near = pending[mover] | (times_changed > before)
+                parted = list(topology.parted_pairs(cells, near, strokes, mover, is_wall=is_wall))
+                if parted:
+                    pairs = np.hstack(parted)
+                    labels, amounts = topology.measure_stroke(pairs, mover, is_wall=is_wall)
+                    _yield_to_stroke(cells.ravel(), times_changed.ravel(), pairs, labels, amounts)
+        changed = times_changed > before
+        count = int(np.count_nonzero(changed))
+        if count == 0 or count > max(last_count / 2, NOISE_FROM_SHARE * cells.size, NOISE_FROM_CELLS):
+            break
+        last_count = count
+        pending = dict.fromkeys(topology.movers, changed)
+    return count == 0
+
+
+def _yield_to_stroke(cells: Codes, times_changed: Ints, pairs: Ints, labels: Ints, amounts: Ints) -> None:
+    """Give one cell of each pair its label of the stroke, in place. A cell with none of it in reach never yields.
+
+    It is the cell that has changed less often, since a changed one is needed as it is. On a tie it is the one that has
+    more of the stroke.
+    """
+    reluctance = np.where(amounts > 0, times_changed[pairs], np.iinfo(times_changed.dtype).max)
+    first_yields = np.where(reluctance[0] == reluctance[1], amounts[0] >= amounts[1], reluctance[0] < reluctance[1])
+    yields = np.array([first_yields, ~first_yields]) & (amounts > 0)
+    chosen = pairs.T[yields.T]  # pair by pair, so that a cell in several takes its label from the last
+    cells[chosen] = labels.T[yields.T]
+    times_changed[chosen] += 1
+
+
+def _wide_strokes(topology: Topology, min_way_pixels: int) -> tuple[Bits, Bits]:
+    """The pixels of the walls, and of the ways, that must be kept.
+
+    A stroke of some width holds a square of that width over root 2, whatever its slant. So it is wide where that fits.
+    """
+    scales = topology.layout.scale
+    wall_square = [max(int(MIN_WALL_CELLS * scale / math.sqrt(2) + WALL_SLACK_PIXELS), 1) for scale in scales]
+    way_square = [max(int(MIN_WAY_CELLS * scale / math.sqrt(2) + WAY_SLACK_PIXELS), min_way_pixels) for scale in scales]
+    cell_square = [2 * int(scale / 2) + 1 for scale in scales]
+    walls = np.empty_like(topology.shut)
+    ways = np.empty_like(topology.shut)
+    halo = math.ceil(scales[0]) + 1  # the rows beyond a batch that bear on it
+    for rows in batches(*walls.shape):
+        top = max(rows.start - halo, 0)
+        own_rows = np.s_[rows.start - top : rows.stop - top]
+        shut = topology.shut[top : rows.stop + halo]
+        wall_cores = _erode(shut, wall_square)
+        off_wide_walls = _erode(~wall_cores, wall_square, flip=True)
+        # A wall may narrow for a short stretch. A way may not, or a blurred diagonal wall would be full of them.
+        near_wide_walls = ~_erode(off_wide_walls, cell_square)
+        walls[rows] = (shut & near_wide_walls)[own_rows]
+        ways[rows] = _erode(off_wide_walls, way_square)[own_rows]
+    return walls, ways
+
+
+def _erode(bits: Bits, sides: list[int], *, flip: bool = False) -> Bits:
+    """Keep each bit only where it is set all over a rectangle of this height and width in pixels. The edge repeats.
+
+    An even side has one more pixel before its origin than after it, or the reverse with `flip`.
+
+    >>> row = np.array([[0, 1, 1, 1, 0, 1, 0]], np.uint8)
+    >>> _erode(row, [1, 2]).tolist(), _erode(row, [1, 2], flip=True).tolist()
+    ([[0, 0, 1, 1, 0, 0, 0]], [[0, 1, 1, 0, 0, 0, 0]])
+    """
+    if max(sides) <= 1:
+        return bits
+    margins = [((side - flip) // 2, (side - 1 + flip) // 2) for side in sides]
+    bits = np.pad(bits, margins, mode="edge")
+    for axis, side in enumerate(sides):
+        spanned = 1  # pixels that each value stands for so far; it doubles with each step
+        while spanned < side:
+            step = min(spanned, side - spanned)
+            lines = bits.swapaxes(0, axis)
+            bits = (lines[:-step] & lines[step:]).swapaxes(0, axis)
+            spanned += step
+    return bits
