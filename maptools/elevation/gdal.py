@@ -109,7 +109,8 @@ def _contents(path: Path) -> dict[str, bytes]:
 def read_sidecar_no_data(path: Path) -> float | None:
     """The no-data value in the raster's .aux.xml, which GDAL's drivers for ASCII grids and SRTM tiles pass over."""
     sidecar = find_sidecars(path).get(Sidecar.METADATA)
-    if not sidecar or not (text := read_sidecar(sidecar)):
+    text = read_sidecar(sidecar) if sidecar else ""
+    if not (sidecar and text):
         return None
     value = _parse_xml(text, sidecar).findtext("PAMRasterBand[@band='1']/NoDataValue")
     return float(value) if value else None

@@ -25,7 +25,8 @@ def read_geodata_samples(path: Path) -> Samples:
         crs_parts = read_crs_parts(raster, path)
         place = read_georeference(raster, path, crs_parts)
         values, known = _read_values(raster)
-        if values.ndim == 2 and (no_data := read_sidecar_no_data(path)) is not None:
+        no_data = read_sidecar_no_data(path) if values.ndim == 2 else None
+        if no_data is not None:
             known &= values != no_data
         scale = raster.scales[0]
         offset = raster.offsets[0]
@@ -63,7 +64,8 @@ def _read_values(raster: Any) -> tuple[NDArray[Any], Mask]:
     if kind == "palette" and raster.driver in PICTURE_DRIVERS:
         colours = np.array(list(raster.colormap(1).values()), np.uint8).take(values, axis=0, mode="clip")
         return colours[..., :3], known & (colours[..., 3] >= OPAQUE_FROM_ALPHA)
-    if raster.driver in PICTURE_DRIVERS and (bits := raster.tags(1, "IMAGE_STRUCTURE").get("NBITS")):
+    bits = raster.tags(1, "IMAGE_STRUCTURE").get("NBITS")
+    if bits and raster.driver in PICTURE_DRIVERS:
         return values * np.uint8(255 // (2 ** int(bits) - 1)), known  # GDAL leaves 1, 2 or 4 bits of grey unscaled
     return values, known
 

@@ -38,9 +38,10 @@ def read_crs_parts(raster: Any, path: Path) -> list[ProjJson]:
     crs = raster.crs
     projection = find_sidecars(path).get(Sidecar.PROJECTION)
     # GDAL itself reads a .prj only for an ASCII grid, and there only the older forms, without their vertical part.
-    if projection and (raster.driver == "AAIGrid" or not crs) and "[" in (text := read_sidecar(projection)):
+    if projection and (raster.driver == "AAIGrid" or not crs):
+        text = read_sidecar(projection)
         try:
-            crs = CRS.from_wkt(text)
+            crs = CRS.from_wkt(text) if "[" in text else crs
         except CRSError as error:
             raise InputError(f"{projection.name}: this is not a coordinate system in WKT") from error
     if not crs:
@@ -74,10 +75,9 @@ def measure_pixel(place: Georeference, shape: tuple[int, ...]) -> tuple[float, f
     ends = [transform * (column + dx, row + dy) for dx, dy in ((-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5))]
     nominal = [math.dist(*pair) * (crs.units_factor[1] if crs else 1) for pair in (ends[:2], ends[2:])]
     size = _measure_chords(crs, ends) if crs else None
-    if not (crs and crs.is_geographic) and (
-        size is None
-        or all(abs(true - side) <= TRUE_SCALE_TOLERANCE * side for true, side in zip(size, nominal, strict=True))
-    ):
+    sides = zip(size or nominal, nominal, strict=True)
+    is_nearly_true = all(abs(true - stated) <= TRUE_SCALE_TOLERANCE * stated for true, stated in sides)
+    if is_nearly_true and not (crs and crs.is_geographic):
         size = nominal
     if size is None or not all(1e-6 < side < 1e9 for side in size):
         x, y = transform * (column, row)

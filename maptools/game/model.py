@@ -110,7 +110,7 @@ class Game:
     def lookup(self, values: Mapping[str, Value], name: str, default: Value) -> Value:
         """A terrain's value in a table that may list only some: its own, or else that of the nearest it is like."""
         kin = self.lineage(name)
-        kin += [becomes for other in kin if (becomes := self.terrains[other].becomes)]
+        kin += [self.terrains[other].becomes for other in kin]
         return next((values[other] for other in kin if other in values), default)
 
     def table(self, values: Mapping[str, Any], default: Any, dtype: DTypeLike) -> NDArray[Any]:
@@ -157,12 +157,17 @@ class Game:
         if terrain.meaning:
             return terrain.meaning
         if not terrain.drivable:
-            return f"{' and '.join(crossers)} only" if (crossers := self.crossers(name)) else "impassable"
+            crossers = self.crossers(name)
+            return f"{' and '.join(crossers)} only" if crossers else "impassable"
         if terrain.like and self.is_like(name, "barricade", "ramp", "hill", "bridge"):
             return self.describe(terrain.like)
-        words = [f"step {terrain.step} of high ground"] * bool(terrain.step)
-        words += [f"{'slow' if cost > 1 else 'fast'} (cost {cost:g})"] * (cost != 1)
-        return ", ".join((words or ["drivable"]) + ["no building"] * (not terrain.buildable))
+        words = []
+        if terrain.step:
+            words.append(f"step {terrain.step} of high ground")
+        if cost != 1:
+            words.append(f"{'slow' if cost > 1 else 'fast'} (cost {cost:g})")
+        summary = ", ".join(words) or "drivable"
+        return summary if terrain.buildable else f"{summary}, no building"
 
     def mover(self, domain: str) -> Mover:
         if domain.lower() not in self.movers:
@@ -206,11 +211,13 @@ class Game:
 
     def unit_mover(self, name: str) -> str | None:
         """The domain of a type of unit, or None if the game has that mover disabled."""
-        return domain if (domain := self.unit_type(name).mover.lower()) in self.movers else None
+        domain = self.unit_type(name).mover.lower()
+        return domain if domain in self.movers else None
 
 
 def lineage(entries: Mapping[str, Terrain] | Mapping[str, ObjectType], name: str) -> list[str]:
     names = [name]
-    while like := entries[names[-1]].like:
-        names.append(like)
+    while entries[name].like:
+        name = entries[name].like
+        names.append(name)
     return names

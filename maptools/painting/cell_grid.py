@@ -49,9 +49,11 @@ def grid_advice(pixels: Codes, grid: Shape, entries: Codes, key: Key, *, named: 
         kept = _scaled(height, grid[1], width)
         if abs(kept - grid[0]) > 1 and max(kept, grid[0]) > MAX_SILENT_STRETCH * min(kept, grid[0]):
             return (f"{_option(grid)} stretches the painting; {_option((kept, grid[1]))} keeps its shape.",)
-    elif art := pixel_art_grid(pixels):
+        return ()
+    art = pixel_art_grid(pixels)
+    if art:
         return (f"This looks like enlarged pixel art. For one cell a block, add {_option(art)}.",)
-    elif max(height, width) > MAX_USUAL_CELLS_A_SIDE and (soft or _has_broad_dots(key.is_dot[entries])):
+    if max(height, width) > MAX_USUAL_CELLS_A_SIDE and (soft or _has_broad_dots(key.is_dot[entries])):
         return (f"Each pixel became a cell. For a map of a usual size, add {_option(_usual_grid(pixels.shape))}.",)
     return ()
 
@@ -73,10 +75,12 @@ def pixel_art_grid(pixels: Codes) -> tuple[int, int] | None:
         down[rows.start : rows.start + len(codes) - 1] = (codes[1:] != codes[:-1]).any(axis=1)
         if (across[1:] & across[:-1]).any():
             return None
-    columns, blocks_down = (
-        _block_counts(np.flatnonzero(edges) + 1, n) for edges, n in ((across, width), (down, height))
-    )
-    return next(((r, c) for c in columns if (r := _scaled(height, c, width)) in blocks_down), None)
+    possible_rows = _block_counts(np.flatnonzero(down) + 1, height)
+    for columns in _block_counts(np.flatnonzero(across) + 1, width):
+        rows_to_match = _scaled(height, columns, width)
+        if rows_to_match in possible_rows:
+            return rows_to_match, columns
+    return None
 
 
 def _block_counts(edges: Ints, side: int) -> list[int]:

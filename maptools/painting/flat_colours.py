@@ -13,12 +13,10 @@ from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, 
 MAX_PIXEL_ART_COLOURS = 256
 MAX_SAMPLES_A_SIDE = 768
 BLEND_WITHIN_8BIT = 3  # of the straight line between two neighbours' colours
-# In a soft picture:
-MIN_SOFT_SHARE = 1 / 4000  # a rarer colour is an accident, unless it stands out
+MIN_SOFT_SHARE = 1 / 4000  # of a soft picture; a rarer colour is an accident, unless it stands out
 STANDS_OUT_BY_8BIT = 60
-# of a cluster of shades that are one colour
-MIN_RADIUS_8BIT = 5
-RADIUS_PER_NOISE = 0.7
+MIN_RADIUS_8BIT = 5  # of a cluster of shades that are one colour
+RADIUS_PER_NOISE = 0.7  # that radius in a noisy picture
 _AROUND = SIDES + CORNERS
 _TRANSPARENT = 1 << 24
 
@@ -109,7 +107,7 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
             least = 1.5 * radius if is_common else STANDS_OUT_BY_8BIT
             if (_squares(centres - centre) > least**2).all():
                 centres = np.vstack([centres, centre])
-                sizes = [*sizes, size]
+                sizes.append(size)
     real = unpacked(np.setdiff1d(_codes(pixels[::step, ::step]), [_TRANSPARENT]))
     return real[[_squares(real - centre).argmin() for centre in centres]], np.array(sizes, np.int64)
 

@@ -41,6 +41,7 @@ _MARKUP = {
     b"tileset": ("a Tiled tileset (.tsx)", "export the map that uses it as an image"),
     b"html": ("a web page", "save the picture itself"),
 }
+_GREY_STEPS_8BIT = {"L;2": 85, "L;4": 17}  # between the levels of a 2-bit and of a 4-bit PNG
 _PHOTOSHOP_SIGNATURE = b"8BPS"
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _HEADER_BYTES = 4096  # enough to reach the root element of an XML file
@@ -156,8 +157,8 @@ def _rescale_transparent_colour(image: ImageFile.ImageFile) -> None:
     colour = image.info["transparency"]
     if stored_as == "RGB;16B":
         image.info["transparency"] = tuple(value >> 8 for value in colour)
-    elif factor := {"L;2": 85, "L;4": 17}.get(stored_as):
-        image.info["transparency"] = colour * factor & 255
+    elif stored_as in _GREY_STEPS_8BIT:
+        image.info["transparency"] = colour * _GREY_STEPS_8BIT[stored_as] & 255
 
 
 def _to_picture(image: Image.Image, format_name: str) -> Picture:

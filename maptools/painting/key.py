@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from maptools.game.schema import Terrain
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 from maptools.painting.oklab import STEPS_A_UNIT, oklab_steps
 from maptools.painting.palette import Kind, Palette
@@ -32,13 +33,13 @@ class Key:
         self.owners = np.array([i for i, entry in enumerate(palette.entries) for _ in entry.colours], np.uint8)
         self.is_dot: Mask = np.zeros(NO_ENTRY + 1, bool)
         self.is_dot[: len(palette.entries)] = palette.is_dot
-        terrains = [palette.game.terrains[e.name] if e.kind is Kind.PAINT else None for e in palette.entries]
-        ways = [
-            (e.movers, t.step if t else 0, bool(t and t.places)) for e, t in zip(palette.entries, terrains, strict=True)
-        ]
-        self.passages = np.array([ways.index(way) for way in ways])
         self.is_object = self.is_dot.copy()
-        self.is_object[: len(ways)] |= [places for _, _, places in ways]
+        effects = []
+        for index, entry in enumerate(palette.entries):
+            terrain = palette.game.terrains[entry.name] if entry.kind is Kind.PAINT else Terrain()
+            self.is_object[index] |= bool(terrain.places)
+            effects.append((entry.movers, terrain.step, bool(terrain.places)))
+        self.passages = np.array([effects.index(effect) for effect in effects])
         self._places = oklab_steps(self.colours)
         self._paint_rows = np.flatnonzero(~self.is_dot[self.owners])
         codes = packed(self.colours)

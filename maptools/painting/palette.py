@@ -123,9 +123,10 @@ def _load(path: Path, game: Game, depth_left: int) -> Palette:
         file = parse_table(read_toml(path, dict[str, Any]), _File)
         if file.extends is None:
             base = Palette("", (_paint(game, "grass", ()),), (), game)
-        elif depth_left == 0 or (parent := bundled.locate("palette", file.extends, path.parent)) == path:
-            raise InputError("`extends` goes round in a circle")
         else:
+            parent = bundled.locate("palette", file.extends, path.parent)
+            if depth_left == 0 or parent == path:
+                raise InputError("`extends` goes round in a circle")
             base = _load(parent, game, depth_left - 1)
     if file.extends is None and not is_bundled:
         base = _with_game_colours(base)

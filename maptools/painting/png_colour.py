@@ -27,8 +27,7 @@ _TO_LINEAR: dict[int, Callable[[Floats], Floats]] = {
 }
 _SRGB_PRIMARIES = 1
 _SRGB_TRANSFER = 13
-# what writers of sRGB put in gAMA for old decoders
-_SRGB_GAMMA = 1 / 2.2
+_SRGB_GAMMA = 1 / 2.2  # what writers of sRGB put in gAMA for old decoders
 _SAME_WITHIN = 0.005
 _BYTE_VALUES = np.arange(256.0)
 _D50 = np.array([0.9642, 1, 0.8249])
@@ -73,7 +72,8 @@ def _read_cicp(file: IO[bytes]) -> bytes:
 def _build_profile(chromaticities: Sequence[float], linear: Floats) -> bytes | None:
     """An ICC version 2 matrix profile with the `linear` light of each 8-bit value. None if the primaries are absurd."""
     x, y = np.reshape(chromaticities, (4, 2)).T
-    if y[0] <= 0 or abs(np.linalg.det(primaries := np.array([x, y, 1 - x - y])[:, 1:])) < 1e-3:
+    primaries = np.array([x, y, 1 - x - y])[:, 1:]
+    if y[0] <= 0 or abs(np.linalg.det(primaries)) < 1e-3:
         return None
     white = np.array([x[0], y[0], 1 - x[0] - y[0]]) / y[0]
     adaptation = np.linalg.solve(_BRADFORD, (_BRADFORD @ _D50 / (_BRADFORD @ white))[:, None] * _BRADFORD)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from maptools.grid.arrays import Codes
+from maptools.grid.arrays import Codes, Floats
 from maptools.painting.key import Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, thinned, unpacked
 
@@ -35,11 +35,15 @@ def is_profile_meant(pixels: Codes, profile: bytes, key: Key) -> bool:
     codes, counts = np.unique(packed(trial)[trial[..., 3] >= OPAQUE_FROM_ALPHA], return_counts=True)
     stored = np.ascontiguousarray(unpacked(codes))
     distances = key.distances(stored)
-    if not distances.any() or (shown := in_srgb(Image.fromarray(stored[None]), profile)) is None:
+    shown = in_srgb(Image.fromarray(stored[None]), profile) if distances.any() else None
+    if shown is None:
         return False
-    before, after = (
-        np.rint(d * 1e6).astype(np.int64) @ counts for d in (distances, key.distances(np.asarray(shown)[0]))
-    )
+
+    def total(distances: Floats) -> int:  # in whole numbers, whose sum is the same on every machine
+        return int(np.rint(distances * 1e6).astype(np.int64) @ counts)
+
+    before = total(distances)
+    after = total(key.distances(np.asarray(shown)[0]))
     grey = np.asarray(in_srgb(Image.new("RGB", (1, 1), (128, 128, 128)), profile), int)
     has_other_curve = abs(grey - 128).max() >= OTHER_CURVE_FROM_8BIT
     return bool(after < (before / CLEARLY_NEARER if has_other_curve else before * CLEARLY_NEARER))

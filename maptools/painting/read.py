@@ -47,11 +47,14 @@ class Reading:
     def remarks(self) -> list[str]:
         """The colours off the key that matter most, and what each became; then any advice on the painting."""
         readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in self.substitutions]
-        listed = sum(length <= MAX_LISTING_CHARACTERS for length in accumulate(map(len, readings))) or 1
+        if not readings:
+            return list(self.advice)
+        lengths_so_far = accumulate(map(len, readings))
+        listed = max(sum(length <= MAX_LISTING_CHARACTERS for length in lengths_so_far), 1)
         rest = sum(other.cells for other in self.substitutions[listed:])
         if rest:
             readings[listed:] = [f"and {plural(rest, 'more cell')}, which `convert --overlay doubt` shows"]
-        return [f"Read {'; '.join(readings)}."] * bool(readings) + list(self.advice)
+        return [f"Read {'; '.join(readings)}.", *self.advice]
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:

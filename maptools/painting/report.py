@@ -17,9 +17,8 @@ from maptools.sheet.painting_notes import UnknownColour, spread_sample
 BLENDS = "blended edges"
 MAX_COLOURS_LISTED_ONE_BY_ONE = 48
 MAX_UNKNOWN_COLOURS = 20
-# in Oklab
-SAME_UNKNOWN_WITHIN = 0.08
-NOTICEABLE_FROM = 0.02
+SAME_UNKNOWN_WITHIN = 0.08  # in Oklab
+NOTICEABLE_FROM = 0.02  # in Oklab
 
 
 class Substitution(NamedTuple):

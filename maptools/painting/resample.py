@@ -108,7 +108,8 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
             continue
         won = covered & (cells == blob.entry) & ~rivals
         is_compact = max(np.ptp(blob.rows), np.ptp(blob.columns)) < MAX_COMPACT_DOT_CELLS
-        own = (won if (is_compact and not won.any()) or _spans(won, covered) else covered) & ~crowded
+        vote_stands = _spans(won, covered) if won.any() else is_compact
+        own = (won if vote_stands else covered) & ~crowded
         if own.any():
             pieces = Components(own, corners=True)
             own = pieces.labels == pieces.sizes.argmax()
@@ -117,7 +118,8 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
             # A dot would rather move by a cell than make a hole in a wall or shut a way.
             costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + (is_shut[cells] | result.repaired[area])
             free = ~crowded & ~key.is_dot[cells] & dilate_octagon(covered, MAX_SHIFT_CELLS)
-            own.ravel()[np.where(free, costs, np.inf).argmin()] = free.any()
+            if free.any():
+                own.ravel()[np.where(free, costs, np.inf).argmin()] = True
         given_up = won & ~own
         if given_up.any():
             ground = ~key.is_dot[cells]

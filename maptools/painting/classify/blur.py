@@ -12,6 +12,8 @@ Phases = tuple[int | None, int | None]
 NOT_SUBSAMPLED: Phases = (None, None)
 CHANNEL_GROUPS = (slice(0, 1), slice(1, 3))  # luma and chroma
 SUBSAMPLED_UNDER_RATIO = 0.6
+SOFT_UNDER_MIDDLE_TAP = 0.96
+MAX_TAP_STEP = 0.1  # in one refit
 _RIDGE = 1000  # squared 8-bit units; holds a tap still where the picture does not show it
 # How a kernel changes with its near and its far taps, while its sum stays 1.
 _TAP_CHANGES = np.array([[0, 1, -2, 1, 0], [1, 0, -2, 0, 1]], np.float64)
@@ -36,7 +38,7 @@ class Blur:
 
     @property
     def softens(self) -> bool:
-        return bool(self.kernels[0, 2] < 0.96)
+        return bool(self.kernels[0, 2] < SOFT_UNDER_MIDDLE_TAP)
 
     def subsample(self, planes: Reals) -> Reals:
         """[luma and chromas, y, x] with each pair of chromas replaced by its mean."""
@@ -68,7 +70,7 @@ class Blur:
         for group, kernel in zip(CHANNEL_GROUPS, kernels, strict=True):
             jacobian = slopes[:, group].reshape(2, -1)
             normal = jacobian @ jacobian.T + _RIDGE * np.eye(2)
-            near, far = solve(normal, jacobian @ residuals[group].ravel()).clip(-0.1, 0.1)
+            near, far = solve(normal, jacobian @ residuals[group].ravel()).clip(-MAX_TAP_STEP, MAX_TAP_STEP)
             kernel += near * _TAP_CHANGES[0] + far * _TAP_CHANGES[1]
         return replace(self, kernels=np.rint(kernels * 1024) / 1024)
 
@@ -101,7 +103,8 @@ def convolve(planes: Reals, down: Floats, across: Floats) -> Reals:
     padded[:, reach:-reach, reach:-reach] = planes
     padded[:, :reach, reach:-reach] = planes[:, :1]
     padded[:, -reach:, reach:-reach] = planes[:, -1:]
-    padded[..., :reach], padded[..., -reach:] = padded[..., reach, None], padded[..., -reach - 1, None]
+    padded[..., :reach] = padded[..., reach, None]
+    padded[..., -reach:] = padded[..., -reach - 1, None]
     line = padded.ravel()  # as one line, in which what wraps round lands in the padding
     for step, kernel in ((padded.shape[2], down), (1, across)):
         taps = kernel.tolist()

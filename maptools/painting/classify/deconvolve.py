@@ -18,7 +18,11 @@ from maptools.painting.classify.planes import dot, estimate_sigmas, srgb_slopes,
 from maptools.painting.key import Key
 from maptools.painting.pixels import Reals
 
+MIN_ROUNDS = 4
 MAX_ROUNDS = 12
+SETTLED_AT_ONE_IN = 4000  # pixels still changing their label
+DROPPED_UNDER_ONE_IN = 64  # of the strongest belief
+DEGREES_OF_FREEDOM = 13
 DAMPING = 0.3
 FIRST_SIGMA_8BIT = 20
 PRIOR_SCATTERED = 0.03
@@ -55,7 +59,8 @@ def fit_blur(
     trials = [
         _infer(window, endmembers, Blur.first_guess(phases, linear=way), learn=True) for way in sorted({False, linear})
     ]
-    return min(trials, key=lambda trial: float(dot(trial[2], trial[2])))[1:]
+    _, blur, sigmas = min(trials, key=lambda trial: float(dot(trial[2], trial[2])))
+    return blur, sigmas
 
 
 def deconvolve(colours: Codes, endmembers: Endmembers, blur: Blur) -> Deconvolved:
@@ -109,6 +114,7 @@ def relabel_strokes(
 
 
 def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -> tuple[Deconvolved, Blur, Reals]:
+    """The labels, the blur (refitted each round with `learn`), and the sigmas of the noise left along edges."""
     seen = blur.subsample(to_ycc(to_planes(colours, linear=blur.linear)))
     alive = np.arange(len(endmembers.priors))
     refitted = endmembers
@@ -129,13 +135,16 @@ def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -
         if not blur.linear and endmembers.variances.any():
             refitted = endmembers.refit(labels.ravel(), to_rgb(estimates).reshape(3, -1))
         # Labels that no pixel has any belief in are dropped, once the first guesses have been sharpened.
-        kept = beliefs.max(axis=(1, 2)) >= beliefs.max() // 64 * (number > 0)
-        alive, beliefs, means = alive[kept], beliefs[kept], _means(refitted.colours[alive[kept]], blur)
+        least_belief = beliefs.max() // DROPPED_UNDER_ONE_IN if number else 0
+        kept = beliefs.max(axis=(1, 2)) >= least_belief
+        alive = alive[kept]
+        beliefs = beliefs[kept]
+        means = _means(refitted.colours[alive], blur)
         latest = _posteriors(estimates, variances, means, _neighbour_priors(beliefs, endmembers.priors[alive]))
         beliefs = np.rint(latest + DAMPING * (beliefs - latest))
         before = labels
         labels = alive[latest.argmax(axis=0)]
-        if number > 2 and np.count_nonzero(before != labels) <= labels.size // 4000:
+        if number + 1 >= MIN_ROUNDS and np.count_nonzero(before != labels) <= labels.size // SETTLED_AT_ONE_IN:
             break
     residuals = _residuals(seen, _moments(latest, means)[0], blur)
     if blur.linear:
@@ -160,8 +169,8 @@ def _residuals(seen: Reals, sharp: Reals, blur: Blur) -> Reals:
 
 
 def _posteriors(estimates: Reals, variances: Reals, means: Reals, priors: Reals) -> Reals:
-    """[label, y, x] probabilities under Student's t with 13 degrees of freedom, whose tails forgive ringing."""
-    falloff = np.full((means.shape[1], *estimates.shape[1:]), 13, np.float32)
+    """[label, y, x] probabilities under Student's t, whose tails forgive ringing."""
+    falloff = np.full((means.shape[1], *estimates.shape[1:]), DEGREES_OF_FREEDOM, np.float32)
     offsets = np.empty_like(falloff)
     for estimate, variance, mean in zip(estimates, variances, means, strict=True):
         np.subtract(estimate, mean[:, None, None], out=offsets)
@@ -169,7 +178,7 @@ def _posteriors(estimates: Reals, variances: Reals, means: Reals, priors: Reals)
         offsets *= 1 / variance
         falloff += offsets
     scores = np.divide(falloff.min(axis=0), falloff, out=falloff)
-    for _ in range(3):
+    for _ in range(3):  # to the power 8, which is half of the degrees of freedom plus the channels
         scores *= scores
     scores *= priors
     for total in (np.max, np.sum):  # only whole numbers are summed

@@ -16,9 +16,8 @@ MAX_KEY_COLOURS = 96
 CLUSTER_RADIUS_8BIT = 14
 ROUNDING_8BIT = 4
 PRIOR_PIXELS = 8
-# against a paint's main colour
-OBJECT_PRIOR = 0.7
-FURTHER_COLOUR_PRIOR = 0.015
+OBJECT_PRIOR = 0.7  # against 1 for a paint's main colour
+FURTHER_COLOUR_PRIOR = 0.015  # likewise
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,13 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     codes, inverse = np.unique(packed(colours[is_exact]), return_inverse=True)
     exact_rows = key.closest(unpacked(codes))
 
+    # A patch that is close to a key colour stands for it. Of several, the first and commonest does.
     label_of = np.full(len(key.colours), NO_LABEL)
-    same = np.flatnonzero(offsets <= (2 * CLUSTER_RADIUS_8BIT if texture.grain else ROUNDING_8BIT) ** 2)[::-1]
+    tolerance = 2 * CLUSTER_RADIUS_8BIT if texture.grain else ROUNDING_8BIT
+    same = np.flatnonzero(offsets <= tolerance**2)[::-1]
     label_of[nearest[same]] = same
+
+    # The other key colours follow as far as there is room: those in use, then the main ones, then the further ones.
     is_used = np.isin(np.arange(len(key.colours)), exact_rows)
     is_main = np.append(True, key.owners[1:] != key.owners[:-1])
     ranked = np.lexsort((~is_main, ~is_used))
@@ -78,11 +81,12 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     # A painter who missed the key with the broad paints has missed it by as much with the thin ones.
     sizes = np.bincount(labels.ravel() + 1, minlength=len(centres) + 1)[1 : len(centres) + 1]
     offset = np.median(offsets.repeat(np.sqrt(sizes).astype(int))) if len(centres) else 0
+    variance = offset / 3 if offset > ROUNDING_8BIT else 0  # in each of the three channels
     priors = np.where(is_main, np.where(key.is_object[key.owners], OBJECT_PRIOR, 1), FURTHER_COLOUR_PRIOR)
     endmembers = Endmembers(
         np.vstack([centres, key.colours[rest]]),
         key.owners[np.append(nearest, rest)],
-        np.repeat([0, offset / 3 * (offset > ROUNDING_8BIT)], [len(centres), len(rest)]).astype(np.float32),
+        np.repeat([0, variance], [len(centres), len(rest)]).astype(np.float32),
         np.append(np.ones(len(centres)), priors[rest]).astype(np.float32),
     )
     return endmembers, labels

@@ -15,9 +15,10 @@ PROBES_A_SIDE = 64
 MIN_PAIRS = 200
 SAME_PAINT_WITHIN_SHARE = 0.12
 SAME_HUE_WITHIN_8BIT = 3
-# of the highest gain to the lowest
-MIN_CONTRAST = 1.04
-MAX_CONTRAST = 2.2
+MIN_CONTRAST = 1.04  # of the highest gain to the lowest
+MAX_CONTRAST = 2.2  # likewise
+EXPOSURE_STEPS = 16
+UNCHANGED_FROM_SHARE = 0.98  # of the probes
 EVENER_BELOW_SHARE = 0.8
 _POWERS = [(down, across) for down in range(5) for across in range(5 - down)][1:]
 _WHOLE = 1024  # terms and logarithms are whole numbers out of this
@@ -40,7 +41,7 @@ def remove_shading(colours: Codes, texture: Texture, key: Key) -> Codes | None:
     if not MIN_CONTRAST < gains.max() / gains.min() < MAX_CONTRAST:
         return None
     # Ratios leave the overall exposure open: take the one that best fits the key.
-    exposures = gains.min() + (gains.max() - gains.min()) * np.arange(17) / 16
+    exposures = gains.min() + (gains.max() - gains.min()) * np.arange(EXPOSURE_STEPS + 1) / EXPOSURE_STEPS
     trials = [as_bytes(seen * (exposure / gains)[:, None]) for exposure in exposures]
     best = int(np.argmin([np.rint(_WHOLE * key.distances(trial[::8])).sum() for trial in trials]))
     if not _evens_paints(seen, trials[best], key):
@@ -89,7 +90,8 @@ def _evens_paints(seen: Ints, evened: Codes, key: Key) -> bool:
     after = key.nearest(evened)
     paints = [after == entry for entry in np.flatnonzero(np.bincount(after) > 3)]
     evener = sum(_unevenness(evened[paint]) < EVENER_BELOW_SHARE * _unevenness(seen[paint]) for paint in paints)
-    return evener >= max(len(paints) / 3, 1 if np.mean(before == after) > 0.98 else 2)
+    least = 1 if np.mean(before == after) > UNCHANGED_FROM_SHARE else 2
+    return evener >= max(len(paints) / 3, least)
 
 
 def _unevenness(colours: Ints) -> float:

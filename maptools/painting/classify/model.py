@@ -36,9 +36,10 @@ from maptools.painting.uncertain import find_uncertain
 
 SOFT_FROM_COLOURS = 16
 MAX_SUBSAMPLED_GRAIN_8BIT = 5.0  # any more is detail whose chroma has been smeared
-BLUR_WITHIN_TIMES = (1.25, 2.2)  # the noise that unmixing leaves, at one sample a cell and at more
-# the former where edges are hard or sharpened
-SHARP_WITHIN_TIMES = 3
+# A blur explains a picture if it leaves at most this many times the noise that unmixing does:
+BLUR_WITHIN_TIMES = 1.25  # at one sample a cell
+ENLARGED_BLUR_WITHIN_TIMES = 2.2  # at more
+SHARP_WITHIN_TIMES = 3  # where edges are hard or sharpened
 SLACK_8BIT = 1.5
 EXPLAINED_WITHIN_SIGMAS = 5
 CONFIDENT_FROM_PROBABILITY = 0.9
@@ -154,7 +155,8 @@ def _label_soft(
         # A lossy file can make a cell look flat, and a hairline can hide at the side of one.
         done = explained if at_scale else todo & ~dilate(~explained, corners=True)[cell]
         sure = sharp.probabilities >= CONFIDENT_FROM_PROBABILITY
-        for whole, part in zip(found, (sharp.labels, np.where(sure, sharp.labels, sharp.rivals), sure), strict=True):
+        rivals = np.where(sure, sharp.labels, sharp.rivals)
+        for whole, part in zip(found, (sharp.labels, rivals, sure), strict=True):
             np.copyto(whole, part[cell], where=done)
         todo &= ~done
     if not at_scale:
@@ -171,7 +173,9 @@ def _label_soft(
 
 def _blur_explains(blur: Blur, left: Reals, unmixed: NoiseModel, *, at_scale: bool) -> bool:
     """Whether the noise `left` by a blur is about that left by unmixing, which has a free share for each pixel."""
-    times = BLUR_WITHIN_TIMES[not at_scale] if blur.softens else SHARP_WITHIN_TIMES
+    times = BLUR_WITHIN_TIMES if at_scale else ENLARGED_BLUR_WITHIN_TIMES
+    if not blur.softens:
+        times = SHARP_WITHIN_TIMES
     if np.array_equal(unmixed.sigmas, NO_NOISE.sigmas):  # exact mixtures lose only to an exact blur
         times = 1
     return bool(dot(left, left) < times * times * dot(unmixed.sigmas, unmixed.sigmas) + SLACK_8BIT**2)

@@ -10,9 +10,8 @@ from maptools.grid.resize import nearest_indices
 from maptools.painting.key import GRASS, Key
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, strips
 
-# along each side
-MIN_SAMPLES_A_CELL = 3
-MAX_SAMPLES_A_CELL = 6
+MIN_SAMPLES_A_CELL = 3  # along each side
+MAX_SAMPLES_A_CELL = 6  # along each side
 MAX_SAMPLES = 1 << 20
 ALIGNED_FROM_TIMES = 1.2
 
