@@ -72,7 +72,7 @@ def _wide_strokes(topology: Topology, min_way_pixels: int) -> tuple[Bits, Bits]:
     walls = np.empty_like(topology.shut)
     ways = np.empty_like(topology.shut)
     halo = math.ceil(scales[0]) + 1  # the rows beyond a batch that bear on it
-    for rows in batches(*walls.shape):
+    for rows in batches(*topology.image.shape):
         top = max(rows.start - halo, 0)
         own_rows = np.s_[rows.start - top : rows.stop - top]
         shut = topology.shut[top : rows.stop + halo]

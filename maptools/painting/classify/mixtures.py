@@ -136,7 +136,7 @@ def line_density(
     return _LINE_PEAK / (spread * falloff * falloff * np.sqrt(falloff * extent_squared)), share
 
 
-def _triangle_density(first: Reals, second: Reals, third: Reals) -> tuple[Reals, Reals, Reals]:
+def _triangle_density(first: Reals, second: Reals, third: Reals) -> tuple[np.ndarray, ...]:
     """The density of an even spread over the triangle of three endmembers, and the second's and third's shares.
 
     It is 0 unless the pixel lies over the triangle: beyond a side, that side's pair explains it.
