@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Mask, neighbours, values_at
+from maptools.grid.arrays import SIDES, Cell, Floats, Mask, neighbours, values_at
 from maptools.grid.components import Components
-from maptools.rules.context import RuleContext, Violation, Violations
+from maptools.grid.runs import run_lengths
+from maptools.rules.context import RuleContext, Violation, Violations, middle_first
 from maptools.rules.remedies import Erase, Rebridge, Remedies, Remedy, Repaint
 from maptools.sheet.tiles import Tile
 
@@ -21,7 +22,8 @@ class Decks:
     def __init__(self, context: RuleContext) -> None:
         sheet = context.sheet
         limits = context.thresholds
-        self.patches = patches = Components(_join_across(sheet.mask("bridge"), sheet.painted("barricade")))
+        patches = Components(_join_across(sheet.mask("bridge"), sheet.painted("barricade")))
+        self.patches = patches
         left, top, right, bottom = patches.boxes
         self.filled: Mask = patches.sizes == (right - left) * (bottom - top)
 
@@ -42,7 +44,8 @@ class Decks:
         obstacles = sheet.painted("water", "rock", "mountain", "lava") | sheet.water | (sheet.tiles == Tile.CLIFF)
         lacks_gap = beside(obstacles)[:, ::-1] == 0
         fault_count = wrong_size.astype(int) + lacks_road.any(axis=0) + lacks_gap.any(axis=0)
-        self.way = (4 * beside(roads).sum(axis=0) - fault_count).argmax(axis=0)
+        road_count = beside(roads).sum(axis=0)
+        self.way = (4 * road_count - fault_count).argmax(axis=0)  # a cell of road outweighs all 3 faults
         chosen = (..., self.way, np.arange(patches.count + 1))
         self.length = lengths[chosen]
         self.width = widths[chosen]
@@ -57,21 +60,23 @@ def _join_across(decks: Mask, barricades: Mask) -> Mask:
     if not (decks.any() and barricades.any()):
         return decks
 
-    def follows_deck(turns: int) -> Mask:
-        ends = np.rot90(decks, turns)
-        runs = np.rot90(barricades, turns)
-        # The running maximum is the last cell that is no barricade, and its lowest bit says whether that is deck.
-        last = np.maximum.accumulate(np.where(runs, 0, 2 * np.arange(runs.shape[1], dtype=np.int32) + ends), axis=1)
-        return np.asarray(np.rot90(last % 2 == 1, -turns))
+    def ends_on_deck(side: Cell) -> Mask:
+        """The cells that are deck, or from which barricade runs toward this side as far as a deck."""
+        lengths = run_lengths(barricades, side)
+        rows = np.arange(decks.shape[0])[:, None] + side[1] * lengths
+        columns = np.arange(decks.shape[1]) + side[0] * lengths
+        return np.asarray(np.pad(decks, 1)[rows + 1, columns + 1])
 
-    return (follows_deck(0) & follows_deck(2)) | (follows_deck(1) & follows_deck(3))
+    east, south, west, north = map(ends_on_deck, SIDES)
+    return (east & west) | (south & north)
 
 
 def _name_edges(which: Mask, axis: int, noun: str) -> str:
     """Names one or both of a deck's two edges that lie along an axis."""
-    return (
-        f"either {noun}" if which.all() else f"its {(('right', 'bottom'), ('left', 'top'))[int(which[1])][axis]} {noun}"
-    )
+    if which.all():
+        return f"either {noun}"
+    sides = ("right", "bottom") if which[0] else ("left", "top")
+    return f"its {sides[axis]} {noun}"
 
 
 def _each_deck(
@@ -137,14 +142,14 @@ def rebuild_deck(context: RuleContext, violation: Violation) -> Iterator[Remedy]
     limits = context.thresholds
     x, y = violation.cells[0]
     number = strokes.labels[y, x]
-    cells = strokes.cells(number)
-    cells = cells[np.argsort(abs(len(cells) * cells - cells.sum(axis=0)).sum(axis=1), kind="stable")]  # middle first
+    cells = middle_first(strokes.cells(number))
     bare = cells[values_at(context.sheet.mask("bridge"), cells)]  # a barricade across it stays
     erase = Erase("Erased a stray patch of bridge", bare)
     if len(cells) < limits.bridge_least_length_cells * limits.bridge_least_width_cells:
         area = strokes.window(number, margin=1)
         deck = strokes.labels[area] == number
-        if np.count_nonzero(Components(context.sheet.drivable[area] & ~deck).touching(deck, corners=True)) < 2:
+        banks = Components(context.sheet.drivable[area] & ~deck)
+        if np.count_nonzero(banks.touching(deck, corners=True)) < 2:
             yield erase
     yield Rebridge(cells)
     yield Repaint("Repainted a bridge as road", bare, "road")

@@ -28,7 +28,7 @@ def player_repeated(context: RuleContext) -> Iterator[Violation]:
     starts = context.sheet.starts
     for player, count in Counter(start.player for start in starts).items():
         if count > 1:
-            cells = [context.nearest_cell(start) for start in starts if start.player == player]
+            cells = [context.sheet.cell_under(start) for start in starts if start.player == player]
             yield Violation(f"{count} starts belong to player {player}. Give each start a player of its own.", cells)
 
 

@@ -3,6 +3,7 @@
 A check yields its violations or, where others count them or there may be thousands, returns them as `Violations`.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Protocol, Self, TypeVar
@@ -10,14 +11,13 @@ from typing import Any, Protocol, Self, TypeVar
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import CORNERS, SIDES, Cell, Ints, Mask, reduce_neighbours
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.movement.network import Network
 from maptools.movement.solids import solid_cells
-from maptools.rules.findings import MAX_CELLS_A_FINDING
+from maptools.rules.images import first_images
 from maptools.rules.settings import Settings
-from maptools.sheet.asymmetry import Asymmetry, asymmetries
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, PlacedObject, Start, Unit
 
@@ -70,18 +70,13 @@ class RuleContext:
         measured: Measured = self._shared[measure]
         return measured
 
-    @cached_property
-    def asymmetries(self) -> list[Asymmetry]:
-        return asymmetries(self.sheet, self.sheet.declared_mirror.exact)
-
-    @cached_property
+    @property
     def symmetry(self) -> Mirror:
-        """The symmetry that really holds, under which a fault and its images are one."""
-        return Mirror.NONE if self.asymmetries else self.sheet.declared_mirror.exact
+        return self.mirror.exact
 
-    @cached_property
+    @property
     def mirror(self) -> Mirror:
-        """`symmetry`, or the radial mirror that it is part of. Radial copies are alike only to the nearest cell."""
+        """The mirror that really holds, under which a fault and its images are one."""
         return self.sheet.mirror_of_all
 
     @cached_property
@@ -96,7 +91,7 @@ class RuleContext:
 
     def at(self, place: Cell | Ints | Start | Item) -> str:
         """A place as the painter knows it: the pixel of their own image that made it, or else the cell."""
-        x, y = self.nearest_cell(place) if isinstance(place, Start | Item) else map(int, place)
+        x, y = self.sheet.cell_under(place) if isinstance(place, Start | Item) else map(int, place)
         if isinstance(place, PlacedObject | Unit):
             return f"cell [{x}, {y}] of the map file"
         if "painting" not in self.sheet.meta.get("maptools", {}):
@@ -112,76 +107,52 @@ class RuleContext:
         return f"pixel ({int((x + 0.5) * across)}, {int((y + 0.5) * down)})"
 
     def nearest_cell(self, thing: Start | Item) -> Cell:
-        x, y = np.clip(np.ceil([thing.x - 0.5, thing.y - 0.5]), 0, (self.sheet.width - 1, self.sheet.height - 1))
-        return int(x), int(y)
+        return self.sheet.cell_under(thing)
+
+    def first_images(self, places: Sequence[Sequence[Cell] | Ints]) -> list[int]:
+        """The indices of one of each set of mirror images among these lists of cells."""
+        cells = np.array([cell for place in places for cell in place], int).reshape(-1, 2)
+        faults = np.repeat(np.arange(len(places)), [len(place) for place in places])
+        return list(first_images(self.mirror, self.sheet.shape, cells, faults, len(places)))
 
     def distinct(self, things: Iterable[Thing]) -> list[Thing]:
-        """The first of each set of mirror images."""
-        if self.mirror.is_radial:
-            return self._first_copies(things, lambda thing: (thing.type, [(thing.x, thing.y)]))
-        seen: dict[object, Thing] = {}
-        shape = self.sheet.shape
+        """One of each set of mirror images."""
+        by_type: dict[str, list[Thing]] = defaultdict(list)
         for thing in things:
-            images = ((round(x, 3), round(y, 3)) for x, y in self.symmetry.orbit(thing.x, thing.y, shape))
-            seen.setdefault((thing.type, *min(images)), thing)
-        return list(seen.values())
-
-    def check_each(self, things: Iterable[Thing], check: Callable[[Thing], Violation | None]) -> list[Violation]:
-        """What a check finds in each thing, mirror images aside.
-
-        Every copy of a radial map is checked, since they differ by a cell here and there.
-        """
-        checked = things if self.mirror.is_radial else self.distinct(things)
-        found = {thing: violation for thing in checked if (violation := check(thing))}
-        return [found[thing] for thing in self.distinct(found)]
-
-    def _first_copies(
-        self, things: Iterable[Measured], locate: Callable[[Measured], tuple[str, Sequence[Any] | Ints]]
-    ) -> list[Measured]:
-        """The things that are not within a cell of an earlier one's radial images. `locate` gives a kind and places."""
-        taken: set[tuple[str, int, int]] = set()
+            by_type[thing.type].append(thing)
         kept = []
-        for thing in things:
-            kind, places = locate(thing)
-            xs, ys = np.reshape(places, (-1, 2)).T
-            images = np.rint(np.stack(self.mirror.images(xs, ys, self.sheet.shape), axis=-1)).astype(int)
-            if taken.isdisjoint((kind, x, y) for x, y in images[0].tolist()):
-                kept.append(thing)
-                near = (images[1:, :, None] + ((0, 0), *SIDES, *CORNERS)).reshape(-1, 2)
-                taken.update((kind, x, y) for x, y in near.tolist())
+        for alike in by_type.values():
+            places = [self.sheet.cells_under(thing) or [self.sheet.cell_under(thing)] for thing in alike]
+            kept += [alike[index] for index in self.first_images(places)]
         return kept
 
+    def check_each(self, things: Iterable[Thing], check: Callable[[Thing], Violation | None]) -> list[Violation]:
+        """What a check finds in each thing, mirror images aside."""
+        found = {thing: violation for thing in things if (violation := check(thing))}
+        return [found[thing] for thing in self.distinct(found)]
+
     def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
-        """The faults that share no cell with an earlier one or its images."""
-        radial = self.mirror
-        if radial.is_radial:
-            copies = radial.wedges.copy_of_cells(self.sheet.shape)
-            violations = sorted(
-                violations, key=lambda violation: min((copies[y, x] for x, y in violation.cells), default=0)
-            )
-            violations = self._first_copies(violations, lambda violation: ("", violation.cells[:MAX_CELLS_A_FINDING]))
-        sources = self.symmetry.sources(self.sheet.shape)
-        seen: set[int] = set()
+        """One of each set of mirror images, and of those that share a cell."""
+        violations = list(violations)
+        seen: set[Cell] = set()
         kept = []
-        for violation in violations:
-            own = {int(sources[y, x]) for x, y in violation.cells}
-            if seen.isdisjoint(own):
-                kept.append(violation)
-                seen |= own
+        for index in self.first_images([violation.cells for violation in violations]):
+            cells = {(x, y) for x, y in violations[index].cells}
+            if seen.isdisjoint(cells):
+                kept.append(violations[index])
+                seen |= cells
         return kept
 
     def each(self, patches: Components, faulty: Mask, message: Callable[[int, str], str]) -> Violations:
         """A violation for each faulty component, mirror images aside. `message` takes its label and its place."""
-        numbers: Ints = np.flatnonzero(faulty[1:]) + 1
-        if len(numbers) and self.mirror.is_radial:
-            numbers = _first_patches(patches, numbers, self.mirror)
-        elif len(numbers) and self.symmetry is not Mirror.NONE:
-            first_source = patches.minimum(self.symmetry.sources(self.sheet.shape))
-            numbers = np.unique(patches.labels.ravel()[first_source[numbers]])
+        numbers = np.flatnonzero(faulty[1:]) + 1
+        if len(numbers) > 1:
+            cells = cells_of(patches.select(faulty))
+            faults = np.searchsorted(numbers, values_at(patches.labels, cells))
+            numbers = numbers[first_images(self.mirror, self.sheet.shape, cells, faults, len(numbers))]
 
         def describe(number: int) -> Violation:
-            cells = patches.cells(number)
-            cells = cells[np.argsort(((cells - cells.mean(axis=0)) ** 2).sum(axis=1), kind="stable")]
+            cells = middle_first(patches.cells(number))
             return Violation(message(number, self.at(cells[0])), cells)
 
         return LazyViolations(numbers.tolist(), describe)
@@ -194,17 +165,7 @@ class RuleContext:
         return self.each(patches, patches.sizes > 0, lambda _, place: message(place))
 
 
-def _first_patches(patches: Components, numbers: Ints, radial: Mirror) -> Ints:
-    """Of these patches, those that are no radial copy of an earlier one. The wedge's come first."""
-    shape = patches.mask.shape
-    sources = radial.sources(shape)
-    copies = radial.wedges.copy_of_cells(shape)
-    numbers = numbers[np.argsort(patches.minimum(copies)[numbers], kind="stable")]
-    ranks = np.full(patches.count + 1, len(numbers), np.int32)
-    ranks[numbers] = np.arange(len(numbers))
-    first = np.full(sources.size, len(numbers), np.int32)
-    np.minimum.at(first, sources[patches.mask], ranks[patches.labels[patches.mask]])
-    # A turned patch may miss its original by a cell. Patches of the wedge that lie so close are still distinct.
-    near = reduce_neighbours(np.minimum, first.reshape(shape), ((0, 0), *SIDES, *CORNERS)).take(sources)
-    earliest = patches.minimum(np.where(copies > 0, near, first.take(sources)))
-    return np.asarray(numbers[earliest[numbers] == ranks[numbers]])
+def middle_first(cells: Ints) -> Ints:
+    """Rows of (x, y) in order of their distance from their mean."""
+    squared = np.square(cells - cells.mean(axis=0)).sum(axis=1)
+    return cells[np.argsort(squared, kind="stable")]

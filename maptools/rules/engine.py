@@ -29,20 +29,16 @@ def padding(sheet: Sheet) -> Cell:
 
 def game_limit(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    limits = context.sheet.game.limits
-    title = context.sheet.game.title
+    limits = sheet.game.limits
+    title = sheet.game.title
     if len(sheet.starts) > limits.max_players:
         yield Violation(
             f"The map has {len(sheet.starts)} starts, and {title} holds at most {limits.max_players} players. "
             "Remove some start dots."
         )
-    pad_x, pad_y = padding(sheet)
     closed = limits.closed_border_cells
-    open_edge = False
-    for pad, rows in ((pad_y, sheet.drivable), (pad_x, sheet.drivable.T)):
-        open_edge |= pad < closed and bool(rows[: closed - pad].any() or rows[pad - closed :].any())
-    if min(pad_x, pad_y) < 0 or open_edge:
-        walled = f" ({limits.max_side_cells} if the edge is all water and cliff)" * bool(closed)
+    if min(padding(sheet)) < 0 or _opens_onto_border(sheet):
+        walled = f" ({limits.max_side_cells} if the edge is all water and cliff)" if closed else ""
         yield Violation(
             f"The map is {sheet.width}x{sheet.height} cells, and {title} holds {limits.max_side_cells - 2 * closed} a "
             f"side{walled}. Paint it smaller, or convert it with --cells."
@@ -55,6 +51,14 @@ def game_limit(context: RuleContext) -> Iterator[Violation]:
             f"of it. Move the dot inward, or keep the map to {limits.max_side_cells - 2 * border} cells a side.",
             sheet.cells_under(pin),
         )
+
+
+def _opens_onto_border(sheet: Sheet) -> bool:
+    """Whether open ground lies in the engine's closed border, for want of room to pad the map."""
+    closed = sheet.game.limits.closed_border_cells
+    across, down = (max(closed - pad, 0) for pad in padding(sheet))
+    inside = sheet.drivable[down : sheet.height - down, across : sheet.width - across]
+    return bool(np.count_nonzero(inside) < np.count_nonzero(sheet.drivable))
 
 
 def _inset(sheet: Sheet, pin: Pin) -> int:
@@ -83,12 +87,13 @@ def footprint_blocked(context: RuleContext) -> Violations:
         who = f"{pin_name(pin)} at {context.at(pin)}"
         cells = sheet.cells_under(pin)
         owner = owners[area].max()
+        ground = context.ground.open_cells[area]
         if owner >= 0:
             other = pins[owner]
             size = f"{footprint_side(sheet, other)}x{footprint_side(sheet, other)}"
             message = f"{who} overlaps {pin_name(other).lower()}, which in {sheet.game.title} fills {size} cells."
             violations.append(Violation(f"{message} Move the dots apart.", cells))
-        elif (ground := context.ground.open_cells[area]).size < side * side or not ground.all():
+        elif ground.size < side * side or not ground.all():
             in_the_way = "the map's edge" if ground.all() else ground_name(sheet, *cells_of(~ground, area)[0])
             message = f"{who} fills {side}x{side} cells in {sheet.game.title}, and they meet {in_the_way}."
             violations.append(Violation(f"{message} Move the dot onto more open ground.", cells))

@@ -15,6 +15,7 @@ from maptools.grid.arrays import (
     mask_of,
     neighbours,
     reduce_neighbours,
+    side_contacts,
 )
 from maptools.grid.components import Components
 from maptools.rules.context import RuleContext, Violation, Violations
@@ -42,7 +43,8 @@ def ramp_too_steep(context: RuleContext) -> Violations:
         foot = ramp.ends & ~head
         if foot.any():
             ways = Components((ramp.cells | ramp.ends) & sheet.drivable[ramp.area])
-            if not ((ways.total(head) > 0) & (ways.total(foot) > 0) & (ways.total(ramp.cells) > 0)).any():
+            climbs = (ways.total(head) > 0) & (ways.total(foot) > 0) & (ways.total(ramp.cells) > 0)
+            if not climbs.any():
                 stuck[ramp.number] = ramp, foot, head
     return context.each(
         ramps,
@@ -140,8 +142,9 @@ def ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     land = ~(sheet.ramps | sheet.painted("water", "lava", "mountain", "bridge"))[area]
     high = land & (steps == steps[dilate(ramp) & land].max(initial=0))
     low = land & ~high
-    pulls = [np.count_nonzero(ramp & beside) for beside in neighbours(high, outside=False)]
-    dx, dy = SIDES[int(np.argmax(np.subtract(pulls, np.roll(pulls, 2))))]  # uphill
+    contacts = side_contacts(ramp, high)
+    pulls = contacts - np.roll(contacts, 2)  # toward each side, less the opposite one
+    dx, dy = SIDES[int(pulls.argmax())]  # uphill
     for ground, step in ((low, (dx, dy)), (high, (-dx, -dy))):
         longer = ramp
         for _ in range(longest):

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from maptools.grid.mirror import Mirror
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.settings import Thresholds
+from maptools.sheet.asymmetry import asymmetries
 from maptools.sheet.model import Sheet
 from maptools.sheet.standards import STANDARD_CELLS_M, standard_side
 from maptools.sheet.tiles import steep
@@ -16,10 +18,13 @@ REQUIRED_META = ("cellSizeM", "extentM", "northBearingDeg", "source")
 
 
 def symmetry_broken(context: RuleContext) -> Iterator[Violation]:
-    for layer, cells in context.asymmetries:
+    sheet = context.sheet
+    if context.mirror is sheet.declared_mirror:
+        return
+    for layer, cells in asymmetries(sheet, Mirror(sheet.symmetry)):
         place = f" at cell ({cells[0][0]}, {cells[0][1]})" if len(cells) else ""
         yield Violation(
-            f"The sheet declares the symmetry {context.sheet.symmetry}, which does not hold for its {layer}{place}. "
+            f"The sheet declares the symmetry {sheet.symmetry}, which does not hold for its {layer}{place}. "
             'Make the same edit in every mirror image, or set meta.symmetry to "none".',
             cells,
         )
@@ -27,12 +32,16 @@ def symmetry_broken(context: RuleContext) -> Iterator[Violation]:
 
 def sheet_field(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    missing = [name for name in REQUIRED if isinstance(value := sheet.field(name, ""), str) and not value]
+    missing = [name for name in REQUIRED if _is_blank(sheet.field(name, ""))]
     missing += [f"meta.{name}" for name in REQUIRED_META if sheet.meta.get(name) is None]
     if missing:
         yield Violation(f"The sheet lacks {', '.join(missing)}, which engines rely on. Add each.")
     for complaint in _disagreements(sheet):
         yield Violation(f"The sheet's {complaint}. Correct the field.")
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value
 
 
 def _disagreements(sheet: Sheet) -> Iterator[str]:
@@ -64,9 +73,10 @@ def sheet_stale(context: RuleContext) -> Iterator[Violation]:
 
 
 def cliff_unmarked(context: RuleContext) -> Violations:
-    degrees = context.sheet.game.ground.cliff_degrees
+    sheet = context.sheet
+    degrees = sheet.game.ground.cliff_degrees
     return context.each_patch(
-        context.sheet.drivable & steep(context.sheet.levels, context.sheet.game),
+        sheet.drivable & steep(sheet.levels, sheet.game),
         lambda place: f"The slope at {place} is over {degrees:g} degrees but is no cliff. Make it tile 3, or ease it.",
     )
 

@@ -12,7 +12,8 @@ from maptools.wording import plural
 def pin_large(context: RuleContext) -> Iterator[Violation]:
     most = context.thresholds.pin_span_cells
     painting = context.sheet.provenance.painting
-    enlarged = " If the picture has several pixels to a cell, give --cells." * (painting.pixels_per_cell == (1, 1))
+    is_full_size = painting.pixels_per_cell == (1, 1)
+    enlarged = " If the picture has several pixels to a cell, give --cells." if is_full_size else ""
     for dot in painting.large_dots:
         if dot.span > most:
             yield Violation(
@@ -79,9 +80,10 @@ def pin_unread(context: RuleContext) -> Iterator[Violation]:
 
 def paint_uncertain(context: RuleContext) -> Iterator[Violation]:
     for patch in context.sheet.provenance.painting.uncertain_patches:
+        guess = f"mostly {patch.read_as}" if patch.count > 1 else patch.read_as
         yield Violation(
             f"The paint of {plural(patch.count, 'cell')} at {context.at(patch.cells[0])} is unclear, and it decides "
-            f"who can pass. The best guess was {'mostly ' * (patch.count > 1)}{patch.read_as}. "
+            f"who can pass. The best guess was {guess}. "
             "Check the place, and repaint it in key colours with a hard brush.",
             patch.cells,
         )

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Mask, neighbours, nonzero
+from maptools.grid.arrays import Ints, Mask, cells_of, neighbours, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.movement.network import Network
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.remedies import Connect, Remedies, Remedy
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Start
 
 
 def flat_rock_wall(context: RuleContext) -> Violations:
@@ -38,29 +40,19 @@ def diagonal_gap(context: RuleContext) -> Violations:
     large = lands.sizes >= context.thresholds.diagonal_area_cells
     if large[1:].sum() < 2:
         return []
-    labels = lands.labels
-    touches = []
-    levels = context.sheet.levels
-    max_rise = 2 * context.sheet.game.ground.max_slope
-    for dx in (1, -1):
-        diagonal, across, down = neighbours(lands.mask, ((dx, 1), (dx, 0), (0, 1)), outside=False)
-        ys, xs = nonzero(lands.mask & diagonal & ~across & ~down)
-        low, high = np.sort([labels[ys, xs], labels[ys + 1, xs + dx]], axis=0)
-        level = abs(levels[ys, xs] - levels[ys + 1, xs + dx]) <= max_rise  # or else it is a plain cliff
-        touches.append(
-            np.array([low, high, xs, ys, xs + dx, ys + 1])[:, (low != high) & large[low] & large[high] & level]
-        )
-    pinches = np.concatenate(touches, axis=1).T
-    if not len(pinches):
-        return []
-    if context.mirror.is_radial:  # a turned copy slants a wall that the painter drew straight
-        pinches = pinches[context.mirror.painted_part(labels.shape)[pinches[:, 3], pinches[:, 2]]]
+    upper, lower = _corner_touches(context.sheet, lands.select(large), lands.mask)
+    pairs = np.sort([values_at(lands.labels, upper), values_at(lands.labels, lower)], axis=0).T
+    # Only the painted part counts, since a turned copy slants a wall that the painter drew straight.
+    painted = context.mirror.painted_part(context.sheet.shape)
+    is_pinch = (pairs[:, 0] != pairs[:, 1]) & (values_at(painted, upper) | values_at(painted, lower))
+    pinches = np.stack([upper, lower], axis=1)[is_pinch]
+    pairs = pairs[is_pinch]
     # Two areas are one violation however often they touch, as they do all along a thin slanting wall.
-    mirrored = lands.minimum(context.symmetry.sources(labels.shape))
-    _, firsts = np.unique(np.sort(mirrored[pinches[:, :2]], axis=1), axis=0, return_index=True)
+    _, firsts = np.unique(pairs, axis=0, return_index=True)
+    firsts = firsts[context.first_images(list(pinches[firsts]))]
 
     def describe(index: int) -> Violation:
-        cells = pinches[(pinches[:, :2] == pinches[index, :2]).all(axis=1), 2:].reshape(-1, 2)
+        cells = pinches[(pairs == pairs[index]).all(axis=1)].reshape(-1, 2)
         return Violation(
             f"Two areas touch only at a corner at {context.at(cells[0])}, and nothing cuts a corner, so that passage "
             f"is shut. Widen it to {context.thresholds.choke_width_cells} cells, or close it plainly.",
@@ -70,25 +62,46 @@ def diagonal_gap(context: RuleContext) -> Violations:
     return LazyViolations(firsts.tolist(), describe)
 
 
+def _corner_touches(sheet: Sheet, areas: Mask, open_cells: Mask) -> tuple[Ints, Ints]:
+    """The upper and the lower of each two cells of `areas` that meet at a corner, with no open cell beside both."""
+    uppers = []
+    lowers = []
+    for dx in (1, -1):
+        [diagonal] = neighbours(areas, ((dx, 1),), outside=False)
+        across, down = neighbours(open_cells, ((dx, 0), (0, 1)), outside=False)
+        cells = cells_of(areas & diagonal & ~across & ~down)
+        uppers.append(cells)
+        lowers.append(np.add(cells, (dx, 1)))
+    upper = np.concatenate(uppers)
+    lower = np.concatenate(lowers)
+    rise = abs(values_at(sheet.levels, upper) - values_at(sheet.levels, lower))
+    is_level = rise <= 2 * sheet.game.ground.max_slope  # or else it is a plain cliff
+    return upper[is_level], lower[is_level]
+
+
 def choke_narrow(context: RuleContext) -> Violations:
     ground = context.ground
     least = context.thresholds.choke_width_cells
-    wide = Network(context.sheet, open_cells=_wide_cells(context))
-    first_on_land = {ground.land_of(start): start for start in reversed(context.standing)}
-    # Starts that a wide enough mover can drive between have no such gap, which saves the search on most maps.
-    suspects = {
-        wide.land_of(start) or start: (first, start)
-        for start in reversed(context.standing)
-        if start is not (first := first_on_land[ground.land_of(start)])
-        and not wide.land_of(start) == wide.land_of(first) != 0
-    }
+    wide = context.shared(_wide_network)
+    first_on_land: dict[int, Start] = {}
+    suspects: dict[int | Start, tuple[Start, Start]] = {}  # a pair of starts for each wide land
+    for start in context.standing:
+        first = first_on_land.setdefault(ground.land_of(start), start)
+        wide_land = wide.land_of(start)
+        # Starts that a wide mover can drive between have no such gap, which saves the search on most maps.
+        is_joined = start is first or (wide_land and wide_land == wide.land_of(first))
+        if not is_joined:
+            suspects.setdefault(wide_land or start, (first, start))
     if not suspects:
         return []
     search = ground.search(first_on_land.values())
     violations = []
-    for first, other in reversed(suspects.values()):
+    for first, other in suspects.values():
         sole = ground.gaps.sole(ground.path(search, other))
-        if len(sole) and (gap := ground.gaps[sole[0]]).width < least:
+        if not len(sole):
+            continue
+        gap = ground.gaps[sole[0]]
+        if gap.width < least:
             message = (
                 f"Every route from start {first.player} to start {other.player} passes the gap at "
                 f"{context.at(gap.cells()[0])}, which is only {gap.width:.2g} wide. "
@@ -110,11 +123,16 @@ def _wide_cells(context: RuleContext) -> Mask:
     return room_for(context.ground.open_cells, context.thresholds.choke_width_cells)
 
 
+def _wide_network(context: RuleContext) -> Network:
+    return Network(context.sheet, open_cells=_wide_cells(context))
+
+
 def widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the wide ground nearest to the gap with that of the nearest start beyond it."""
-    wide = Network(context.sheet, open_cells=_wide_cells(context))
+    ground = context.ground
+    wide = context.shared(_wide_network)
     x, y = violation.cells[0]
-    starts = [start for start in context.standing if context.ground.land_of(start) == context.ground.lands.labels[y, x]]
+    starts = [start for start in context.standing if ground.land_of(start) == ground.lands.labels[y, x]]
     starts = sorted(filter(wide.land_of, starts), key=lambda start: math.hypot(start.x - x, start.y - y))
     goals = [wide.entry_cells(start)[0] for start in starts if wide.land_of(start) != wide.land_of(starts[0])]
     if goals:

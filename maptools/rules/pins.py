@@ -38,7 +38,8 @@ def ground_name(sheet: Sheet, x: int, y: int) -> str:
 
 def resource_name(sheet: Sheet) -> str:
     """What to call the map's resources: "oil", or "oil or gold"."""
-    return (" or ".join(dict.fromkeys(item.type for item in sheet.resources)) or sheet.game.main_resource).lower()
+    types = dict.fromkeys(item.type for item in sheet.resources)
+    return " or ".join(types or [sheet.game.main_resource]).lower()
 
 
 def open_paint(sheet: Sheet, x: int, y: int) -> str:
@@ -51,7 +52,7 @@ def starts_too_few(context: RuleContext) -> Iterator[Violation]:
     least = context.thresholds.least_starts
     if found < least:
         mirror = ", in the part of the picture that is mirrored"
-        if context.sheet.declared_mirror.exact is Mirror.NONE:
+        if context.sheet.declared_mirror is Mirror.NONE:
             mirror = ", or add --mirror if this is half of the map" if found else ""
         yield Violation(
             f"The map has {plural(found, 'start')} and needs {least}. "
@@ -66,8 +67,9 @@ def pin_on_impassable(context: RuleContext) -> Violations:
         blocked = [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]
         if not blocked:
             return None
-        clearing = f", or paint {open_paint(sheet, *blocked[0])} round it"
-        advice = f"Move the dot{' to gentler land' if sheet.is_dem else clearing}."
+        advice = f"Move the dot, or paint {open_paint(sheet, *blocked[0])} round it."
+        if sheet.is_dem:
+            advice = "Move the dot to gentler land."
         message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
         return Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
 
@@ -83,23 +85,25 @@ def out_of_bounds(context: RuleContext) -> Violations:
     def describe(index: int) -> Violation:
         thing = astray[index]
         message = f"{pin_name(thing)} at ({thing.x:g}, {thing.y:g}) is off the {sheet.width}x{sheet.height} map."
-        return Violation(f"{message} Move it onto the map, or delete it.", [context.nearest_cell(thing)])
+        return Violation(f"{message} Move it onto the map, or delete it.", [sheet.cell_under(thing)])
 
     return LazyViolations(range(len(astray)), describe)
 
 
 def starts_too_close(context: RuleContext) -> Violations:
+    sheet = context.sheet
     least_m = context.thresholds.start_spacing_m
-    cell_m = context.sheet.cell_m
-    return context.distinct_violations(
-        Violation(
-            f"Starts {a.player} and {b.player}, by {context.at(a)}, are {apart_m:.0f} m apart. Keep the dots "
-            f"{least_m:g} m ({plural(math.ceil(least_m / cell_m), 'cell')}) from each other and their mirror images.",
-            [context.nearest_cell(a), context.nearest_cell(b)],
-        )
-        for a, b in combinations(context.sheet.starts, 2)
-        if (apart_m := math.hypot(a.x - b.x, a.y - b.y) * cell_m) < least_m
-    )
+    least_cells = plural(math.ceil(least_m / sheet.cell_m), "cell")
+    violations = []
+    for a, b in combinations(sheet.starts, 2):
+        apart_m = math.hypot(a.x - b.x, a.y - b.y) * sheet.cell_m
+        if apart_m < least_m:
+            message = (
+                f"Starts {a.player} and {b.player}, by {context.at(a)}, are {apart_m:.0f} m apart. Keep the dots "
+                f"{least_m:g} m ({least_cells}) from each other and their mirror images."
+            )
+            violations.append(Violation(message, [sheet.cell_under(a), sheet.cell_under(b)]))
+    return context.distinct_violations(violations)
 
 
 def dock_inland(context: RuleContext) -> Violations:
@@ -123,9 +127,10 @@ def oil_short(context: RuleContext) -> Iterator[Violation]:
     starts = len(context.sheet.starts)
     if oils < starts:
         name = resource_name(context.sheet)
+        colour = " (yellow in the default key)" if name == "oil" else ""
         yield Violation(
             f"The map has {plural(oils, f'{name} pin')} for {plural(starts, 'start')}. "
-            f"Paint a dot of the {name} colour{' (yellow in the default key)' * (name == 'oil')} near each start."
+            f"Paint a dot of the {name} colour{colour} near each start."
         )
 
 
@@ -138,7 +143,7 @@ def move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     sheet = context.sheet
     dock = pin_at(context, violation.cells[0])
     shore = sheet.drivable & ~sheet.painted("bridge") & dilate(sheet.water)
-    cell = context.nearest_cell(dock)
+    cell = sheet.cell_under(dock)
     yield MoveDot(dock.type, cell, shore & context.shared(reached), SHORT_MOVE_CELLS)
     yield MoveDot(dock.type, cell, shore)
     yield RemoveDot(dock.type, cell)

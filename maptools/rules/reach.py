@@ -5,7 +5,7 @@ from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, side_pairs, window
+from maptools.grid.arrays import Cell, Ints, Mask, side_pairs, window
 from maptools.grid.distance import nearest
 from maptools.grid.gaps import Gap
 from maptools.movement.domains import ferry_reach, passable
@@ -76,7 +76,8 @@ def _blocked_routes(narrow: Network, wide: Network, starts: list[Start]) -> Iter
     A route may step diagonally between two such cells and stand on neither, so one of them is then put into it.
     """
     apart = sorted(_first_start_per_land(narrow, starts), key=wide.land_of)
-    groups = [group for _, same_land in groupby(apart, wide.land_of) if len(group := list(same_land)) > 1]
+    by_land = (list(same_land) for _, same_land in groupby(apart, wide.land_of))
+    groups = [group for group in by_land if len(group) > 1]
     if not groups:
         return
 
@@ -102,7 +103,8 @@ def objective_unreachable(context: RuleContext) -> Iterator[Violation]:
     reaches = [(network, set(map(network.land_of, context.standing))) for network in context.shared(builders)]
     advice = "Give it a beach to land on" if context.naval else "Paint a bridge, a ramp or a pass to it"
     on_land = filter(context.ground.land_of, context.sheet.objectives)
-    for pin in context.distinct(pin for pin in on_land if not any(way.land_of(pin) in lands for way, lands in reaches)):
+    stranded = [pin for pin in on_land if not any(network.land_of(pin) in lands for network, lands in reaches)]
+    for pin in context.distinct(stranded):
         message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
         yield Violation(f"{message} {advice}, or move the dot.", context.sheet.cells_under(pin))
 
@@ -132,32 +134,44 @@ def _first_start_per_land(network: Network, starts: list[Start]) -> list[Start]:
 
 def _shortest_crossings(network: Network, apart: list[Start]) -> Iterator[tuple[Start, Start, Gap]]:
     """A minimum spanning tree of straight crossings between these starts' lands, each from its smaller land."""
-    ys, xs = nearest(network.reach(apart))
-    owner = network.lands.labels[ys, xs]
-    ends = [
-        np.stack([grid[side][owner[here] != owner[there]] for side in (here, there) for grid in (xs, ys, owner)])
-        for here, there in side_pairs()
-    ]
-    ax, ay, a_land, bx, by, b_land = np.concatenate(ends, axis=1).astype(np.int64)
+    lands = network.lands
     start_on = {network.land_of(start): start for start in apart}
-    span = (ax - bx) ** 2 + (ay - by) ** 2
+    ends = _facing_cells(network.reach(apart), lands.labels)
+    end_lands = lands.labels[ends[..., 1], ends[..., 0]].astype(np.int64)
+    squared_spans = np.square(ends[:, 0] - ends[:, 1]).sum(axis=1)
+
     # Of equal spans, as all along a straight river, take the one that is least out of the starts' way.
-    home_x, home_y = np.zeros((2, network.lands.count + 1))
-    home_x[list(start_on)], home_y[list(start_on)] = zip(*((s.x, s.y) for s in start_on.values()), strict=True)
-    way = np.hypot(ax - home_x[a_land], ay - home_y[a_land]) + np.hypot(bx - home_x[b_land], by - home_y[b_land])
-    order = np.lexsort((way, span))
-    _, firsts = np.unique((a_land * (network.lands.count + 1) + b_land)[order], return_index=True)
+    homes = np.zeros((lands.count + 1, 2))
+    homes[list(start_on)] = [(start.x, start.y) for start in start_on.values()]
+    ways = np.linalg.norm(ends - homes[end_lands], axis=2).sum(axis=1)
+    order = np.lexsort((ways, squared_spans))
+    pair_numbers = end_lands[:, 0] * (lands.count + 1) + end_lands[:, 1]
+    _, firsts = np.unique(pair_numbers[order], return_index=True)
+
     joined = {land: {land} for land in start_on}
-    for i in order[np.sort(firsts)]:
-        if b_land[i] not in joined[a_land[i]]:
-            union = joined[a_land[i]] | joined[b_land[i]]
-            joined |= dict.fromkeys(union, union)
-            a, b = sorted((start_on[a_land[i]], start_on[b_land[i]]), key=lambda start: start.player)
-            near = int(ax[i]), int(ay[i])
-            far = int(bx[i]), int(by[i])
-            if network.lands.sizes[a_land[i]] > network.lands.sizes[b_land[i]]:
-                near, far = far, near
-            yield a, b, Gap(near, far, float(np.sqrt(span[i]) - 1))
+    for index in order[np.sort(firsts)]:  # Kruskal's algorithm
+        one, other = end_lands[index].tolist()
+        if other in joined[one]:
+            continue
+        union = joined[one] | joined[other]
+        joined |= dict.fromkeys(union, union)
+        a, b = sorted((start_on[one], start_on[other]), key=lambda start: start.player)
+        near, far = map(tuple, ends[index].tolist())
+        if lands.sizes[one] > lands.sizes[other]:
+            near, far = far, near
+        yield a, b, Gap(near, far, float(np.sqrt(squared_spans[index]) - 1))
+
+
+def _facing_cells(shores: Mask, lands: Ints) -> Ints:
+    """Pairs of cells on different lands that are the nearest of `shores` to two neighbours, as [pair, end, x or y]."""
+    ys, xs = nearest(shores)
+    nearest_cells = np.stack([xs, ys], axis=-1)
+    nearest_land = lands[ys, xs]
+    pairs = []
+    for here, there in side_pairs():
+        differs = nearest_land[here] != nearest_land[there]
+        pairs.append(np.stack([nearest_cells[here][differs], nearest_cells[there][differs]], axis=1))
+    return np.concatenate(pairs, dtype=np.int64)
 
 
 def _barriers(sheet: Sheet, open_cells: Mask, gap: Gap) -> Iterator[tuple[list[Cell], bool]]:
@@ -167,10 +181,12 @@ def _barriers(sheet: Sheet, open_cells: Mask, gap: Gap) -> Iterator[tuple[list[C
             yield list(run), False
             continue
         for (ax, ay), (bx, by) in pairwise(run):
-            if not (open_cells[ay, bx] or open_cells[by, ax]):
-                # The top of a slanting cliff also meets its foot corner to corner.
-                level = abs(sheet.levels[ay, ax] - sheet.levels[by, bx]) <= 2 * sheet.game.ground.max_slope
-                yield ([(ax, ay), (bx, by)] if level else [(ax, by)]), level
+            if open_cells[ay, bx] or open_cells[by, ax]:
+                continue
+            if abs(sheet.levels[ay, ax] - sheet.levels[by, bx]) <= 2 * sheet.game.ground.max_slope:
+                yield [(ax, ay), (bx, by)], True
+            else:  # the top of a slanting cliff also meets its foot corner to corner
+                yield [(ax, by)], False
 
 
 def _advise_paint(context: RuleContext, cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """What a rule can ask to have painted. A remedy speaks of the sheet's cells, and `repaint` turns it into strokes.
 
-A family of rules lists its `REMEDIES`: for a rule's name, a function that offers remedies for one violation, best
-first. None has to be certain, since each is judged before it is kept.
+A rule's `Remedies` is a function that offers remedies for one violation, best first.
+None has to be certain, since each is judged before it is kept.
 """
 
 import math

@@ -20,10 +20,10 @@ MAX_ROAD_SHARE = 0.5
 
 def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    painted = context.mirror.painted_part(context.sheet.shape)
+    painted = context.mirror.painted_part(sheet.shape)
     if painted.all():
         return
-    copied = ~painted & context.mirror.covered(sheet.shape) if context.mirror.is_radial else ~painted
+    copied = ~painted & context.mirror.covered(sheet.shape)
     seam = painted & dilate(copied)
     bridges = sheet.painted("bridge")
     for name, mask in (("road or rail", sheet.painted(*WAYS)), ("river", sheet.painted("water"))):
@@ -31,7 +31,8 @@ def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
             continue
         course = mask | bridges
         ends = Components(course & seam, corners=True)
-        dead = ~ends.touching(course & ~painted, corners=True) & (ends.sizes <= MAX_END_CELLS) & (ends.total(mask) > 0)
+        goes_on = ends.touching(course & ~painted, corners=True)
+        dead = ~goes_on & (ends.sizes <= MAX_END_CELLS) & (ends.total(mask) > 0)
         if name == "river":
             dead[dead] = [_is_river(ends, number, course, painted) for number in np.flatnonzero(dead).tolist()]
         yield from context.each(ends, dead, partial(_describe_dead_end, name))
@@ -59,12 +60,13 @@ def _is_river(ends: Components, number: int, water: Mask, painted: Mask) -> bool
     goes_on = (dilate_octagon(reached, 1) & inside & ~reached).any()
     cells = cells_of(reached, area)
     on_edge = ((cells == 0) | (cells + 1 == water.shape[::-1])).any(axis=1).sum()
-    return bool(goes_on and len(cells) <= (MAX_RIVER_WIDENING * width + 1) * steps and on_edge < steps / 2)
+    is_narrow = len(cells) <= (MAX_RIVER_WIDENING * width + 1) * steps
+    return bool(goes_on and is_narrow and on_edge < steps / 2)
 
 
 def mostly_road(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    roads = context.sheet.mask("road")
+    roads = sheet.mask("road")
     share = np.count_nonzero(roads) / roads.size
     if share > MAX_ROAD_SHARE:
         name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]

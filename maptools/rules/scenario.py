@@ -21,11 +21,11 @@ ADVICE_REACH_CELLS = 24
 
 def unit_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
-    stranded = stranded_units(context.sheet)
+    stranded = stranded_units(sheet)
 
     def describe(index: int) -> Violation:
         unit = stranded[index]
-        x, y = context.nearest_cell(unit)
+        x, y = sheet.cell_under(unit)
         domain = sheet.game.unit_mover(unit.type) or ""
         ground = "a barricade" if sheet.barricaded[y, x] else ground_name(sheet, x, y)
         if sheet.water[y, x] and sheet.game.mover(domain).is_ship:
@@ -34,7 +34,8 @@ def unit_on_impassable(context: RuleContext) -> Violations:
         area = window(x, y, ADVICE_REACH_CELLS)
         near = cells_of(passable(sheet, domain)[area], area)
         if len(near):
-            advice += f", such as to {near[np.square(near - (x, y)).sum(axis=1).argmin()].tolist()}"
+            nearest = near[np.square(near - (x, y)).sum(axis=1).argmin()]
+            advice += f", such as to {nearest.tolist()}"
         if not sheet.game.knows_unit(unit.type):
             advice += ", or give its type a mover in the game file"
         message = f"{_unit_name(unit)} is on {ground}, which the mover `{domain}` cannot enter. {advice}."
@@ -54,7 +55,7 @@ def player_unknown(context: RuleContext) -> Iterator[Violation]:
     advice = f"who has no start among the map's {len(sheet.starts)}. Change `player`, or paint another start."
     for player, units in strays.items():
         belong = f", and {len(units) - 1} more, belong" if units[1:] else " belongs"
-        cells = [context.nearest_cell(unit) for unit in units[:MAX_CELLS_A_FINDING]]
+        cells = [sheet.cell_under(unit) for unit in units[:MAX_CELLS_A_FINDING]]
         yield Violation(f"{_unit_name(units[0])}{belong} to player {player!r}, {advice}", cells)
     for number, objective in enumerate(sheet.mission.objectives, 1):
         if objective.player not in known:
@@ -71,7 +72,8 @@ def zone_empty(context: RuleContext) -> Iterator[Violation]:
 def zone_off_map(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
     for zone in sheet.zones:
-        if not zone.is_empty and (off := [cell for cell in _corners(zone) if not sheet.contains(*cell)]):
+        off = [cell for cell in _corners(zone) if not sheet.contains(*cell)]
+        if off and not zone.is_empty:
             advice = f"Keep it within [0, 0] and [{sheet.width - 1}, {sheet.height - 1}]."
             yield Violation(f"{_zone_name(zone)} runs off the map. {advice}", off)
 
@@ -131,7 +133,8 @@ def _reach(context: RuleContext, player: int, lands: dict[str, Components]) -> M
             ferried = context.naval and domain == "ground"
             lands[domain] = Network(sheet, domain, ferry_reach(sheet) if ferried else None).lands
         labels = lands[domain].labels
-        held = labels[unit_cells(sheet, [*own.get(domain, []), *(starts if domain in from_start else [])])]
+        origins = starts if domain in from_start else []
+        held = labels[unit_cells(sheet, [*own.get(domain, []), *origins])]
         reached |= np.isin(labels, held[held > 0])
     return reached
 

@@ -32,6 +32,7 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     resource_slope_degrees: Amount = 32
     unfair_percent: Amount = 15
     unfair_travel_cells: Amount = 5
+    unfair_share_percent: Amount = 40
     colour_distance: Amount = 0.10
     naval_water_percent: Amount = 15
     least_side_cells: Count = 64

@@ -18,6 +18,7 @@ NUDGE_CELLS = 3  # a move this short changes nothing that the author meant
 SHORT_MOVE_CELLS = 12
 TOUCHING_CELLS = 1.5
 MIN_HOME_CELLS = 150  # a start is not moved onto a smaller land
+ROOMY_SITE_CELLS = 5  # across: a resource is rather added where so much is free
 HOME_RESOURCE_CELLS = 7  # of travel from a start to a resource that is added for it
 
 
@@ -33,7 +34,8 @@ def open_sites(context: RuleContext, name: str) -> Mask:
     free = sheet.drivable & ~(sheet.ramps | sheet.painted("bridge") | sheet.barricaded | context.solid)
     side = sheet.game.object_type(name).footprint_cells
     sites = room_for(free, max(side, 1) + 2)
-    if side and (border := sheet.game.limits.unbuildable_border_cells):
+    border = sheet.game.limits.unbuildable_border_cells
+    if side and border:
         sites &= room_for(np.ones_like(free), 2 * border + side)
     if sheet.game.object_type(name).resource:
         limits = context.thresholds
@@ -69,7 +71,7 @@ def reached(context: RuleContext) -> Mask:
 def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, anywhere: bool = False) -> MoveDot:
     """A move to the nearest fit cell. An object stays in reach of the starts, unless it may go `anywhere`."""
     sheet = context.sheet
-    cell = context.nearest_cell(pin)
+    cell = sheet.cell_under(pin)
     if not isinstance(pin, Start):
         sites = open_sites(context, pin.type)
         in_reach = sites if anywhere or not context.standing else sites & context.shared(reached)
@@ -96,7 +98,7 @@ def move_nearby(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
 def clear_ground(context: RuleContext, pin: Pin, radius: float) -> Repaint:
     """Open, level ground in a disc round a pin."""
     sheet = context.sheet
-    x, y = context.nearest_cell(pin)
+    x, y = sheet.cell_under(pin)
     fit = sheet.buildable if isinstance(pin, Start) else sheet.drivable
     unfit = sheet.radius_mask([pin], radius) & (~fit | (sheet.steps != sheet.steps[y, x]) | sheet.hills)
     return Repaint(f"Cleared the ground round the {pin.type.lower()}", cells_of(unfit), int(sheet.steps[y, x]))
@@ -121,7 +123,7 @@ def relocate(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
         yield move_pin(context, pin, SHORT_MOVE_CELLS, anywhere=True)
         yield move_pin(context, pin)
         yield from clearings(context, pin)
-        yield RemoveDot(pin.type, context.nearest_cell(pin))
+        yield RemoveDot(pin.type, context.sheet.cell_under(pin))
 
 
 def home_resources(context: RuleContext, starts: Sequence[Start], travel_cells: float = HOME_RESOURCE_CELLS) -> AddDots:
@@ -130,13 +132,14 @@ def home_resources(context: RuleContext, starts: Sequence[Start], travel_cells: 
     name = sheet.resources[0].type if sheet.resources else sheet.game.main_resource
     sites = open_sites(context, name) & ~sheet.mask("road", "rail")
     choices = []
-    is_tight = ~room_for(sites, 5)
+    is_tight = ~room_for(sites, ROOMY_SITE_CELLS)
     for start in starts:
         travel = context.ground.search([start], limit=2 * travel_cells + HOME_RESOURCE_CELLS).distance
         cells = cells_of(sites & np.isfinite(travel))
         enemies = [np.hypot(*(cells - (other.x, other.y)).T) for other in sheet.starts if other.team != start.team]
+        enemy_distance = np.min(enemies, axis=0) if enemies else np.zeros(len(cells))
         miss = np.rint(abs(values_at(travel, cells) - travel_cells)) + values_at(is_tight, cells)
-        choices.append(cells[np.lexsort((-np.min([*enemies, np.full(len(cells), np.inf)], axis=0), miss))])
+        choices.append(cells[np.lexsort((-enemy_distance, miss))])
     return AddDots(name, choices)
 
 
@@ -151,7 +154,8 @@ def add_resources(context: RuleContext, violation: Violation) -> Iterator[Remedy
         return
     travel = dict(zip(starts, context.ground.travel_to_nearest(starts, sheet.resources), strict=True))
     if len(violation.cells):
-        needy = [pin for pin in [pin_at(context, violation.cells[0])] if isinstance(pin, Start)]
+        named = pin_at(context, violation.cells[0])
+        needy = [named] if isinstance(named, Start) else []
     else:
         lacking = math.ceil((len(sheet.starts) - len(sheet.resources)) * len(starts) / len(sheet.starts))
         needy = sorted(starts, key=lambda start: -travel[start])[:lacking]

@@ -25,7 +25,8 @@ def water_undrawn(context: RuleContext) -> Violations:
 
 def naval_water_share(context: RuleContext) -> Iterator[Violation]:
     least = context.thresholds.naval_water_percent
-    if context.naval and (percent := 100 * context.sheet.water.mean()) < least:
+    percent = 100 * context.sheet.water.mean()
+    if context.naval and percent < least:
         yield Violation(
             f"This naval map is {percent:.1f}% water. Paint water over at least {least:g}%, or leave out --naval."
         )
