@@ -61,7 +61,7 @@ def compare(name: str, sheet: Sheet, matches: list[Match]) -> tuple[list[str], l
         f"{west.resource_share:.0%}",
         f"{land:.0%}",
         f"{oil_lead:+.0f}",
-        "yes" if any(finding.rule == "unfair" for finding in judge(sheet).findings) else "no",
+        next((finding.severity for finding in judge(sheet).findings if finding.rule == "unfair"), "no"),
         f"{power.value:.0%} ± {100 * (power.high - power.value):.0f}",
         f"{wins[:, side].sum():.0f} to {wins[:, 1 - side].sum():.0f}",
         f"{'no' if results.report.ok else 'yes'} (p = {results.p_value:.2g})",

@@ -40,7 +40,7 @@ def playtest(
 
     The exit status is 1 if a team leads by more than chance explains.
     """
-    from maptools.project.playtest import run_playtest
+    from maptools.jobs.playtest import run_playtest
 
     with _progress_bar() as progress:
         done = run_playtest(

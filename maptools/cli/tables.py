@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
+import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
-from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
 from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures
 from maptools.movement.fairness import spread_percent
@@ -20,7 +20,9 @@ from maptools.sheet.model import Sheet
 from maptools.wording import plural
 
 MAX_TRAVEL_COLUMNS = 8
+MAX_NEAREST_STARTS = 3  # whose travel to a pin is given, when there are too many for a column each
 MAX_ROWS = 200
+ROUNDING_CELLS = 1e-6
 MAX_ONE_LINE_HEADINGS = 8
 Row = Mapping[str, object]
 Placed = TypeVar("Placed", PinFigures, Choke)
@@ -38,13 +40,7 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
     console.print(
         f"{figures.passable_share:.0%} passable ({figures.domain}), {figures.water_share:.0%} water. Travel in cells."
     )
-    nearness = sorted(figures.symmetry_nearness.items(), key=lambda mode: -mode[1])
-    likeness = "none; nearness to each: " + ", ".join(f"{mode} {share:.0%}" for mode, share in nearness)
-    mirror = sheet.mirror_of_all
-    if mirror.is_radial:
-        console.print(f"Symmetry: {mirror}, to the nearest cell.")
-    else:
-        console.print(f"Symmetry: {likeness if figures.symmetry == 'none' else f'{figures.symmetry}, exact'}.")
+    console.print(f"Symmetry: {_describe_symmetry(figures)}.")
     if len(sheet.objects_of(DOCK)) > 1:
         console.print(f"Largest ship between docks: {figures.largest_ship or 'none'}.")
     for remark in figures.remarks:
@@ -59,6 +55,14 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
             console.print(_table(rows))
 
 
+def _describe_symmetry(figures: Analysis) -> str:
+    mirror = Mirror(figures.symmetry)
+    if mirror is not Mirror.NONE:
+        return f"{mirror}, {'to the nearest cell' if mirror.slack_cells else 'exact'}"
+    nearness = sorted(figures.symmetry_nearness.items(), key=lambda mode: -mode[1])
+    return "none; nearness to each: " + ", ".join(f"{mode} {share:.0%}" for mode, share in nearness)
+
+
 def _verdict(figures: Analysis, resource: str) -> str:
     """The measures in which the teams differ, the widest gap first."""
     names = {"oil": f"nearest {resource}"} | {f"{rank}Expansion": f"{rank} expansion" for rank in RANKS}
@@ -70,7 +74,8 @@ def _verdict(figures: Analysis, resource: str) -> str:
     gaps = [f"{name} {gap:.0f}%" for name, gap in sorted(spreads, key=lambda spread: -spread[1]) if round(gap)]
     if not gaps:
         return "Teams are even in every measure."
-    return f"Teams differ by: {', '.join(gaps)}{'. They are even in the rest' * (len(gaps) < len(spreads))}."
+    verdict = f"Teams differ by: {', '.join(gaps)}."
+    return verdict if len(gaps) == len(spreads) else f"{verdict} They are even in the rest."
 
 
 def _several_types(figures: Analysis) -> list[str]:
@@ -79,25 +84,39 @@ def _several_types(figures: Analysis) -> list[str]:
     return types if len(types) > 1 else []
 
 
-def _first_images(things: Iterable[Placed], symmetry: Mirror, shape: Shape) -> list[Placed]:
-    first: dict[object, Placed] = {}
-    for thing in things:
-        first.setdefault((getattr(thing, "type", ""), min(symmetry.orbit(thing.x, thing.y, shape))), thing)
-    return list(first.values())
+def _first_images(things: Sequence[Placed], sheet: Sheet) -> list[Placed]:
+    """The things that are no image of an earlier one. An image is the nearest of its type, within the slack."""
+    mirror = sheet.mirror_of_all
+    if mirror is Mirror.NONE:
+        return list(things)
+    xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T
+    types = np.array([getattr(thing, "type", "") for thing in things])
+    image_xs, image_ys = mirror.images(xs, ys, sheet.shape)
+    is_image = np.zeros(len(things), bool)
+    first = []
+    for index, thing in enumerate(things):
+        if is_image[index]:
+            continue
+        first.append(thing)
+        apart = np.hypot(image_xs[:, index, None] - xs, image_ys[:, index, None] - ys)  # [copy, thing]
+        apart[:, types != types[index]] = np.inf
+        is_found = apart.min(axis=1) <= mirror.slack_cells + ROUNDING_CELLS
+        is_image[apart.argmin(axis=1)[is_found]] = True
+    return first
 
 
 def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row]]:
-    symmetry = Mirror(figures.symmetry)
-    pins = _first_images(figures.pins, symmetry, sheet.shape)
+    pins = _first_images(figures.pins, sheet)
     origin = "dock" if figures.measured_from == "docks" else "start"
 
     def measures(own: StartFigures | TeamFigures) -> dict[str, object]:
-        travel = {"rush": own.rush_cells} | ({"cleared rush": own.cleared_rush_cells} if sheet.barricades else {})
-        travel[f"nearest {resource}"] = own.oil_cells
+        row: dict[str, object] = {"rush": own.rush_cells}
+        if sheet.barricades:
+            row["cleared rush"] = own.cleared_rush_cells
+        row[f"nearest {resource}"] = own.oil_cells
         if origin == "dock":
-            return {**travel, "water first": own.land_cells, "clear": own.clear_cells}
-        room = {"buildable": own.buildable_cells, "clear": own.clear_cells}
-        return {**travel, "land first": own.land_cells, **room}
+            return row | {"water first": own.land_cells, "clear": own.clear_cells}
+        return row | {"land first": own.land_cells, "buildable": own.buildable_cells, "clear": own.clear_cells}
 
     yield [{origin: s.player, "team": s.team, "at": _at(s.x, s.y)} | measures(s) for s in figures.starts]
     yield [
@@ -107,20 +126,7 @@ def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row
         | measures(t)
         for t in figures.teams
     ]
-    yield [
-        {
-            "team": team.team,
-            origin: own.player,
-            "expansion": RANKS[own.rank - 1],
-            "at": _at((place := figures.expansions[own.expansion]).x, place.y),
-            "resources": place.resources,
-            "travel": own.travel_cells,
-            "way in": f"{own.entrance_cells:g} in {plural(len(own.entrances), 'gap')}" if own.entrances else "open",
-            "overlooked": "yes" if place.overlooked else "no",
-        }
-        for team in figures.teams
-        for own in team.expansions
-    ]
+    yield list(_expansion_rows(figures, origin))
     yield [_pin_row(pin) for pin in pins]
     yield [
         {
@@ -142,8 +148,24 @@ def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row
         }
         for front in figures.fronts
     ]
-    chokes = _first_images(figures.chokes, symmetry, sheet.shape)
+    chokes = _first_images(figures.chokes, sheet)
     yield [{"choke at": _at(choke.x, choke.y), "width": choke.width_cells} for choke in chokes]
+
+
+def _expansion_rows(figures: Analysis, origin: str) -> Iterable[Row]:
+    for team in figures.teams:
+        for own in team.expansions:
+            place = figures.expansions[own.expansion]
+            yield {
+                "team": team.team,
+                origin: own.player,
+                "expansion": RANKS[own.rank - 1],
+                "at": _at(place.x, place.y),
+                "resources": place.resources,
+                "travel": own.travel_cells,
+                "way in": f"{own.entrance_cells:g} in {plural(len(own.entrances), 'gap')}" if own.entrances else "open",
+                "overlooked": "yes" if place.overlooked else "no",
+            }
 
 
 def _pin_row(pin: PinFigures) -> Row:
@@ -152,7 +174,8 @@ def _pin_row(pin: PinFigures) -> Row:
     if len(pin.travel_by_player) <= MAX_TRAVEL_COLUMNS:
         return row | {f"from {player}": travel for player, travel in pin.travel_by_player.items()}
     reached = sorted((travel, player) for player, travel in pin.travel_by_player.items() if travel is not None)
-    return row | {"travel (from)": "  ".join(f"{travel:.1f} ({player})" for travel, player in reached[:3]) or None}
+    nearest = "  ".join(f"{travel:.1f} ({player})" for travel, player in reached[:MAX_NEAREST_STARTS])
+    return row | {"travel (from)": nearest or None}
 
 
 def _percent(share: float | None) -> str | None:
@@ -176,5 +199,11 @@ def _table(rows: Sequence[Row]) -> Table:
         title = heading.replace(" ", "\n", 1) if len(rows[0]) > MAX_ONE_LINE_HEADINGS else heading
         table.add_column(title, justify=justify, overflow="fold")
     for row in rows[:MAX_ROWS]:
-        table.add_row(*("-" if v is None else f"{v:.1f}" if isinstance(v, float) else str(v) for v in row.values()))
+        table.add_row(*map(_format_value, row.values()))
     return table
+
+
+def _format_value(value: object) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.1f}" if isinstance(value, float) else str(value)

@@ -7,7 +7,7 @@ import scipy
 from scipy import ndimage
 
 from maptools.grid.arrays import Floats, Ints, Mask
-from maptools.grid.travel import DIAGONAL_COST
+from maptools.grid.travel import octile
 
 NODES = 1000
 STEPS_A_CELL = 16  # lengths are whole numbers of these, so that their sums are exact
@@ -33,24 +33,27 @@ class CoarseGraph:
         nodes = self.labels[open_cells]
         ys, xs = np.nonzero(open_cells)
         self.sizes = np.bincount(nodes, minlength=count)
-        x, y, factor = (
-            np.bincount(nodes, values, count) / self.sizes
-            for values in (xs, ys, np.ones(len(xs)) if cost is None else cost[open_cells])
-        )
-        grid = np.pad(self.labels, ((0, 1), (0, 1)), constant_values=-1)
-        corner = np.s_[:-1, :-1]
-        here = grid[corner]
-        east = grid[:-1, 1:]
-        south = grid[1:, :-1]
-        beyond = grid[1:, 1:]
-        square = np.minimum.reduce([here, east, south, beyond]) >= 0
-        moves = ((here, east, east >= 0), (here, south, south >= 0), (here, beyond, square), (east, south, square))
-        pairs = [(a.astype(np.int64) * count + b)[legal & (a >= 0) & (a != b)] for a, b, legal in moves]
-        tails, heads = np.divmod(np.unique(np.concatenate(pairs)), count)
-        short, long = np.sort([abs(x[tails] - x[heads]), abs(y[tails] - y[heads])], axis=0)
-        lengths = (long + (DIAGONAL_COST - 1) * short) * (factor[tails] + factor[heads]) / 2
-        self._moves = scipy.sparse.csr_array((np.ceil(STEPS_A_CELL * lengths + 0.1), (tails, heads)), (count, count))
+        x = np.bincount(nodes, xs, count) / self.sizes
+        y = np.bincount(nodes, ys, count) / self.sizes
+        factor = np.ones(count) if cost is None else np.bincount(nodes, cost[open_cells], count) / self.sizes
+        tails, heads = _neighbouring_nodes(self.labels, count)
+        lengths = octile(x[tails] - x[heads], y[tails] - y[heads]) * (factor[tails] + factor[heads]) / 2
+        steps = np.ceil(STEPS_A_CELL * lengths + 0.1)  # never 0, which would be no edge
+        self._moves = scipy.sparse.csr_array((steps, (tails, heads)), (count, count))
 
     def travel_from(self, nodes: Ints) -> Floats:
         """Cells of travel as [origin, node]; infinite where there is no way."""
         return np.asarray(scipy.sparse.csgraph.dijkstra(self._moves, directed=False, indices=nodes) / STEPS_A_CELL)
+
+
+def _neighbouring_nodes(labels: Ints, count: int) -> tuple[Ints, Ints]:
+    """The pairs of nodes that one move joins. A diagonal move needs all four cells of its square to be open."""
+    grid = np.pad(labels, ((0, 1), (0, 1)), constant_values=-1)
+    here = grid[:-1, :-1]
+    east = grid[:-1, 1:]
+    south = grid[1:, :-1]
+    beyond = grid[1:, 1:]
+    square = np.minimum.reduce([here, east, south, beyond]) >= 0
+    moves = ((here, east, east >= 0), (here, south, south >= 0), (here, beyond, square), (east, south, square))
+    pairs = [(a.astype(np.int64) * count + b)[legal & (a >= 0) & (a != b)] for a, b, legal in moves]
+    return np.divmod(np.unique(np.concatenate(pairs)), count)

@@ -14,8 +14,10 @@ from msgspec import Struct
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, line_cells, side_pairs, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
+from maptools.grid.travel import trace_back
 
 ROUGHNESS_CELLS = 2  # a shallower dent in the side of a passage is no opening
+WEIGHT_A_CELL = 1024  # whole numbers add exactly, so equal walls tie in every release of SciPy
 
 
 class Gap(Struct, frozen=True):
@@ -49,20 +51,13 @@ class Gaps:
     def __init__(self, open_cells: Mask) -> None:
         blocked = np.pad(~open_cells, 1, constant_values=True)
         self._height = blocked.shape[0]
-        ys, xs = nearest(blocked)
-        own_y, own_x = np.asarray(np.indices(blocked.shape), np.int32)
-        spans = []
-        for here, there in side_pairs():
-            apart = np.nonzero((abs(xs[here] - xs[there]) > 1) | (abs(ys[here] - ys[there]) > 1))
-            ax, ay, bx, by = ends = np.stack([grid[side][apart] for side in (here, there) for grid in (xs, ys)])
-            off_x = ax + bx - own_x[here][apart] - own_x[there][apart]
-            off_y = ay + by - own_y[here][apart] - own_y[there][apart]
-            spans.append(ends[:, (abs(off_x) <= 1) & (abs(off_y) <= 1)])
-        ax, ay, bx, by = ends = np.concatenate(spans, axis=1).astype(np.int64)
+        ends = _facing_cells(blocked)
+        ax, ay, bx, by = ends
         widths = np.sqrt(np.maximum(abs(ax - bx) - 1, 0) ** 2 + np.maximum(abs(ay - by) - 1, 0) ** 2)
         off_centre = (ax + bx + 1 - blocked.shape[1]) ** 2 + (ay + by + 1 - blocked.shape[0]) ** 2
         order = np.lexsort((off_centre, (ax - bx) ** 2 + (ay - by) ** 2, widths))
-        self._ends = ax, ay, bx, by = ends[:, order] - 1
+        self._ends = ends[:, order] - 1
+        ax, ay, bx, by = self._ends
         self.widths: Floats = widths[order]
         self._middles = np.stack([ax + bx, ay + by]) / 2
         self._obstacles = Components(blocked, corners=True)
@@ -128,7 +123,8 @@ class Gaps:
         """For each of these gaps, the index of the route's cell that is nearest to it."""
         xs, ys = np.array(route).T
         ax, ay, bx, by = self._ends[:, indices, None]
-        across, down = bx - ax, by - ay
+        across = bx - ax
+        down = by - ay
         along = np.clip(((xs - ax) * across + (ys - ay) * down) / (across * across + down * down), 0, 1)
         return np.asarray((np.square(ax + along * across - xs) + np.square(ay + along * down - ys)).argmin(axis=1))
 
@@ -155,28 +151,47 @@ class Gaps:
         obstacles, numbers = np.unique([self._first[gaps], self._second[gaps]], return_inverse=True)
         first, second = 2 * numbers.reshape(2, -1).astype(np.int32)
         second += across[gaps]
-        joins_two = np.flatnonzero(first != second ^ 1)
-        tails = np.concatenate([first, first[joins_two] ^ 1, second, second[joins_two] ^ 1])
-        heads = np.roll(tails, len(tails) // 2)
-        links = np.tile(np.concatenate([gaps, gaps[joins_two]]), 2)
-        # Whole numbers add exactly, so equal walls tie in every release of SciPy. The 1 favours fewer gaps.
-        weights = np.rint(self.widths[links] * 1024) + 1
-        graph = csr_array((weights, (tails, heads)), shape=(2 * len(obstacles),) * 2)
+        first_twin = first ^ 1
+        second_twin = second ^ 1
+        joins_two = first != second_twin  # a gap from an obstacle to itself is its own twin
+        one_end = np.concatenate([first, first_twin[joins_two]])
+        other_end = np.concatenate([second, second_twin[joins_two]])
+
+        # Each link runs both ways. They are listed by their tails, which is the order of the graph's edges.
+        tails = np.concatenate([one_end, other_end])
+        order = np.argsort(tails, kind="stable")
+        heads = np.concatenate([other_end, one_end])[order]
+        links = np.tile(np.concatenate([gaps, gaps[joins_two]]), 2)[order]
+        weights = np.rint(self.widths[links] * WEIGHT_A_CELL) + 1  # the 1 favours fewer gaps
+        nodes = 2 * len(obstacles)
+        firsts = np.searchsorted(tails[order], np.arange(nodes + 1)).astype(np.int32)
+        graph = csr_array((weights, heads, firsts), shape=(nodes, nodes))
+
         origins = np.unique(first[: len(crossing)])
         limit = csgraph.dijkstra(graph, indices=origins[0])[origins[0] + 1]
         lengths = csgraph.dijkstra(graph, indices=origins, limit=limit)
         best = lengths[np.arange(len(origins)), origins + 1].argmin()
-        distance = lengths[best]
-        node = origins[best] + 1
-        wall = []
-        while 0 < distance[node] < np.inf:
-            leaving = np.flatnonzero(tails == node)
-            link = leaving[(distance[heads[leaving]] + weights[leaving]).argmin()]
-            wall.append(self[int(links[link])])
-            node = heads[link]
-        return wall
+        return [self[int(links[edge])] for edge in trace_back(graph, lengths[best], origins[best] + 1)]
 
     def _narrowest_of_pairs(self, chosen: Mask) -> Ints:
         """For each two obstacles, the narrowest of the chosen gaps between them."""
         indices = self._by_pair[chosen[self._by_pair]]
         return np.asarray(indices[np.diff(self._pairs[indices], prepend=-1) > 0])
+
+
+def _facing_cells(blocked: Mask) -> Ints:
+    """The pairs of blocked cells that face each other over open ground, as the four rows ax, ay, bx and by.
+
+    They are the nearest to two cells that lie side by side, do not touch, and have those two half way between them.
+    """
+    ys, xs = nearest(blocked)
+    own_y, own_x = np.asarray(np.indices(blocked.shape), np.int32)
+    spans = []
+    for here, there in side_pairs():
+        apart = np.nonzero((abs(xs[here] - xs[there]) > 1) | (abs(ys[here] - ys[there]) > 1))
+        ends = np.stack([grid[side][apart] for side in (here, there) for grid in (xs, ys)])
+        ax, ay, bx, by = ends
+        off_x = ax + bx - own_x[here][apart] - own_x[there][apart]
+        off_y = ay + by - own_y[here][apart] - own_y[there][apart]
+        spans.append(ends[:, (abs(off_x) <= 1) & (abs(off_y) <= 1)])
+    return np.concatenate(spans, axis=1).astype(np.int64)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from maptools.grid.arrays import CORNERS, Cell, Floats, Ints, Mask
-from maptools.grid.travel import DIAGONAL_COST
+from maptools.grid.travel import octile, trace_back
 
 
 class SubgoalGraph:
@@ -24,7 +24,8 @@ class SubgoalGraph:
     def __init__(self, open_cells: Mask, stops: Sequence[Cell]) -> None:
         from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
 
-        self._stride = stride = open_cells.shape[1] + 2
+        stride = open_cells.shape[1] + 2
+        self._stride = stride
         is_open = np.pad(open_cells, 1).ravel()
         # For each diagonal step, the cells from which it would cut no corner.
         uncut = {(dx, dy): is_open & np.roll(is_open, -dx) & np.roll(is_open, -dy * stride) for dx, dy in CORNERS}
@@ -55,10 +56,10 @@ class SubgoalGraph:
         tails, heads = np.concatenate(edges, axis=1)
         tails = tails[is_node[heads]]
         heads = heads[is_node[heads]]
-        short, long = np.sort(abs(np.subtract(divmod(tails, stride), divmod(heads, stride))), axis=0)
+        down, across = np.subtract(divmod(tails, stride), divmod(heads, stride))
         rows, columns = np.searchsorted(self._nodes, (tails, heads)).astype(np.int32)
         size = len(self._nodes)
-        self._edges = csr_array((long - short + short * DIAGONAL_COST, (rows, columns)), (size, size))
+        self._edges = csr_array((octile(across, down), (rows, columns)), (size, size))
         self._edges.sort_indices()
         self._reversed = self._edges.T.tocsr()
 
@@ -80,14 +81,13 @@ class SubgoalGraph:
         x, y = cell
         [node] = self.node_of([cell])
         path = [cell]
-        edges = self._edges
-        while distance[node] > 0:
-            row = slice(edges.indptr[node], edges.indptr[node + 1])
-            node = edges.indices[row][(distance[edges.indices[row]] + edges.data[row]).argmin()]
-            to_y, to_x = (place - 1 for place in divmod(int(self._nodes[node]), self._stride))
+        for edge in trace_back(self._edges, distance, node):
+            corner = int(self._nodes[self._edges.indices[edge]])
+            to_x = corner % self._stride - 1
+            to_y = corner // self._stride - 1
             while (x, y) != (to_x, to_y):
-                x = x + (to_x > x) - (to_x < x)
-                y = y + (to_y > y) - (to_y < y)
+                x += (to_x > x) - (to_x < x)
+                y += (to_y > y) - (to_y < y)
                 path.append((x, y))
         return path
 

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, mask_of, neighbours, values_at
 from maptools.grid.fields import Field
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
 COST_QUANTUM = 2.0**-28
@@ -22,10 +26,7 @@ _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder=
 
 @dataclass(frozen=True)
 class Search:
-    """The distance from the nearest source to every cell (infinite out of reach), and the ways back.
-
-    SciPy could give those too, but which of several equal ways it picks depends on its release.
-    """
+    """The distance from the nearest source to every cell (infinite out of reach), and the ways back."""
 
     distance: Floats
     cost: Field | None = None
@@ -48,20 +49,22 @@ class Search:
     @cached_property
     def _padded(self) -> tuple[Any, Any]:
         """The distances and the costs as flat memory, which is quick to read a cell at a time."""
-        costs = np.pad(self.distance, 1, constant_values=np.inf).ravel()
-        return costs.data, (np.ones(len(costs)) if self.cost is None else np.pad(self.cost, 1).ravel()).data
+        distance = np.pad(self.distance, 1, constant_values=np.inf).ravel()
+        cost = np.ones(len(distance)) if self.cost is None else np.pad(self.cost, 1).ravel()
+        return distance.data, cost.data
 
     def _way_back(self, x: int, y: int) -> Iterator[Cell]:
-        costs, cell_costs = self._padded
+        """`trace_back` on the grid itself, so that a search need not keep its graph, which is many times larger."""
+        distance, cost = self._padded
         stride = self.distance.shape[1] + 2
         moves = [(dx, dy * stride, (DIAGONAL_COST if dx and dy else 1) / 2) for dx, dy in STEPS]
         here = (y + 1) * stride + x + 1
-        while costs[here] < np.inf:
+        while distance[here] < np.inf:
             yield here % stride - 1, here // stride - 1
             for across, down, half_length in moves:
                 there = here + across + down
-                leads_here = costs[there] + half_length * (cell_costs[here] + cell_costs[there]) == costs[here]
-                if leads_here and costs[here + across] + costs[here + down] < np.inf:
+                leads_here = distance[there] + half_length * (cost[here] + cost[there]) == distance[here]
+                if leads_here and distance[here + across] + distance[here + down] < np.inf:  # and cuts no corner
                     here = there
                     break
             else:
@@ -84,13 +87,16 @@ class TravelGraph:
     def __init__(self, open_cells: Mask, cost: Field | None = None) -> None:
         from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
 
-        self.shape = height, width = open_cells.shape
+        height, width = open_cells.shape
+        self.shape = open_cells.shape
         self._cost_grid = cost
         beside = dict(zip(STEPS, neighbours(open_cells, STEPS, outside=False), strict=True))
         allowed = np.zeros(self.shape, np.uint8)  # a bit for each step
         for slot, (dx, dy) in enumerate(STEPS):
-            ends = open_cells & beside[dx, dy]
-            allowed |= (ends & beside[dx, 0] & beside[0, dy] if dx and dy else ends) * np.uint8(1 << slot)
+            can_step = open_cells & beside[dx, dy]
+            if dx and dy:
+                can_step &= beside[dx, 0] & beside[0, dy]
+            allowed |= can_step * np.uint8(1 << slot)
         # A barred move leads back to its own cell. Rows of one length are far quicker to build than ragged ones.
         offsets = _BITS * np.array([dy * width + dx for dx, dy in STEPS], np.int32)
         firsts = np.append(np.int32(0), np.cumsum(open_cells, dtype=np.int32) * np.int32(len(STEPS)))
@@ -102,7 +108,8 @@ class TravelGraph:
             xs = np.flatnonzero(open_cells[y])
             row = slice(firsts[y * width], firsts[(y + 1) * width])
             tails = (xs + y * width).repeat(len(STEPS))
-            heads[row] = ends = tails + offsets.take(allowed[y].take(xs), axis=0).ravel()
+            ends = tails + offsets.take(allowed[y].take(xs), axis=0).ravel()
+            heads[row] = ends
             costs[row] = lengths[: len(ends)]
             if factors is not None:
                 costs[row] *= (factors.take(tails) + factors.take(ends)) / 2
@@ -138,29 +145,53 @@ class TravelGraph:
             costs = np.rint(costs / COST_QUANTUM) * COST_QUANTUM
         rows = np.append(self._moves.indptr, np.int32(len(costs)))
         graph = csr_array((costs, np.append(self._moves.indices, seeds), rows), shape=(cells + 1, cells + 1))
-        places = []
+        winners = []
         for order in (ranks, len(sides) - 1 - ranks):
             graph.data[self._moves.nnz :] = 1 + order * handicap
             distance = dijkstra(graph, indices=[cells])[0, :cells]
             reached = np.isfinite(distance)
             quanta = np.where(reached, distance, 0) / COST_QUANTUM
-            places.append(((quanta - np.floor(quanta)) * (COST_QUANTUM / handicap)).astype(np.int32))
-        decided = reached & (places[0] == len(sides) - 1 - places[1])
-        return np.where(decided, places[0], NOBODY).reshape(self.shape)
+            winners.append(((quanta - np.floor(quanta)) * (COST_QUANTUM / handicap)).astype(np.int32))
+        forward, backward = winners
+        decided = reached & (forward == len(sides) - 1 - backward)
+        return np.where(decided, forward, NOBODY).reshape(self.shape)
+
+
+def trace_back(graph: "csr_array[Any]", distance: Floats, node: int) -> Iterator[int]:
+    """The edges of a shortest way from a node to the source of `distance`, as positions in `graph.indices`.
+
+    Of equal edges the first is taken. SciPy could give a way too, but which one it picks depends on its release.
+    """
+    while 0 < distance[node] < np.inf:
+        edges = slice(graph.indptr[node], graph.indptr[node + 1])
+        by_each = distance[graph.indices[edges]] + graph.data[edges]
+        edge = int(edges.start + by_each.argmin())
+        yield edge
+        node = graph.indices[edge]
+
+
+def octile(across: ArrayLike, down: ArrayLike) -> Floats:
+    """The travel over these offsets with nothing in the way: diagonal steps, and then straight ones.
+
+    >>> octile([3, -1], [0, 2]).round(2).tolist()
+    [3.0, 2.41]
+    """
+    across = np.abs(across)
+    down = np.abs(down)
+    return np.asarray(abs(across - down) + np.minimum(across, down) * DIAGONAL_COST)
 
 
 def direct_distance(a: tuple[float, float], b: tuple[float, float]) -> float:
     """The travel between two positions with nothing in the way, which no route can beat."""
-    short, long = sorted((abs(a[0] - b[0]), abs(a[1] - b[1])))
-    return long - short + short * DIAGONAL_COST
+    return float(octile(a[0] - b[0], a[1] - b[1]))
 
 
 def straight_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> float | None:
     """The travel to the nearest goal when a straight line to it is clear. None means that only a search can tell."""
     if not origins or not len(goals):
         return np.inf
-    offsets = np.sort(abs(goals - np.array(origins)[:, None]), axis=-1)
-    lengths = offsets[..., 1] + offsets[..., 0] * (DIAGONAL_COST - 1)
+    offsets = goals - np.array(origins)[:, None]
+    lengths = octile(offsets[..., 0], offsets[..., 1])
     origin, goal = np.unravel_index(lengths.argmin(), lengths.shape)
     clear = is_clear(open_cells, line_cells(origins[origin], goals[goal]))
     return float(lengths[origin, goal]) if clear else None

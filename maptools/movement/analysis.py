@@ -147,7 +147,7 @@ def summarise(measured: Measurements) -> Analysis:
         fronts=_front_figures(measured),
         chokes=[_choke(gap) for gap in measured.chokes],
         largest_ship=next((ship.removeprefix("ship:") for ship in reversed(sheet.game.ships) if ship in ships), None),
-        symmetry=measured.symmetry.value,
+        symmetry=sheet.mirror_of_all.value,
         symmetry_nearness=symmetry_nearness(sheet),
     )
 

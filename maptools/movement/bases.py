@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from maptools.game.schema import Base
-from maptools.grid.arrays import Floats, Mask, Shape, Window, cells_under, nonzero, window
+from maptools.grid.arrays import Floats, Mask, Shape, Window, cell_under, nonzero, window
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.sheet.model import Sheet
@@ -51,7 +51,7 @@ def building_fits(base: Base, start: Start, drivable: Mask, buildable: Mask, lev
 
 def _offsets(pin: Start | Item, radius: float, shape: Shape) -> tuple[Window, Floats, Floats]:
     """A window that holds everything within `radius` of a pin, and each cell's offsets across and down from it."""
-    rows, columns = window(*cells_under(pin.x, pin.y)[0], math.ceil(radius) + 1)
+    rows, columns = window(*cell_under(pin.x, pin.y), math.ceil(radius) + 1)
     across = np.arange(shape[1], dtype=float)[columns] - pin.x
     down = np.arange(shape[0], dtype=float)[rows, None] - pin.y
     return (rows, columns), across, down

@@ -21,7 +21,7 @@ def chokes_on(gaps: Gaps, route: Sequence[Cell]) -> list[Gap]:
     """Each local minimum of the width of the way. A corridor is one choke, however long or rough it is."""
     crossed = gaps.crossed(route, MAX_CHOKE_CELLS)
     in_order = crossed[np.argsort(gaps.steps_at(crossed, route), kind="stable")].tolist()
-    passed = [(index, gap) for index in in_order if _large_ends(gaps, gap := gaps[index]) == 2]
+    passed = [(index, gaps[index]) for index in in_order if _count_large_ends(gaps, gaps[index]) == 2]
 
     def leads_to_narrower(place: int, direction: int) -> bool:
         own, choke = passed[place]
@@ -30,7 +30,7 @@ def chokes_on(gaps: Gaps, route: Sequence[Cell]) -> list[Gap]:
             index, gap = passed[place + direction]
             if gap.width > choke.width + MIN_WIDENING_CELLS or not _adjoin(gaps, last, gap):
                 return False
-            if index < own:
+            if index < own:  # gaps are numbered from the narrowest
                 return True
             place += direction
         return False
@@ -52,7 +52,7 @@ def middle_wall(gaps: Gaps, route: Sequence[Cell]) -> list[Gap]:
 
 def count_lanes(gaps: Gaps, wall: Sequence[Gap]) -> int:
     """The ways through a wall's line. Open ground is one, and so are two gaps with only a boulder between them."""
-    return max(sum(_large_ends(gaps, gap) for gap in wall) // 2, 1)
+    return max(sum(_count_large_ends(gaps, gap) for gap in wall) // 2, 1)
 
 
 def gap_image(gap: Gap, transform: Transform, shape: Shape) -> Gap:
@@ -78,5 +78,5 @@ def _adjoin(gaps: Gaps, first: Gap, second: Gap) -> bool:
     return math.dist(first.middle, second.middle) <= MAX_CHOKE_CELLS and gaps.adjoin(first, second)
 
 
-def _large_ends(gaps: Gaps, gap: Gap) -> int:
+def _count_large_ends(gaps: Gaps, gap: Gap) -> int:
     return sum(gaps.obstacle_size(end) >= MIN_OBSTACLE_CELLS for end in (gap.a, gap.b))

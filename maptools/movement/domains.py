@@ -53,16 +53,18 @@ def cell_costs(sheet: Sheet, domain: str = "ground") -> Floats | None:
         return None
     grid: Floats = game.table(costs, 1, float).take(sheet.terrain)
     # A cost for hills or ramps goes by the paint, since their terrain is grass or dirt.
-    for name in (name for name in costs if game.terrains[name].becomes):
-        grid[sheet.painted(name)] = costs[name]
+    for name, cost in costs.items():
+        if game.terrains[name].becomes:
+            grid[sheet.painted(name)] = cost
     return None if (grid == 1).all() else grid
 
 
 def ferry_reach(sheet: Sheet) -> Mask:
     """Where vehicles get to on a naval map, whose ferries carry them and put them ashore through the shallows."""
     sea = np.zeros(sheet.shape, bool)
-    for domain in (domain for domain, mover in sheet.game.movers.items() if mover.ferries):
-        sea |= passable(sheet, domain)
+    for domain, mover in sheet.game.movers.items():
+        if mover.ferries:
+            sea |= passable(sheet, domain)
     shallows = Components(_water_within(sheet, LANDING_DEPTH_M))
     return passable(sheet) | sea | shallows.touching(sea & sheet.water).take(shallows.labels)
 

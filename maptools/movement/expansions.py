@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
@@ -40,28 +41,33 @@ def find_expansions(ground: Network) -> list[Expansion]:
     The clusters round one start are one expansion, its main base.
     """
     sheet = ground.sheet
-    resources = ground.sheet.resources
-    groups: dict[int, list[int]] = {}
+    resources = sheet.resources
     entries = [ground.entry_cells(item) for item in resources]
     if any(entries):
         radius = LINK_TRAVEL_CELLS / 2
         labels = Components(ground.search(resources, limit=radius).distance <= radius).labels
+    groups: dict[int, list[int]] = {}
     for index, cells in enumerate(entries):
-        groups.setdefault(int(labels[cells[0][::-1]]) if cells else -1 - index, []).append(index)
+        if cells:
+            x, y = cells[0]
+            groups.setdefault(int(labels[y, x]), []).append(index)
+        else:  # one on closed ground is a group by itself
+            groups[-1 - index] = [index]
     reached = ground.reach(sheet.starts)
     expansions = []
     for members in _join_home_clusters(ground, resources, list(groups.values())):
         items = [resources[index] for index in members]
         overlooked = any(_is_overlooked(sheet, item, reached) for item in items)
-        x, y = (math.fsum(along) / len(items) for along in zip(*((item.x, item.y) for item in items), strict=True))
-        expansions.append(Expansion(members, x, y, overlooked))
+        mean_x = fmean(item.x for item in items)
+        mean_y = fmean(item.y for item in items)
+        expansions.append(Expansion(members, mean_x, mean_y, overlooked))
     return expansions
 
 
 def _join_home_clusters(ground: Network, resources: Sequence[Item], clusters: list[list[int]]) -> list[list[int]]:
     """The clusters, with those joined that have the same nearest start within `HOME_TRAVEL_CELLS`. A tie joins none."""
     starts = ground.sheet.starts
-    travel = np.full((len(ground.sheet.starts), len(resources)), np.inf)
+    travel = np.full((len(starts), len(resources)), np.inf)
     cells = [(index, *cell) for index, item in enumerate(resources) for cell in ground.entry_cells(item)]
     indices, xs, ys = np.array(cells, int).reshape(-1, 3).T
     for row, start in zip(travel, starts, strict=True):
@@ -71,7 +77,10 @@ def _join_home_clusters(ground: Network, resources: Sequence[Item], clusters: li
     for number, members in enumerate(clusters):
         from_starts = travel[:, members].min(axis=1)
         nearest = np.flatnonzero(from_starts == from_starts.min(initial=HOME_TRAVEL_CELLS))
-        joined.setdefault(int(nearest[0]) if len(nearest) == 1 else -1 - number, []).extend(members)
+        if len(nearest) == 1:
+            joined.setdefault(int(nearest[0]), []).extend(members)
+        else:
+            joined[-1 - number] = members
     return [sorted(members) for members in joined.values()]
 
 

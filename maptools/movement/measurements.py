@@ -68,6 +68,7 @@ class Measurements:
 
     @cached_property
     def symmetry(self) -> Mirror:
+        """What holds cell for cell, and so takes a route to a route."""
         return self.sheet.mirror_of_all.exact
 
     @cached_property
@@ -172,7 +173,8 @@ class Measurements:
         visits = {}
         least = self.to_expansions.min(axis=0, initial=np.inf)
         for row, (start, travel) in enumerate(zip(self.starts, self.to_expansions, strict=True)):
-            open_to = np.flatnonzero(np.isfinite(travel) & ((travel < SAFE_LEAD * least) | (travel == least))).tolist()
+            is_in_reach = np.isfinite(travel) & ((travel < SAFE_LEAD * least) | (travel == least))
+            open_to = np.flatnonzero(is_in_reach).tolist()
             open_to.sort(key=lambda index: -len(self.expansions[index].members))
             ranked = sorted(open_to, key=travel.__getitem__)[: len(RANKS)]
             visits[start] = [self._visit(row, index) for index in ranked]
@@ -195,7 +197,8 @@ class Measurements:
         if not cells:
             return 0, 0
         costs = self.network.costs
-        rows, columns = area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.min_cost) + 2)
+        area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.min_cost) + 2)
+        rows, columns = area
         graph = TravelGraph(self.network.open_cells[area], None if costs is None else costs[area])
         inside = [(x - columns.start, y - rows.start) for x, y in cells if x < columns.stop and y < rows.stop]
         base = graph.search([cell for cell in inside if min(cell) >= 0]).distance <= BASE_TRAVEL_CELLS

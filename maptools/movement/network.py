@@ -69,7 +69,8 @@ class Network:
     def reach(self, pins: Iterable[Pin]) -> Mask:
         """Every cell that can be reached from one of the pins."""
         reached = np.zeros(self.lands.count + 1, bool)
-        reached[[land for pin in pins if (land := self.land_of(pin))]] = True
+        reached[[self.land_of(pin) for pin in pins]] = True
+        reached[0] = False  # the closed cells
         return reached.take(self.lands.labels)
 
     def search(self, pins: Iterable[Pin], limit: float = np.inf) -> Search:

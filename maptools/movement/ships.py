@@ -16,7 +16,9 @@ def largest_ships(sheet: Sheet) -> dict[Item, str | None]:
     """For each dock, the domain of the largest ship that gets from it to another dock."""
     docks = sheet.objects_of(DOCK)
     largest: dict[Item, str | None] = dict.fromkeys(docks)
-    for ship in sheet.game.ships if len(docks) > 1 else ():
+    if len(docks) < 2:
+        return largest
+    for ship in sheet.game.ships:
         waters = Network(sheet, ship)
         seas = [waters.land_of(dock) for dock in docks]
         docks_on = Counter(seas)
@@ -44,5 +46,6 @@ def docks_as_starts(ground: Network) -> list[Start]:
         first = {starts[row].team for row in np.flatnonzero(travel[:, column] == least[column])}
         if len(first) == 1 and np.isfinite(least[column]):
             owned[first.pop()].append(docks[column])
-    listed = [(team, dock) for team, own in owned.items() for dock in own[: max(MAX_STARTS // len(owned), 1)]]
+    most_a_team = max(MAX_STARTS // len(owned), 1)
+    listed = [(team, dock) for team, own in owned.items() for dock in own[:most_a_team]]
     return [Start(number, team, dock.x, dock.y) for number, (team, dock) in enumerate(listed, 1)]

@@ -27,8 +27,11 @@ def footprint(sheet: Sheet, pin: Pin) -> Window:
     right, bottom = cells[-1]
     if side % 2 == 0:
         dx, dy = _even_side_offset(sheet, pin)
-        left, right = (left, right) if left < right else (left + min(dx, 0), left + max(dx, 0))
-        top, bottom = (top, bottom) if top < bottom else (top + min(dy, 0), top + max(dy, 0))
+        # Along an axis on which the pin lies between two cells, it has its two middle cells already.
+        if left == right:
+            left, right = sorted((left, left + dx))
+        if top == bottom:
+            top, bottom = sorted((top, top + dy))
     reach = (side - 1) // 2
     return widen(np.s_[top : bottom + 1, left : right + 1], reach)
 
@@ -40,7 +43,9 @@ def _even_side_offset(sheet: Sheet, pin: Pin) -> Cell:
         x, y = transform.point(pin.x, pin.y, sheet.shape)
         return 2 * x >= sheet.width, 2 * y >= sheet.height, x, y
 
-    symmetry = sheet.declared_mirror.exact if sheet.declared_mirror.exact.fits(sheet.shape) else Mirror.NONE
+    symmetry = sheet.declared_mirror.exact  # a square has no image under any other turn
+    if not symmetry.fits(sheet.shape):
+        symmetry = Mirror.NONE
     from_painted = min(symmetry.transforms, key=distance_from_painted_part).inverse
     return 1 if from_painted.flip_x else -1, 1 if from_painted.flip_y else -1
 

@@ -22,8 +22,8 @@ class TravelTable:
         self.origins = origins
         self.goals = goals
         self._entries = {pin: network.entry_cells(pin) for pin in (*origins, *goals)}
-        kept = None if network.costs is None else max(MAX_KEPT_CELLS // network.open_cells.size, 1)
-        self._search = lru_cache(kept)(self._search_from)
+        max_kept = None if network.costs is None else max(MAX_KEPT_CELLS // network.open_cells.size, 1)
+        self._search = lru_cache(max_kept)(self._search_from)
 
     @cached_property
     def _graph(self) -> SubgoalGraph | TravelGraph:
@@ -47,7 +47,8 @@ class TravelTable:
 
     def route(self, origin: Pin, goal: Pin) -> list[Cell]:
         """The cells of a shortest route; empty when there is none."""
-        if not (self._entries[origin] and (ends := self._entries[goal])):
+        ends = self._entries[goal]
+        if not (self._entries[origin] and ends):
             return []
         search = self._search(origin)
         return search.path_to(*ends[search.distance_at(np.array(ends)).argmin()])

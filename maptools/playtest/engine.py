@@ -66,9 +66,19 @@ def find_engine(given: Path | str | None = None) -> Engine:
         problem = f"{given}: this is not Warzone 2100's program or its folder"
     for place in places:
         for path in (place, *(place / inner for inner in _IN_FOLDER)):
-            if os.path.isfile(path) and os.access(path, os.X_OK):  # noqa: PTH113 (Path.is_file can raise)
-                return Engine(path.absolute(), _find_isolation())
+            if _is_program(path):
+                return Engine(_unwrap(path).absolute(), _find_isolation())
     raise InputError(f"{problem}; {_HOW_TO_GET_IT}")
+
+
+def _is_program(path: Path) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)  # noqa: PTH113 (Path.is_file can raise)
+
+
+def _unwrap(program: Path) -> Path:
+    """Since 4.4.2, Debian's `warzone2100` is a script that passes no arguments on to the game, which lies beside it."""
+    game = Path(f"{program.resolve()}.real")
+    return game if _is_program(game) else program
 
 
 def _usual_places() -> Iterator[Path]:

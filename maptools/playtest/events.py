@@ -13,6 +13,8 @@ from maptools.sheet.model import Sheet
 
 MARK = "MAPTOOLS "
 KEPT_LINES = 4
+MAX_QUOTED_LETTERS = 200
+MAX_SEAT_ERROR_CELLS = 1.5  # the game puts a start on a whole tile
 # "# | Player Name | Extrct Pwr | ...". The game prints this table every few seconds, and once more as it quits.
 _TABLE_ROW = re.compile(r"\s*(\d+) \|[^|]*\|\s*(\d+) \|")
 
@@ -96,19 +98,26 @@ class MatchReader:
         self._errors: list[str] = []
 
     def read(self, line: str) -> None:
+        row = _TABLE_ROW.match(line)
         try:
             if MARK in line:
                 self._apply(_DECODER.decode(line.partition(MARK)[2]))
-            elif row := _TABLE_ROW.match(line):
-                if self._ended:
-                    self._seats[int(row[1])].power = int(row[2])
-                    self._scored.add(int(row[1]))
-            elif text := " ".join("".join(filter(str.isprintable, line)).split())[:200]:
-                self._last_lines.append(text)
-                if text.startswith(("error", "fatal")) and len(self._errors) < KEPT_LINES:
-                    self._errors.append(text)
+            elif not row:
+                self._keep_for_excerpt(line)
+            elif self._ended:
+                seat, power = map(int, row.groups())
+                self._seats[seat].power = power
+                self._scored.add(seat)
         except (ValueError, KeyError, msgspec.DecodeError) as error:
-            raise MatchError(f"wrote a line that cannot be read, {line.strip()[:200]!r}") from error
+            raise MatchError(f"wrote a line that cannot be read, {line.strip()[:MAX_QUOTED_LETTERS]!r}") from error
+
+    def _keep_for_excerpt(self, line: str) -> None:
+        words = "".join(filter(str.isprintable, line)).split()
+        text = " ".join(words)[:MAX_QUOTED_LETTERS]
+        if text:
+            self._last_lines.append(text)
+        if text.startswith(("error", "fatal")) and len(self._errors) < KEPT_LINES:
+            self._errors.append(text)
 
     @property
     def is_complete(self) -> bool:
@@ -146,12 +155,12 @@ class MatchReader:
     def _require_seated(self, tiles: list[Cell]) -> None:
         """A game that loaded another map, or ignored the seating, would credit results to the wrong starts."""
         wanted = [(start.x, start.y) for start in self._seating.starts]
-        if len(tiles) != len(wanted) or max(map(math.dist, map(self._cell, tiles), wanted)) > 1.5:
+        errors = map(math.dist, map(self._cell, tiles), wanted)
+        if len(tiles) != len(wanted) or max(errors) > MAX_SEAT_ERROR_CELLS:
             raise MatchError("did not put the players at the map's starts")
 
     def _cell(self, tile: Cell) -> Cell:
         """The export's border counts as the nearest cell of the map."""
-        right, bottom = self._sheet.width - 1, self._sheet.height - 1
-        x = min(max(tile[0] - self._border[0], 0), right)
-        y = min(max(tile[1] - self._border[1], 0), bottom)
+        x = min(max(tile[0] - self._border[0], 0), self._sheet.width - 1)
+        y = min(max(tile[1] - self._border[1], 0), self._sheet.height - 1)
         return self._seating.transform.inverse.point(x, y, self._sheet.shape)

@@ -18,10 +18,12 @@ OPACITIES = (150, 195, 220, 235, 245)
 
 def make_deaths_overlay(sheet: Sheet, matches: Sequence[Match]) -> Overlay:
     """Each cell is coloured by the deaths within RADIUS_CELLS of it over all matches, in bands of equal ratio."""
-    xs, ys = np.array([cell for m in matches for player in m.players for cell in player.deaths], int).reshape(-1, 2).T
+    cells = [cell for match in matches for player in match.players for cell in player.deaths]
+    xs, ys = np.array(cells, int).reshape(-1, 2).T
     deaths = np.zeros(sheet.shape, int)
     np.add.at(deaths, (ys, xs), 1)
-    disc = np.hypot(*np.ogrid[-RADIUS_CELLS : RADIUS_CELLS + 1, -RADIUS_CELLS : RADIUS_CELLS + 1]) <= RADIUS_CELLS + 0.5
+    offsets = np.arange(-RADIUS_CELLS, RADIUS_CELLS + 1)
+    disc = np.hypot(offsets, offsets[:, None]) <= RADIUS_CELLS + 0.5
     near = ndimage.convolve(deaths, disc.astype(int), mode="constant")
     if not near.any():
         return Overlay("Deaths", [(HEAT_COLOURS[0], "none in any match")])

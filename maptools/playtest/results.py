@@ -95,7 +95,8 @@ def score_teams(sheet: Sheet, matches: Sequence[Match]) -> tuple[Floats, Floats]
     standing = np.array([[player.standing for player in match.players] for match in matches]) @ members > 0
     power = np.array([[player.power for player in match.players] for match in matches]) @ members
     power[power.sum(axis=1) == 0] = 1
-    return (standing & (standing.sum(axis=1, keepdims=True) == 1)).astype(float), power / power.sum(axis=1)[:, None]
+    wins = standing & (standing.sum(axis=1, keepdims=True) == 1)
+    return wins.astype(float), power / power.sum(axis=1, keepdims=True)
 
 
 def summarise_matches(sheet: Sheet, matches: Sequence[Match]) -> Results:
@@ -117,12 +118,14 @@ def summarise_matches(sheet: Sheet, matches: Sequence[Match]) -> Results:
     p_value = float(p_values.min())
     findings = find_mishaps(sheet, matches)
 
-    counted = np.where(np.stack([np.ones(len(teams), bool), abs(power_leads) >= MIN_POWER_LEAD], axis=-1), p_values, 1)
+    needed = count_matches_needed(len(teams))
+    counted = p_values.copy()  # [team, wins or power]
+    counted[abs(power_leads) < MIN_POWER_LEAD, 1] = 1
     if counted.min() <= ALPHA:
         index = min(range(len(teams)), key=lambda team: (counted[team].min(), -power_leads[team]))
         findings.insert(0, _unfair_finding(sheet, teams[index], wins, power_leads[index]))
         conclusion = f"The lead is beyond chance (p = {counted.min():.2g})."
-    elif count < (needed := count_matches_needed(len(teams))):
+    elif count < needed:
         conclusion = f"Any lead could have been missed: it takes {needed} matches to tell one from chance."
     else:
         conclusion = (

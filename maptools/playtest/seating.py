@@ -4,6 +4,7 @@ A seat is a player number in Warzone 2100. Seat 0 is the human's, and a script d
 Nor are all directions alike: every truck starts facing one way, and the computer player breaks ties by list order.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import itemgetter
@@ -39,13 +40,14 @@ def rotate_seats(sheet: Sheet, matches: int) -> list[Seating]:
     swap = _find_team_swap(sheet)
     round_length = len(teams) * max(map(len, teams))
     seatings = []
-    for match in range(-(-matches // round_length) * round_length):
+    for match in range(math.ceil(matches / round_length) * round_length):
         cycle, rotation = divmod(match, len(teams))
         # With two teams the map flips with the seats, so that the significance test sees both biases as one.
         usual, other = (swap, IDENTITY) if 2 * rotation >= len(teams) else (IDENTITY, swap)
         dealt = [order_starts(sheet, team, usual) for team in teams[rotation:] + teams[:rotation]]
         starts = [team[(place + cycle) % len(team)] for team in dealt for place in range(len(team))]
-        seatings.append(Seating(rotation, other if len(teams) > 2 and cycle % 2 else usual, tuple(starts)))
+        transform = other if len(teams) > 2 and cycle % 2 else usual
+        seatings.append(Seating(rotation, transform, tuple(starts)))
     return seatings
 
 

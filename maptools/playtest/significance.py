@@ -17,6 +17,7 @@ from maptools.grid.arrays import Floats, Ints
 
 ALPHA = 0.05
 SHUFFLES = 9999
+ROUNDING = 1e-9  # a smaller difference between scores is none
 
 
 class Estimate(NamedTuple):
@@ -53,7 +54,7 @@ def find_p_values(scores: Floats, rotations: Ints) -> Floats:
     matches, teams, measures = scores.shape
     residuals = _centre_by_side(scores, rotations)
     spread = np.sqrt(np.square(residuals).mean(axis=(0, 1)))
-    residuals = residuals / np.where(spread > 1e-12, spread, np.inf)
+    residuals = residuals / np.where(spread > ROUNDING, spread, np.inf)
     shuffles = np.random.default_rng(0).permuted(np.tile(rotations.astype(np.int8), (SHUFFLES, 1)), axis=1)
     orders = np.vstack([rotations.astype(np.int8), shuffles])
     leads = np.zeros((len(orders), teams * measures))
@@ -61,7 +62,7 @@ def find_p_values(scores: Floats, rotations: Ints) -> Floats:
         leads += (orders == rotation) @ np.roll(residuals, rotation, axis=1).reshape(matches, -1)
     observed = np.abs(leads[0])
     largest = np.abs(leads).max(axis=1)
-    return np.asarray((largest[:, None] >= observed - 1e-9).mean(axis=0).reshape(teams, measures))
+    return np.asarray((largest[:, None] >= observed - ROUNDING).mean(axis=0).reshape(teams, measures))
 
 
 def count_matches_needed(teams: int) -> int:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from maptools.grid.arrays import Cell
 from maptools.render import markers, style
 from maptools.render.plan import draw_plan, unreached_land
-from maptools.render.schematic import fit_text
+from maptools.render.schematic import fit_text, verdict_colour
 from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
 
@@ -28,18 +28,21 @@ def draw_comparison(
     listed = marks[:MAX_MARKS]
     panel = max(before.width * scale, MIN_PANEL_PX)
     list_y = TOP_PX + before.height * scale + MARGIN_PX
-    lines = [text for _, text in listed] + [f"and {len(marks) - len(listed)} more"] * (len(marks) > len(listed))
+    lines = [text for _, text in listed]
+    if len(marks) > len(listed):
+        lines.append(f"and {len(marks) - len(listed)} more")
     page = Image.new("RGB", (2 * panel + 3 * MARGIN_PX, list_y + LINE_PX * len(lines) + 8 * bool(lines)), style.PAPER)
     pen = ImageDraw.Draw(page)
     for side, (title, sheet, found) in enumerate((("Before", before, report_before), ("After", after, report))):
         faults = [finding for finding in found.findings if finding.severity is not Severity.NOTE]
         plan = draw_plan(sheet, scale, unreached_land(sheet), faults[:MAX_MARKS])
         left = MARGIN_PX + side * (panel + MARGIN_PX)
-        for number, (cell, _) in reversed(list(enumerate(listed, 1))) if side else ():
-            middle = (cell[0] + 0.5) * scale, (cell[1] + 0.5) * scale
+        ringed = [cell for cell, _ in listed] if title == "After" else []
+        for number, (x, y) in reversed(list(enumerate(ringed, 1))):
+            middle = (x + 0.5) * scale, (y + 0.5) * scale
             markers.draw_numbered_ring(plan, middle, max(RING_PX, 3 * scale), number, style.GOOD)
         page.paste(plan, (left, TOP_PX))
-        colour = style.SEVERITY["error"] if found.errors else style.SEVERITY["warning"] if faults else style.GOOD
+        colour = verdict_colour(found)
         pen.text((left, TOP_PX - 14), title, style.INK, style.font(22, bold=True), "ls")
         pen.text((left + panel, TOP_PX - 14), found.verdict, colour, style.font(16, bold=True), "rs")
     for number, text in enumerate(lines, 1):

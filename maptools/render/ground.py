@@ -14,7 +14,16 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
 Colours = NDArray[np.float32]
-DARKEST_DEPTH_M = 30
+PALEST_DEPTH_M = 2
+DARKENING_DEPTH_M = 30  # how much deeper than that water is darkest
+PEAK_LEVELS = 9  # how far over the walk cap stone is palest
+# How much of a terrain's own colour shows on a cliff. Bare rock is all stone.
+CLIFF_TINTS = {"rock": 0, "mountain": 0.8, "snow": 0.45, "scorched": 0.45}
+USUAL_CLIFF_TINT = 0.25
+# A slope changes brightness by up to `MAX_SHADING`, and by half of that at `HALF_SHADED_SLOPE` levels a cell.
+MAX_SHADING = 0.42
+HALF_SHADED_SLOPE = 0.7
+BRIGHTNESS_A_LEVEL = 0.055
 HATCHING_PERIOD_PX = 24
 HATCHING_ALPHA = 58
 VERGE_ALPHA = 60
@@ -61,16 +70,12 @@ def ground_colours(sheet: Sheet) -> Colours:
     game = sheet.game
     colours = terrain_colours(sheet.terrain, game)
     water = open_water(sheet)
-    depth = np.sqrt(np.clip((sheet.water_level - sheet.heights[water] - 2) / DARKEST_DEPTH_M, 0, 1))
+    depth = np.sqrt(np.clip((sheet.water_level - sheet.heights[water] - PALEST_DEPTH_M) / DARKENING_DEPTH_M, 0, 1))
     colours[water] = mix_colours(game.look("water"), style.DEEP_WATER, depth)
     cliffs = sheet.cliffs
-    stone = mix_colours(
-        style.CLIFF, style.PEAK, np.clip((sheet.levels[cliffs] - game.ground.walk_cap_levels) / 9, 0, 1)
-    )
-    # Bare rock is all stone; snow, sand or a road on a cliff still shows through.
-    shows = game.table({"rock": 0, "mountain": 0.8, "snow": 0.45, "scorched": 0.45}, 0.25, float).take(
-        sheet.terrain[cliffs]
-    )
+    height = np.clip((sheet.levels[cliffs] - game.ground.walk_cap_levels) / PEAK_LEVELS, 0, 1)
+    stone = mix_colours(style.CLIFF, style.PEAK, height)
+    shows = game.table(CLIFF_TINTS, USUAL_CLIFF_TINT, float).take(sheet.terrain[cliffs])
     colours[cliffs] = stone + (colours[cliffs] - stone) * shows[:, None]
     return colours
 
@@ -99,11 +104,11 @@ def daylight(sheet: Sheet) -> Colours:
     ground = sheet.game.ground
     levels = np.maximum(sheet.levels.astype(np.float32), 0)
     light = _facing(levels, sheet.tiles == Tile.CLIFF, ground.max_slope)
-    light *= 0.42 / (0.7 + abs(light))
+    light *= MAX_SHADING / (HALF_SHADED_SLOPE + abs(light))
     # A step has its own tone, so only the height above it counts here.
     levels -= np.float32(ground.step_levels) * sheet.steps
     levels -= levels.min(where=sheet.drivable, initial=levels.max())
-    light += 1 + 0.055 * levels.clip(0, ground.walk_cap_levels, out=levels)
+    light += 1 + BRIGHTNESS_A_LEVEL * levels.clip(0, ground.walk_cap_levels, out=levels)
     return light
 
 
@@ -149,7 +154,8 @@ def draw_ink(sheet: Sheet, scale: int) -> Image.Image:
     ink = hatching_ink(np.asarray(enlarge(hatchings(sheet), scale)))
     if scale > 2:
         _outline(ink, sheet.mask("road"), scale, VERGE_ALPHA)
-        _outline(ink, np.where(sheet.drivable, 0, sheet.tiles + sheet.fords * np.uint8(4)), scale, BARRIER_ALPHA)
+        barriers = sheet.tiles + sheet.fords * np.uint8(len(Tile))  # a ford is a kind of its own
+        _outline(ink, np.where(sheet.drivable, 0, barriers), scale, BARRIER_ALPHA)
         if sheet.barricades:
             _outline(ink, sheet.barricaded, scale, BARRIER_ALPHA)
     return Image.fromarray(ink)

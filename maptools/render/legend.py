@@ -85,9 +85,11 @@ def _pins(sheet: Sheet) -> list[Row]:
 def _steps(sheet: Sheet) -> list[Row]:
     """From the top down."""
     game = sheet.game
+    if not sheet.steps.any():
+        return []
     rows = []
     level = sheet.drivable & ~sheet.ramps
-    for step in np.flatnonzero(np.bincount(sheet.steps[level]))[::-1].tolist() if sheet.steps.any() else ():
+    for step in np.flatnonzero(np.bincount(sheet.steps[level]))[::-1].tolist():
         label = f"{game.step_name(step)}, {step * game.ground.step_levels * sheet.cell_m:.0f} m up" if step else "plain"
         rows.append(Row(_plain_swatch(_usual_tone(sheet, level & (sheet.steps == step))), label))
     return rows
@@ -140,16 +142,15 @@ def _terrain_rows(sheet: Sheet, where: Mask, domain: str | None = None) -> list[
 
 def _label(game: Game, name: str, domain: str | None) -> str:
     """A terrain's name, with what a reader would not expect of it."""
-    words = ["ford" if name == "shallow" else name]
+    label = "ford" if name == "shallow" else name
     if domain is None:
         # Hovercraft cross nearly everything, so they are named only when nothing else does.
         crossers = [mover for mover in game.crossers(name) if mover != "hover"] or game.crossers(name)
-        words += [f"{' and '.join(crossers)} only"] * bool(crossers)
-    elif (cost := game.lookup(game.movers[domain].cost, name, 1)) != 1:
-        words.append(f"cost {cost:g}")
-    elif game.is_like(name, "rock"):
-        words.append("drivable")
-    return ", ".join(words)
+        return f"{label}, {' and '.join(crossers)} only" if crossers else label
+    cost = game.lookup(game.movers[domain].cost, name, 1)
+    if cost != 1:
+        return f"{label}, cost {cost:g}"
+    return f"{label}, drivable" if game.is_like(name, "rock") else label
 
 
 def _plain_swatch(colours: Colours) -> Image.Image:

@@ -46,8 +46,8 @@ def place_markers(sheet: Sheet, ground: GroundMesh) -> tuple[list[Figure], dict[
             levels = ground.levels_at(xs, ys)
             foot = np.stack([xs - xs[0], np.maximum(levels, 0) - levels[0], ys - ys[0]], axis=1)
             outside = triangulate_wall(foot, np.add(foot, (0, FENCE_CELLS * size, 0)))
-            models[name := f"Zone marker {number}"] = [
-                Part(roles[zone.role], np.concatenate([outside, outside[:, ::-1]]))
-            ]
+            both_sides = np.concatenate([outside, outside[:, ::-1]])
+            name = f"Zone marker {number}"
+            models[name] = [Part(roles[zone.role], both_sides)]
             figures.append(Figure(name, *border[0]))
     return figures, models

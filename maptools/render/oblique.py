@@ -92,9 +92,8 @@ class _GroundView(NamedTuple):
 
 def draw_oblique(whole: Sheet) -> Image.Image:
     sheet = overview_of(whole)
-    surface = FineSurface(
-        sheet, lattice_within(sheet, LARGE_MAP_SAMPLES if sheet.tiles.size > LARGE_MAP_CELLS else SAMPLES)
-    )
+    samples = LARGE_MAP_SAMPLES if sheet.tiles.size > LARGE_MAP_CELLS else SAMPLES
+    surface = FineSurface(sheet, lattice_within(sheet, samples))
     scenery = place_scenery(sheet, surface.noise)
     levels = surface.visible_levels
     camera = _Camera(sheet, levels)
@@ -163,9 +162,8 @@ def _draw_ground(camera: _Camera, levels: Field, lit: Image.Image) -> _GroundVie
         columns = np.arange(width, dtype=np.int32)[strip]
         horizon = np.minimum.accumulate(np.where(on_map[::-1, strip], rows[::-1, strip], height), axis=0)
         # Each row shows the nearest sample that reaches it, which is found by counting all those that do.
-        reached = np.bincount(
-            (horizon * np.int32(len(columns)) + (columns - first)).ravel(), None, pixels[:, strip].size
-        )
+        highest_pixels = horizon * np.int32(len(columns)) + (columns - first)
+        reached = np.bincount(highest_pixels.ravel(), minlength=pixels[:, strip].size)
         shown = np.cumsum(reached[: height * len(columns)].reshape(height, -1), axis=0, dtype=np.int32) - 1
         depths[:, strip] = shown
         under = down - edge[strip] - 2
@@ -196,13 +194,15 @@ def _draw_figures(scenery: Scenery, camera: _Camera, ground: _GroundView) -> Non
     for depth, column, row, (model, _, _, yaw_deg, scale) in sorted(places):
         size_px = cell_px * min(max(scale, 0.1), MAX_SCALE)
         yaws = 2 if scenery.is_rounded(model) else 360 // YAW_STEP_DEG
-        key = model, round(yaw_deg / YAW_STEP_DEG) % yaws * YAW_STEP_DEG, math.ceil(size_px / 2) * 2
+        sprite_yaw_deg = round(yaw_deg / YAW_STEP_DEG) % yaws * YAW_STEP_DEG
+        sprite_px = math.ceil(size_px / 2) * 2
+        key = model, sprite_yaw_deg, sprite_px
         if key not in sprites:
-            sprites[key] = _sprite(scenery.models[model], *key[1:])
+            sprites[key] = _sprite(scenery.models[model], sprite_yaw_deg, sprite_px)
         sprite, left, top = sprites[key]
         mask = sprite
-        left = left + column
-        top = top + row
+        left += column
+        top += row
         if ground.depths[min(row, len(ground.depths) - 1), column] > depth + size_px and left >= 0 and top >= 0:
             behind = ground.depths[top : top + sprite.height, left : left + sprite.width] <= depth + size_px
             sprite = sprite.crop((0, 0, behind.shape[1], behind.shape[0]))

@@ -30,6 +30,7 @@ RANK_COLOURS = YES, OIL_ROUTE, rgb("#6cc4ff"), style.WHITE
 OVERLOOKED = rgb("#a23dff")
 TERRITORY_OPACITY = 150
 MAX_TEAMS_IN_KEY = 16
+HEIGHT_BAND_EXPONENT = 1.5  # bands widen with height, so that walkable ground is not lost in one under the peaks
 HEIGHT_COLOURS = tuple(map(rgb, ("#2b6f5b", "#6fa85a", "#d8d27a", "#d9964d", "#a3553f", "#8c7a86", "#ffffff")))
 
 
@@ -121,15 +122,15 @@ def _reach(measured: Measurements) -> Overlay:
 
 @_travel_overlay
 def _territory(measured: Measurements) -> Overlay:
-    owners = measured.network.territory(list(measured.balance.teams.values()))
+    teams = measured.balance.teams
+    owners = measured.network.territory(list(teams.values()))
     colours = style.team_colours(measured.sheet)
     # Each cell's place in the key: a team's, then the tied cells, and last those that nobody reaches.
-    tied = len(measured.balance.teams)
-    places = np.where(owners != NOBODY, owners, np.where(measured.network.reach(measured.starts), tied, tied + 1))
-    rows = [*((colours[team], f"team {team}") for team in measured.balance.teams), (style.WHITE, "tied")]
-    wash = np.array(
-        [*((*colour, TERRITORY_OPACITY) for colour, _ in rows), (*style.SHADOW, TERRITORY_OPACITY)], np.uint8
-    )[places]
+    tied = len(teams)
+    places = np.select([owners != NOBODY, measured.network.reach(measured.starts)], [owners, tied], tied + 1)
+    rows = [*((colours[team], f"team {team}") for team in teams), (style.WHITE, "tied")]
+    fills = [*(colour for colour, _ in rows), style.SHADOW]
+    wash = np.array([(*fill, TERRITORY_OPACITY) for fill in fills], np.uint8)[places]
     cells = np.bincount(places.ravel(), minlength=tied + 1)
     key = [(colour, f"{label}: {count} cells") for (colour, label), count in zip(rows, cells, strict=False)]
     if tied > MAX_TEAMS_IN_KEY:
@@ -208,8 +209,8 @@ def _height(measured: Measurements) -> Overlay:
     sheet = measured.sheet
     land = ~sheet.water & ~sheet.barricaded
     low, high = (sheet.heights[land].min(), sheet.heights[land].max()) if land.any() else (0, 0)
-    # Bands widen with height, so that walkable ground is not lost in one band under the peaks.
-    floors = np.unique(low + (high - low) * (np.arange(len(HEIGHT_COLOURS)) / len(HEIGHT_COLOURS)) ** 1.5)
+    shares = np.arange(len(HEIGHT_COLOURS)) / len(HEIGHT_COLOURS)
+    floors = np.unique(low + (high - low) * shares**HEIGHT_BAND_EXPONENT)
     bands = [
         (land & (sheet.heights >= floor), colour, f"from {floor:.0f} m")
         for floor, colour in zip(floors, HEIGHT_COLOURS, strict=False)

@@ -13,17 +13,18 @@ from maptools.movement.domains import ferry_reach
 from maptools.movement.network import Network
 from maptools.render import markers, style
 from maptools.render.ground import draw_ground, draw_ink, enlarge
-from maptools.render.scenario import draw_units, draw_zones
+from maptools.render.scenario import Point, draw_units, draw_zones
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Item, Start
 
-Point = tuple[float, float]
 DASH_PX = 7
 _DESATURATION = [min(2 * opacity, 255) for opacity in range(256)]
 MIN_RING_PX = 23
+PROP_RADIUS_CELLS = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}
+LABEL_STOPS = (0.5, 0.38, 0.62, 0.25, 0.75)  # the shares of its line at which a label may stand, best first
 LABEL_ROOM_PX = (28, 22)  # across and down, from the middle of a label to that of a pin or another label
 
 
@@ -96,10 +97,9 @@ class _Plan:
         self.image.paste(style.SHADOW, mask=ImageChops.multiply(self.ink, wash.getchannel("A")))
 
     def props(self) -> None:
-        share = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}
         for prop in self.sheet.props:
             family = family_of(prop)
-            radius = min(max(round(self.scale * share[family] * prop.scale), 1), 2 * self.scale)
+            radius = min(max(round(self.scale * PROP_RADIUS_CELLS[family] * prop.scale), 1), 2 * self.scale)
             self.put(markers.prop_symbol(family, radius), prop.x, prop.y)
 
     def seams(self) -> None:
@@ -130,7 +130,7 @@ class _Plan:
     def _label_place(self, path: Sequence[Point], taken: Sequence[Point]) -> Point:
         """Beside the line, as near its middle as is clear of the pins and labels at `taken`."""
         places = []
-        for share in (0.5, 0.38, 0.62, 0.25, 0.75):
+        for share in LABEL_STOPS:
             index = int(len(path) * share)
             x0, y0 = path[max(index - 1, 0)]
             x1, y1 = path[index]
@@ -162,6 +162,6 @@ class _Plan:
 
 def draw_preview(sheet: Sheet, size: tuple[int, int]) -> Image.Image:
     """The map with its pins and no seams, as large as fits in `size`, for a game's menu."""
-    scale = -(-max(size) // max(sheet.shape))
+    scale = math.ceil(max(size) / max(sheet.shape))
     plan = draw_plan(sheet.with_meta(symmetry="none", radial=None), scale, np.zeros(sheet.shape, bool))
     return ImageOps.contain(plan.convert("RGB"), size, Image.Resampling.LANCZOS)

@@ -84,9 +84,8 @@ def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
     """Tinted outlines, with a point at each cell so that they follow the ground, and each zone's id above it."""
     pen = ImageDraw.Draw(image, "RGBA")
     colours = role_colours(sheet)
-    outlines = [
-        (zone, [project(x, y) for x, y in border]) for zone in sheet.zones if (border := zone_border(zone, sheet))
-    ]
+    borders = [(zone, zone_border(zone, sheet)) for zone in sheet.zones]
+    outlines = [(zone, [project(x, y) for x, y in border]) for zone, border in borders if border]
     if not outlines:
         return
     every_point = np.concatenate([points for _, points in outlines])

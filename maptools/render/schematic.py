@@ -4,6 +4,7 @@ import textwrap
 
 from PIL import Image, ImageDraw
 
+from maptools.colours import Rgb
 from maptools.render import markers, style
 from maptools.render.legend import SWATCH_PX, Row, legend_sections
 from maptools.render.plan import Overlay, draw_plan, unreached_land
@@ -22,7 +23,11 @@ ROW_PX = 24
 HEADING_PX = 34
 LINE_PX = 20
 SCALE_BAR_PX = 48
-MAX_LISTED_FAULTS = MAX_MISSION_LINES = 24
+MAX_LISTED_FAULTS = 24
+MAX_MISSION_LINES = 24
+PARAGRAPH_GAP_PX = 8
+MIN_TICK_SPACING_PX = 70
+MIN_SCALE_BAR_LENGTH_PX = 90
 MEAN_LETTER_PX = 6.9
 
 
@@ -39,27 +44,30 @@ def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None)
     legend_height = sum(HEADING_PX + ROW_PX * len(rows) for rows in sections.values())
     mission_y = TOP_PX + plan.height + SCALE_BAR_PX
     mission = _mission_lines(sheet, legend_x - LEFT_PX - GUTTER_PX)
-    faults_y = max(mission_y + (HEADING_PX + LINE_PX * len(mission)) * bool(mission), TOP_PX + legend_height) + 8
+    mission_height = HEADING_PX + LINE_PX * len(mission) if mission else 0
+    faults_y = max(mission_y + mission_height, TOP_PX + legend_height) + PARAGRAPH_GAP_PX
     letters_a_line = int((width - LEFT_PX - 2 * GUTTER_PX) / MEAN_LETTER_PX)
     paragraphs = [textwrap.wrap(f"{fault.rule}: {fault.message}", letters_a_line, max_lines=4) for fault in listed]
     unlisted = len(faults) - len(listed) + sum(report.omitted.values())
-    height = (
-        faults_y + sum(LINE_PX * len(lines) + 8 for lines in paragraphs) + LINE_PX * bool(unlisted) + 12 * bool(listed)
-    )
+    height = faults_y + sum(LINE_PX * len(lines) + PARAGRAPH_GAP_PX for lines in paragraphs)
+    if unlisted:
+        height += LINE_PX
+    if listed:
+        height += 12
 
     page = Image.new("RGB", (width, height), style.PAPER)
     page.paste(plan, (LEFT_PX, TOP_PX))
     pen = ImageDraw.Draw(page)
     draw_title(pen, sheet, width)
-    _verdict(pen, report, width)
-    _ticks(pen, sheet, scale)
-    _scale_bar(pen, sheet, scale, TOP_PX + plan.height + 20)
-    _legend(page, sections, legend_x)
+    _draw_verdict(pen, report, width)
+    _draw_ticks(pen, sheet, scale)
+    _draw_scale_bar(pen, sheet, scale, TOP_PX + plan.height + 20)
+    _draw_legend(page, sections, legend_x)
     if mission:
         pen.text((LEFT_PX, mission_y + 4), "MISSION", style.FAINT, style.font(12, bold=True), "lt")
     for index, line in enumerate(mission, 1):
         pen.text((LEFT_PX, mission_y + 4 + index * LINE_PX), line, style.INK, style.font(14))
-    y = _faults(page, listed, paragraphs, faults_y)
+    y = _draw_faults(page, listed, paragraphs, faults_y)
     if unlisted:
         pen.text((LEFT_PX + 30, y), f"and {unlisted} more", style.FAINT, style.font(14))
     return page
@@ -69,9 +77,8 @@ def _mission_lines(sheet: Sheet, width_px: int) -> list[str]:
     letters = int(width_px / MEAN_LETTER_PX)
     paragraphs = mission_paragraphs(sheet)[: MAX_MISSION_LINES + 1]
     lines = [line for text in paragraphs for line in textwrap.wrap(text[: letters * (MAX_MISSION_LINES + 1)], letters)]
-    return [fit_text(line, 14, width_px) for line in lines[:MAX_MISSION_LINES]] + ["…"] * (
-        len(lines) > MAX_MISSION_LINES
-    )
+    shown = [fit_text(line, 14, width_px) for line in lines[:MAX_MISSION_LINES]]
+    return shown if len(lines) <= MAX_MISSION_LINES else [*shown, "…"]
 
 
 def fit_text(text: str, size: int, width_px: float, *, bold: bool = False) -> str:
@@ -90,11 +97,16 @@ def draw_title(pen: ImageDraw.ImageDraw, sheet: Sheet, width: int) -> None:
     pen.text((LEFT_PX, 68), facts, style.FAINT, style.font(15), "ls")
 
 
-def _verdict(pen: ImageDraw.ImageDraw, report: Report, width: int) -> None:
-    colour = style.SEVERITY["error"] if report.errors else style.SEVERITY["warning"] if report.warnings else style.GOOD
+def verdict_colour(report: Report) -> Rgb:
+    if report.errors:
+        return style.SEVERITY["error"]
+    return style.SEVERITY["warning"] if report.warnings else style.GOOD
+
+
+def _draw_verdict(pen: ImageDraw.ImageDraw, report: Report, width: int) -> None:
     font = style.font(15, bold=True)
     right = width - GUTTER_PX
-    pen.rounded_rectangle((right - font.getlength(report.verdict) - 28, 22, right, 52), 6, colour)
+    pen.rounded_rectangle((right - font.getlength(report.verdict) - 28, 22, right, 52), 6, verdict_colour(report))
     pen.text((right - 14, 37), report.verdict, style.SHADOW, font, "rm")
 
 
@@ -103,8 +115,8 @@ def _nice_number(least: float) -> int:
     return next(number for number in (1, 2, 5, 10, 20, 50, 100) if number >= least)
 
 
-def _ticks(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int) -> None:
-    step = _nice_number(70 / scale)
+def _draw_ticks(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int) -> None:
+    step = _nice_number(MIN_TICK_SPACING_PX / scale)
     font = style.font(12)
     pen.rectangle(
         (LEFT_PX - 1, TOP_PX - 1, LEFT_PX + sheet.width * scale, TOP_PX + sheet.height * scale), None, style.RULE
@@ -119,8 +131,8 @@ def _ticks(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int) -> None:
         pen.text((LEFT_PX - 9, y), str(cell), style.FAINT, font, "rm")
 
 
-def _scale_bar(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int, y: int) -> None:
-    cells = _nice_number(90 / scale)
+def _draw_scale_bar(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int, y: int) -> None:
+    cells = _nice_number(MIN_SCALE_BAR_LENGTH_PX / scale)
     half = cells * scale / 2
     pen.rectangle((LEFT_PX, y - 3, LEFT_PX + 2 * half, y + 3), None, style.INK)
     pen.rectangle((LEFT_PX, y - 3, LEFT_PX + half, y + 3), style.INK)
@@ -128,7 +140,7 @@ def _scale_bar(pen: ImageDraw.ImageDraw, sheet: Sheet, scale: int, y: int) -> No
     pen.text((LEFT_PX + 2 * half + 10, y), label, style.FAINT, style.font(13), "lm")
 
 
-def _legend(page: Image.Image, sections: dict[str, list[Row]], x: int) -> None:
+def _draw_legend(page: Image.Image, sections: dict[str, list[Row]], x: int) -> None:
     pen = ImageDraw.Draw(page)
     y = TOP_PX
     for title, rows in sections.items():
@@ -142,7 +154,7 @@ def _legend(page: Image.Image, sections: dict[str, list[Row]], x: int) -> None:
         y += HEADING_PX + ROW_PX * len(rows)
 
 
-def _faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]], y: int) -> int:
+def _draw_faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]], y: int) -> int:
     pen = ImageDraw.Draw(page)
     for number, (fault, lines) in enumerate(zip(faults, paragraphs, strict=True), 1):
         colour = style.SEVERITY[fault.severity]
@@ -153,5 +165,5 @@ def _faults(page: Image.Image, faults: list[Finding], paragraphs: list[list[str]
         for index, line in enumerate([lines[0].removeprefix(rule), *lines[1:]]):
             pen.text((LEFT_PX + 30 + (0 if index else bold.getlength(rule)), y), line, style.INK, style.font(14))
             y += LINE_PX
-        y += 8
+        y += PARAGRAPH_GAP_PX
     return y

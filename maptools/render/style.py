@@ -24,6 +24,8 @@ TEAMS = tuple(map(rgb, ("#2f7bff", "#f0364a", "#9b4dff", "#ff8a1e", "#00b3a4", "
 DEEP_WATER = rgb("#1b3f82")
 CLIFF = rgb("#66574d")
 PEAK = rgb("#b3a79b")
+LUMA_WEIGHTS = 0.299, 0.587, 0.114
+MAX_DARK_LUMA = 170  # white text can be read on a fill that is no brighter
 
 
 @cache
@@ -39,7 +41,7 @@ def team_colours(sheet: Sheet) -> dict[int | str, Rgb]:
 
 def ink_on(fill: Rgb) -> Rgb:
     """The colour for text on a fill."""
-    return SHADOW if np.dot(fill, (0.299, 0.587, 0.114)) > 170 else WHITE
+    return SHADOW if np.dot(fill, LUMA_WEIGHTS) > MAX_DARK_LUMA else WHITE
 
 
 @cache

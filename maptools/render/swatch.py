@@ -1,5 +1,6 @@
 """A colour key as a labelled picture to pick colours from."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Chip(NamedTuple):
 
 
 def draw_swatches(title: str, chips: Sequence[Chip]) -> Image.Image:
-    rows = -(-len(chips) // COLUMNS)
+    rows = math.ceil(len(chips) / COLUMNS)
     page = Image.new("RGB", (COLUMNS * COLUMN_PX + MARGIN_PX, rows * ROW_PX + 96), style.PAPER)
     pen = ImageDraw.Draw(page)
     pen.text((MARGIN_PX, 50), fit_text(title, 26, 900, bold=True), style.INK, style.font(26, bold=True), "ls")

@@ -48,7 +48,7 @@ def oil_far(context: RuleContext) -> Violations:
 
 
 def _enemy_within(context: RuleContext, start: Start, cells: float) -> bool:
-    direct_cells = cells / context.ground.min_cost + 2
+    direct_cells = cells / context.ground.min_cost + 2  # each start may stand a cell from its middle
     near = [
         other
         for other in context.standing

@@ -16,7 +16,7 @@ from maptools.movement.travel_table import TravelTable
 from maptools.render.overlays import make_overlay
 from maptools.render.style import SHADOW
 from maptools.sheet.records import Item
-from tests.kit import meadow, run, saved, sheet_of, west_half
+from tests.kit import meadow, run, saved, sheet_of, stroked, west_half
 
 
 def wall(x, *gaps, thickness=2):
@@ -153,3 +153,14 @@ def test_fairness_can_be_measured_for_pins_that_are_not_on_the_sheet():
     travel = TravelTable(ground, [west, east], [Item(x=20, y=10)]).cells
     assert (travel.tolist(), land_reached_first(ground, [[west], [east]]).tolist()) == ([[10], [49]], [2560, 2560])
     assert resource_claims(travel).ravel() == pytest.approx([0.987, 0.013], abs=0.001)
+
+
+@pytest.mark.parametrize("mirror", ["rot90", "radial3", "radial5", "radial6"])
+def test_the_tables_list_one_copy_of_each_pin(mirror):
+    """The two oils lie closer together than a radial copy may stray, and are still both listed."""
+    grid = stroked(np.full((129, 129), "g"), ("S", 12, 62), ("O", 22, 61), ("O", 24, 61))
+    sheet = sheet_of(grid[:64, :64] if mirror == "rot90" else grid, mirror=mirror)
+    Path("map.json").write_bytes(sheet.encoded)
+    assert len(analyse(sheet).pins) == 2 * len(sheet.starts) > 2
+    assert analyse(sheet).symmetry == mirror
+    assert run("analyse", "map.json").stdout.count("safe: team") == 2

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from maptools.jobs.playtest import run_playtest
 from PIL import Image
 
 from maptools.errors import InputError
 from maptools.playtest import engine as engines
 from maptools.playtest import runner
 from maptools.playtest.picture import make_deaths_overlay
-from maptools.project.playtest import run_playtest
 from tests.kit import ROOT, meadow, program, run, run_json, saved
 from tests.playtest.kit import EAST, WEST, crowd, duel, written
 
@@ -118,7 +118,7 @@ def test_ten_players_in_two_teams_share_their_wins(fake):
 def test_games_run_side_by_side_each_with_its_own_folder_and_network(fake, monkeypatch):
     program("unshare")
     fake.plan("meet")
-    monkeypatch.setattr("maptools.project.playtest.count_cores", lambda: 2)
+    monkeypatch.setattr("maptools.jobs.playtest.count_cores", lambda: 2)
     steps = []
     done = run_playtest(
         written(duel(2, 2)), matches=2, engine=fake.path, schematic=False, progress=lambda *step: steps.append(step)
@@ -246,3 +246,14 @@ def test_the_game_is_found_where_its_installer_puts_it(system, place, tmp_path, 
         (tmp_path / place).parent.mkdir(parents=True)
         (tmp_path / place).touch(0o755)
         assert engines.find_engine().program == tmp_path / place
+
+
+@pytest.mark.parametrize("given", [None, "games", "games/warzone2100", "link"])
+def test_debians_script_that_drops_arguments_is_passed_over(given, monkeypatch):
+    games = Path("games").resolve()
+    games.mkdir()
+    for name in ("warzone2100", "warzone2100.real"):
+        (games / name).touch(0o755)
+    Path("link").symlink_to(games / "warzone2100")
+    monkeypatch.setenv("PATH", str(games))
+    assert engines.find_engine(given).program == games / "warzone2100.real"
