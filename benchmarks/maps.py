@@ -1,11 +1,11 @@
 """The maps that are measured."""
 
 import numpy as np
-from maptools.jobs.convert import Conversion
 from PIL import Image, ImageFilter
 
 from maptools import Options
 from maptools.grid.arrays import window
+from maptools.jobs.convert import Conversion
 from tests.kit import ROOT, letters, picture_of, stroked
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maptools.jobs.playtest import run_playtest
 from PIL import Image
 
 from maptools.errors import InputError
+from maptools.jobs.playtest import run_playtest
 from maptools.playtest import engine as engines
 from maptools.playtest import runner
 from maptools.playtest.picture import make_deaths_overlay
