@@ -192,7 +192,7 @@ def straight_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> f
         return np.inf
     offsets = goals - np.array(origins)[:, None]
     lengths = octile(offsets[..., 0], offsets[..., 1])
-    origin, goal = np.unravel_index(lengths.argmin(), lengths.shape)
+    origin, goal = divmod(int(lengths.argmin()), len(goals))
     clear = is_clear(open_cells, line_cells(origins[origin], goals[goal]))
     return float(lengths[origin, goal]) if clear else None
 

@@ -38,8 +38,8 @@ def draw_comparison(
         plan = draw_plan(sheet, scale, unreached_land(sheet), faults[:MAX_MARKS])
         left = MARGIN_PX + side * (panel + MARGIN_PX)
         ringed = [cell for cell, _ in listed] if title == "After" else []
-        for number, (x, y) in reversed(list(enumerate(ringed, 1))):
-            middle = (x + 0.5) * scale, (y + 0.5) * scale
+        for number, cell in reversed(list(enumerate(ringed, 1))):
+            middle = (cell[0] + 0.5) * scale, (cell[1] + 0.5) * scale
             markers.draw_numbered_ring(plan, middle, max(RING_PX, 3 * scale), number, style.GOOD)
         page.paste(plan, (left, TOP_PX))
         colour = verdict_colour(found)

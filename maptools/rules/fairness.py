@@ -1,7 +1,6 @@
 """Rules on whether every start has oil at hand that it can use, and every team the same chances."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from maptools.movement.fairness import spread_percent
 from maptools.movement.network import Network
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import resource_name
-from maptools.rules.remedies import Remedies, Remedy
 from maptools.rules.settings import Thresholds
-from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at
 from maptools.sheet.records import Item, Start
 
 MIN_SPARE_LEAD_SHARE = 0.25  # a resource is worth moving if it gives this much of the lead that the best one gives
@@ -108,7 +105,7 @@ def unfair(context: RuleContext) -> Violations:
 
 
 def tolerance_of(thresholds: Thresholds) -> Tolerance:
-    return Tolerance(thresholds.unfair_percent, thresholds.unfair_travel_cells, share_percent=40)
+    return Tolerance(thresholds.unfair_percent, thresholds.unfair_travel_cells, thresholds.unfair_share_percent)
 
 
 def _leader(balance: Balance, imbalance: Imbalance) -> str:
@@ -180,12 +177,3 @@ _COMPLAINTS = {
     Measure.OIL: _far_from_resources,
     Measure.LAND: _little_land,
 }
-
-
-def _move_resource(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
-    yield move_pin(context, pin_at(context, violation.cells[0]), SHORT_MOVE_CELLS)
-
-
-ERRORS = ()
-WARNINGS = (oil_far, resource_unusable, unfair)
-REMEDIES: dict[str, Remedies] = {"resource-unusable": _move_resource, "oil-far": add_resources}

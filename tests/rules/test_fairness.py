@@ -61,9 +61,9 @@ def test_a_lone_oil_just_off_the_middle_is_a_trifle():
     assert unfair(sheet_of(duel(("O", 35, 30))))
 
 
-def four_corners(*strokes):
+def four_corners(*strokes, **options):
     homes = [(dot, x, y) for x in (24, 103) for dot, y in (("S", 24), ("S", 103), ("O", 16), ("O", 111))]
-    return sheet_of(stroked(np.full((128, 128), "g"), *homes, *strokes))
+    return sheet_of(stroked(np.full((128, 128), "g"), *homes, *strokes), **options)
 
 
 def marked_in_studio(sheet):
@@ -160,3 +160,8 @@ def test_a_game_says_how_close_and_how_steep_resources_may_be(strokes, threshold
 
     assert not complaints()
     assert words in complaints(game=game_file(f"[thresholds]\n{threshold}"))[0]
+
+
+def test_a_game_says_how_small_a_share_among_many_teams_is_a_warning():
+    game = game_file("[thresholds]\nunfair_share_percent = 60")
+    assert [finding.severity for finding in unfair(four_corners(("O", 10, 20), game=game))] == ["warning"]
