@@ -137,6 +137,8 @@ class Balance:
         """Every difference beyond the tolerance. Land is never serious, and is by far the slowest to measure."""
         if len(self.teams) < 2 or self.is_even_by_mirror:
             return []
+        if not all(map(self.network.entry_cells, self.starts)):  # a start on closed ground has a fault of its own
+            return []
         found = [
             self._share_imbalance(Measure.RESOURCES, np.ones(len(self.resources), bool), tolerance),
             *self._family_imbalances(tolerance),

@@ -81,8 +81,6 @@ def resource_unusable(context: RuleContext) -> Violations:
 
 def unfair(context: RuleContext) -> Violations:
     sheet = context.sheet
-    if len(context.standing) < len(sheet.starts):
-        return []
     tolerance = tolerance_of(context.thresholds)
     balance = Balance(context.ground)
     imbalances = balance.imbalances(tolerance)

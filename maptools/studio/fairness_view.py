@@ -5,11 +5,11 @@ import numpy as np
 from maptools.colours import hex_colour
 from maptools.movement.analysis import Analysis
 from maptools.movement.balance import Balance
-from maptools.movement.network import Network
 from maptools.render import style
 from maptools.render.plan import Overlay
 from maptools.rules.fairness import tolerance_of
-from maptools.rules.ruler import settings_for
+from maptools.rules.findings import Severity
+from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
 
@@ -81,10 +81,11 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
 
 
 def _unfair_measures(sheet: Sheet) -> set[str]:
-    if sheet.has_unequal_starts:
+    ruler = Ruler(sheet)
+    if ruler.severity("unfair") in (Severity.OFF, Severity.NOTE):
         return set()
-    tolerance = tolerance_of(settings_for(sheet).thresholds)
-    imbalances = Balance(Network(sheet.cleared())).imbalances(tolerance, with_land=False)
+    context = ruler.context
+    imbalances = Balance(context.ground).imbalances(tolerance_of(context.thresholds), with_land=False)
     return {imbalance.measure for imbalance in imbalances if imbalance.serious}
 
 

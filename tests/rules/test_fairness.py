@@ -165,3 +165,10 @@ def test_a_game_says_how_close_and_how_steep_resources_may_be(strokes, threshold
 def test_a_game_says_how_small_a_share_among_many_teams_is_a_warning():
     game = game_file("[thresholds]\nunfair_share_percent = 60")
     assert [finding.severity for finding in unfair(four_corners(("O", 10, 20), game=game))] == ["warning"]
+
+
+def test_the_studio_marks_nothing_that_the_ruler_lets_pass():
+    sheet = sheet_of(oil_fields(6, 2))
+    assert marked_in_studio(sheet) == ["Share"]
+    assert not marked_in_studio(sheet_of(oil_fields(6, 2), unequal_starts=True))
+    assert not marked_in_studio(sheet_of(oil_fields(6, 2), game=game_file('[severities]\nunfair = "off"')))
