@@ -89,10 +89,15 @@ class Mirror(StrEnum):
             return self
         return {1: Mirror.NONE, 2: Mirror.ROT180, 4: Mirror.ROT90}[math.gcd(self.copies, 4)]
 
+    @property
+    def distinct_copies(self) -> int:
+        """How many copies differ cell for cell. They come first, and the rest are their exact images."""
+        return self.copies // self.exact.copies
+
     @cached_property
     def transforms(self) -> tuple[Transform, ...]:
         """What takes the painted part to each copy, the identity first. Radial copies run clockwise."""
-        turns = range(1, self.copies // self.exact.copies)
+        turns = range(1, self.distinct_copies)
         transforms = []
         for exact in _EXACT_TRANSFORMS[self.exact]:
             transforms.append(exact)
@@ -185,6 +190,11 @@ class Mirror(StrEnum):
         points = np.array([transform.point(columns, rows, shape) for transform in self.transforms])
         return points[:, 0], points[:, 1]
 
+    def image_cells(self, xs: Ints | Floats, ys: Ints | Floats, shape: Shape) -> Ints:
+        """The cell of the map that is nearest to each of `images`, as [copy, position, (x, y)]."""
+        cells = np.rint(np.stack(self.images(xs, ys, shape), axis=-1)).astype(int)
+        return cells.clip(0, (shape[1] - 1, shape[0] - 1))
+
     def orbit(self, x: float, y: float, shape: Shape) -> list[tuple[float, float]]:
         """A position, then each of its distinct images.
 
@@ -198,7 +208,7 @@ class Mirror(StrEnum):
 
     def make_exact(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """A radial grid with its first half or quarter of the wedges copied over the rest, so that `exact` holds."""
-        first = self.wedges.copy_of_cells(grid.shape) < self.copies // self.exact.copies
+        first = self.wedges.copy_of_cells(grid.shape) < self.distinct_copies
         result = grid.copy()
         for transform in self.exact.transforms[1:]:
             np.copyto(result, transform.grid(grid), where=transform.grid(first))

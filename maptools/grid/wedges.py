@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, Mask, Shape, read_only
+from maptools.grid.arrays import Ints, Mask, Scalar, Shape, read_only
 
 ONE = 1 << 20  # in fixed point
 Seam = tuple[tuple[float, float], tuple[float, float]]  # a line's two ends, in shares of the map's width and height
@@ -42,13 +42,20 @@ class Wedges(NamedTuple):
         cos, sin = _cos_sin(self.copies).take(copy, axis=1, mode="wrap")
         return cos * dx - sin * dy, sin * dx + cos * dy
 
+    def from_seam(self, dx: Ints, dy: Ints) -> tuple[Ints, Ints]:
+        """Offsets in the painted wedge as distances along its nearer seam and inward from it, multiplied by `ONE`."""
+        cos, sin = self.half_angle
+        return abs(dy) * sin - dx * cos, -dx * sin - abs(dy) * cos
+
     def copy_at(self, dx: Ints, dy: Ints) -> Ints:
         """The copy that holds each offset from the middle. A seam belongs to the copy before it."""
-        # The arctangent only picks two candidates. Exact arithmetic decides between them.
-        before = np.floor(np.arctan2(-dy, -dx, dtype=np.float32) * (self.copies / math.tau)).astype(np.int8)
-        table = _cos_sin(self.copies)
-        cos, sin = (np.roll(table, -1, axis=1) - table).take(before, axis=1, mode="wrap")
-        is_next = cos * dx + sin * dy < 0
+        # The arctangent only picks the two copies whose axes lie either side. Exact arithmetic finds the nearer axis.
+        angle = np.arctan2(-dy, -dx, dtype=np.float32)
+        before = np.floor(angle * (self.copies / math.tau)).astype(np.int8)
+        axes = _cos_sin(self.copies)
+        to_next_axis = np.roll(axes, -1, axis=1) - axes
+        across, down = to_next_axis.take(before, axis=1, mode="wrap")
+        is_next = across * dx + down * dy < 0  # the axes point the opposite way, as copy 0 is on the left
         return np.where((dx == 0) & (dy == 0), 0, (before + is_next) % self.copies)
 
     @lru_cache(maxsize=32)  # noqa: B019
@@ -59,6 +66,10 @@ class Wedges(NamedTuple):
     def painted_part(self, shape: Shape) -> Mask:
         """The wedge."""
         return np.asarray((self.copy_of_cells(shape) == 0) & inscribed_disc(shape[0]))
+
+    def extend(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
+        """The grid with each cell outside the wedge given the value of the nearest cell in it."""
+        return grid.take(self.nearest_painted(grid.shape))
 
     @lru_cache(maxsize=2)  # noqa: B019
     def nearest_painted(self, shape: Shape) -> Ints:
@@ -73,8 +84,9 @@ class Wedges(NamedTuple):
     def nearest_turned(self, shape: Shape) -> Ints:
         """For each cell, the flat index of the cell that it lies on when its copy is turned back onto the wedge."""
         side = shape[0]
-        turned = self.turn(*half_cell_offsets(side), -self.copy_of_cells(shape))
-        columns, rows = (((offset + side * ONE) // (2 * ONE)).astype(np.int32).clip(0, side - 1) for offset in turned)
+        turned = np.array(self.turn(*half_cell_offsets(side), -self.copy_of_cells(shape)))
+        cells = (turned + side * ONE) // (2 * ONE)
+        columns, rows = cells.astype(np.int32).clip(0, side - 1)
         return read_only(rows * side + columns)
 
     @lru_cache(maxsize=2)  # noqa: B019

@@ -40,7 +40,7 @@ def canvas_cells(canvas_shape: Shape, options: Options) -> Ints:
     return whole_map(numbers, options)
 
 
-def whole_entries(canvas: Codes, options: Options) -> Codes:
+def whole_entries(canvas: NDArray[Scalar], options: Options) -> NDArray[Scalar]:
     """What `lift_dots` takes: the whole map or, since a dot may lie across a seam, a radial canvas as it is."""
     whole = whole_map(canvas, options)
     return canvas if options.mirror_mode.is_radial else whole
@@ -74,7 +74,7 @@ def sign_of_whole_canvas(entries: Codes, starts: Sequence[tuple[float, float]], 
     height, width = entries.shape
     across, down = symmetry.growth
     marked = entries != np.bincount(entries.ravel()).argmax()
-    if symmetry.is_radial or symmetry.growth == (1, 1) or not marked.any():
+    if symmetry.growth == (1, 1) or not marked.any():
         return ""
     # A tall canvas is plainly a left half and a very wide one a top half, however little is on them yet.
     shaped_like_a_half = (down == 1 and width < height) or (across == 1 and width >= 2 * height)

@@ -52,16 +52,16 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry = palette.entries[index]
         patches = Components(entries == index, corners=True)
-        if mirror.is_radial:
-            read = mirror.dot_area(entries.shape)
-            patches = Components(patches.select(patches.total(read) > 0), corners=True)
-            total = total + patches.count * mirror.copies
-            require_at_most(total, MAX_DOTS, "dots")
-            dots += _wedge_dots(patches, entry, mirror)
+        if mirror.is_radial:  # the other copies are not on the grid yet
+            is_read = patches.total(mirror.dot_area(entries.shape)) > 0
+            patches = Components(patches.select(is_read), corners=True)
+            total += patches.count * mirror.copies
+            found = _wedge_dots(patches, entry, mirror)
         else:
-            total = total + patches.count
-            require_at_most(total, MAX_DOTS, "dots")
-            dots += _patch_dots(patches, entry, mirror)
+            total += patches.count
+            found = _patch_dots(patches, entry, mirror)
+        require_at_most(total, MAX_DOTS, "dots")
+        dots.extend(found)
     return sorted(dots, key=lambda dot: (dot.y, dot.x))
 
 
@@ -85,10 +85,9 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Mirror) -> Iterator[D
 
 def _patch_dots(patches: Components, entry: Entry, symmetry: Mirror) -> Iterator[Dot]:
     shape = patches.mask.shape
-    xs, ys = (
-        _round_centroids(patches.total(along), patches, side)
-        for along, side in zip(patches.coordinates, shape[::-1], strict=True)
-    )
+    columns, rows = patches.coordinates
+    xs = _round_centroids(patches.total(columns), patches, shape[1])
+    ys = _round_centroids(patches.total(rows), patches, shape[0])
     painted = Components(patches.mask & symmetry.painted_part(shape), corners=True)
     left, top, right, bottom = painted.boxes
     spans = np.zeros(patches.count + 1, int)
@@ -122,7 +121,8 @@ def pins_of(dots: list[Dot], symmetry: Mirror, shape: tuple[int, int], *, ffa: b
                 continue
             player = len(starts) + 1
             if sided and len(images) == 1:  # a start on the seam is on neither side
-                side = lone_team = lone_team + 1
+                lone_team += 1
+                side = lone_team
             starts.append(Start(player, side if sided else player, x, y))
     require_at_most(len(starts), MAX_STARTS, "starts")
     numbers = {team: number for number, team in enumerate(sorted({int(start.team) for start in starts}), 1)}
@@ -133,11 +133,13 @@ def add_painted_objects(pins: list[Item], paint: Codes, game: Game) -> list[Item
     """The pins, and then an object on each cell of a paint that places one, as barricade does."""
     objects = list(pins)
     for name, terrain in game.terrains.items():
-        if terrain.places and (count := np.count_nonzero(cells := paint == game.code(name))):
-            if len(objects) + count > MAX_DOTS:
-                raise InputError(
-                    f"each of the map's {count} cells of {name} is an object, and a map holds {MAX_DOTS} objects in "
-                    "all; paint it thinner, or paint mountain where it need not be destroyed"
-                )
-            objects += [Item(type=terrain.places, x=x, y=y) for x, y in cells_of(cells).tolist()]
+        if not terrain.places:
+            continue
+        cells = cells_of(paint == game.code(name))
+        if len(cells) and len(objects) + len(cells) > MAX_DOTS:
+            raise InputError(
+                f"each of the map's {len(cells)} cells of {name} is an object, and a map holds {MAX_DOTS} objects in "
+                "all; paint it thinner, or paint mountain where it need not be destroyed"
+            )
+        objects += [Item(type=terrain.places, x=x, y=y) for x, y in cells.tolist()]
     return objects

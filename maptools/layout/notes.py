@@ -70,17 +70,19 @@ def painting_notes(
 
 def _in_painted_part(patches: Sequence[Patch], painted: Mask) -> tuple[Patch, ...]:
     """The patches, cut down to the cells that the mirror did not paint over."""
-    return tuple(
-        msgspec.structs.replace(patch, cells=cells)
-        for patch in patches
-        if (cells := tuple((x, y) for x, y in patch.cells if painted[y, x]))
-    )
+    kept = []
+    for patch in patches:
+        cells = tuple((x, y) for x, y in patch.cells if painted[y, x])
+        if cells:
+            kept.append(msgspec.structs.replace(patch, cells=cells))
+    return tuple(kept)
 
 
 def _uncertain_patches(reading: Reading, painted: Mask, palette: Palette) -> tuple[UncertainPatch, ...]:
     """The largest groups of uncertain cells."""
-    if reading.uncertain is None or not (uncertain := reading.uncertain & painted).any():
+    if reading.uncertain is None or not reading.uncertain.any():
         return ()
+    uncertain = reading.uncertain & painted
     groups = Components(dilate_octagon(uncertain, SAME_PATCH_WITHIN_CELLS))
     patches = []
     for number in np.argsort(-groups.total(uncertain)[1:], kind="stable")[:MAX_NOTES_EACH] + 1:

@@ -11,8 +11,10 @@ from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Mask, cell_under
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.mirror import Mirror
-from maptools.grid.turning import turn_labels, turn_values
+from maptools.grid.turning import turn_values
+from maptools.grid.turning_labels import turn_labels
 from maptools.layout.heights import add_mountains_and_water, land_levels, raise_ramps
+from maptools.layout.land import Draft, Land
 from maptools.layout.radial_bases import BaseFitter, CellKinds
 from maptools.limits import require_at_most
 from maptools.sheet.high_ground import Landform, steps_of
@@ -23,10 +25,36 @@ from maptools.sheet.tiles import steep, to_centimetres
 AnyPin = TypeVar("AnyPin", Start, Item)
 MAX_LABELS = 256
 MAX_RAMP_GROWTH_CELLS = 4  # how far a turned ramp may spread to stay climbable
-_KEY_SIZES = 256, max(Landform) + 1, 2, 2
+# What a turned pin pays for standing on other ground than its dot does, in squared cells of distance.
+OTHER_GROUND_COST = 1
+OTHER_FOOTING_COST = 9  # drivable against not: more than any move costs
+ROUNDING_M = 0.015  # heights are kept to the centimetre
+_KEY_SIZES = 256, max(Landform) + 1, 2, 2  # of each field of `CellKinds`
 
 
-class TurnedMap:
+def turn_land(draft: Draft, radial: Mirror, cell_m: float, base_radius: float, game: Game) -> Land:
+    """`lay_land` for a radial map."""
+    turned = _TurnedMap(draft.paint, draft.forms, radial, cell_m, game)
+    starts = turned.place(draft.starts)
+    turned.fit_bases(starts, base_radius)
+    objects = turned.place(draft.objects)  # only now, since fitting a base may push a wall over their cells
+    paint = turned.paint
+    steps = steps_of(turned.forms, game.mask(paint, "mountain"))
+    return Land(paint, turned.forms, steps, turned.base_heights(steps), starts, objects, turned.lost_strokes)
+
+
+def _label_cells(paint: Codes, forms: Codes, cliffs: Mask, sloped: Mask) -> tuple[Codes, CellKinds]:
+    """A label for each combination of the four grids that occurs, and what each label stands for."""
+    keys = np.ravel_multi_index((paint, forms, cliffs, sloped), _KEY_SIZES)
+    used = np.flatnonzero(np.bincount(keys.ravel()))
+    require_at_most(len(used), MAX_LABELS, "kinds of cell on a radial map")
+    label_of_key = np.zeros(used[-1] + 1, np.uint8)
+    label_of_key[used] = np.arange(len(used))
+    code, form, is_cliff, is_sloped = np.array(np.unravel_index(used, _KEY_SIZES), np.uint8)
+    return label_of_key.take(keys), CellKinds(code, form, is_cliff > 0, is_sloped > 0)
+
+
+class _TurnedMap:
     """The paint, landforms, pins and base heights of every copy.
 
     It is made from a draft of the whole map, of which the wedge and the top-left cell count. Landforms and cliffs are
@@ -44,13 +72,9 @@ class TurnedMap:
         sloped = (forms == Landform.RAMP) | (self._draft_levels > flat)
         sunk = np.where(game.mask(paint, "water", "lava", "bridge"), 0, self._draft_levels)
         cliffs = steep(np.where(game.mask(paint, "mountain"), game.ground.walk_cap_levels, sunk), game)
-        keys = np.ravel_multi_index((paint, forms, land & cliffs, land & sloped), _KEY_SIZES)
-        used = np.flatnonzero(np.bincount(keys.ravel()))
-        require_at_most(len(used), MAX_LABELS, "kinds of cell on a radial map")
-        codes, form, cliff, slopes = np.unravel_index(used, _KEY_SIZES)
-        self._kinds = kinds = CellKinds(codes.astype(np.uint8), form.astype(np.uint8), cliff > 0, slopes > 0)
+        self._draft, kinds = _label_cells(paint, forms, land & cliffs, land & sloped)
+        self._kinds = kinds
         self._drivable = game.mask(kinds.paint, drivable=True) & ~kinds.cliff
-        self._draft: Codes = np.searchsorted(used, np.arange(used[-1] + 1)).astype(np.uint8).take(keys)
         turned, lost_strokes = turn_labels(self._draft, radial, self._passable())
         self._labels: Codes = np.where(radial.covered(paint.shape), turned, self._draft[0, 0])
         self.lost_strokes = tuple(
@@ -79,7 +103,7 @@ class TurnedMap:
         fitter = BaseFitter(self._kinds, radius, self.game)
         turned = [start for start in starts if len(radial.orbit(start.x, start.y, self._labels.shape)) > 1]
         for first in range(0, len(turned), radial.copies):
-            for start in turned[first + 1 : first + radial.copies // radial.exact.copies]:
+            for start in turned[first + 1 : first + radial.distinct_copies]:
                 fitter.match(self._labels, start, self._draft, turned[first])
         self._labels = radial.make_exact(self._labels)
 
@@ -90,7 +114,7 @@ class TurnedMap:
         dot: AnyPin = pins[0]
         if len(radial.orbit(dot.x, dot.y, shape)) == 1:
             return [dot]
-        turned: Sequence[AnyPin] = pins[1 : radial.copies // radial.exact.copies]
+        turned: Sequence[AnyPin] = pins[1 : radial.distinct_copies]
         spots = [(dot.x, dot.y), *(self._settle(dot, image) for image in turned)]
         spots = [transform.point(*spot, shape) for transform in radial.exact.transforms for spot in spots]
         return [structs.replace(image, x=x, y=y) for image, (x, y) in zip(pins, spots, strict=True)]
@@ -99,11 +123,12 @@ class TurnedMap:
         side = len(self._labels)
         dot_x, dot_y = cell_under(dot.x, dot.y)
         own = self._draft[dot_y, dot_x]
-        xs, ys = np.clip(np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS)), 0, side - 1).T
+        choices = np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS))
+        xs, ys = choices.clip(0, side - 1).T
         labels = self._labels[ys, xs]
         distances = (xs - image.x) * (xs - image.x) + (ys - image.y) * (ys - image.y)
-        # Being on the same ground is worth a move of a cell, and being as drivable is worth any move.
-        costs = distances + (labels != own) + 9 * (self._drivable[labels] != self._drivable[own])
+        other_footing = self._drivable[labels] != self._drivable[own]
+        costs = distances + OTHER_GROUND_COST * (labels != own) + OTHER_FOOTING_COST * other_footing
         return float(xs[costs.argmin()]), float(ys[costs.argmin()])
 
     @property
@@ -133,15 +158,15 @@ class TurnedMap:
         drafted = self._kinds.sloped.take(self._draft) & radial.painted_part(labels.shape)
         if not drafted.any():
             return heights
-        heights[sloped] = to_centimetres(
-            turn_values(self._draft_levels[nearest(drafted)], radial, sloped) * self.cell_m
-        )
+        slopes = self._draft_levels[nearest(drafted)]  # run on, so that no cliff beside a ramp is mixed into it
+        heights[sloped] = to_centimetres(turn_values(slopes, radial, sloped) * self.cell_m)
         climbable = self._drivable.take(labels) & dilate_octagon(sloped, MAX_RAMP_GROWTH_CELLS)
         movable = game.mask(paint, drivable=True) & ~game.mask(paint, "bridge")
         step_m = np.floor(100 * game.ground.max_slope * self.cell_m - 0.5) / 100
         for _ in range(MAX_RAMP_GROWTH_CELLS):
-            least = to_centimetres(reduce_neighbours(np.maximum, np.where(climbable, heights, -np.inf)) - step_m)
-            low = movable & (heights < least - 0.015)
+            highest_beside = reduce_neighbours(np.maximum, np.where(climbable, heights, -np.inf))
+            least = to_centimetres(highest_beside - step_m)
+            low = movable & (heights < least - ROUNDING_M)
             if not low.any():
                 break
             heights[low] = least[low]

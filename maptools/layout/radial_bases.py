@@ -61,8 +61,7 @@ class BaseFitter:
 
     def _widen(self, labels: Codes, start: Start) -> None:
         """Grow the start's ground by a cell at a time, nearest first, wherever that joins and parts nothing."""
-        start_x = int(start.x)
-        start_y = int(start.y)
+        start_x, start_y = cell_under(start.x, start.y)
         lands = Components(self._open[labels])
         home = lands.mask & (lands.labels == lands.labels[start_y, start_x])
         near = np.zeros_like(home)
@@ -75,14 +74,16 @@ class BaseFitter:
             xs, ys = np.add((x, y), SIDES).T
             own = labels[y, x]
             beside = labels[ys, xs]
-            grown = labels.copy()
-            inside = home[ys, xs]
+            is_home = home[ys, xs]
             if self.kinds.cliff[own]:  # the land at a cliff's foot may be home too, by way of a ramp
-                inside &= (self.kinds.form[beside] == self.kinds.form[own]) | self.kinds.sloped[beside]
-            if not inside.any() or (self._drivable[own] and (self.kinds.sloped[own] or not self._open[own])):
+                is_home &= (self.kinds.form[beside] == self.kinds.form[own]) | self.kinds.sloped[beside]
+            is_ramp_or_barricade = self._drivable[own] and (self.kinds.sloped[own] or not self._open[own])
+            if is_ramp_or_barricade or not is_home.any():
                 continue
-            grown[y, x] = beside[(inside * (1 + self._buildable[beside])).argmax()]
-            pushed = ~inside & ~self._open[own] & (self._open[beside] | self.kinds.cliff[own])
+            grown = labels.copy()
+            grown[y, x] = max(beside[is_home], key=lambda label: self._buildable[label])
+            # A wall moves back by a cell, onto the open ground behind it. A cliff moves onto whatever is there.
+            pushed = ~is_home & ~self._open[own] & (self._open[beside] | self.kinds.cliff[own])
             grown[ys[pushed], xs[pushed]] = own
             if self._topology(grown) == topology:
                 labels[:] = grown

@@ -3,7 +3,6 @@
 Every cell is handled through its source in the painted part, so a stamp and its mirror images are placed as one.
 """
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from maptools.game.model import Game
-from maptools.grid.arrays import SIDES, Codes, Ints, cells_under, window
+from maptools.grid.arrays import SIDES, Codes, Ints, cell_under, cells_under, window
 from maptools.grid.mirror import Mirror
 from maptools.layout.dots import Dot
 from maptools.layout.stamps import Stamp, read_stamp
@@ -37,7 +36,8 @@ class _Placement:
     def __init__(self, dot: Dot, stamp: Stamp, symmetry: Mirror, shape: tuple[int, ...]) -> None:
         self.name = dot.entry.name
         self.stamp = stamp
-        self.origin = x, y = math.floor(dot.x), math.floor(dot.y)
+        x, y = cell_under(dot.x, dot.y)
+        self.origin = x, y
         xs, ys = stamp.xs + x, stamp.ys + y
         on_map = (xs >= 0) & (xs < shape[1]) & (ys >= 0) & (ys < shape[0])
         self.off_the_edge = not on_map.all()
@@ -65,10 +65,12 @@ class _Placement:
         sources = [self.sources[~beyond]]
         claims = [np.unique(self.sources[copies == 0])]
         part_at = dict(zip(cells[beyond].tolist(), self.parts[beyond].tolist(), strict=True))
-        near: Ints = np.unique(np.add.outer(self.sources[beyond], [dy * shape[1] + dx for dx, dy in ((0, 0), *SIDES)]))
+        strides = [dy * shape[1] + dx for dx, dy in ((0, 0), *SIDES)]
+        near: Ints = np.unique(np.add.outer(self.sources[beyond], strides))
         near = near[radial.painted_part(shape).take(near, mode="clip")]
-        xs, ys = (np.rint(along[1:]).astype(int) for along in radial.images(near % shape[1], near // shape[1], shape))
-        for images in (ys * shape[1] + xs).tolist():
+        rows, columns = np.divmod(near, shape[1])
+        flat_images = radial.image_cells(columns, rows, shape) @ (1, shape[1])
+        for images in flat_images[1:].tolist():
             found = np.array([part_at.get(image, -1) for image in images], int)
             parts.append(found[found >= 0])
             sources.append(near[found >= 0])
@@ -84,7 +86,8 @@ class _StampLayer:
         on_pin = np.zeros(paint.shape, bool)
         by_pin = np.zeros(paint.shape, bool)
         for x, y in (cell for pin in pins for cell in cells_under(pin.x, pin.y)):
-            on_pin[y, x] = by_pin[window(x, y, PIN_CLEARING_CELLS)] = True
+            on_pin[y, x] = True
+            by_pin[window(x, y, PIN_CLEARING_CELLS)] = True
         self.paint = paint.flatten()
         self.props: list[Prop] = []
         self.obstacles = {words: game.mask(self.paint, name) for words, name in PAINTS_IN_THE_WAY.items()}
@@ -131,7 +134,7 @@ def place_stamps(
             np.add.at(claims, placement.claims, 1)
     obstacles = ground.obstacles | {"another stamp, or its own mirror image": claims > 1}
     for placement in sorted(placements, key=lambda placement: placement.stamp.clip):
-        met = ["the map's edge"] * placement.off_the_edge
+        met = ["the map's edge"] if placement.off_the_edge else []
         met += [name for name, mask in obstacles.items() if mask[placement.sources].any()]
         if met and not placement.stamp.clip:
             blocked.append(BlockedStamp(placement.name, met[0], placement.origin))

@@ -58,7 +58,8 @@ def read_stamp(picture_path: Path, game: Game) -> Stamp:
         dots = [entry.name for entry in entries if entry.kind is not Kind.PAINT]
         if dots:
             raise InputError(f"a stamp holds only paints, and this has the colour of {dots[0]}")
-    with error_context(design_path := picture_path.with_suffix(".toml")):
+    design_path = picture_path.with_suffix(".toml")
+    with error_context(design_path):
         design = read_toml(design_path, _Design) if design_path.exists() else _Design()
         require_at_most(len(design.props), MAX_PROPS, "`props`")
         x, y = design.anchor or (width // 2, height // 2)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, cells_of, dilate_octagon, is_edge
+from maptools.grid.arrays import Ints, cells_of, dilate_octagon, is_edge, mask_of, values_at
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
 from maptools.sheet.records import Item, Start
@@ -60,23 +60,29 @@ def holding_mirror(sheet: Sheet) -> Mirror:
     return declared if holds_within_slack(declared, sheet) else declared.exact
 
 
-def holds_within_slack(radial: Mirror, sheet: Sheet) -> bool:
-    """Whether the paint and the pins are those of the wedge, as nearly as a turn can make them."""
-    if not radial.slack_cells:
-        return True
-    differs = (sheet.paint != radial.mirror(sheet.paint)) & radial.covered(sheet.shape)
-    edges = dilate_octagon(is_edge(sheet.paint) | is_edge(radial.wedges.copy_of_cells(sheet.shape)), radial.slack_cells)
-    if (differs & ~edges & ~radial.mirror(edges | sheet.painted("bridge"))).any():
-        return False
+def holds_within_slack(mirror: Mirror, sheet: Sheet) -> bool:
+    """Whether the paint and the pins are those of the painted part, to within the mirror's slack, if it has any."""
+    return not mirror.slack_cells or (_paint_is_near_its_image(mirror, sheet) and _pins_have_images(mirror, sheet))
+
+
+def _paint_is_near_its_image(mirror: Mirror, sheet: Sheet) -> bool:
+    differs = (sheet.paint != mirror.mirror(sheet.paint)) & mirror.covered(sheet.shape)
+    seams = is_edge(mirror.wedges.copy_of_cells(sheet.shape))
+    edges = dilate_octagon(is_edge(sheet.paint) | seams, mirror.slack_cells)
+    excused = edges | mirror.mirror(edges | sheet.painted("bridge"))  # a turned bridge may be a road
+    return not (differs & ~excused).any()
+
+
+def _pins_have_images(mirror: Mirror, sheet: Sheet) -> bool:
     places: dict[str, list[tuple[float, float]]] = {}
     pins: list[Start | Item] = [*sheet.starts, *sheet.without_placed_objects().pins]
     for pin in pins:
         places.setdefault(pin.type, []).append((pin.x, pin.y))
-    for xs, ys in (np.transpose(each) for each in places.values()):
-        columns, rows = np.clip(np.rint(radial.images(xs, ys, sheet.shape)), 0, sheet.width - 1).astype(int)
-        marked = np.zeros(sheet.shape, bool)
-        marked[rows[0], columns[0]] = True
-        if not dilate_octagon(marked, radial.slack_cells)[rows[1], columns[1]].all():
+    for positions in places.values():
+        xs, ys = np.transpose(positions)
+        own, in_next_copy = mirror.image_cells(xs, ys, sheet.shape)[:2]
+        near_a_pin = dilate_octagon(mask_of(own, sheet.shape), mirror.slack_cells)
+        if not values_at(near_a_pin, in_next_copy).all():
             return False
     return True
 

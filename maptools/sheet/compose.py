@@ -40,8 +40,10 @@ def compose_sheet(
         "northBearingDeg": 0,
         "source": dict(source or {"kind": "hand"}),
         "dryInterior": not (tiles == Tile.WATER).any(),
-        "symmetry": symmetry.value,
+        "symmetry": symmetry.exact.value,
     }
+    if symmetry.is_radial:
+        meta["radial"] = symmetry.copies
     return Sheet(
         {
             "formatVersion": FORMAT_VERSION,

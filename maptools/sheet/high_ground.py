@@ -58,7 +58,8 @@ def landforms(paint: Codes, game: Game) -> Codes:
 def steps_of(forms: Codes, mountains: Mask) -> Codes:
     """The step that each cell lies on, and 0 on a ramp. A hill stands on the lowest ground that it meets."""
     steps: Codes = np.where(_is_step(forms), forms - np.uint8(Landform.PLATEAU - 1), np.uint8(0))
-    if steps.any() and (hills := forms == Landform.HILL).any():
+    hills = forms == Landform.HILL
+    if steps.any() and hills.any():
         ground = np.where(hills | mountains | (forms == Landform.RAMP), _NO_GROUND, steps)
         mounds = Components(hills)
         lowest = mounds.minimum(reduce_neighbours(np.minimum, ground))

@@ -428,7 +428,8 @@ class Sheet:
     @property
     def objectives(self) -> list[Item]:
         """The objects that the starts must be able to reach, resources included."""
-        return [item for item in self.objects if (kind := self.game.object_type(item.type)).objective or kind.resource]
+        kinds = (self.game.object_type(item.type) for item in self.objects)
+        return [item for item, kind in zip(self.objects, kinds, strict=True) if kind.objective or kind.resource]
 
     @cached_property
     def barricades(self) -> tuple[Item, ...]:

@@ -1,5 +1,6 @@
 """What the rules need to know about a painting that the sheet's grids no longer show."""
 
+import math
 from typing import Annotated
 
 from msgspec import Meta
@@ -68,5 +69,6 @@ class PaintingNotes(Record, frozen=True, omit_defaults=True):
 
 def spread_sample(cells: Ints) -> tuple[Cell, ...]:
     """At most `MAX_CELLS_EACH` of these rows of (x, y): the one nearest their mean, then others from all over."""
-    chosen = [middle_cell(cells), *cells[:: -(-len(cells) // (MAX_CELLS_EACH - 1))].tolist()]
+    stride = math.ceil(len(cells) / (MAX_CELLS_EACH - 1))
+    chosen = [middle_cell(cells), *cells[::stride].tolist()]
     return tuple(dict.fromkeys((x, y) for x, y in chosen))

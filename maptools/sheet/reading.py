@@ -128,8 +128,8 @@ def _grid(name: str, raw: msgspec.Raw, header: _Header, letters: str) -> NDArray
         if len(row) != header.width:
             raise InputError(f"`{field}` has {len(row)} cells, but `width` is {header.width}")
         grid[y] = row
-    if name == "heightmap" and (huge := abs(grid) > MAX_NUMBER).any():
-        y, x = np.argwhere(huge)[0]
+    if name == "heightmap" and abs(grid).max() > MAX_NUMBER:
+        y, x = np.argwhere(abs(grid) > MAX_NUMBER)[0]
         raise InputError(f"`heightmap[{y}][{x}]` is too large to be a height")
     return grid
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Ints, Mask, cells_of, dilate
+from maptools.grid.arrays import Cell, Codes, Ints, Mask, cell_under, cells_of, dilate, mask_of
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import whole_entries
@@ -131,13 +131,11 @@ class DraftCanvas:
         free = bare._free_cells(entry)
         if not free.any():
             raise InputError("There is no room for another dot.")
-        cell = self._nearest_cell(position)
-        y, x = divmod(cell, free.shape[1])
-        if not free[y, x]:
-            spots = cells_of(free)
-            x, y = spots[np.hypot(*(spots - (x, y)).T).argmin()].tolist()
-            cell = y * free.shape[1] + x
-        if moved is not None and (shape := self._shifted_shape(moved, cell, bare, free)) is not None:
+        y, x = divmod(self._nearest_cell(position), free.shape[1])
+        x, y = _nearest_of(free, (x, y))
+        cell = y * free.shape[1] + x
+        shape = None if moved is None else self._shifted_shape(moved, cell, bare, free)
+        if shape is not None:
             strokes[shape] = entry
             return strokes, int(np.flatnonzero(shape)[0])
         strokes.flat[cell] = entry
@@ -171,33 +169,30 @@ class DraftCanvas:
         height, width = self.entries.shape
         labels = Components((self._ground == self._ground.flat[cell]) & self.revision.painted_part).labels
         spots = np.zeros(cells.shape, bool)
-        patch = np.zeros(labels.shape, bool)
-        reached = labels.take([cell])
-        while (joined := np.isin(labels, reached[reached > 0])).sum() > patch.sum():
-            patch = spots[:height, :width] = joined
+        patch = labels == labels.flat[cell]
+        while True:
+            spots[:height, :width] = patch
             reached = np.unique(labels.take(cells[dilate(spots)]))
-        return patch
+            joined = np.isin(labels, reached[reached > 0])
+            if joined.sum() <= patch.sum():
+                return patch
+            patch = joined
 
     def _free_cells(self, entry: int) -> Mask:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
         height, width = self.entries.shape
-        taken = dilate(self._whole == entry, corners=True)
-        if self._mirror.is_radial:  # a turned dot lies between cells, so it is given more room
-            own = cells_of((self.entries == entry) & self.revision.painted_part)
-            xs, ys = self._mirror.images(own[:, 0], own[:, 1], taken.shape)
-            turned = np.zeros_like(taken)
-            turned[tuple(np.rint(along[1:]).astype(int).clip(0, height - 1) for along in (ys, xs))] = True
-            taken |= dilate(dilate(turned, corners=True), corners=True)
+        taken = self._whole == entry
+        if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
+            xs, ys = cells_of((self.entries == entry) & self.revision.painted_part).T
+            images = self._mirror.image_cells(xs, ys, taken.shape)[1:]
+            taken |= dilate(mask_of(images, taken.shape), corners=True)
+        taken = dilate(taken, corners=True)
         free: Mask = self.revision.painted_part & ~taken[:height, :width] & ~self.palette.is_dot.take(self.entries)
         return free
 
     def _nearest_cell(self, position: Position) -> int:
         """The canvas cell that paints a position or, if that is off the map or its circle, the nearest one on it."""
-        last = np.array(self.revision.canvas_cells.shape[::-1]) - 1
-        offset = np.array(position) - last / 2
-        if self._mirror.is_radial:
-            offset /= max(math.hypot(*offset) / max(last[0] / 2 - 0.5, 0.5), 1)
-        x, y = np.floor(offset + last / 2 + 0.5).astype(int).clip(0, last)
+        x, y = _nearest_of(self._mirror.covered(self._whole.shape), position)
         return int(self.revision.canvas_cells[y, x])
 
     def _shifted_shape(self, moved: int, cell: int, bare: "DraftCanvas", free: Mask) -> Mask | None:
@@ -230,10 +225,9 @@ class DraftCanvas:
 
     def _to_canvas(self, spots: Mask) -> Mask:
         """The canvas cells of a mask of `_whole`."""
-        if self._mirror.is_radial:
-            return spots
+        numbers = np.arange(self.entries.size).reshape(self.entries.shape)
         cells = np.zeros(self.entries.shape, bool)
-        cells.flat[self.revision.canvas_cells[spots]] = True
+        cells.flat[whole_entries(numbers, self.revision.source.options)[spots]] = True
         return cells
 
     def _cell_of(self, dot: Dot) -> int:
@@ -242,5 +236,12 @@ class DraftCanvas:
 
     def _cell(self, position: Position) -> int | None:
         height, width = self._whole.shape
-        x, y = (math.floor(along + 0.5) for along in position)
+        x, y = cell_under(*position)
         return int(self.revision.canvas_cells[y, x]) if 0 <= x < width and 0 <= y < height else None
+
+
+def _nearest_of(mask: Mask, position: Position) -> Cell:
+    """The cell of a mask that is nearest to a position."""
+    cells = cells_of(mask)
+    x, y = cells[np.square(cells - position).sum(axis=1).argmin()].tolist()
+    return x, y

@@ -38,8 +38,11 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
     down = _cells_from_middle(rows)[:, None]
 
     def blend(width: int) -> Floats:
-        a, b = (np.maximum(1 - distance / width, 0) / 2 for distance in (across, down))
-        return symmetry.mirror(np.rint(heights + difference * (a + b - 2 * a * b if is_quartered else a)))
+        share = _share(across, width)
+        if is_quartered:  # a cell that is reflected in both seams is itself again
+            other = _share(down, width)
+            share = share + other - 2 * share * other
+        return symmetry.mirror(np.rint(heights + difference * share))
 
     if not (mismatch or columns % 2):
         return heights
@@ -49,17 +52,21 @@ def blend_seams(heights: Floats, symmetry: Mirror, cell_m: float, game: Game) ->
 
 def _blend_wedges(heights: Floats, radial: Mirror, cell_m: float, game: Game) -> Floats:
     """The wedge's reflection in its own axis swaps its two seams."""
-    wedge = heights.take(radial.wedges.nearest_painted(heights.shape))
+    wedge = radial.wedges.extend(heights)
     difference = wedge[::-1] - wedge
-    cos, sin = radial.wedges.half_angle
-    dx, dy = half_cell_offsets(len(heights))
-    inward = np.maximum((-dx * sin - abs(dy) * cos) / (2 * ONE) - 1, 0)
+    _, from_seam = radial.wedges.from_seam(*half_cell_offsets(len(heights)))
+    inward = np.maximum(from_seam / (2 * ONE) - 1, 0)  # in cells, from those that touch the seam
     mismatch = abs(difference[radial.painted_part(heights.shape) & (inward == 0)]).max(initial=0)
 
     def blend(width: int) -> Floats:
-        return np.rint(turn_values(wedge + difference * (np.maximum(1 - inward / width, 0) / 2), radial))
+        return np.rint(turn_values(wedge + difference * _share(inward, width), radial))
 
     return _narrowest_blend(heights, blend, mismatch, radial.mirror(inward > 0), cell_m, game)
+
+
+def _share(cells_from_seam: Floats, width: int) -> Floats:
+    """How much of its reflection a cell takes: half on the seam, and none from `width` cells away."""
+    return np.asarray(np.maximum(1 - cells_from_seam / width, 0) / 2)
 
 
 def _narrowest_blend(
@@ -72,9 +79,11 @@ def _narrowest_blend(
     cliffs = count_cliffs(heights)
     # At this width the fade itself is half as steep as a cliff.
     width = min(max(math.ceil(mismatch_cm / (100 * cell_m * game.ground.max_slope)), MIN_BLEND_CELLS), widest)
-    while count_cliffs(blended := blend(width)) > cliffs and width < widest:
+    while True:
+        blended = blend(width)
+        if count_cliffs(blended) <= cliffs or width == widest:
+            return blended
         width = min(math.ceil(width * WIDENING), widest)
-    return blended
 
 
 def _cells_from_middle(side: int) -> Floats:
