@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -16,13 +15,14 @@ from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
 from maptools.rules.findings import Report
 from maptools.rules.pins import resource_name
+from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
+from maptools.sheet.records import Item
 from maptools.wording import plural
 
 MAX_TRAVEL_COLUMNS = 8
 MAX_NEAREST_STARTS = 3  # whose travel to a pin is given, when there are too many for a column each
 MAX_ROWS = 200
-ROUNDING_CELLS = 1e-6
 MAX_ONE_LINE_HEADINGS = 8
 Row = Mapping[str, object]
 Placed = TypeVar("Placed", PinFigures, Choke)
@@ -48,7 +48,7 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
     if not is_measured:
         return
     if figures.symmetry != "none":
-        console.print("Of pins and chokes that are mirror images, only the first is listed.")
+        console.print("Of pins and chokes that are mirror images, only one is listed.")
     for rows in _tables(sheet, figures, resource):
         if rows:
             console.print()
@@ -85,24 +85,10 @@ def _several_types(figures: Analysis) -> list[str]:
 
 
 def _first_images(things: Sequence[Placed], sheet: Sheet) -> list[Placed]:
-    """The things that are no image of an earlier one. An image is the nearest of its type, within the slack."""
-    mirror = sheet.mirror_of_all
-    if mirror is Mirror.NONE:
-        return list(things)
-    xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T
-    types = np.array([getattr(thing, "type", "") for thing in things])
-    image_xs, image_ys = mirror.images(xs, ys, sheet.shape)
-    is_image = np.zeros(len(things), bool)
-    first = []
-    for index, thing in enumerate(things):
-        if is_image[index]:
-            continue
-        first.append(thing)
-        apart = np.hypot(image_xs[:, index, None] - xs, image_ys[:, index, None] - ys)  # [copy, thing]
-        apart[:, types != types[index]] = np.inf
-        is_found = apart.min(axis=1) <= mirror.slack_cells + ROUNDING_CELLS
-        is_image[apart.argmin(axis=1)[is_found]] = True
-    return first
+    """One of each set of mirror images, chosen as among findings."""
+    items = [Item(type=getattr(thing, "type", ""), x=thing.x, y=thing.y) for thing in things]
+    distinct = set(Ruler(sheet).context.distinct(items))
+    return [thing for thing, item in zip(things, items, strict=True) if item in distinct]
 
 
 def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row]]:
