@@ -18,7 +18,7 @@ def run_lengths(mask: Mask, side: Cell) -> Ints:
     turned = np.rot90(mask, turns)
     count = turned.cumsum(axis=1, dtype=np.int32)
     count_at_last_gap = np.maximum.accumulate(count * ~turned, axis=1)
-    return np.rot90(count - count_at_last_gap, -turns)
+    return np.asarray(np.rot90(count - count_at_last_gap, -turns))
 
 
 def follow_runs(

@@ -11,6 +11,7 @@ from maptools.grid.arrays import Mask, cell_under, cells_of, dilate_octagon
 from maptools.grid.components import Components
 from maptools.layout.canvas import find_unread_dots, sign_of_whole_canvas, whole_map
 from maptools.layout.dots import Dot
+from maptools.layout.merged_dots import find_merged_dots
 from maptools.options import Options
 from maptools.painting.palette import Palette
 from maptools.painting.read import Reading
@@ -57,6 +58,7 @@ def painting_notes(
             for dot in dots
             if dot.span > limits.pin_span_cells
         ),
+        merged_dots=tuple(islice(find_merged_dots(reading.entries, painted, palette), MAX_NOTES_EACH)),
         blocked_stamps=tuple(blocked),
         unknown_colours=_in_painted_part(reading.unknown, painted),
         lost_strokes=(*_in_painted_part(reading.lost_strokes, painted), *lost_in_turning)[:MAX_NOTES_EACH],

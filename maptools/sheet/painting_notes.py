@@ -59,6 +59,7 @@ class PaintingNotes(Record, frozen=True, omit_defaults=True):
 
     pixels_per_cell: tuple[Positive, Positive] = (1.0, 1.0)
     large_dots: tuple[LargeDot, ...] = ()
+    merged_dots: tuple[LargeDot, ...] = ()
     blocked_stamps: tuple[BlockedStamp, ...] = ()
     unknown_colours: tuple[UnknownColour, ...] = ()
     whole_canvas: str = ""

@@ -169,7 +169,7 @@ class DraftCanvas:
         height, width = self.entries.shape
         labels = Components((self._ground == self._ground.flat[cell]) & self.revision.painted_part).labels
         spots = np.zeros(cells.shape, bool)
-        patch = labels == labels.flat[cell]
+        patch: Mask = labels == labels.flat[cell]
         while True:
             spots[:height, :width] = patch
             reached = np.unique(labels.take(cells[dilate(spots)]))
