@@ -8,6 +8,7 @@ import numpy as np
 from maptools.grid.arrays import Ints, Mask, cells_of, neighbours, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
+from maptools.grid.gaps import Gap
 from maptools.movement.network import Network
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.remedies import Connect, Remedies, Remedy
@@ -80,35 +81,37 @@ def _corner_touches(sheet: Sheet, areas: Mask, open_cells: Mask) -> tuple[Ints, 
 
 
 def choke_narrow(context: RuleContext) -> Violations:
-    ground = context.ground
     least = context.thresholds.choke_width_cells
-    wide = context.shared(_wide_network)
+    return context.distinct_violations(
+        Violation(
+            f"Every route from start {first.player} to start {other.player} passes the gap at "
+            f"{context.at(gap.cells()[0])}, which is only {gap.width:.2g} wide. "
+            f"Widen it to {least} cells, or open another.",
+            gap.cells(),
+        )
+        for first, other, gap in sole_gaps(context.ground, least)
+    )
+
+
+def sole_gaps(network: Network, under_cells: int) -> Iterator[tuple[Start, Start, Gap]]:
+    """Pairs of starts, each with a gap under this width that every route between the two passes."""
+    wide = Network(network.sheet, open_cells=room_for(network.open_cells, under_cells))
     first_on_land: dict[int, Start] = {}
     suspects: dict[int | Start, tuple[Start, Start]] = {}  # a pair of starts for each wide land
-    for start in context.standing:
-        first = first_on_land.setdefault(ground.land_of(start), start)
+    for start in filter(network.land_of, network.sheet.starts):
+        first = first_on_land.setdefault(network.land_of(start), start)
         wide_land = wide.land_of(start)
         # Starts that a wide mover can drive between have no such gap, which saves the search on most maps.
         is_joined = start is first or (wide_land and wide_land == wide.land_of(first))
         if not is_joined:
             suspects.setdefault(wide_land or start, (first, start))
     if not suspects:
-        return []
-    search = ground.search(first_on_land.values())
-    violations = []
+        return
+    search = network.search(first_on_land.values())
     for first, other in suspects.values():
-        sole = ground.gaps.sole(ground.path(search, other))
-        if not len(sole):
-            continue
-        gap = ground.gaps[sole[0]]
-        if gap.width < least:
-            message = (
-                f"Every route from start {first.player} to start {other.player} passes the gap at "
-                f"{context.at(gap.cells()[0])}, which is only {gap.width:.2g} wide. "
-                f"Widen it to {least} cells, or open another."
-            )
-            violations.append(Violation(message, gap.cells()))
-    return context.distinct_violations(violations)
+        sole = network.gaps.sole(network.path(search, other))
+        if len(sole) and network.gaps.widths[sole[0]] < under_cells:
+            yield first, other, network.gaps[sole[0]]
 
 
 def open_pinch(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
@@ -123,14 +126,10 @@ def _wide_cells(context: RuleContext) -> Mask:
     return room_for(context.ground.open_cells, context.thresholds.choke_width_cells)
 
 
-def _wide_network(context: RuleContext) -> Network:
-    return Network(context.sheet, open_cells=_wide_cells(context))
-
-
 def widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     """Connect the wide ground nearest to the gap with that of the nearest start beyond it."""
     ground = context.ground
-    wide = context.shared(_wide_network)
+    wide = Network(context.sheet, open_cells=_wide_cells(context))
     x, y = violation.cells[0]
     starts = [start for start in context.standing if ground.land_of(start) == ground.lands.labels[y, x]]
     starts = sorted(filter(wide.land_of, starts), key=lambda start: math.hypot(start.x - x, start.y - y))

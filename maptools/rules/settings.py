@@ -26,6 +26,7 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     rock_wall_aspect: Amount = 4
     diagonal_area_cells: Count = 25
     choke_width_cells: CellCount = 3
+    leak_percent: Amount = 25
     oil_reach_m: Amount = 600
     oil_reach_cells: Count = 30
     resource_spacing_cells: Amount = 1

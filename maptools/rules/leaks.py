@@ -1,0 +1,147 @@
+"""The rule that no wall has a hole which changes the map."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from maptools.grid.arrays import Cell, Ints, Mask, dilate, values_at
+from maptools.grid.components import Components
+from maptools.grid.distance import room_for
+from maptools.grid.travel import TravelGraph
+from maptools.movement.network import Network
+from maptools.rules.context import RuleContext, Violation, Violations, middle_first
+from maptools.rules.passages import sole_gaps
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Start
+
+MIN_WALL_CELLS = 8  # long: a smaller obstacle is a rock or a copse
+MAX_HOLE_CELLS = 2  # wide
+MAX_HOLE_LENGTH_CELLS = 12
+MOUTH_RADIUS_CELLS = 2  # of the square of open ground that is room at a hole's mouth
+HOLE_COST = 1e6  # of a cell, so that a route takes a hole only where there is no other way
+ADVICE = f"Close it or, if it is meant, widen it to {MAX_HOLE_CELLS + 1} cells."
+
+
+def wall_leaks(context: RuleContext) -> Violations:
+    if len(context.sheet.teams) < 2:
+        return []
+    network = Network(context.sheet) if context.sheet.barricades else context.ground
+    return context.distinct_violations([*_short_cuts(context, network), *_ways_past_barricades(context, network)])
+
+
+def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
+    """Each hole on the route between two enemies, if that is much shorter than the one which keeps out of holes."""
+    sheet = context.sheet
+    in_hole = _holes(sheet, network.open_cells)
+    if not in_hole.any():  # which saves the searches on most maps
+        return
+    holes = Components(in_hole, corners=True)
+    plain = TravelGraph(network.open_cells)
+    wary = TravelGraph(network.open_cells, np.where(in_hole, HOLE_COST, 1))
+    for start in context.distinct(context.standing):
+        enemies = [other for other in context.standing if other.team != start.team]
+        routes = _routes(network, plain, start, enemies)
+        leaking = [enemy for enemy, route in routes.items() if values_at(in_hole, route).any()]
+        for enemy, detour in _routes(network, wary, start, leaking).items():
+            short = _length(routes[enemy])
+            long = _length(detour)
+            if short > long * (1 - context.thresholds.leak_percent / 100):
+                continue
+            for hole in np.setdiff1d(values_at(holes.labels, routes[enemy]), values_at(holes.labels, detour)):
+                cells = middle_first(holes.cells(hole))
+                yield Violation(
+                    f"The narrow gap at {context.at(cells[0])} cuts the way from start {start.player} to start "
+                    f"{enemy.player} from {long:.0f} cells to {short:.0f}. {ADVICE}",
+                    cells,
+                )
+
+
+def _ways_past_barricades(context: RuleContext, network: Network) -> Iterator[Violation]:
+    """The gaps beside barricades that would otherwise part two enemies. `choke-narrow` counts barricades as open."""
+    barricaded = np.pad(context.sheet.barricaded, 1)  # a gap may end just off the map
+    if not barricaded.any():
+        return
+    for first, other, gap in sole_gaps(network, MAX_HOLE_CELLS + 1):
+        if first.team != other.team and values_at(barricaded, np.add([gap.a, gap.b], 1)).any():
+            yield Violation(
+                f"The narrow gap at {context.at(gap.cells()[0])} lets vehicles past the barricade between starts "
+                f"{first.player} and {other.player}. {ADVICE}",
+                gap.cells(),
+            )
+
+
+def _routes(network: Network, graph: TravelGraph, start: Start, others: list[Start]) -> dict[Start, Ints]:
+    """The cheapest route to each of the others that a start can reach, as rows of (x, y)."""
+    if not others:
+        return {}
+    search = graph.search(network.entry_cells(start))
+    paths = {other: network.path(search, other) for other in others}
+    return {other: np.array(path) for other, path in paths.items() if path}
+
+
+def _length(route: Ints) -> float:
+    return float(np.linalg.norm(np.diff(route, axis=0), axis=1).sum())
+
+
+def _holes(sheet: Sheet, open_cells: Mask) -> Mask:
+    """The narrow gaps that look like a slip: any beside a barricade, and short ones with room at both mouths.
+
+    The others are ramps, bridges, trails and the narrows of a valley.
+    """
+    narrow = _narrows(open_cells, sheet.barricaded)
+    if not narrow.any():
+        return narrow
+    gaps = Components(narrow, corners=True)
+    left, top, right, bottom = gaps.boxes
+    is_short = np.maximum(right - left, bottom - top) <= MAX_HOLE_LENGTH_CELLS
+    is_built = gaps.total(sheet.ramps | sheet.painted("bridge")) > 0
+    is_breach = is_short & ~is_built & (_roomy_mouths(gaps, open_cells) >= 2)
+    return gaps.select(is_breach | gaps.touching(sheet.barricaded, corners=True))
+
+
+def _roomy_mouths(gaps: Components, open_cells: Mask) -> Ints:
+    """For each gap, at how many of its ends there is room within two steps."""
+    roomy = room_for(open_cells, 2 * MOUTH_RADIUS_CELLS + 1)
+    for _ in range(MOUTH_RADIUS_CELLS):
+        roomy = dilate(roomy, corners=True)
+    near = gaps.mask
+    for _ in range(2):
+        near = dilate(near) & open_cells
+    places = Components(near)
+    mouths = Components(near & ~gaps.mask)
+    places_of_mouths = mouths.maximum(places.labels)[mouths.total(roomy) > 0]
+    counts = np.bincount(places_of_mouths, minlength=places.count + 1)
+    return counts[gaps.maximum(places.labels)]
+
+
+def _narrows(open_cells: Mask, barricaded: Mask) -> Mask:
+    """The open cells between two separate walls, or a wall and the map's edge, where they come close together.
+
+    Between two parts of one wall there is a bay or the only way in, but never a short cut.
+    """
+    margin = MAX_HOLE_CELLS + 2
+    blocked = np.pad(~open_cells, margin, constant_values=True)
+    obstacles = Components(blocked, corners=True)
+    left, top, right, bottom = obstacles.boxes
+    is_wall = np.maximum(right - left, bottom - top) >= MIN_WALL_CELLS
+    is_wall |= obstacles.total(np.pad(barricaded, margin)) > 0
+    in_wall = obstacles.select(is_wall)
+    walls = obstacles.labels * in_wall
+    ys, xs = np.nonzero(in_wall & dilate(~blocked))
+    own = walls[ys, xs]
+    holes = np.zeros_like(blocked)
+    for dx, dy in _spans():
+        facing = walls[ys + dy, xs + dx]
+        is_hole = facing > own
+        for across, down in product(range(min(dx, 0), max(dx, 0) + 1), range(min(dy, 0), max(dy, 0) + 1)):
+            holes[ys[is_hole] + down, xs[is_hole] + across] = True
+    return holes[margin:-margin, margin:-margin] & open_cells
+
+
+def _spans() -> list[Cell]:
+    """Each step (dx, dy) from one side of a hole to the other."""
+    steps = range(-MAX_HOLE_CELLS - 1, MAX_HOLE_CELLS + 2)
+    widths = {(dx, dy): math.hypot(max(abs(dx) - 1, 0), max(abs(dy) - 1, 0)) for dx, dy in product(steps, steps)}
+    return [step for step, width in widths.items() if 0 < width <= MAX_HOLE_CELLS]
