@@ -1,4 +1,4 @@
-"""The rule that every start has room for a base."""
+"""Rules on whether every start has room for a base."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,22 @@ from maptools.wording import plural
 
 def base_cramped(context: RuleContext) -> Violations:
     return context.check_each(context.standing, lambda start: _check_base(context, start))
+
+
+def start_at_edge(context: RuleContext) -> Violations:
+    sheet = context.sheet
+    least = context.thresholds.start_margin_cells
+
+    def check(start: Start) -> Violation | None:
+        if min(start.x, start.y, sheet.width - 1 - start.x, sheet.height - 1 - start.y) >= least:
+            return None
+        return Violation(
+            f"Start {start.player} at {context.at(start)} is so near the map's edge that much of its base is missing. "
+            f"Leave at least {plural(least, 'cell')} between the middle of the dot and the edge.",
+            sheet.cells_under(start),
+        )
+
+    return context.check_each(context.standing, check)
 
 
 def _check_base(context: RuleContext, start: Start) -> Violation | None:

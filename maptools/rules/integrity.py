@@ -5,12 +5,9 @@ from collections.abc import Iterator
 
 from maptools.grid.mirror import Mirror
 from maptools.rules.context import RuleContext, Violation, Violations
-from maptools.rules.settings import Thresholds
 from maptools.sheet.asymmetry import asymmetries
 from maptools.sheet.model import Sheet
-from maptools.sheet.standards import STANDARD_CELLS_M, standard_side
 from maptools.sheet.tiles import steep
-from maptools.wording import plural
 
 SOURCE_KINDS = ("hand", "dem", "synthetic")
 REQUIRED = ("id", "name", "theatreId", "metresPerCell", "heightmap", "heightmapUnits", "heightScale")
@@ -83,20 +80,15 @@ def cliff_unmarked(context: RuleContext) -> Violations:
 
 def size_nonstandard(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
-    limits = context.thresholds
-    size = f"The map is {sheet.width}x{sheet.height} cells"
-    players = len(sheet.starts)
-    # The usual size says nothing of a game that names its own least side, or cannot hold a map so large.
-    max_side = min(limits.most_side_cells, sheet.game.limits.max_side_cells)
-    has_usual_size = limits.least_side_cells == Thresholds().least_side_cells and standard_side(players) <= max_side
-    if min(sheet.shape) < limits.least_side_cells or max(sheet.shape) > limits.most_side_cells:
-        sides = f"{limits.least_side_cells} to {limits.most_side_cells}"
-        yield Violation(f"{size}, and engines expect sides of {sides}. Resize the canvas, or use --cells.")
-    elif has_usual_size and players > 1 and min(sheet.shape) < standard_side(players):
-        usual = f"the usual short side for {plural(players, 'player')} is {standard_side(players)} or more"
-        yield Violation(f"{size}; {usual}.", minor=True)
-    if sheet.cell_m not in STANDARD_CELLS_M:
-        yield Violation(f"A cell is {sheet.cell_m:g} m; the usual sizes are 5, 20 and 80 m.", minor=True)
+    least = context.thresholds.least_side_cells
+    most = context.thresholds.most_side_cells
+    if sheet.game.limits.max_side_cells - 2 * sheet.game.limits.closed_border_cells < least:
+        least = 1  # the game holds no map of the usual size
+    if min(sheet.shape) < least or max(sheet.shape) > most:
+        yield Violation(
+            f"The map is {sheet.width}x{sheet.height} cells, and engines expect sides of {least} to {most}. "
+            "Resize the canvas, or use --cells."
+        )
 
 
 def over_budget(context: RuleContext) -> Iterator[Violation]:

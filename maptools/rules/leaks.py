@@ -9,53 +9,62 @@ import numpy as np
 from maptools.grid.arrays import Cell, Ints, Mask, dilate, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
-from maptools.grid.travel import TravelGraph
+from maptools.grid.travel import Search, TravelGraph
 from maptools.movement.network import Network
 from maptools.rules.context import RuleContext, Violation, Violations, middle_first
 from maptools.rules.passages import sole_gaps
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
 
 MIN_WALL_CELLS = 8  # long: a smaller obstacle is a rock or a copse
 MAX_HOLE_CELLS = 2  # wide
-MAX_HOLE_LENGTH_CELLS = 12
+MAX_HOLE_LENGTH_CELLS = 10
 MOUTH_RADIUS_CELLS = 2  # of the square of open ground that is room at a hole's mouth
 HOLE_COST = 1e6  # of a cell, so that a route takes a hole only where there is no other way
 ADVICE = f"Close it or, if it is meant, widen it to {MAX_HOLE_CELLS + 1} cells."
 
 
 def wall_leaks(context: RuleContext) -> Violations:
-    if len(context.sheet.teams) < 2:
-        return []
-    network = Network(context.sheet) if context.sheet.barricades else context.ground
+    network = Network(context.sheet)
     return context.distinct_violations([*_short_cuts(context, network), *_ways_past_barricades(context, network)])
 
 
 def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
-    """Each hole on the route between two enemies, if that is much shorter than the one which keeps out of holes."""
-    sheet = context.sheet
-    in_hole = _holes(sheet, network.open_cells)
+    """A hole for each two enemies whose route is much shorter than the one that keeps out of holes."""
+    in_hole = _holes(context.sheet, network.open_cells)
     if not in_hole.any():  # which saves the searches on most maps
         return
     holes = Components(in_hole, corners=True)
-    plain = TravelGraph(network.open_cells)
-    wary = TravelGraph(network.open_cells, np.where(in_hole, HOLE_COST, 1))
-    for start in context.distinct(context.standing):
-        enemies = [other for other in context.standing if other.team != start.team]
-        routes = _routes(network, plain, start, enemies)
-        leaking = [enemy for enemy, route in routes.items() if values_at(in_hole, route).any()]
-        for enemy, detour in _routes(network, wary, start, leaking).items():
-            short = _length(routes[enemy])
-            long = _length(detour)
-            if short > long * (1 - context.thresholds.leak_percent / 100):
+    plain_graph = TravelGraph(network.open_cells)
+    wary_graph = TravelGraph(network.open_cells, np.where(in_hole, HOLE_COST, 1))
+    starts = list(filter(network.land_of, context.sheet.starts))
+    for start in context.distinct(starts):
+        plain = plain_graph.search(network.entry_cells(start))
+        wary = wary_graph.search(network.entry_cells(start))
+        for enemy in starts:
+            if enemy.team == start.team or network.travel(plain, enemy) == network.travel(wary, enemy):
                 continue
-            for hole in np.setdiff1d(values_at(holes.labels, routes[enemy]), values_at(holes.labels, detour)):
-                cells = middle_first(holes.cells(hole))
-                yield Violation(
-                    f"The narrow gap at {context.at(cells[0])} cuts the way from start {start.player} to start "
-                    f"{enemy.player} from {long:.0f} cells to {short:.0f}. {ADVICE}",
-                    cells,
-                )
+            route = np.array(network.path(plain, enemy))
+            detour = np.array(network.path(wary, enemy))
+            holes_on_route = values_at(holes.labels, route)
+            avoided = np.setdiff1d(holes_on_route, [0, *values_at(holes.labels, detour)])
+            saved_percent = 100 * (1 - _length(route) / _length(detour))
+            if not len(avoided) or saved_percent < context.thresholds.leak_percent:
+                continue
+            savings = [_saving(wary, route, holes_on_route == hole) for hole in avoided]
+            cells = middle_first(holes.cells(avoided[np.argmax(savings)]))
+            yield Violation(
+                f"The way from start {start.player} to start {enemy.player} slips through the narrow gap at "
+                f"{context.at(cells[0])}, and is {_length(route):.0f} cells long, not {_length(detour):.0f}. {ADVICE}",
+                cells,
+            )
+
+
+def _saving(wary: Search, route: Ints, is_in_hole: Mask) -> float:
+    """How much further a hole's far mouth is than its near one, for those who keep out of holes."""
+    steps = np.flatnonzero(is_in_hole)
+    mouths = route.take([steps[0] - 1, steps[-1] + 1], axis=0, mode="clip")
+    near, far = wary.distance_at(mouths)
+    return float(far - near)
 
 
 def _ways_past_barricades(context: RuleContext, network: Network) -> Iterator[Violation]:
@@ -70,15 +79,6 @@ def _ways_past_barricades(context: RuleContext, network: Network) -> Iterator[Vi
                 f"{first.player} and {other.player}. {ADVICE}",
                 gap.cells(),
             )
-
-
-def _routes(network: Network, graph: TravelGraph, start: Start, others: list[Start]) -> dict[Start, Ints]:
-    """The cheapest route to each of the others that a start can reach, as rows of (x, y)."""
-    if not others:
-        return {}
-    search = graph.search(network.entry_cells(start))
-    paths = {other: network.path(search, other) for other in others}
-    return {other: np.array(path) for other, path in paths.items() if path}
 
 
 def _length(route: Ints) -> float:

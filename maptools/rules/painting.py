@@ -24,6 +24,16 @@ def pin_large(context: RuleContext) -> Iterator[Violation]:
             )
 
 
+def pin_merged(context: RuleContext) -> Iterator[Violation]:
+    for dot in context.sheet.provenance.painting.merged_dots:
+        if dot.span <= context.thresholds.pin_span_cells:  # or else it is `pin-large`
+            yield Violation(
+                f"The patch of {dot.name} at {context.at(dot.cell)} is {dot.span} cells across and looks like a field, "
+                f"but it became one {dot.name}. Paint a separate dot for each, with a cell or more between them.",
+                [dot.cell],
+            )
+
+
 def stamp_blocked(context: RuleContext) -> Iterator[Violation]:
     for stamp in context.sheet.provenance.painting.blocked_stamps:
         yield Violation(

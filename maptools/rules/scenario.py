@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cells_of, window
+from maptools.grid.arrays import Cell, Mask, cells_of, mask_of, window
 from maptools.grid.components import Components
 from maptools.movement.domains import ferry_reach, passable
-from maptools.movement.network import Network
 from maptools.movement.units import stranded_units, unit_cells, units_by_mover
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING
 from maptools.rules.pins import ground_name
-from maptools.sheet.records import Unit
+from maptools.sheet.records import Item, Start, Unit
 from maptools.sheet.scenario import Zone
 
 ADVICE_REACH_CELLS = 24
@@ -42,6 +41,50 @@ def unit_on_impassable(context: RuleContext) -> Violations:
         return Violation(message, [(x, y)])
 
     return LazyViolations(range(len(stranded)), describe)
+
+
+def unit_trapped(context: RuleContext) -> Iterator[Violation]:
+    yield from _shut_in(context)
+    yield from _stacked(context)
+
+
+def _shut_in(context: RuleContext) -> Iterator[Violation]:
+    """A violation for each pocket that holds units which drive, and nothing that they could be there for."""
+    sheet = context.sheet
+    for domain, units in context.shared(_units_by_mover).items():
+        mover = sheet.game.mover(domain)
+        if mover.flies or mover.is_ship or not context.standing:
+            continue
+        lands = _lands(context, domain)
+        places: list[Start | Item] = [*sheet.starts, *sheet.pins]
+        goals = sheet.zoned | mask_of((cell for place in places for cell in sheet.cells_under(place)), sheet.shape)
+        is_pocket = lands.total(goals) == 0
+        pockets: dict[int, list[Unit]] = defaultdict(list)
+        for unit, land in zip(units, lands.labels[unit_cells(sheet, units)].tolist(), strict=True):
+            if land and is_pocket[land]:
+                pockets[land].append(unit)
+        for land, trapped in pockets.items():
+            are = f", and {len(trapped) - 1} more, are" if trapped[1:] else " is"
+            yield Violation(
+                f"{_unit_name(trapped[0])}{are} shut in on {plural(int(lands.sizes[land]), 'cell')} with no start, pin "
+                "or zone. Paint a way out, or change `at`.",
+                [sheet.cell_under(unit) for unit in trapped[:MAX_CELLS_A_FINDING]],
+            )
+
+
+def _stacked(context: RuleContext) -> Iterator[Violation]:
+    """The units on the cell of a start or of another unit. Aircraft are in nobody's way."""
+    sheet = context.sheet
+    taken = {cell: f"start {start.player}" for start in sheet.starts for cell in sheet.cells_under(start)}
+    for domain, units in context.shared(_units_by_mover).items():
+        if sheet.game.mover(domain).flies:
+            continue
+        for unit in units:
+            cell = sheet.cell_under(unit)
+            if cell in taken:
+                yield Violation(f"{_unit_name(unit)} shares its cell with {taken[cell]}. Move it.", [cell])
+            else:
+                taken[cell] = "another unit"
 
 
 def player_unknown(context: RuleContext) -> Iterator[Violation]:
@@ -130,13 +173,18 @@ def _reach(context: RuleContext, player: int, lands: dict[str, Components]) -> M
     reached = np.zeros(sheet.shape, bool)
     for domain in from_start | {domain for domain, units in own.items() if units}:
         if domain not in lands:
-            ferried = context.naval and domain == "ground"
-            lands[domain] = Network(sheet, domain, ferry_reach(sheet) if ferried else None).lands
+            lands[domain] = _lands(context, domain)
         labels = lands[domain].labels
         origins = starts if domain in from_start else []
         held = labels[unit_cells(sheet, [*own.get(domain, []), *origins])]
         reached |= np.isin(labels, held[held > 0])
     return reached
+
+
+def _lands(context: RuleContext, domain: str) -> Components:
+    """A mover's connected areas with barricades cleared. On a naval map, ferries join those of vehicles."""
+    is_ferried = context.naval and domain == "ground"
+    return Components(ferry_reach(context.cleared) if is_ferried else passable(context.cleared, domain))
 
 
 def _units_by_mover(context: RuleContext) -> dict[str, list[Unit]]:

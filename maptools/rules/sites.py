@@ -19,6 +19,7 @@ SHORT_MOVE_CELLS = 12
 TOUCHING_CELLS = 1.5
 MIN_HOME_CELLS = 150  # a start is not moved onto a smaller land
 ROOMY_SITE_CELLS = 5  # across: a resource is rather added where so much is free
+ROAD_PENALTY_CELLS = 3  # a resource goes this much further from its best place to keep off a road
 HOME_RESOURCE_CELLS = 7  # of travel from a start to a resource that is added for it
 
 
@@ -37,6 +38,8 @@ def open_sites(context: RuleContext, name: str) -> Mask:
     border = sheet.game.limits.unbuildable_border_cells
     if side and border:
         sites &= room_for(np.ones_like(free), 2 * border + side)
+    if name == START:
+        sites &= room_for(np.ones_like(free), 2 * context.thresholds.start_margin_cells + 1)
     if sheet.game.object_type(name).resource:
         limits = context.thresholds
         max_slope = round(math.tan(math.radians(min(limits.resource_slope_degrees, 89))), 6)
@@ -130,15 +133,17 @@ def home_resources(context: RuleContext, starts: Sequence[Start], travel_cells: 
     """A resource for each of these starts, at about this travel from it and on the side away from its enemies."""
     sheet = context.sheet
     name = sheet.resources[0].type if sheet.resources else sheet.game.main_resource
-    sites = open_sites(context, name) & ~sheet.mask("road", "rail")
+    sites = open_sites(context, name) & ~sheet.mask("rail")
+    roads = sheet.mask("road")
     choices = []
-    is_tight = ~room_for(sites, ROOMY_SITE_CELLS)
+    is_tight = ~room_for(sites & ~roads, ROOMY_SITE_CELLS)
+    penalty = is_tight + ROAD_PENALTY_CELLS * roads
     for start in starts:
         travel = context.ground.search([start], limit=2 * travel_cells + HOME_RESOURCE_CELLS).distance
         cells = cells_of(sites & np.isfinite(travel))
         enemies = [np.hypot(*(cells - (other.x, other.y)).T) for other in sheet.starts if other.team != start.team]
         enemy_distance = np.min(enemies, axis=0) if enemies else np.zeros(len(cells))
-        miss = np.rint(abs(values_at(travel, cells) - travel_cells)) + values_at(is_tight, cells)
+        miss = np.rint(abs(values_at(travel, cells) - travel_cells)) + values_at(penalty, cells)
         choices.append(cells[np.lexsort((-enemy_distance, miss))])
     return AddDots(name, choices)
 
