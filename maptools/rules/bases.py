@@ -8,7 +8,7 @@ from maptools.grid.arrays import cells_of
 from maptools.movement.bases import disc_round, has_building_site
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
-from maptools.rules.remedies import Remedies, Remedy
+from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
 from maptools.sheet.records import Start
 from maptools.wording import plural
@@ -73,6 +73,3 @@ def make_room(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield move_pin(context, start, NUDGE_CELLS)
     yield from clearings(context, start)
     yield move_pin(context, start)
-
-
-REMEDIES: dict[str, Remedies] = {"base-cramped": make_room}

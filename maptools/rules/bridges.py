@@ -8,7 +8,7 @@ from maptools.grid.arrays import SIDES, Cell, Floats, Mask, neighbours, values_a
 from maptools.grid.components import Components
 from maptools.grid.runs import run_lengths
 from maptools.rules.context import RuleContext, Violation, Violations, middle_first
-from maptools.rules.remedies import Erase, Rebridge, Remedies, Remedy, Repaint
+from maptools.rules.remedies import Erase, Rebridge, Remedy, Repaint
 from maptools.sheet.tiles import Tile
 
 
@@ -155,8 +155,3 @@ def rebuild_deck(context: RuleContext, violation: Violation) -> Iterator[Remedy]
     yield Repaint("Repainted a bridge as road", bare, "road")
     yield Repaint("Repainted a bridge as open ground", bare, 0)
     yield erase
-
-
-REMEDIES: dict[str, Remedies] = dict.fromkeys(
-    ("bridge-shape", "bridge-size", "bridge-approach", "bridge-spans-nothing"), rebuild_deck
-)

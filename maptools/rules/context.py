@@ -71,10 +71,6 @@ class RuleContext:
         return measured
 
     @property
-    def symmetry(self) -> Mirror:
-        return self.mirror.exact
-
-    @property
     def mirror(self) -> Mirror:
         """The mirror that really holds, under which a fault and its images are one."""
         return self.sheet.mirror_of_all
@@ -105,9 +101,6 @@ class RuleContext:
         """The pixel of the painting that lies at the middle of a cell."""
         across, down = self.sheet.provenance.painting.pixels_per_cell
         return f"pixel ({int((x + 0.5) * across)}, {int((y + 0.5) * down)})"
-
-    def nearest_cell(self, thing: Start | Item) -> Cell:
-        return self.sheet.cell_under(thing)
 
     def first_images(self, places: Sequence[Sequence[Cell] | Ints]) -> list[int]:
         """The indices of one of each set of mirror images among these lists of cells."""

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cells_of, widen
-from maptools.grid.components import Components
-from maptools.movement.network import Network, Pin
+from maptools.grid.arrays import Cell, cells_of
+from maptools.movement.network import Pin
+from maptools.movement.solid_ground import SolidGround
 from maptools.movement.solids import footprint, footprint_side, solid_pins
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, pin_name
 from maptools.rules.reach import builders
-from maptools.rules.remedies import Remedies
-from maptools.rules.sites import relocate
 from maptools.sheet.model import Sheet
 
 
@@ -102,38 +100,6 @@ def footprint_blocked(context: RuleContext) -> Violations:
     return context.distinct_violations(violations)
 
 
-class SolidGround:
-    """A mover's network once the solid things stand on it, which may part its lands into `areas`.
-
-    `homes` are the numbers of the areas in which the starts of each land meet, as against any pocket behind a base.
-    `cut_off` are the starts that touch none of those.
-    """
-
-    def __init__(self, bare: Network, solid: Mask) -> None:
-        self._bare = bare
-        self.areas = Components(bare.open_cells & ~solid)
-        beside = {start: self.areas_beside(start) for start in bare.sheet.starts if bare.land_of(start)}
-        self._shared: dict[int, set[int]] = {}
-        self.cut_off: list[Pin] = []
-        # The start with the most room goes first, so that it is the one in the pocket that is cut off.
-        for start in sorted(beside, key=lambda start: -self.areas.sizes[list(beside[start])].sum()):
-            land = bare.land_of(start)
-            common = self._shared.get(land, beside[start]) & beside[start]
-            if common:
-                self._shared[land] = common
-            else:
-                self.cut_off.append(start)
-        self.homes = set[int]().union(*self._shared.values(), *map(self.areas_beside, self.cut_off))
-
-    def areas_beside(self, pin: Pin) -> set[int]:
-        ring = widen(footprint(self._bare.sheet, pin), 1)
-        return set(self.areas.labels[ring][self._bare.lands.labels[ring] == self._bare.land_of(pin)].tolist()) - {0}
-
-    def had_way_to(self, pin: Pin) -> bool:
-        """Whether a start would reach a pin if nothing were solid."""
-        return self._bare.land_of(pin) in self._shared
-
-
 def pin_walled_in(context: RuleContext) -> Violations:
     """Only what the solid things cut off is reported. What the ground does is for the rules on reach."""
     sheet = context.sheet
@@ -153,6 +119,3 @@ def pin_walled_in(context: RuleContext) -> Violations:
         )
         for pin in context.distinct(cut_off)
     ]
-
-
-REMEDIES: dict[str, Remedies] = dict.fromkeys(("game-limit", "footprint-blocked", "pin-walled-in"), relocate)

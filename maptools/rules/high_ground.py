@@ -20,7 +20,7 @@ from maptools.grid.arrays import (
 from maptools.grid.components import Components
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
-from maptools.rules.remedies import Erase, Remedies, Remedy, Repaint
+from maptools.rules.remedies import Erase, Remedy, Repaint
 from maptools.sheet.model import Sheet
 from maptools.sheet.ramp_ends import Ramp, find_ends
 from maptools.wording import plural
@@ -154,6 +154,3 @@ def ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
         yield Repaint("Widened a ramp", cells_of(dilate_octagon(ramp, 2 * margin) & land, area), "ramp")
     yield Erase("Erased a ramp that could not be climbed", cells)
     yield Repaint("Erased a ramp that could not be climbed", cells, 0)
-
-
-REMEDIES: dict[str, Remedies] = {"ramp-too-steep": ease_ramp}

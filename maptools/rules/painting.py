@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from maptools.game.model import START
 from maptools.rules.context import RuleContext, Violation
-from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
+from maptools.rules.remedies import MoveDot, Remedy, RemoveDot
 from maptools.wording import plural
 
 
@@ -115,6 +115,3 @@ def move_stamp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     taken = sheet.ramps | sheet.painted("bridge", "barricade") | bases | sheet.radius_mask(sheet.pins, 1)
     yield MoveDot(stamp.name, stamp.cell, sheet.drivable & ~taken)
     yield RemoveDot(stamp.name, stamp.cell)
-
-
-REMEDIES: dict[str, Remedies] = {"pin-large": shrink_patch, "stamp-blocked": move_stamp}

@@ -11,7 +11,7 @@ from maptools.grid.distance import room_for
 from maptools.grid.gaps import Gap
 from maptools.movement.network import Network
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
-from maptools.rules.remedies import Connect, Remedies, Remedy
+from maptools.rules.remedies import Connect, Remedy
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Start
 
@@ -136,6 +136,3 @@ def widen_choke(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     goals = [wide.entry_cells(start)[0] for start in starts if wide.land_of(start) != wide.land_of(starts[0])]
     if goals:
         yield Connect(wide.entry_cells(starts[0])[0], goals, _wide_cells, widen_only=True)
-
-
-REMEDIES: dict[str, Remedies] = {"diagonal-gap": open_pinch, "choke-narrow": widen_choke}

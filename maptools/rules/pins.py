@@ -8,8 +8,8 @@ from maptools.game.model import DOCK
 from maptools.grid.arrays import dilate, window
 from maptools.grid.mirror import Mirror
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
-from maptools.rules.remedies import MoveDot, Remedies, Remedy, RemoveDot
-from maptools.rules.sites import SHORT_MOVE_CELLS, add_resources, move_pin, pin_at, reached, relocate
+from maptools.rules.remedies import MoveDot, Remedy, RemoveDot
+from maptools.rules.sites import SHORT_MOVE_CELLS, move_pin, pin_at, reached
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.wording import plural
@@ -147,11 +147,3 @@ def move_dock(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield MoveDot(dock.type, cell, shore & context.shared(reached), SHORT_MOVE_CELLS)
     yield MoveDot(dock.type, cell, shore)
     yield RemoveDot(dock.type, cell)
-
-
-REMEDIES: dict[str, Remedies] = {
-    "pin-on-impassable": relocate,
-    "starts-too-close": part_starts,
-    "dock-inland": move_dock,
-    "oil-short": add_resources,
-}

@@ -13,7 +13,7 @@ from maptools.movement.network import Network
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.high_ground import ramp_length
 from maptools.rules.pins import ground_name, pin_name
-from maptools.rules.remedies import Connect, Remedies, Remedy
+from maptools.rules.remedies import Connect, Remedy
 from maptools.rules.sites import SHORT_MOVE_CELLS, move_pin, pin_at
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Start
@@ -256,11 +256,3 @@ def reach_zone(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     starts = [start for start in context.standing if ground.land_of(start) != ground.lands.labels[y, x]]
     if starts:
         yield Connect((x, y), [ground.entry_cells(start)[0] for start in starts], vehicle_cells)
-
-
-REMEDIES: dict[str, Remedies] = {
-    "start-unreachable": join_starts,
-    "start-ford-only": join_starts,
-    "objective-unreachable": reach_objective,
-    "zone-unreachable": reach_zone,
-}

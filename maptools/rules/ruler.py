@@ -15,16 +15,15 @@ from maptools.game.model import Game
 from maptools.game.resolve import diff_tables, merge
 from maptools.grid.arrays import Cell, Ints, Shape
 from maptools.grid.mirror import Mirror
-from maptools.rules import table
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE, Finding, Report, Ring, Severity
 from maptools.rules.remedies import Remedy
 from maptools.rules.settings import Settings
+from maptools.rules.table import RULES
 from maptools.sheet.model import Sheet
 from maptools.textfiles import parse_as, read_toml
 
 MAX_RING_CELLS = 12
-RULES = {name: (rule.check, rule.severity) for name, rule in table.RULES.items()}
 
 
 class Ruler:
@@ -40,7 +39,7 @@ class Ruler:
         self._violations: dict[str, Violations] = {}
 
     def severity(self, rule: str) -> Severity:
-        traits = table.RULES[rule]
+        traits = RULES[rule]
         if traits.fairness and self.sheet.has_unequal_starts:
             return Severity.OFF
         return self.settings.severities.get(rule, traits.severity)
@@ -50,7 +49,7 @@ class Ruler:
         if self.severity(rule) is Severity.OFF:
             return []
         if rule not in self._violations:
-            found = table.RULES[rule].check(self._context_for(rule))
+            found = RULES[rule].check(self._context_for(rule))
             self._violations[rule] = found if isinstance(found, LazyViolations) else list(found)
         return self._violations[rule]
 
@@ -63,13 +62,13 @@ class Ruler:
 
     def remedies(self, rule: str, violation: Violation) -> Iterable[Remedy]:
         """What might mend a violation, best first."""
-        offer = table.RULES[rule].remedies
+        offer = RULES[rule].remedies
         return offer(self.context, violation) if offer else ()
 
     def report(self) -> Report:
         findings = []
         omitted = {}
-        for rule in table.RULES:
+        for rule in RULES:
             violations = self.violations(rule)
             findings += [self._finding(rule, violation) for violation in islice(violations, MAX_FINDINGS_A_RULE)]
             if len(violations) > MAX_FINDINGS_A_RULE:
@@ -83,10 +82,10 @@ class Ruler:
         return self.context if painted is self.sheet else RuleContext(painted, self.settings)
 
     def _context_for(self, rule: str) -> RuleContext:
-        return self._painted_context if table.RULES[rule].of_the_painting else self.context
+        return self._painted_context if RULES[rule].of_the_painting else self.context
 
     def _finding(self, rule: str, violation: Violation) -> Finding:
-        mirror = self._context_for(rule).mirror if table.RULES[rule].mirrored else Mirror.NONE
+        mirror = self._context_for(rule).mirror if RULES[rule].mirrored else Mirror.NONE
         severity = Severity.NOTE if violation.minor else self.severity(rule)
         shape = self.sheet.shape
         last_cell = (self.sheet.width - 1, self.sheet.height - 1)

@@ -14,6 +14,7 @@ from maptools.rules.findings import MAX_CELLS_A_FINDING
 from maptools.rules.pins import ground_name
 from maptools.sheet.records import Item, Start, Unit
 from maptools.sheet.scenario import Zone
+from maptools.wording import plural
 
 ADVICE_REACH_CELLS = 24
 

@@ -43,6 +43,7 @@ CASES = {
     "pin-unread": repainted([("U", 47, 45)], [("U", 32, 45)], mirror="x", full_canvas=True),
     "paint-uncertain": Case(lambda: with_guess(CUT_LAKE, CUT_LAKE == "a"), lambda: with_guess(CUT_LAKE, None)),
     "pin-large": repainted([("O", 30, 28, 49, 31)], [("o", 30, 28, 49, 31)]),
+    "pin-merged": repainted([("O", 35, 28, 44, 31)], [("g", 38, 28, 41, 31)]),
     "stamp-blocked": repainted([("w", 44, 8, 52, 22), ("V", 40, 15)], [("g", 44, 8, 47, 22)]),
     "mirror-canvas": Case(lambda: sheet_of(WHOLE, mirror="x"), lambda: sheet_of(WHOLE, mirror="x", full_canvas=True)),
     "colour-unknown": Case(lambda: with_patch_of("#cc66aa"), lambda: with_patch_of("#145e28")),

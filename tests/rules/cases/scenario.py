@@ -21,6 +21,7 @@ def retyped(fault, mend, *strokes, **shared):
 
 CASES = {
     "unit-on-impassable": retyped({"units": [tank(33, 41)]}, {"units": [tank(33, 35)]}, LAKE),
+    "unit-trapped": retyped({"units": [tank(40, 46)]}, {"units": [tank(40, 35)]}, LAKE, ISLAND),
     "player-unknown": retyped({"units": [tank(16, 30, 9)]}, {"units": [tank(16, 30)]}),
     "zone-empty": retyped({"zones": [ZONE | {"from": [42, 49], "to": [37, 44]}]}, {"zones": [ZONE]}),
     "zone-off-map": retyped({"zones": [ZONE | {"from": [37, 54], "to": [48, 70]}]}, {"zones": [ZONE]}),
