@@ -86,7 +86,7 @@ _TABLE = (
     Rule(passages.flat_rock_wall, WARNING, of_the_painting=True),
     Rule(passages.diagonal_gap, WARNING, passages.open_pinch, of_the_painting=True),
     Rule(passages.choke_narrow, WARNING, passages.widen_choke, of_the_painting=True),
-    Rule(leaks.wall_leaks, WARNING, of_the_painting=True),
+    Rule(leaks.wall_leaks, WARNING),
     Rule(bases.base_cramped, ERROR, bases.make_room, Stage.BASES),
     Rule(bases.start_at_edge, WARNING),
     Rule(engine.game_limit, ERROR, sites.relocate, Stage.PINS),

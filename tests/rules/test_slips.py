@@ -48,7 +48,9 @@ def test_a_gap_that_is_meant_or_harmless_is_no_leak(strokes):
 
 
 def test_a_hole_between_allies_is_no_leak():
-    assert not found("wall-leaks", sheet_of(meadow(WALL, ("g", 38, 30, 41, 30)), teams=[[1, 2]]))
+    grid = meadow(WALL, ("g", 38, 30, 41, 30), ("S", 40, 60))
+    assert found("wall-leaks", sheet_of(grid, teams=[[1, 3], [2]]))
+    assert not found("wall-leaks", sheet_of(grid, teams=[[1, 2], [3]]))
 
 
 def test_a_second_hole_does_not_hide_the_first():
@@ -105,7 +107,7 @@ def test_a_patch_that_is_too_large_is_not_also_a_field():
         ({"units": [tank(40, 46)], "zones": [ZONE]}, False),
         ({"units": [tank(40, 46) | {"type": "Hovercraft"}]}, False),
         ({"units": [tank(20, 30), tank(21, 30)]}, False),
-        ({"units": [tank(20, 30), tank(20, 30) | {"type": "Helicopter"}]}, False),
+        ({"units": [tank(20, 30), tank(20, 30) | {"type": "Aircraft"}]}, False),
         ({"units": [tank(20, 30), tank(20, 30)]}, True),
         ({"units": [tank(10, 30)]}, True),
         ({"units": [tank(40, 46), tank(41, 46)]}, True),
