@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageGrab
 
-from maptools.export.targets.zero_ad.terrain import Frame
+from maptools.export.targets.zero_ad.terrain import position_m
 from maptools.project.export import download
 from tests.engines.isolation import isolated
 from tests.engines.warzone import skirmish_command
@@ -125,7 +125,7 @@ def zero_ad():
     sheet = example("two-bridges")
     files = files_of(sheet, "0ad")
     [ours], [shipped] = (
-        in_zero_ad(files, [Frame.around(sheet).metres(34, 82)]),
+        in_zero_ad(files, [position_m(sheet, 34, 82)]),
         in_zero_ad(files, [(560, 520)], "lorraine_plain_2p"),
     )
     side_by_side("0ad.jpg", {"two-bridges, exported": ours, "Lorraine Plain, shipped with the game": shipped})

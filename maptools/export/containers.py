@@ -16,7 +16,8 @@ _READABLE_FILE = 0o100644
 
 
 def zip_bytes(files: Mapping[str, bytes], comment: str = "") -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = comment.encode()
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)

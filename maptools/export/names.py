@@ -3,26 +3,26 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection
 
 from maptools.sheet.model import Sheet
 
 MAX_NAME_LENGTH = 32
 _HASH_LENGTH = 6
-_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_WINDOWS_DEVICES = r"con|prn|aux|nul|(com|lpt)\d"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def plain_name(text: str, reserved: Collection[str] = ()) -> str:
+def plain_name(text: str, reserved: str = "") -> str:
     """A letter and then letters, digits, `-` and `_`. A space becomes `-`.
 
-    Text that has to change in any other way gains a hash, so that two stay two.
+    Text that has to change in any other way gains a hash, so that two stay two. So does a name that matches the
+    regular expression `reserved`, in any letter case.
     """
     unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     name = re.sub(r"[^\w-]+", "-", unaccented).strip("-_")
     name = name if name[:1].isalpha() else f"map-{name}".rstrip("-")
-    is_allowed = len(name) <= MAX_NAME_LENGTH and name.lower() not in reserved and not _DEVICES.fullmatch(name)
-    if is_allowed and name == text.replace(" ", "-"):
+    is_reserved = re.fullmatch(f"{_WINDOWS_DEVICES}|{reserved}", name, re.IGNORECASE)
+    if len(name) <= MAX_NAME_LENGTH and not is_reserved and name == text.replace(" ", "-"):
         return name
     mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_LENGTH]
     return f"{name[: MAX_NAME_LENGTH - _HASH_LENGTH - 1]}-{mark}"

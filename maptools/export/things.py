@@ -4,13 +4,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.game.model import START
 from maptools.grid.arrays import Cell, cells_of
 from maptools.movement.solids import solid_cells
 from maptools.movement.units import stranded_units, unit_yaw
+from maptools.rules.context import RuleContext
+from maptools.rules.engine import game_limit
+from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Unit
+from maptools.sheet.records import Item, Start, Unit
+from maptools.wording import plural
+
+MIN_PLAYERS = 2
 
 
 class Thing(NamedTuple):
@@ -45,6 +52,25 @@ def things_by_group(sheet: Sheet) -> dict[str, list[Thing]]:
     return {"starts": starts} | {field: numbered(items, field) for field, items in others.items()}
 
 
+def checked_starts(sheet: Sheet) -> list[Start]:
+    """The starts in the order of their players. Refuses a map that the game could not load, whatever rules are off."""
+    game = sheet.game.title
+    for violation in game_limit(RuleContext(sheet, Settings())):
+        raise InputError(violation.message)
+    if len(sheet.starts) < MIN_PLAYERS:
+        raise InputError(f"{game} needs {MIN_PLAYERS} players, and the map has {plural(len(sheet.starts), 'start')}")
+    for start in sheet.starts:
+        if not any(sheet.drivable[y, x] for x, y in sheet.cells_under(start)):
+            raise InputError(f"{game} cannot stand a base at ({start.x:g}, {start.y:g}); move it to open ground")
+    return sorted(sheet.starts, key=lambda start: start.player)
+
+
+def remark_on_lack(sheet: Sheet, lacking: Sequence[str]) -> list[str]:
+    """A remark on the parts of a base that found no room, if there are any."""
+    whose = "a base that has" if sheet.has_unequal_starts else "every base alike, as one has"
+    return [f"Left out of {whose} no room beside its routes: {', '.join(lacking)}."] if lacking else []
+
+
 class EngineUnit(NamedTuple):
     """A unit as an engine takes it. `seat` is its owner's place among the players, from 0."""
 
@@ -72,12 +98,13 @@ class EngineThings:
             likes = (name for kind, name in usual.items() if game.object_is_like(item.type, kind))
             return game.object_type(item.type).engine_names.get(engine) or next(likes, "")
 
-        self.pins = {item: name for item in sheet.pins if _is_on_open_ground(sheet, item) and (name := name_of(item))}
+        self.pins = {item: name_of(item) for item in sheet.pins if name_of(item) and _is_on_open_ground(sheet, item)}
         blocks = {cell: name_of(item) for item in sheet.barricades for cell in sheet.cells_under(item)}
         shut = sheet.barricaded & sheet.drivable
         self.barricades = {(x, y): blocks[x, y] for x, y in cells_of(shut & ~solid).tolist()}
         units, rest = engine_units(sheet, engine)
         self.units = [unit for unit in units if not any(solid[y, x] for x, y in unit.cells)]
+        self.unit_cells = [cell for unit in self.units for cell in unit.cells]
         self.unmatched = [*(item for item in sheet.pins if item not in self.pins), *rest]
         self.remarks = left_out(
             "from under a base or a resource", unit=len(units) - len(self.units), barricade=int((shut & solid).sum())
@@ -91,14 +118,16 @@ def _is_on_open_ground(sheet: Sheet, item: Item) -> bool:
 
 def engine_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit]]:
     """The units that an engine gets, and the rest. One that is given no heading faces the middle of the map."""
-    seats: dict[object, int] = {player: seat for seat, player in enumerate(sorted(s.player for s in sheet.starts))}
+    players = sorted(start.player for start in sheet.starts)
+    seats: dict[object, int] = {player: seat for seat, player in enumerate(players)}
     stranded = set(stranded_units(sheet))
     game = sheet.game
     taken = []
     rest = []
     for unit in sheet.units:
         name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(engine)
-        if name and unit.player in seats and (cells := sheet.cells_under(unit)) and unit not in stranded:
+        cells = sheet.cells_under(unit)
+        if name and cells and unit.player in seats and unit not in stranded:
             taken.append(EngineUnit(name, seats[unit.player], unit.x, unit.y, unit_yaw(sheet, unit), cells))
         else:
             rest.append(unit)

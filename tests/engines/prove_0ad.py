@@ -10,8 +10,7 @@ import pytest
 
 from maptools import find_route
 from maptools.export.targets.zero_ad.biomes import ACTORS, LOOKS, TREES, VOID_TEXTURE
-from maptools.export.targets.zero_ad.terrain import Frame, terrain_file
-from maptools.export.variation import Variation
+from maptools.export.targets.zero_ad.terrain import frame_around, terrain_file
 from maptools.game.load import default_game
 from maptools.sheet.tiles import Tile
 from tests.engines.isolation import game_data
@@ -36,7 +35,8 @@ def played(sheet, files, patience=1):
 
 
 def along(grid, sheet, trail):
-    places = (cell_at(x, z, sheet, Frame.around(sheet).side) for x, z in trail)
+    side_cells = len(frame_around(sheet).border(sheet))
+    places = (cell_at(x, z, sheet, side_cells) for x, z in trail)
     return [grid[round(y), round(x)] for x, y in places]
 
 
@@ -86,7 +86,7 @@ def test_nobody_arrives_when_the_bridges_are_a_ford_a_wall_or_lava(paint, tile, 
         heightmap=np.where(decks, height_m, sheet.heights),
     )
     files = files_of(sheet, "0ad")
-    files[ending(files, ".pmp")] = terrain_file(cut, Frame.around(cut), LOOKS[cut.biome], Variation(cut))
+    files[ending(files, ".pmp")] = terrain_file(cut, LOOKS[cut.biome])
     seen = played(sheet, files, patience=2)
     assert seen["arrived"] == NEITHER
     assert np.ptp(seen["walker"], axis=0).max() > 100, "the walker should have set out"

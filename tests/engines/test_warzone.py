@@ -129,7 +129,7 @@ def test_each_biome_loads_with_every_kind_of_scenery(biome, tileset, tmp_path):
     assert (seen["tileset"], seen["arrived"]) == ([tileset], [True])
 
 
-@pytest.mark.parametrize("map_id", ["highground", "level", '../ "x"\nplayers 9'])
+@pytest.mark.parametrize("map_id", ["highground", "level", "ridge-T1", '../ "x"\nplayers 9'])
 def test_a_route_along_the_very_edge_is_kept_whatever_the_map_is_called(map_id, tmp_path):
     """The game has a highground of its own."""
     sheet = sheet_of(meadow(("w", 38, 1, 41, 63), ("O", 0, 63)), author=f"/* {map_id} Ærø").with_fields(id=map_id)

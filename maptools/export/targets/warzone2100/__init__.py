@@ -6,13 +6,13 @@ import numpy as np
 
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target
 from maptools.export.containers import json_bytes, zip_bytes
-from maptools.export.placing import checked_starts
+from maptools.export.frame import Frame
 from maptools.export.targets.warzone2100.level import level_file
 from maptools.export.targets.warzone2100.level import level_name as level_name
 from maptools.export.targets.warzone2100.objects import ENGINE, place_objects
 from maptools.export.targets.warzone2100.terrain import map_file, types_file
 from maptools.export.targets.warzone2100.tilesets import TILESETS
-from maptools.export.variation import Variation
+from maptools.export.things import checked_starts
 from maptools.rules.engine import padding
 from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
@@ -21,23 +21,22 @@ from maptools.sheet.model import Sheet
 def make(request: Request) -> Bundle:
     sheet = for_engine(request.sheet, ENGINE)
     starts = checked_starts(sheet)
-    left, top = padding(sheet)
+    across, down = padding(sheet)
+    frame = Frame(top=down, bottom=down, left=across, right=across)
     tileset = TILESETS[sheet.biome]
-    variation = Variation(sheet)
-    objects = place_objects(sheet, starts, tileset, variation)
+    objects = place_objects(sheet, starts, frame, tileset)
     folder = f"multiplay/maps/{archive_stem(sheet)}"
     level, level_remarks = level_file(sheet, tileset.dataset, f"{folder}.gam")
-    width, height = sheet.width + 2 * left, sheet.height + 2 * top
     files = {
         f"{archive_stem(sheet)}.addon.lev": level,
-        f"{folder}.gam": struct.pack("<4sI16x2I20x", b"game", 8, width, height),
-        f"{folder}/game.map": map_file(sheet, tileset, variation),
+        f"{folder}.gam": struct.pack("<4sI16x2I20x", b"game", 8, sheet.width + 2 * across, sheet.height + 2 * down),
+        f"{folder}/game.map": map_file(sheet, frame, tileset),
         f"{folder}/ttypes.ttp": types_file(tileset),
         f"{folder}/struct.json": json_bytes({"version": 2, "structures": objects.structures}),
         f"{folder}/droid.json": json_bytes({"version": 2, "droids": objects.droids}),
         f"{folder}/feature.json": json_bytes({"version": 2, "features": objects.features}),
     }
-    remarks = [f"The game lists it by its id, as {level_name(sheet)}; cell (0, 0) is tile ({left}, {top})."]
+    remarks = [f"The game lists it by its id, as {level_name(sheet)}; cell (0, 0) is tile ({across}, {down})."]
     for code in np.unique(sheet.terrain[sheet.obstacles & ~sheet.mask("forest")]):
         name = sheet.game.names[code]
         remarks.append(f"The game has no {'' if name == 'lava' else 'impassable '}{name}, so it is cliff.")

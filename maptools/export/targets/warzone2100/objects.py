@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 from maptools.errors import InputError
 from maptools.export.bundle import left_out
+from maptools.export.frame import Frame
 from maptools.export.placing import FreeGround, Square
 from maptools.export.targets.warzone2100.scenery import place_features
 from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, Tileset
-from maptools.export.things import EngineThings, scenario_left_out
-from maptools.export.variation import Variation
+from maptools.export.things import EngineThings, remark_on_lack, scenario_left_out
 from maptools.game.model import OIL, SUPPLY
 from maptools.grid.arrays import Cell
 from maptools.movement.solids import footprint
-from maptools.rules.engine import padding
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.wording import plural
@@ -21,6 +20,7 @@ ENGINE = "warzone2100"
 UNITS_PER_TILE = 128
 FULL_TURN = 65536
 TRUCKS = 4
+TRUCKS_AHEAD_TILES = 3
 
 
 class Building(NamedTuple):
@@ -47,24 +47,22 @@ class Objects(NamedTuple):
     remarks: list[str]
 
 
-def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation: Variation) -> Objects:
-    left, top = padding(sheet)
-
+def place_objects(sheet: Sheet, starts: list[Start], frame: Frame, tileset: Tileset) -> Objects:
     def at(x: float, y: float, yaw_deg: float = 180) -> dict[str, Any]:
         """The game's angles run anticlockwise from the south."""
-        position = [round((index + margin + 0.5) * UNITS_PER_TILE) for index, margin in ((x, left), (y, top))]
+        position = [round((tile + 0.5) * UNITS_PER_TILE) for tile in (frame.left + x, frame.top + y)]
         return {"position": position, "rotation": round((180 - yaw_deg) / 360 * FULL_TURN) % FULL_TURN}
 
     things = EngineThings(sheet, ENGINE, {OIL: "OilResource", SUPPLY: "OilDrum"})
-    ground = FreeGround(sheet, variation.symmetry, things.units)
-    trucks = ground.place_units(3, TRUCKS)
+    ground = FreeGround(sheet, things.unit_cells)
+    trucks = ground.place_units(TRUCKS_AHEAD_TILES, TRUCKS)
     if not all(trucks.values()):
         raise InputError("a start has no room for a truck beside its headquarters; leave two free cells round each")
     plots = {
         building: ground.place_solids(building.ahead, building.aside, side=building.side, within=sheet.buildable)
         for building in BUILDINGS
     }
-    remarks = ground.remark_on_lack([building.title for building, plot in plots.items() if not all(plot.values())])
+    remarks = remark_on_lack(sheet, [building.title for building, plot in plots.items() if not all(plot.values())])
 
     structures = []
     droids = []
@@ -84,7 +82,7 @@ def place_objects(sheet: Sheet, starts: list[Start], tileset: Tileset, variation
     # A tile holds one feature, so a pin replaces a barricade.
     by_tile = {cell: name or BARRICADE_FEATURE for cell, name in things.barricades.items()}
     by_tile |= {tile_of(sheet, item): name for item, name in things.pins.items()}
-    scenery, missing_props = place_features(ground, tileset, variation)
+    scenery, missing_props = place_features(ground, tileset)
     features = [{"name": name, **at(*cell)} for cell, name in by_tile.items()]
     features += [{"name": feature.name, **at(*feature.square.middle, feature.yaw_deg)} for feature in scenery]
 
@@ -107,7 +105,8 @@ def tile_of(sheet: Sheet, item: Item) -> Cell:
     down = item.y - (sheet.height - 1) / 2
 
     def clockwise_then_inward(cell: Cell) -> tuple[float, float]:
-        dx, dy = cell[0] - item.x, cell[1] - item.y
+        dx = cell[0] - item.x
+        dy = cell[1] - item.y
         return across * dy - down * dx, -across * dx - down * dy
 
     return max(sheet.cells_under(item), key=clockwise_then_inward)

@@ -1,16 +1,16 @@
 """Woods, trees, boulders and buildings. Every feature is solid in this game, so each is placed to close no route."""
 
-import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from maptools.export.placing import FreeGround, Square
+from maptools.export.placing import FreeGround, Square, nearest_exact
 from maptools.export.targets.warzone2100.tilesets import FEATURES, Tileset
-from maptools.export.variation import Variation
-from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon, steepest_slope
+from maptools.grid.arrays import Mask, cell_under, dilate, dilate_octagon, steepest_slope
+from maptools.grid.noise import Noise
+from maptools.grid.scatter import scatter
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Prop
 
@@ -29,89 +29,98 @@ class Feature(NamedTuple):
     yaw_deg: float
 
 
-def place_features(ground: FreeGround, tileset: Tileset, variation: Variation) -> tuple[list[Feature], int]:
+class Kind(NamedTuple):
+    """Features to choose from, the side of each in tiles, and how many stand along each side of a block of them."""
+
+    names: Sequence[str]
+    side: int = 1
+    abreast: int = 1
+
+
+def place_features(ground: FreeGround, tileset: Tileset) -> tuple[list[Feature], int]:
     """The features, and the number of props outside the woods that are shown by neither a feature nor a decal."""
     sheet = ground.sheet
-    scenery = _Scenery(ground, variation)
     forest = sheet.mask("forest")
-    allowed = sheet.drivable & ~ground.lanes & ~ground.reserved
-    allowed &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_TILES + 0.5, square=True)
     slope = steepest_slope(sheet.levels)
-    # Nothing drives here, so features need no gaps.
-    closed = ~sheet.drivable & ~sheet.water & ~sheet.mask("lava") & ((slope < MAX_SLOPE_LEVELS) | forest)
-    closed &= ~ground.reserved
+    clear = sheet.drivable & ~ground.lanes & ~ground.reserved
+    clear &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_TILES + 0.5, square=True)
+    impassable = ~sheet.drivable & ~sheet.water & ~sheet.mask("lava") & ~ground.reserved
+    impassable &= (slope < MAX_SLOPE_LEVELS) | forest
+    scenery = _Scenery(ground)
 
-    missing = 0
-    for prop in sorted(sheet.props, key=lambda prop: family_of(prop) is not Family.STRUCTURE):
-        x = math.floor(prop.x + 0.5)
-        y = math.floor(prop.y + 0.5)
-        on_map = sheet.contains(x, y)
-        if on_map and forest[y, x] and family_of(prop) is not Family.STRUCTURE:
-            continue
-        if on_map and (names := _features_for(prop, tileset)):
-            scenery.add(names, Square(x, y), *((allowed, GAP_TILES) if sheet.drivable[y, x] else (closed, None)))
-        missing += not (on_map and (scenery.taken[y, x] or prop.type in tileset.decals))
+    # Buildings go first. In a wood, the thickets stand for all other props.
+    props = [prop for prop in sheet.props if sheet.contains(prop.x, prop.y)]
+    buildings = [prop for prop in props if family_of(prop) is Family.STRUCTURE]
+    others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE]
+    wanted = buildings + [prop for prop in others if not forest[sheet.cell_under(prop)[::-1]]]
+    shown = set()
+    for prop in wanted:
+        x, y = sheet.cell_under(prop)
+        names = _features_for(prop, tileset)
+        within = clear if sheet.drivable[y, x] else impassable
+        if names and (x, y) not in shown and scenery.add(Kind(names), x, y, within, GAP_TILES):
+            shown |= {cell_under(*image) for image in sheet.mirror.orbit(prop.x, prop.y, sheet.shape)}
+    missing = sum(sheet.cell_under(prop) not in shown and prop.type not in tileset.decals for prop in wanted)
 
-    clear_of_walls = ~dilate(dilate(~sheet.drivable, corners=True), corners=True)
-    open_wood = forest & allowed & clear_of_walls
-    closed_wood = forest & closed
-    sizes = [(tileset.groves, 2), (tileset.trees, 1)] if tileset.groves else [(tileset.trees, 1)]
-    names, side = sizes[0]
-    for x, y in scenery.shuffled(open_wood):
-        scenery.add(names, Square(x, y, 2 * side), open_wood, GAP_TILES, feature_side=side)
-    for within, gap in ((closed_wood, None), (open_wood, WOOD_GAP_TILES)):
-        for names, side in sizes:
-            for x, y in scenery.shuffled(within):
-                scenery.add(names, Square(x, y, side), within, gap, feature_side=side)
+    kinds = [kind for kind in (Kind(tileset.groves, side=2), Kind(tileset.trees)) if kind.names]
+    near_walls = dilate(dilate(~sheet.drivable, corners=True), corners=True)
+    open_wood = forest & clear & ~near_walls
     summits = sheet.cliffs & ~dilate_octagon(~sheet.cliffs, 2) & ~ground.reserved & ~sheet.mask("scorched")
     summits &= slope < 2 * MAX_SLOPE_LEVELS  # peaks are pressed flatter than the sheet has them
-    for names, side in sizes:
-        for x, y in scenery.shuffled(summits & (variation.uniform(f"summits {side}", sheet.shape) < SUMMIT_TREE_SHARE)):
-            scenery.add(names, Square(x, y, side), summits, None, feature_side=side)
-    return scenery.features, missing
+    scenery.fill([kinds[0]._replace(abreast=2)], open_wood, GAP_TILES)
+    scenery.fill(kinds, forest & impassable)
+    scenery.fill(kinds, open_wood, WOOD_GAP_TILES)
+    scenery.fill(kinds, summits, share=SUMMIT_TREE_SHARE)
+    return scenery.features, missing + len(sheet.props) - len(props)
 
 
 def _features_for(prop: Prop, tileset: Tileset) -> Sequence[str]:
     if prop.type in FEATURES:
         return (FEATURES[prop.type],)
-    return tileset.trees if family_of(prop) is Family.TREE else tileset.boulders * (prop.type in ("Boulder", "Basalt"))
+    if family_of(prop) is Family.TREE:
+        return tileset.trees
+    return tileset.boulders if prop.type in ("Boulder", "Basalt") else ()
 
 
 class _Scenery:
     """The features so far. Each is added with all its mirror images, or not at all."""
 
-    def __init__(self, ground: FreeGround, variation: Variation) -> None:
-        self.ground = ground
-        self.shape = ground.sheet.shape
+    def __init__(self, ground: FreeGround) -> None:
         self.features: list[Feature] = []
-        self.taken = np.zeros(self.shape, bool)
-        self._order, self._choice, self._turn = np.moveaxis(variation.uniform("scenery", (*self.shape, 3)), -1, 0)
+        self._ground = ground
+        self._sheet = ground.sheet
+        self._noise = Noise(ground.sheet.id, ground.sheet.mirror)
+        self._vacant = np.ones(ground.sheet.shape, bool)
+        self._chances = self._noise.uniform("scenery", (*ground.sheet.shape, 2))
 
-    def shuffled(self, mask: Mask) -> list[list[int]]:
-        """The mask's cells in the painted part of the map, as (x, y)."""
-        mask = mask & self.ground.symmetry.painted_part(self.shape)
-        cells: list[list[int]] = cells_of(mask)[np.argsort(self._order[mask], kind="stable")].tolist()
-        return cells
+    def fill(self, kinds: Sequence[Kind], within: Mask, gap: int = 0, share: float = 1) -> None:
+        """Try each kind in turn at a share of the mask's cells."""
+        for kind in kinds:
+            for x, y in scatter(self._noise, f"scenery {kind.side}", within, share).cells.tolist():
+                self.add(kind, x, y, within, gap)
 
-    def add(
-        self, names: Sequence[str], square: Square, within: Mask, gap: int | None, *, feature_side: int = 1
-    ) -> None:
-        """Fill a square with the named features, if it fits. `gap` is None on ground that is impassable already."""
-        if len(self.features) >= MAX_FEATURES or self.taken[square.y, square.x]:
-            return
-        images = {square.image(transform, self.shape): transform for transform in self.ground.symmetry.transforms}
-        for image in images:
-            area = image.window()
-            overlaps = any(0 < max(abs(image.x - x), abs(image.y - y)) < square.side for x, y, _ in images)
-            if overlaps or np.count_nonzero(within[area] & ~self.taken[area]) < square.side**2:
-                return
-        if gap is not None and not self.ground.claim(list(images), gap):
-            return
-        for dx, dy in product(range(0, square.side, feature_side), repeat=2):
-            part = Square(square.x + dx, square.y + dy, feature_side)
-            name = names[int(self._choice[part.y, part.x] * len(names))]
-            yaw_deg = 90 * int(self._turn[part.y, part.x] * 4)
-            for transform in images.values():
-                image = part.image(transform, self.shape)
-                self.taken[image.window()] = True
-                self.features.append(Feature(name, image, transform.heading(yaw_deg)))
+    def add(self, kind: Kind, x: int, y: int, within: Mask, gap: int) -> bool:
+        """Add a block of features by its top-left tile, if it fits. On impassable ground it needs no `gap`."""
+        block = Square(x, y, kind.side * kind.abreast)
+        if len(self.features) >= MAX_FEATURES or not block.fits(self._vacant):
+            return False
+        transforms = self._sheet.mirror.transforms
+        images = {block.image(transform, self._sheet.shape): nearest_exact(transform) for transform in transforms}
+        if not all(image.fits(within) and image.fits(self._vacant) for image in images) or _overlap(list(images)):
+            return False
+        if self._sheet.drivable[y, x] and not self._ground.claim(list(images), gap):
+            return False
+        chances = self._chances[block.window()][:: kind.side, :: kind.side]
+        for image, transform in images.items():
+            self._vacant[image.window()] = False
+            for row, column in np.ndindex(kind.abreast, kind.abreast):
+                name_chance, yaw_chance = transform.grid(chances)[row, column]
+                name = kind.names[int(name_chance * len(kind.names))]
+                square = Square(image.x + column * kind.side, image.y + row * kind.side, kind.side)
+                self.features.append(Feature(name, square, transform.heading(90 * int(4 * yaw_chance))))
+        return True
+
+
+def _overlap(squares: Sequence[Square]) -> bool:
+    """Whether any two of these squares, which are of one size, share a cell."""
+    return any(max(abs(a.x - b.x), abs(a.y - b.y)) < a.side for a, b in combinations(squares, 2))

@@ -1,14 +1,14 @@
 """Choosing each tile's texture. A texture is a tile number, with its clockwise quarter turns in two higher bits."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
 
+from maptools.export.cover import GroundCover
 from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, WATER, WATER_TILE, Tileset
-from maptools.export.variation import Variation
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, dilate_octagon, reduce_neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate_octagon, reduce_neighbours
 from maptools.grid.corners import cells_at_corners, four_corners
+from maptools.grid.runs import run_lengths
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
@@ -18,21 +18,21 @@ MAX_LANED_ROAD_CELLS = 6
 MIN_LANE_CELLS = 3
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
 PATCHES = ((7, 1.15), (4, 1.5))
+WOOD_PATCHES = ((7, 0.15),)  # the floor of a wood is more often bare
 LITTER_SHARE = 0.07  # of wild ground
 
 
-def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, variation: Variation) -> Ints:
+def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover: GroundCover) -> Ints:
     """[y, x], for a sheet that has its border. `corner_heights` has one more row and column."""
     road = sheet.tiles == Tile.ROAD
     cliff = sheet.tiles == Tile.CLIFF
-    grounds = _cell_grounds(sheet, tileset, variation)
+    grounds = _cell_grounds(sheet, tileset, cover)
     corners = _corner_grounds(grounds, sheet.water)
-    luck = variation.uniform("textures", sheet.shape)
-    turns = (luck * 4).astype(np.int64) * QUARTER_TURN
+    turns = (4 * cover.chances("textures")).astype(np.int64) * QUARTER_TURN
 
     plain = _match_tiles(np.stack([grounds] * 4), tileset.open, tileset.overlap, 0)
     land = _match_tiles(four_corners(corners), tileset.open, tileset.overlap, plain)
-    land = np.where(land == plain, _add_decals(plain, sheet, tileset, variation) | turns, land)
+    land = np.where(land == plain, _add_decals(plain, sheet, tileset, cover) | turns, land)
     shores = _match_tiles(four_corners(corners), tileset.shores, tileset.overlap, WATER_TILE)
     return np.select(
         [sheet.water, cliff & sheet.mask("forest", drivable=False), cliff, road],
@@ -41,7 +41,7 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, variat
     )
 
 
-def _cell_grounds(sheet: Sheet, tileset: Tileset, variation: Variation) -> Codes:
+def _cell_grounds(sheet: Sheet, tileset: Tileset, cover: GroundCover) -> Codes:
     """Each cell's ground, as an index into `tileset.overlap`."""
     index = tileset.overlap.index
     by_terrain = {name: index(ground) for name, ground in tileset.grounds.items()}
@@ -54,18 +54,14 @@ def _cell_grounds(sheet: Sheet, tileset: Tileset, variation: Variation) -> Codes
         wild &= ~bare
 
     before = grounds.copy()
-    for number, (wavelength_cells, threshold) in enumerate(PATCHES):
-        # The floor of a wood is more often bare.
-        patch = wild & (
-            variation.clouds(f"patch {number}", wavelength_cells, sheet.shape) + sheet.mask("forest") * (1 - number)
-            > threshold
-        )
-        for ground, others in tileset.patches.items():
-            grounds[patch & (before == index(ground))] = index(others[number])
-    ragged = variation.clouds("edges", 5, sheet.shape)
-    grounds[wild & dilate(sheet.cliffs | sheet.water, corners=True) & (ragged > 0)] = index(tileset.scree)
+    patches = cover.patches(PATCHES)
+    patches[0] |= sheet.mask("forest") & cover.patches(WOOD_PATCHES)[0]
+    for ground, others in tileset.patches.items():
+        for patch, other in zip(patches, others, strict=True):
+            grounds[wild & patch & (before == index(ground))] = index(other)
     road = sheet.tiles == Tile.ROAD
-    grounds[wild & dilate(road, corners=True)] = by_terrain[OTHERS]
+    grounds[wild & cover.fringe(sheet.cliffs | sheet.water)] = index(tileset.scree)
+    grounds[wild & cover.verge(road)] = by_terrain[OTHERS]
     grounds[road] = index(PAVING)
     grounds[sheet.water] = index(WATER)
     return grounds
@@ -76,7 +72,8 @@ def _corner_grounds(grounds: Codes, water: Mask) -> Codes:
     around = cells_at_corners(grounds)
     dry = cells_at_corners(~water)
     votes = (around[:, None] == around).sum(axis=0) * dry
-    return np.asarray((votes * 256 + around).max(axis=0) % 256, np.uint8)
+    is_commonest = votes == votes.max(axis=0)
+    return np.asarray((around * is_commonest).max(axis=0))
 
 
 def _match_tiles(corners: Codes, tiles: Mapping[int, str], grounds: str, default: Ints | int) -> Ints:
@@ -90,23 +87,22 @@ def _match_tiles(corners: Codes, tiles: Mapping[int, str], grounds: str, default
     return np.where(found < 0, default, found)
 
 
-def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, variation: Variation) -> Ints:
+def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, cover: GroundCover) -> Ints:
     """Put a decal under each small prop, and litter on a little of the wild ground.
 
     No two touch, so the ground round each outvotes its own in the game.
     """
-    choices = variation.uniform("decals", sheet.shape)
+    choices = cover.chances("decals")
     decals = np.zeros_like(tiles)
     littered = (choices < LITTER_SHARE) & sheet.mask(natural=True) & ~sheet.painted("dirt", "ramp")
     picks = (choices[littered] / LITTER_SHARE * len(tileset.litter)).astype(np.int64)
     decals[littered] = np.take(tileset.litter, picks, mode="clip")
     for prop in sheet.props:
-        x = math.floor(prop.x + 0.5)
-        y = math.floor(prop.y + 0.5)
         listed = tileset.decals.get(prop.type)
-        if listed and 0 <= x < sheet.width and 0 <= y < sheet.height:
+        if listed and sheet.contains(prop.x, prop.y):
+            x, y = sheet.cell_under(prop)
             decals[y, x] = listed[int(choices[y, x] * len(listed))]
-    decals = variation.symmetry.mirror(decals)
+    decals = cover.mirror.exact.mirror(decals)  # a prop between two cells lies on the same side in every copy
     rank = np.where(decals > 0, choices, 0)
     alone = rank > reduce_neighbours(np.maximum, rank, SIDES + CORNERS, outside=0)
     return np.where(alone, decals, tiles)
@@ -114,10 +110,10 @@ def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, variation: Variatio
 
 def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
     """Strata follow the contours. They would look woven on the level top of a mountain, so that is plain."""
-    face, bend, top = np.moveaxis(
-        sheet.game.table(tileset.cliffs, tileset.cliffs[OTHERS], np.int64)[sheet.terrain], -1, 0
-    )
+    by_terrain = sheet.game.table(tileset.cliffs, tileset.cliffs[OTHERS], np.int64)
+    face, bend, top = by_terrain.T[:, sheet.terrain]
     north_west, north_east, south_west, south_east = four_corners(corner_heights)
+    # How far each tile falls toward the east, and toward the south.
     east = north_west + south_west - north_east - south_east
     south = north_west + north_east - south_west - south_east
     steep = np.maximum(abs(east), abs(south))
@@ -135,30 +131,20 @@ def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
 
 def _roads(sheet: Sheet, tileset: Tileset) -> Ints:
     """Paving, with one or two lanes of asphalt down the middle of each straight stretch."""
-    road = sheet.tiles == Tile.ROAD
-    tiles = np.full(sheet.shape, tileset.paving)
-    asphalt = road & ~sheet.mask("cobble")
-    along, along_ends = _lanes(asphalt)
-    down, down_ends = _lanes(asphalt.T)
-    for lanes, ends, turns in ((along & ~down.T, along_ends, 0), (down.T & ~along, down_ends.T, 1)):
-        pieces = np.where(ends, tileset.lane_end, tileset.lane) | (turns + 2 * (ends < 0)) * QUARTER_TURN
-        tiles[lanes] = pieces[lanes]
-    return tiles
+    asphalt = (sheet.tiles == Tile.ROAD) & ~sheet.mask("cobble")
+    across = _lanes(asphalt, tileset)
+    down = _lanes(asphalt.T, tileset).T
+    is_crossing = (across > 0) & (down > 0)
+    return np.select([is_crossing, across > 0, down > 0], [tileset.paving, across, down + QUARTER_TURN], tileset.paving)
 
 
-def _lanes(road: Mask) -> tuple[Mask, Ints]:
-    """The middle cells of roads that run east to west; and +1 at the east end of each run, -1 at its west end."""
-    north, south = (run.T for run in _run_lengths(road.T))
+def _lanes(road: Mask, tileset: Tileset) -> Ints:
+    """The textures of the lanes along the middle of roads that run east to west, and 0 elsewhere."""
+    north = run_lengths(road, (0, -1))
+    south = run_lengths(road, (0, 1))
     middle = road & (abs(north - south) <= 1) & (north + south - 1 <= MAX_LANED_ROAD_CELLS)
-    west, east = _run_lengths(middle)
-    return west + east - 1 >= MIN_LANE_CELLS, (east == 1).astype(np.int64) - (west == 1)
-
-
-def _run_lengths(mask: Mask) -> tuple[Ints, Ints]:
-    """For each cell of the mask, how far its row runs on to the west and to the east, itself included."""
-
-    def from_west(cells: Mask) -> Ints:
-        count = cells.cumsum(axis=1)
-        return np.asarray(count - np.maximum.accumulate(count * ~cells, axis=1))
-
-    return from_west(mask), from_west(mask[:, ::-1])[:, ::-1]
+    west = run_lengths(middle, (-1, 0))
+    east = run_lengths(middle, (1, 0))
+    too_short = west + east - 1 < MIN_LANE_CELLS
+    west_end = tileset.lane_end | 2 * QUARTER_TURN
+    return np.select([too_short, east == 1, west == 1], [0, tileset.lane_end, west_end], tileset.lane)

@@ -11,11 +11,10 @@ from PIL import Image, ImageOps
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint
 from maptools.export.containers import element, json_bytes, xml_bytes
 from maptools.export.names import credits_of, file_stem
-from maptools.export.placing import checked_starts
 from maptools.export.targets.zero_ad.biomes import LOOKS, LightColour, Weather
 from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entities
-from maptools.export.targets.zero_ad.terrain import WATER_M, Frame, terrain_file
-from maptools.export.variation import Variation
+from maptools.export.targets.zero_ad.terrain import WATER_M, position_m, terrain_file
+from maptools.export.things import checked_starts
 from maptools.render.plan import draw_preview
 from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
@@ -35,13 +34,11 @@ _MARKUP = str.maketrans("[]\\", "()/")
 def make(request: Request) -> Bundle:
     sheet = for_engine(request.sheet, ENGINE)
     starts = checked_starts(sheet)
-    frame = Frame.around(sheet)
     look = LOOKS[sheet.biome]
-    variation = Variation(sheet)
     stem = file_stem(sheet)
-    label = one_line(sheet.name.translate(_MARKUP)) or file_stem(sheet)
-    terrain = terrain_file(sheet, frame, look, variation)
-    entities, remarks = place_entities(sheet, starts, look, variation)
+    label = one_line(sheet.name.translate(_MARKUP)) or stem
+    terrain = terrain_file(sheet, look)
+    entities, remarks = place_entities(sheet, starts, look)
     settings = {
         "Name": f"{label} ({len(starts)})",
         "Description": _description(sheet),
@@ -55,7 +52,7 @@ def make(request: Request) -> Bundle:
         "Scenario",
         _environment(look.weather),
         element("ScriptSettings", json.dumps(settings)),
-        element("Entities", *(_entity(uid, entity, frame) for uid, entity in enumerate(entities, FIRST_ENTITY_ID))),
+        element("Entities", *(_entity(uid, entity, sheet) for uid, entity in enumerate(entities, FIRST_ENTITY_ID))),
         version=7,
     )
     mod = {"name": stem, "version": "1.0.0", "label": label, "description": DESCRIPTION}
@@ -121,8 +118,8 @@ def _environment(weather: Weather) -> Element:
     )
 
 
-def _entity(uid: int, entity: Entity, frame: Frame) -> Element:
-    x, z = frame.metres(entity.x, entity.y)
+def _entity(uid: int, entity: Entity, sheet: Sheet) -> Element:
+    x, z = position_m(sheet, entity.x, entity.y)
     owner = [] if entity.template.startswith("actor|") else [element("Player", str(entity.player))]
     return element(
         "Entity",

@@ -4,25 +4,25 @@ A cell is 2x2 tiles. The corner in its middle belongs to no other cell, so movin
 and leaves its neighbours as they are. Heights are integers in the game's own steps, which keeps them symmetric.
 """
 
+import math
 import struct
-from dataclasses import dataclass
 
 import numpy as np
 
-from maptools.export.placing import levels_over_floor
+from maptools.export.cover import GroundCover
+from maptools.export.frame import Frame, levels_over_floor
 from maptools.export.targets.zero_ad.biomes import Look
 from maptools.export.targets.zero_ad.textures import choose_textures
-from maptools.export.variation import Variation
 from maptools.grid.arrays import Ints, Mask, dilate
 from maptools.grid.corners import cells_to_tiles, corner_heights, corners_of, four_corners
 from maptools.sheet.model import Sheet
-from maptools.sheet.tiles import Tile
 
 TILE_M = 4
 TILES_PER_CELL = 2
 PATCH_TILES = 16
 STEPS_PER_METRE = 92
 CELL_M = TILE_M * TILES_PER_CELL
+PATCH_CELLS = PATCH_TILES // TILES_PER_CELL
 BORDER_CELLS = 2  # the outer 3 tiles are impassable
 WATER_M = 30
 # The game stops a unit at a rise of over 4 m within a tile, and at over 2 m of water.
@@ -32,53 +32,45 @@ MIN_WALL_M = 4.2
 FREEBOARD_M = 1.5
 MIN_DEPTH_M = 2.8
 METRES_PER_LEVEL = 6
+LAND_LIFT_M = 0.9
 MAX_HEIGHT_M = 600
 MAX_DEPTH_M = 25
 BORDER_RISE_M = 8
 # Water deepens gently past this depth of the sheet's, which is its depth beside land.
 SHORE_DEPTH_M = 3
 DEPTH_SHARE = 0.4
+PIT_COST = 3  # of lowering a corner by a step, where raising it costs 1
 
 
-@dataclass(frozen=True)
-class Frame:
-    """Where the sheet lies in the game's square. All in cells."""
-
-    side: int
-    left: int
-    top: int
-
-    @classmethod
-    def around(cls, sheet: Sheet) -> "Frame":
-        patch_cells = PATCH_TILES // TILES_PER_CELL
-        side = -(-(max(sheet.shape) + 2 * BORDER_CELLS) // patch_cells) * patch_cells
-        return cls(side, (side - sheet.width) // 2, (side - sheet.height) // 2)
-
-    def margins(self, sheet: Sheet) -> tuple[tuple[int, int], tuple[int, int]]:
-        return (self.top, self.side - self.top - sheet.height), (self.left, self.side - self.left - sheet.width)
-
-    def metres(self, x: float, y: float) -> tuple[float, float]:
-        """The game's x and z, which runs against the rows."""
-        return round((self.left + x + 0.5) * CELL_M, 3), round((self.side - self.top - y - 0.5) * CELL_M, 3)
+def frame_around(sheet: Sheet) -> Frame:
+    """The game's map is a square of whole patches."""
+    side = math.ceil((max(sheet.shape) + 2 * BORDER_CELLS) / PATCH_CELLS) * PATCH_CELLS
+    return Frame.centred(sheet.shape, (side, side))
 
 
-def terrain_file(sheet: Sheet, frame: Frame, look: Look, variation: Variation) -> bytes:
-    margins = frame.margins(sheet)
-    classes, terrain = (np.pad(grid, margins, "edge") for grid in (sheet.tiles, sheet.terrain))
-    inside = np.pad(np.ones(sheet.shape, bool), margins)
-    void = ~dilate(dilate(inside, corners=True), corners=True)
-    classes[void | (~inside & (classes != Tile.WATER))] = Tile.CLIFF
-    water = classes == Tile.WATER
-    cliff = classes == Tile.CLIFF
+def position_m(sheet: Sheet, x: float, y: float) -> tuple[float, float]:
+    """The game's x and z, which runs against the rows."""
+    frame = frame_around(sheet)
+    from_west = frame.left + x + 0.5
+    from_south = frame.bottom + sheet.height - y - 0.5
+    return round(from_west * CELL_M, 3), round(from_south * CELL_M, 3)
+
+
+def terrain_file(sheet: Sheet, look: Look) -> bytes:
+    frame = frame_around(sheet)
+    framed = frame.enclose(sheet)
+    border = frame.border(sheet)
+    void = ~dilate(dilate(~border, corners=True), corners=True)
+    water = framed.water & ~void
+    cliff = ~framed.drivable & ~water
     # A lake of lava lies flat, within a rim that blocks.
-    game = sheet.game
-    lava = game.mask(terrain, "lava") & inside & ~dilate(~cliff, corners=True)
+    lava = framed.mask("lava") & ~border & ~dilate(~cliff, corners=True)
 
-    heights = np.pad(_cell_heights(sheet), margins, "edge") + (cliff & ~inside) * _steps(BORDER_RISE_M)
+    heights = frame.pad(_cell_heights(sheet)) + (cliff & border) * _steps(BORDER_RISE_M)
     corners = _fit_corners(heights, water, cliff)
     _roughen(corners, cliff & ~lava)
 
-    textures, names = choose_textures(game, terrain, water, cliff, void, look, variation)
+    textures, names = choose_textures(framed, void, look, GroundCover(sheet, frame, TILES_PER_CELL))
     return _encode(corners + _steps(WATER_M), textures, names)
 
 
@@ -89,7 +81,8 @@ def _steps(metres: float) -> int:
 def _cell_heights(sheet: Sheet) -> Ints:
     """Over the water's surface. Every water cell is too deep to wade, fords too."""
     levels = levels_over_floor(sheet)
-    land = np.maximum(levels * min(METRES_PER_LEVEL, MAX_HEIGHT_M / (levels.max() or 1)) + 0.9, FREEBOARD_M)
+    metres_per_level = min(METRES_PER_LEVEL, MAX_HEIGHT_M / (levels.max() or 1))
+    land = np.maximum(levels * metres_per_level + LAND_LIFT_M, FREEBOARD_M)
     depth = MIN_DEPTH_M + (sheet.water_level - sheet.heights - SHORE_DEPTH_M) * DEPTH_SHARE
     metres = np.where(sheet.water, -np.clip(depth, MIN_DEPTH_M, MAX_DEPTH_M), land)
     return np.asarray(np.rint(metres * STEPS_PER_METRE), np.int64)
@@ -120,15 +113,17 @@ def _roughen(corners: Ints, walls: Mask) -> None:
     def at(row: int, column: int) -> Ints:
         return corners[row::2, column::2][:side, :side]
 
+    # For each of a cell's four tiles, its three corners other than the middle.
     others = np.array([[at(row, column), at(row, 1), at(1, column)] for row in (0, 2) for column in (0, 2)])
     low = others.min(axis=1)
     high = others.max(axis=1)
     choices = np.concatenate([middles[None], low + wall, high - wall])
     blocks = np.array([(np.maximum(high, choice) - np.minimum(low, choice) >= wall).all(axis=0) for choice in choices])
     # A crag is preferred to a pit, which would also flood if it were below the water.
-    cost = np.where(choices < middles, 3 * (middles - choices), choices - middles) * 2 + (choices < middles)
-    cost[~blocks | (choices < _steps(FREEBOARD_M))] = np.iinfo(np.int64).max
-    middles[walls] = np.take_along_axis(choices, cost.argmin(axis=0)[None], axis=0)[0][walls]
+    rise = choices - middles
+    cost = np.where(rise < 0, PIT_COST * -rise + 0.5, rise)  # the half breaks a tie
+    cost[~blocks | (choices < _steps(FREEBOARD_M))] = np.inf
+    middles[walls] = cost.argmin(axis=0).choose(choices)[walls]
 
 
 def _encode(corners: Ints, textures: Ints, names: list[str]) -> bytes:
