@@ -129,17 +129,18 @@ class FreeGround:
 
     @cached_property
     def lanes(self) -> Mask:
-        """Roads, ramps, and each start's shortest routes to the others and to every objective, shut and cleared."""
+        """Roads, ramps, and each start's shortest routes to its goals, with the barricades shut and cleared."""
         sheet = self.sheet
-        goals: list[Pin] = [*sheet.starts, *sheet.objectives]
-        goal_cells = [cell for goal in goals for cell in self._network.entry_cells(goal)]
         grounds = [sheet.drivable]
         if sheet.barricades:
             grounds.append(sheet.drivable & ~sheet.barricaded)
         routes: Mask = np.zeros(sheet.shape, bool)
         for graph in map(TravelGraph, grounds):
             for first, *_ in self.orbits:
-                routes |= graph.search(self._network.entry_cells(first)).paths_to(goal_cells)
+                search = graph.search(self._network.entry_cells(first))
+                routes |= search.paths_to(
+                    cell for goal in self._goals(first) for cell in self._network.entry_cells(goal)
+                )
         built: Mask = (sheet.tiles == Tile.ROAD) | sheet.ramps
         return sheet.mirror.spread(dilate(routes)) | built
 
@@ -199,6 +200,12 @@ class FreeGround:
             del squares[kept:]
             self.occupy(squares)
         return placed
+
+    def _goals(self, start: Start) -> list[Pin]:
+        """The starts, and the objectives outside the others' bases. Routes to those would leave a base no room."""
+        sheet = self.sheet
+        abroad = sheet.radius_mask(sheet.starts, BASE_RADIUS_CELLS) & ~sheet.radius_mask([start], BASE_RADIUS_CELLS)
+        return [*sheet.starts, *(item for item in sheet.objectives if not abroad[sheet.cell_under(item)[::-1]])]
 
     def _stray(self, first: Start, twin: Start, transform: Transform) -> Point:
         """How far a radial copy of a start stands from the true image. Its base moves with it."""
