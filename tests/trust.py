@@ -19,7 +19,7 @@ from unittest.mock import patch
 import numpy as np
 
 import maptools
-from maptools.project.export import TARGETS, download
+from maptools.jobs.export import TARGETS, download
 from tests.export import grounds
 from tests.export.kit import unzipped
 from tests.kit import saved
@@ -52,7 +52,13 @@ READERS = {
     "arena": (grounds.arena, ("Start", "Strategic")),
 }
 # In a radial copy a pin moves to like ground and an edge by a cell, so cells at edges are not compared.
-MAX_PIN_STRAY_CELLS, MIN_TURNED_SHARE = 3, 0.93
+MAX_PIN_STRAY_CELLS = 3
+MIN_TURNED_SHARE = 0.93
+# How far a thing may be from the turned place of its twin. A player's own are measured from their starts.
+MAX_OWNED_STRAY_CELLS = 2
+MAX_SCENERY_STRAY_CELLS = 4
+MAX_GATEWAY_STRAY_CELLS = 9  # one is straightened along a row or a column
+MIDDLE_CELLS = 2  # what stands this near the middle may be its own twin
 
 
 def exported_files(sheet, target):
@@ -78,23 +84,53 @@ def faults_of(ground, types, values, mode):
         yield "a waypoint is cut off"
     if not all(np.allclose(grid, image(grid), 0, 1e-6) for image in IMAGES[mode] for grid in ground.grids):
         yield "it is not symmetric"
+    if mode in COPIES:
+        yield from unlike_things(ground.things, values["width"], COPIES[mode])
+        if ground.textures is not None and turned_share(ground.textures, COPIES[mode]) < MIN_TURNED_SHARE:
+            yield "the wedges' textures differ"
+
+
+def unlike_things(things, side, copies):
+    """The kinds of thing of which the wedges have unequal numbers, or which a turn by one wedge takes to no twin."""
+    middle = ((side - 1) / 2,) * 2
+    kinds = defaultdict(list)
+    for name, x, y, home in things:
+        stray = (
+            MAX_OWNED_STRAY_CELLS if home else MAX_GATEWAY_STRAY_CELLS if name == "gateway" else MAX_SCENERY_STRAY_CELLS
+        )
+        kinds[name, stray].append(complex(x, y) - complex(*home or middle))
+    for (name, stray), offsets in kinds.items():
+        if len(offsets) % copies > np.count_nonzero(np.abs(offsets) < MIDDLE_CELLS):
+            yield f"the wedges have unequal numbers of {name}"
+        elif farthest_twin(np.array(offsets), copies) > stray:
+            yield f"a {name} has no twin in the next wedge"
+
+
+def farthest_twin(offsets, copies):
+    """The most that a turn by one wedge leaves any of these complex numbers from the nearest of them."""
+    return abs(offsets[:, None] * cmath.rect(1, cmath.tau / copies) - offsets).min(axis=1).max()
+
+
+def turned_share(grid, copies):
+    """Of the cells in the circle that are at no edge, the share that a turn by one wedge takes to their own value."""
+    middle = complex(1, 1) * (len(grid) - 1) / 2
+    ys, xs = np.indices(grid.shape)
+    disc = abs(xs + 1j * ys - middle) < middle.real
+    disc &= np.all([grounds.beside(grid, *step) == grid for step in grounds.SIDES], axis=0)
+    turned = np.round((xs + 1j * ys - middle)[disc] * cmath.rect(1, cmath.tau / copies) + middle)
+    return np.mean(grid[disc] == grid[turned.imag.astype(int), turned.real.astype(int)])
 
 
 def radial_faults(values, copies):
     """What a turn by one wedge shows to be wrong with a sheet. Positions are complex numbers, from the middle."""
-    middle, turn = complex(1, 1) * (values["width"] - 1) / 2, cmath.rect(1, cmath.tau / copies)
+    middle = complex(1, 1) * (values["width"] - 1) / 2
     places = defaultdict(list)
     for kind, x, y, _ in grounds.pins_of(values["starts"], values["objects"]):
         places[kind].append(complex(x, y) - middle)
     for points in (np.array(places[kind]) for kind in PINS if kind in places):
-        if abs(points[:, None] * turn - points).min(axis=1).max() > MAX_PIN_STRAY_CELLS:
+        if farthest_twin(points, copies) > MAX_PIN_STRAY_CELLS:
             yield "a pin has no twin in the next wedge"
-    is_open = np.isin(values["tiles"], (0, 2))
-    ys, xs = np.indices(is_open.shape)
-    disc = abs(xs + 1j * ys - middle) < middle.real
-    disc &= np.all([grounds.beside(is_open, *step) == is_open for step in grounds.SIDES], axis=0)
-    turned = np.round((xs + 1j * ys - middle)[disc] * turn + middle)
-    if np.mean(is_open[disc] == is_open[turned.imag.astype(int), turned.real.astype(int)]) < MIN_TURNED_SHARE:
+    if turned_share(np.isin(values["tiles"], (0, 2)), copies) < MIN_TURNED_SHARE:
         yield "the wedges differ"
 
 

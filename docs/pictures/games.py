@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageGrab
 
 from maptools.export.targets.zero_ad.terrain import position_m
-from maptools.project.export import download
+from maptools.jobs.export import download
 from tests.engines.isolation import isolated
 from tests.engines.warzone import skirmish_command
 from tests.engines.zero_ad import installed

@@ -47,7 +47,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Bundle:
-    """Files by their relative paths. Each is a picture, holds `BLANK_SIGNATURE`, or has its `fingerprint` in another.
+    """Files by their relative paths. Each is a picture, holds `BLANK_SIGNATURE`, or has its digest in another.
 
     `retired` names the files that an earlier export may have had and this one has not.
     """
@@ -76,7 +76,7 @@ class Target:
     shared_file: str = ""
 
 
-def fingerprint(data: bytes) -> str:
+def labelled_digest(data: bytes) -> str:
     """For a file whose format has no room for a signature."""
     return "sha256:" + hashlib.sha256(data).hexdigest()
 

@@ -53,4 +53,4 @@ def levels_over_floor(sheet: Sheet) -> Floats:
     """Levels above the water or, on a map with none, above the lowest ground."""
     if sheet.water.any():
         return np.maximum(sheet.levels, 0)
-    return sheet.levels - sheet.levels.min()
+    return sheet.levels - float(sheet.levels.min())

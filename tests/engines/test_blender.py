@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from maptools.project.export import download
+from maptools.jobs.export import download
 from tests.export.kit import valley
 from tests.kit import program
 

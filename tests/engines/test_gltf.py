@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from maptools.project.export import download
+from maptools.jobs.export import download
 from tests.export.kit import example
 from tests.kit import meadow, program, sheet_of
 

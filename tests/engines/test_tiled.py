@@ -11,7 +11,7 @@ import pytmx
 from PIL import Image
 
 from maptools.game.load import default_game
-from maptools.project.export import export_map
+from maptools.jobs.export import export_map
 from tests.export.kit import example, on_disk, valley
 from tests.kit import letters, meadow, program, sheet_of
 

@@ -12,7 +12,7 @@ from maptools import find_route
 from maptools.export.containers import zip_bytes
 from maptools.export.targets.warzone2100.tilesets import FEATURES, TILESETS, WATER, WATER_TILE
 from maptools.game.load import default_game
-from maptools.project.export import download
+from maptools.jobs.export import download
 from maptools.sheet.records import Prop
 from maptools.sheet.tiles import Tile
 from tests.engines.isolation import game_data

@@ -16,17 +16,29 @@ SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 GLTF_MAX_RISE_CELLS = math.tan(math.radians(32)) + 0.06  # the mesh may stray by 0.03 at each end of a step
 
 
+class Thing(NamedTuple):
+    """Something that an export puts down, in the sheet's cells. `home` is the place of its owner's start."""
+
+    name: str
+    x: float
+    y: float
+    home: tuple | None = None
+
+
 class Ground(NamedTuple):
     """`steps` says, for each (dx, dy), from which cells a walker can go that way.
 
     `pins` has, for each type, the cells from which each pin is entered. `grids` should have the map's symmetry.
     `hover` is the wider ground of a game in which a resource may be reached over water.
+    `things` and `textures` should be alike in every copy of a radial map.
     """
 
     steps: dict
     pins: dict
     grids: list
     hover: "Ground | None" = None
+    things: tuple | list = ()
+    textures: np.ndarray | None = None
 
     def flood(self, seed):
         steps = [(dx, dy, allowed.tolist()) for (dx, dy), allowed in self.steps.items()]
@@ -102,7 +114,20 @@ def warzone2100(files, sheet):
             pins.append((kind, *np.mean(thing["tiles"], axis=0), reach))
         if kind != "Supply" and (kind or thing["tile"] not in barricades):
             free[tuple(np.transpose(thing["tiles"]))[::-1]] = False
-    return cell_ground(free & ground, pins, [ground, read.heights[1:, 1:]])._replace(hover=cell_ground(free, pins, []))
+
+    def place(thing):
+        return tuple(np.mean(thing["tiles"], axis=0) - (left, top))
+
+    homes = {thing["player"]: place(thing) for thing in read.structures if thing["name"] == "A0CommandCentre"}
+    things = [
+        Thing(thing.get("name", "droid"), *place(thing), homes.get(thing.get("player")))
+        for thing in read.structures + read.droids + read.features
+        if thing.get("name") != "WallCorner"  # a turned barricade has more cells, or fewer
+    ]
+    things += [Thing("gateway", (x0 + x1) / 2 - left, (y0 + y1) / 2 - top) for x0, y0, x1, y1 in read.gateways]
+    textures = np.where(sheet.drivable, middle(read.numbers, sheet), 0)
+    walked = cell_ground(free & ground, pins, [ground, read.heights[1:, 1:]])
+    return walked._replace(hover=cell_ground(free, pins, []), things=things, textures=textures)
 
 
 def zero_ad(files, sheet):
@@ -118,7 +143,13 @@ def zero_ad(files, sheet):
             reach = 2 if kind == "Start" else 1
             free &= np.maximum(abs(xs - x), abs(ys - y)) > reach - 0.49
             pins.append(("Oil" if (x, y) in oil else kind, x, y, reach))
-    return cell_ground(free, pins, [blocked, read.heights])
+    placed = [(template, owner, cell_at(x, z, sheet, read.side_cells)) for template, owner, x, z in read.entities]
+    homes = {owner: place for template, owner, place in placed if template.endswith("civil_centre")}
+    things = [Thing(name, *place, homes.get(owner)) for name, owner, place in placed if "palisade" not in name]
+    textures = np.unique(middle(read.textures, sheet, 2), return_inverse=True)[1]
+    # A map with an odd side is not in the middle of the game's square, so the border is left out.
+    heights = middle(read.heights[1:, 1:], sheet, 2)[:-1, :-1]
+    return cell_ground(free, pins, [blocked, heights])._replace(things=things, textures=textures)
 
 
 def tiled(files, sheet):
@@ -132,11 +163,16 @@ def tiled(files, sheet):
         for tile in root.iter("tile")
         if tile.find("properties/property[@name='drivable'][@value='true']") is not None
     ]
-    pins = [
-        (point.get("type"), *(float(point.get(axis)) / int(root.get("tilewidth")) - 0.5 for axis in "xy"), 0)
-        for point in root.find("objectgroup[@name='objects']")
-    ]
-    return cell_ground(np.isin(layers["tiles"], drivable), pins, list(layers.values()))
+
+    def things_in(layer):
+        return [
+            Thing(point.get("type"), *(float(point.get(axis)) / int(root.get("tilewidth")) - 0.5 for axis in "xy"))
+            for point in root.find(f"objectgroup[@name='{layer}']")
+        ]
+
+    pins = [(kind, x, y, 0) for kind, x, y, _ in things_in("objects")]
+    ground = cell_ground(np.isin(layers["tiles"], drivable), pins, list(layers.values()))
+    return ground._replace(things=things_in("props"))
 
 
 def heightmap(files, sheet):
@@ -173,13 +209,14 @@ def gltf(files, sheet):
     assert np.isfinite(heights).all(), "the terrain has a hole"
     corners = np.zeros([4 * side + 1 for side in sheet.shape])
     corners[tuple(np.rint(4 * vertices[:, ::-2]).astype(int).T)] = vertices[:, 1]
-    pins = [
-        (nodes[index]["extras"]["type"], *(np.array(nodes[index]["translation"][::2]) / cell_m - 0.5), 0)
-        for group in nodes
-        if group["name"] in ("Starts", "Objects")
-        for index in group["children"]
-    ]
-    return cell_ground(heights >= 0, pins, [heights, corners], heights)
+
+    def members(*groups):
+        listed = [nodes[index] for group in nodes if group["name"] in groups for index in group["children"]]
+        return [(node, *(np.array(node["translation"][::2]) / cell_m - 0.5)) for node in listed]
+
+    pins = [(node["extras"]["type"], x, y, 0) for node, x, y in members("Starts", "Objects")]
+    things = [Thing("scenery", x, y) for _, x, y in members("Props", "Woods")]
+    return cell_ground(heights >= 0, pins, [heights, corners], heights)._replace(things=things)
 
 
 def within(boxes, x, z, margin=0.0):

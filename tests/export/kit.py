@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from maptools import Options
-from maptools.project.convert import Conversion
-from maptools.project.export import download
+from maptools.jobs.convert import Conversion
+from maptools.jobs.export import download
 from maptools.sheet.tiles import Tile
 from tests.kit import ROOT, build_landscape, sheet_of, west_half
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from maptools.project.export import download
+from maptools.jobs.export import download
 from tests.export.kit import cell_at, files_of, middle, read_warzone, read_zero_ad
 from tests.kit import meadow, sheet_of
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from maptools import InputError
-from maptools.project.export import download, export_map
+from maptools.jobs.export import download, export_map
 from tests.export.kit import ending, files_of, glb_document, on_disk, valley
 from tests.kit import letters, meadow, sheet_of, west_half
 

@@ -15,8 +15,8 @@ from maptools.export.targets.warzone2100.tilesets import TILESETS
 from maptools.export.targets.zero_ad.biomes import LOOKS
 from maptools.game.load import default_game
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
+from maptools.jobs.export import TARGETS, download, export_map
 from maptools.movement.solids import solid_cells
-from maptools.project.export import TARGETS, download, export_map
 from maptools.rules.ruler import for_engine
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from maptools.project import export
-from tests.export.grounds import cell_ground
-from tests.kit import meadow, sheet_of, stroked
-from tests.trust import MODES, READERS, check, exported_files, faults_of, radial_faults
+from maptools.jobs import export
+from tests.export.grounds import Thing, cell_ground
+from tests.kit import build_landscape, meadow, sheet_of, stroked
+from tests.trust import MODES, READERS, check, exported_files, faults_of, radial_faults, unlike_things
 
 YARD = ("m", 30, 40, 50, 58), ("g", 36, 46, 44, 52)
 # A map, the mirror that it is held to, and its fault.
@@ -69,6 +69,26 @@ def test_wedges_that_differ_are_found():
     values = json.loads(sheet.encoded)
     assert not list(radial_faults(values, 5))
     assert list(radial_faults(values, 7)) == ["a pin has no twin in the next wedge", "the wedges differ"]
+
+
+@pytest.mark.parametrize(("mode", "side"), [("radial3", 96), ("radial6", 111)])
+def test_every_wedge_of_a_wooded_radial_map_gets_the_same_things(mode, side):
+    middle = side // 2
+    base = ("S", 14, middle), ("O", 14, middle - 6)
+    wood = ("f", 24, middle - 9, 36, middle + 9)
+    wall = ("m", middle - 13, 0, middle - 12, side - 1), ("g", middle - 13, middle - 2, middle - 12, middle + 2)
+    sheet = build_landscape(sheet_of(stroked(np.full((side, side), "g"), wood, *base, *wall), mirror=mode))
+    for target in ("warzone2100", "0ad", "tiled", "gltf"):
+        assert faults(exported_files(sheet, target), sheet, target, mode) == []
+
+
+def test_things_that_differ_between_wedges_are_found():
+    trees = [Thing("tree", x, y) for x, y in ((0, 10), (10, 0), (20, 10), (10, 20))]
+    assert not list(unlike_things(trees, 21, 4))
+    assert list(unlike_things(trees[1:], 21, 4)) == ["the wedges have unequal numbers of tree"]
+    assert list(unlike_things([Thing("tree", 5, 10), *trees[1:]], 21, 4)) == ["a tree has no twin in the next wedge"]
+    huts = [Thing("hut", x, y, home) for x, y, home in ((3, 10, (0, 10)), (14, 10, (20, 10)))]
+    assert list(unlike_things(huts, 21, 2)) == ["a hut has no twin in the next wedge"]
 
 
 def test_the_flood_fill_cuts_no_corner():

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from maptools.export.things import engine_units
-from maptools.project.export import TARGETS, download
+from maptools.jobs.export import TARGETS, download
 from tests.export.kit import glb_document, unzipped
 from tests.kit import meadow, run, sheet_of
 from tests.scenario.test_map_file import TEXT, written

@@ -12,7 +12,7 @@ from PIL import Image
 from scipy import ndimage
 
 from maptools.errors import InputError
-from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint, left_out
+from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, labelled_digest, left_out
 from maptools.export.containers import json_bytes
 from maptools.export.names import credits_of, file_stem
 from maptools.export.things import scenario_left_out
@@ -70,7 +70,7 @@ def make(request: Request) -> Bundle:
         **scale,
         "png": request.filename,
         "raw": f"{stem}.raw",
-        "rawChecksum": fingerprint(raw),
+        "rawChecksum": labelled_digest(raw),
         "masks": {name: mask_files[name] for name in layers.masks},
         **{PICTURES[name]: picture_files[name] for name in layers.pictures},
         "generator": BLANK_SIGNATURE,

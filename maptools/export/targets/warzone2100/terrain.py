@@ -31,7 +31,7 @@ def map_file(sheet: Sheet, frame: Frame, tileset: Tileset) -> bytes:
 
     textures = choose_textures(framed, tileset, corners, GroundCover(sheet, frame))
     records = np.stack([textures, corners[:-1, :-1]], axis=-1)
-    gateways = np.add(np.reshape(find_gateways(sheet), (-1, 2, 2)), (frame.left, frame.top))
+    gateways: Ints = np.add(np.reshape(find_gateways(sheet), (-1, 2, 2)), (frame.left, frame.top))
     return (
         struct.pack("<4s3I", b"map ", 40, framed.width, framed.height)
         + records.astype("<u2").tobytes()

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from PIL import Image, ImageOps
 
-from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, fingerprint
+from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, labelled_digest
 from maptools.export.containers import element, json_bytes, xml_bytes
 from maptools.export.names import credits_of, file_stem
 from maptools.export.targets.zero_ad.biomes import LOOKS, LightColour, Weather
@@ -69,7 +69,7 @@ def make(request: Request) -> Bundle:
     files: dict[str, bytes | Image.Image] = {
         "mod.json": json_bytes(mod | {"dependencies": [f"0ad>={OLDEST_RELEASE}"], "generator": BLANK_SIGNATURE}),
         f"maps/skirmishes/{stem}.pmp": terrain,
-        f"maps/skirmishes/{stem}.xml": xml_bytes(scenario, f"{BLANK_SIGNATURE}, terrain {fingerprint(terrain)}"),
+        f"maps/skirmishes/{stem}.xml": xml_bytes(scenario, f"{BLANK_SIGNATURE}, terrain {labelled_digest(terrain)}"),
         f"maps/{CIVILIANS_SCRIPT}": f"// {BLANK_SIGNATURE}\n{script}".encode(),
         f"art/textures/ui/session/icons/mappreview/{stem}.png": preview,
     }
