@@ -1,5 +1,6 @@
 from .errors import InputError as InputError
 from .grid.mirror import Symmetry as Symmetry
+from .jobs.convert import build as build
 from .jobs.convert import convert as convert
 from .jobs.draw import schematic as schematic
 from .jobs.export import Exported as Exported
@@ -15,7 +16,6 @@ from .jobs.mend import mend as mend
 from .jobs.new import Canvas as Canvas
 from .jobs.new import new as new
 from .jobs.passes import PassOutcome as PassOutcome
-from .jobs.passes import build as build
 from .jobs.passes import dress as dress
 from .jobs.passes import surface as surface
 from .jobs.passes import tiers as tiers

@@ -1,5 +1,6 @@
 """The games, palettes and stamps that come with maptools: inside an installed wheel, or at the top of a checkout."""
 
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -12,8 +13,14 @@ PALETTES = _ROOT / "palettes"
 STAMPS = _ROOT / "stamps"
 
 
+@cache
 def names(kind: Literal["game", "palette"]) -> dict[str, Path]:
     return {path.stem: path for path in sorted((_ROOT / f"{kind}s").glob("*.toml"))}
+
+
+def holds(path: Path) -> bool:
+    """Whether a file is one that comes with maptools."""
+    return path.resolve().parent in [folder.resolve() for folder in (GAMES, PALETTES, STAMPS)]
 
 
 def locate(kind: Literal["game", "palette"], name_or_file: str | Path, folder: Path = Path()) -> Path:
@@ -23,9 +30,9 @@ def locate(kind: Literal["game", "palette"], name_or_file: str | Path, folder: P
         return known[name_or_file.lower()]
     path = typed_path(folder, str(name_or_file))
     with error_context(path):
-        if path.suffix or path.is_file():
+        if path.suffix or path.exists():
             return path
-    raise unknown(kind, str(name_or_file), known)
+    raise unknown(kind, path.name, known)
 
 
 def typed_path(folder: Path, typed: str) -> Path:

@@ -4,19 +4,21 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
-from maptools.jobs import passes
-from maptools.jobs.convert import Conversion, convert
+from maptools.jobs.convert import destination_for, make_map
 from maptools.jobs.publish import Outcome
 from maptools.options import Options
+from maptools.options.recipe import Recipe
+from maptools.project.conversion import Conversion
 from maptools.project.map_file import save_map_file
 from maptools.rules.differences import Differences, differences
 from maptools.rules.findings import Report
 from maptools.storage.atomic import FileState, state_of
 from maptools.storage.watcher import watch_files
+from maptools.textfiles import require_file
 
 # A file that is missing or half written is likely in the middle of a save, so its error is held back for this long.
 PATIENCE_S = 0.75
@@ -31,39 +33,11 @@ class Rebuild:
     seconds: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """The arguments of `convert`, and with `build` those of `build`. The map file is read afresh each time."""
-
-    options: Options = field(default_factory=Options)
-    output: Path | None = None
-    build: bool = False
-    draft: bool = False
-    force: bool = False
-    schematic: bool = True
-    overlay: str | None = None
-
-    def conversion(self, blueprint: Path) -> Conversion:
-        return Conversion.prepare(blueprint, self.options, self.output)
-
-    def make(self, blueprint: Path) -> Outcome:
-        command = passes.build if self.build else convert
-        return command(
-            blueprint,
-            self.options,
-            output=self.output,
-            draft=self.draft,
-            force=self.force,
-            schematic=self.schematic,
-            overlay=self.overlay,
-        )
-
-
 class _WatchedMap:
     """A painting or a map file that is being worked on, with the files that it is made from and into."""
 
     def __init__(self, blueprint: Path, recipe: Recipe) -> None:
-        conversion = recipe.conversion(blueprint)
+        conversion = Conversion.prepare(blueprint, recipe.options, recipe.output)
         self.blueprint = blueprint
         self.recipe = recipe
         self.sheet_path = conversion.sheet_path
@@ -76,7 +50,7 @@ class _WatchedMap:
         states = [state_of(path) for path in self._inputs[1:]]
         if states != self._read_at:
             with suppress(InputError):
-                conversion = self.recipe.conversion(self.blueprint)
+                conversion = Conversion.prepare(self.blueprint, self.recipe.options, self.recipe.output)
                 self._inputs = conversion.inputs
                 self.sheet_path = conversion.sheet_path
                 self._read_at = states
@@ -88,27 +62,27 @@ class _WatchedMap:
         if force:
             self.inputs()  # a new id in the map file is another sheet
             force = (self.sheet_path, state_of(self.sheet_path)) == self._sheet_at_start
-        return replace(self.recipe, force=force).make(self.blueprint)
+        return make_map(self.blueprint, replace(self.recipe, force=force))
 
 
 def watch(
-    blueprint: Path | str, recipe: Recipe | None = None, stop: threading.Event | None = None, *, save: bool = False
+    blueprint: Path | str, recipe: Recipe | None = None, stop: threading.Event | None = None
 ) -> Iterator[Rebuild | InputError]:
     """The result of the first build and of each later save, until `stop` is set.
 
-    `save` moves the recipe's options into the map file, where they can be edited.
+    A recipe's `save` moves its options into the map file, where they can be edited.
 
     It raises only for what no save of the painting could mend: a wrong name, or an output that may not be replaced.
     """
     recipe = recipe or Recipe()
     watched = _WatchedMap(Path(blueprint), recipe)
-    conversion = recipe.conversion(watched.blueprint)
+    conversion = Conversion.prepare(blueprint, recipe.options, recipe.output)
     with error_context(conversion.blueprint):
-        conversion.blueprint.stat()
-    conversion.destination(force=recipe.force, schematic=recipe.schematic)
-    if save:
+        require_file(conversion.blueprint)
+    destination_for(conversion, recipe)
+    if recipe.save:
         save_map_file(conversion.to_save)
-        watched = _WatchedMap(watched.blueprint, replace(recipe, options=Options()))
+        watched = _WatchedMap(watched.blueprint, replace(recipe, options=Options(), save=False))
     report = Report()
     trouble = None
     began = 0.0

@@ -15,10 +15,10 @@ from typer.testing import CliRunner
 
 from maptools import Options
 from maptools.cli.app import application
-from maptools.jobs.convert import Conversion
 from maptools.jobs.passes import add_landscape, for_editing
 from maptools.painting.image import Picture
 from maptools.painting.palette import Kind, load_palette
+from maptools.project.conversion import Conversion
 from maptools.sheet.reading import decode_sheet
 
 ROOT = Path(__file__).parent.parent

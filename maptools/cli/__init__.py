@@ -15,7 +15,9 @@ def main() -> None:
     from maptools.cli.app import application
     from maptools.cli.streams import GuardedStream
 
-    sys.stdout, sys.stderr = output, _ = GuardedStream(sys.stdout), GuardedStream(sys.stderr)
+    output = GuardedStream(sys.stdout)
+    sys.stdout = output
+    sys.stderr = GuardedStream(sys.stderr)
     try:
         application(*sys.argv[1:2])(prog_name="maptools")
     finally:

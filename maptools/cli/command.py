@@ -13,17 +13,33 @@ from maptools.errors import InputError
 from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.options.kinds import MIRROR
 
+# Options that look as if several would add up, each with what to do instead. Of any other, the last one wins.
+GIVEN_ONCE = {
+    **dict.fromkeys(["--heights", "--land-cover"], "join the tiles into one file first, as `gdal_merge` does"),
+    **dict.fromkeys(["--palette", "--game"], "let one file build on the other, with `extends`"),
+    **dict.fromkeys(["--to", "--output", "--overlay", "--view", "--domain", "--from"], "run the command once for each"),
+    **dict.fromkeys(["--author", "--attribution", "--licence"], "put them all in one text"),
+    "--rules": "put them all in one file",
+    "--teams": "list them all in one, as in --teams 1,2/3,4",
+}
+
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Typer has no optional values, so a `--mirror` that no mode follows is given the usual one here."""
-        if not any(option.metavar == MIRROR.metavar for option in self.params):
-            return super().parse_args(ctx, args)
-        words = [
-            f"--mirror={Mirror.ROT180}" if word == "--mirror" and not _meant_as_mode(following) else word
-            for word, following in zip(args, [*args[1:], ""], strict=False)
-        ]
-        return super().parse_args(ctx, words)
+        if any(option.metavar == MIRROR.metavar for option in self.params):
+            # Typer has no optional values, so a `--mirror` that no mode follows is given the usual one here.
+            args = [
+                f"--mirror={Mirror.ROT180}" if word == "--mirror" and not _meant_as_mode(following) else word
+                for word, following in zip(args, [*args[1:], ""], strict=False)
+            ]
+        rest = super().parse_args(ctx, list(args))
+        _, _, given = self.make_parser(ctx).parse_args(args)
+        for option in given:
+            if option.opts[0] in GIVEN_ONCE and given.count(option) > 1 and not ctx.resilient_parsing:
+                advice = GIVEN_ONCE[option.opts[0]]
+                print_refusal(InputError(f"{option.opts[0]} is given more than once, and takes one value; {advice}"))
+                raise typer.Exit(2)
+        return rest
 
     def invoke(self, ctx: Any) -> Any:
         try:

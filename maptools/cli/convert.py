@@ -2,50 +2,20 @@
 
 from dataclasses import replace
 
-from maptools.cli.options import (
-    BlueprintArg,
-    DraftOpt,
-    ForceOpt,
-    JsonOpt,
-    NoSchematicOpt,
-    OverlayOpt,
-    SaveOpt,
-    SheetOutputOpt,
-    with_conversion_options,
-)
+from maptools.cli.options import CONVERT_FLAGS, BlueprintArg, JsonOpt, with_recipe
 from maptools.cli.printing import print_outcome
 from maptools.cli.progress import progress
-from maptools.options import Options
+from maptools.options.recipe import Recipe
 
 
-@with_conversion_options
-def convert(
-    blueprint: BlueprintArg,
-    *,
-    output: SheetOutputOpt = None,
-    options: Options,
-    save: SaveOpt = False,
-    draft: DraftOpt = False,
-    force: ForceOpt = False,
-    no_schematic: NoSchematicOpt = False,
-    overlay: OverlayOpt = None,
-    as_json: JsonOpt = False,
-) -> None:
+@with_recipe(**CONVERT_FLAGS)
+def convert(blueprint: BlueprintArg, *, recipe: Recipe, as_json: JsonOpt = False) -> None:
     """Turn a painting into a map, check that it can be played, and draw its plan."""
-    from maptools.jobs import convert as converting
+    from maptools.jobs.convert import make_map
 
     with progress("converting"):
-        outcome = converting.convert(
-            blueprint,
-            options,
-            output=output,
-            save=save,
-            draft=draft,
-            force=force,
-            schematic=not no_schematic,
-            overlay=overlay,
-        )
-    if (options.seed or options.clamp) and not save:
+        outcome = make_map(blueprint, recipe)
+    if (recipe.options.seed or recipe.options.clamp) and not recipe.save:
         remark = "--seed and --clamp shape the landscape, which only `build` makes; --save would keep them for it."
         outcome = replace(outcome, remarks=(*outcome.remarks, remark))
     print_outcome(outcome, as_json=as_json)

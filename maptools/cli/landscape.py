@@ -1,6 +1,7 @@
 """Commands that raise, colour and dress the land."""
 
 import json
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,21 +11,17 @@ from typer import Option
 
 from maptools.cli.command import run_on_each
 from maptools.cli.options import (
+    CONVERT_FLAGS,
     ClampOpt,
-    DraftOpt,
-    ForceOpt,
     JsonOpt,
     MapArg,
     NoSchematicOpt,
-    OverlayOpt,
-    SaveOpt,
     SeedOpt,
-    SheetOutputOpt,
-    with_conversion_options,
+    with_recipe,
 )
 from maptools.cli.printing import finding_line, outcome_json, print_json, print_outcome, print_outcome_text
 from maptools.cli.progress import progress
-from maptools.options import Options
+from maptools.options.recipe import Recipe
 from maptools.sheet.records import Biome
 
 if TYPE_CHECKING:
@@ -44,43 +41,27 @@ PassForceOpt = Annotated[
 ]
 
 
-@with_conversion_options
+@with_recipe(**CONVERT_FLAGS)
 def build(
     blueprints: Annotated[
         list[Path],
         typer.Argument(metavar="BLUEPRINT...", help="Your paintings, or their .map.toml files.", show_default=False),
     ],
     *,
-    output: SheetOutputOpt = None,
-    options: Options,
-    save: SaveOpt = False,
-    draft: DraftOpt = False,
-    force: ForceOpt = False,
-    no_schematic: NoSchematicOpt = False,
-    overlay: OverlayOpt = None,
+    recipe: Recipe,
     as_json: JsonOpt = False,
 ) -> None:
     """Make the finished map, with hills and trees: convert, tiers, surface and dress in one."""
-    from maptools.jobs import passes
+    from maptools.jobs.convert import make_map, require_distinct_sheets
 
     def build_one(blueprint: Path) -> "Outcome":
         with progress("convert") as step:
-            return passes.build(
-                blueprint,
-                options,
-                output=output,
-                save=save,
-                draft=draft,
-                force=force,
-                schematic=not no_schematic,
-                overlay=overlay,
-                progress=step,
-            )
+            return make_map(blueprint, replace(recipe, build=True), step)
 
     if len(blueprints) == 1:
         print_outcome(build_one(blueprints[0]), as_json=as_json)
         return
-    passes.require_distinct_sheets(blueprints, options, output)
+    require_distinct_sheets(blueprints, recipe)
 
     def report_on(blueprint: Path) -> tuple[dict[str, Any], bool]:
         outcome = build_one(blueprint)

@@ -73,7 +73,9 @@ def validate(
         report = validating.validate(path, rules, naval=naval, game=game)
         if not as_json:
             print_findings(report)
-            typer.echo(f"{path}: {report.verdict}" + "\n" * (len(sheets) > 1 and bool(report.findings)))
+            typer.echo(f"{path}: {report.verdict}")
+            if len(sheets) > 1 and report.findings:
+                typer.echo()
         result = report.to_json(strict=strict)
         return result, result["ok"]
 
@@ -123,7 +125,8 @@ def route(
 
     found = routing.route(sheet, _cell(origin), _cell(goal), domain, cleared=cleared, picture=output, force=force)
     if as_json:
-        length, cost = (round(found.length_cells, 4), round(found.cost_cells, 4)) if found else (None, None)
+        length = round(found.length_cells, 4) if found else None
+        cost = round(found.cost_cells, 4) if found else None
         path = found.path if found else []
         print_json({"ok": bool(found), "findings": [], "lengthCells": length, "costCells": cost, "path": path})
     else:

@@ -3,13 +3,15 @@
 import functools
 import inspect
 from collections.abc import Callable
+from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
 
-from maptools.options import PANELS, SPECS, Options, flag_for
+from maptools.options import PANELS, RULE_TABLES, SPECS, Options, flag_for
 from maptools.options.kinds import FLAG
+from maptools.options.recipe import Recipe
 
 BlueprintArg = Annotated[
     Path, Argument(metavar="BLUEPRINT", help="Your painting, or its .map.toml file.", show_default=False)
@@ -24,7 +26,7 @@ SheetOutputOpt = Annotated[
         "--output",
         "-o",
         metavar="MAP",
-        help="Where the sheet (the map's .json file) goes; beside the painting if not given.",
+        help="Where the sheet (the map's .json file) goes; beside the map file if not given.",
     ),
 ]
 ForceOpt = Annotated[
@@ -58,40 +60,74 @@ BuildOpt = Annotated[bool, Option("--build", help="Write the sheet with its land
 ForceOnceOpt = Annotated[
     bool, Option("--force", help="Replace the sheet that is there now, whoever made it. Later edits are kept.")
 ]
+CONVERT_FLAGS = {
+    "output": SheetOutputOpt,
+    "save": SaveOpt,
+    "draft": DraftOpt,
+    "force": ForceOpt,
+    "no_schematic": NoSchematicOpt,
+    "overlay": OverlayOpt,
+}
+_TABLES = (*RULE_TABLES, "sheet")
+_OPTION_NAMES = [name for panel in PANELS for name in SPECS if SPECS[name].panel == panel]
+
+CommandFunction = Callable[..., None]
 
 
-def with_options(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Show a command's keyword parameter `options: Options` as one command-line option for each of these fields."""
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        signature = inspect.signature(command)
-        parameters = list(signature.parameters.values())
-        place = list(signature.parameters).index("options")
-        parameters[place : place + 1] = map(_parameter, names)
-
-        @functools.wraps(command)
-        def gathered(**given: Any) -> None:
-            options = Options(**{name: given.pop(name) for name in names})
-            command(options=options, **given)
-
-        gathered.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return gathered
-
-    return decorate
+def with_conversion_options(command: CommandFunction) -> CommandFunction:
+    """Show a command's keyword parameter `options: Options` as one command-line option for each field."""
+    return _spread(command, "options", [_option_parameter(name) for name in _OPTION_NAMES], _gather_options)
 
 
-with_conversion_options = with_options(*(name for panel in PANELS for name in SPECS if SPECS[name].panel == panel))
+def with_recipe(**flags: Any) -> Callable[[CommandFunction], CommandFunction]:
+    """Show a command's keyword parameter `recipe: Recipe` as these flags, and every field of its options."""
+    parameters = [_parameter(name, annotation) for name, annotation in flags.items()]
+    parameters.append(_parameter("options", Options))
+    return lambda command: with_conversion_options(_spread(command, "recipe", parameters, _gather_recipe))
 
 
-def _parameter(name: str) -> inspect.Parameter:
+def _spread(command: CommandFunction, name: str, parts: list[Parameter], gather: Callable[..., Any]) -> CommandFunction:
+    """The command with `parts` in place of one parameter, whose value `gather` makes from theirs."""
+    signature = inspect.signature(command)
+    parameters = list(signature.parameters.values())
+    place = list(signature.parameters).index(name)
+    parameters[place : place + 1] = parts
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        given[name] = gather(**{part.name: given.pop(part.name) for part in parts})
+        command(**given)
+
+    gathered.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gathered
+
+
+def _gather_options(**given: Any) -> Options:
+    """A table may be given several times, and its entries add up."""
+    tables = {name: given.pop(name) or [] for name in _TABLES}
+    options = Options(**given)
+    for name, texts in tables.items():
+        for text in texts:
+            options = Options(**{name: text}).over(options)
+    return options
+
+
+def _gather_recipe(*, no_schematic: bool = False, **given: Any) -> Recipe:
+    return Recipe(schematic=not no_schematic, **given)
+
+
+def _option_parameter(name: str) -> Parameter:
     """Typer hands over the text, or None if the option was left out, and `Options` parses it."""
     spec = SPECS[name]
     flag = flag_for(name)
     shown: dict[str, Any] = {"help": spec.help, "rich_help_panel": spec.panel, "show_default": False}
-    annotation: Any = (
-        Annotated[bool | None, Option(f"{flag}/--no-{flag[2:]}", **shown)]
-        if spec.kind is FLAG
-        else Annotated[str | None, Option(flag, metavar=spec.kind.metavar, **shown)]
-    )
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+    if spec.kind is FLAG:
+        return _parameter(name, Annotated[bool | None, Option(f"{flag}/--no-{flag[2:]}", **shown)])
+    text: Any = list[str] if name in _TABLES else str
+    return _parameter(name, Annotated[text | None, Option(flag, metavar=spec.kind.metavar, **shown)])
+
+
+def _parameter(name: str, annotation: Any) -> Parameter:
+    is_switch = get_args(annotation)[:1] == (bool,)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=False if is_switch else None, annotation=annotation)

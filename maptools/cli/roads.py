@@ -23,7 +23,7 @@ def roads(
 ) -> None:
     """Propose roads between the starts and the oil, in a copy of the painting."""
     from maptools.jobs.roads import propose_roads
-    from maptools.project.recorded import command_line
+    from maptools.project.command_line import command_line
 
     proposal = propose_roads(blueprint, output, options)
     if as_json:

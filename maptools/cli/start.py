@@ -41,7 +41,7 @@ def new(
 ) -> None:
     """Make a picture to paint on, with the players' starts and oil in place."""
     from maptools.jobs import new as starting
-    from maptools.project.recorded import command_line
+    from maptools.project.command_line import command_line
 
     canvas = starting.new(blueprint, options, players=players, size=size, land_cover=land_cover, draft=draft)
     for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from maptools.cli.options import BuildOpt, DraftOpt, ForceOnceOpt, SheetOutputOpt, with_conversion_options
-from maptools.options import Options
+from maptools.cli.options import BuildOpt, DraftOpt, ForceOnceOpt, SheetOutputOpt, with_recipe
+from maptools.options.recipe import Recipe
 
 
-@with_conversion_options
+@with_recipe(output=SheetOutputOpt, build=BuildOpt, draft=DraftOpt, force=ForceOnceOpt)
 def studio(
     blueprint: Annotated[
         Path | None,
@@ -25,19 +25,14 @@ def studio(
         typer.Option(min=0, max=65535, metavar="N", help="The port in the page's address; 0 takes any free one."),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
-    output: SheetOutputOpt = None,
-    options: Options,
-    build: BuildOpt = False,
-    draft: DraftOpt = False,
-    force: ForceOnceOpt = False,
+    recipe: Recipe,
 ) -> None:
     """Paint, check, preview and export a map in the browser."""
     with suppress(KeyboardInterrupt):
         from maptools.studio.server import Studio
         from maptools.studio.workbench import Launch, Workbench
 
-        launch = Launch(path=blueprint, options=options, output=output, build=build, draft=draft, force=force)
-        server = Studio(Workbench(launch), port)
+        server = Studio(Workbench(Launch(path=blueprint, **vars(recipe))), port)
         typer.echo(f"The studio is at {server.url} until Ctrl-C.")
         if server.keyring.problem:
             typer.echo(f"Open that address yourself. It ends with this run, as {server.keyring.problem}", err=True)

@@ -8,20 +8,16 @@ import typer
 
 from maptools.cli.command import print_refusal
 from maptools.cli.options import (
+    CONVERT_FLAGS,
     BlueprintArg,
     BuildOpt,
-    DraftOpt,
     ForceOnceOpt,
-    NoSchematicOpt,
-    OverlayOpt,
-    SaveOpt,
-    SheetOutputOpt,
-    with_conversion_options,
+    with_recipe,
 )
 from maptools.cli.printing import finding_line, outcome_json, print_json, print_omitted, summary
 from maptools.cli.streams import output_has_failed
 from maptools.errors import InputError
-from maptools.options import Options
+from maptools.options.recipe import Recipe
 
 if TYPE_CHECKING:
     from maptools.watch import Rebuild
@@ -29,37 +25,21 @@ if TYPE_CHECKING:
 _CHANGE_COLOURS = {"mended": "green", "new": "red", "left": None}
 
 
-@with_conversion_options
+@with_recipe(**CONVERT_FLAGS | {"force": ForceOnceOpt, "build": BuildOpt})
 def watch(
     blueprint: BlueprintArg,
     *,
-    output: SheetOutputOpt = None,
-    options: Options,
-    save: SaveOpt = False,
-    build: BuildOpt = False,
-    draft: DraftOpt = False,
-    force: ForceOnceOpt = False,
-    no_schematic: NoSchematicOpt = False,
-    overlay: OverlayOpt = None,
+    recipe: Recipe,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each rebuild.")] = False,
 ) -> None:
     """Check and redraw the map each time that you save the painting."""
-    if not (build or save) and (options.clamp, options.seed) != (None, None):
+    if (recipe.options.clamp or recipe.options.seed) and not (recipe.build or recipe.save):
         raise InputError("--clamp and --seed shape the landscape, which only --build makes")
     with suppress(KeyboardInterrupt):
         from maptools import watch as watching
 
-        recipe = watching.Recipe(
-            options=options,
-            output=output,
-            build=build,
-            draft=draft,
-            force=force,
-            schematic=not no_schematic,
-            overlay=overlay,
-        )
         remarks: tuple[str, ...] = ()
-        for number, news in enumerate(watching.watch(blueprint, recipe, save=save)):
+        for number, news in enumerate(watching.watch(blueprint, recipe)):
             if as_json:
                 _print_as_json(news)
             else:
@@ -92,9 +72,8 @@ def _print_rebuild(rebuild: "Rebuild", said_before: tuple[str, ...]) -> None:
             typer.echo(remark)
     for kind, colour in _CHANGE_COLOURS.items():
         for finding in differences[kind]:
-            line = (
-                f"{finding.rule}: {finding.message.partition('. ')[0]}" if kind == "mended" else finding_line(finding)
-            )
+            first_sentence = finding.message.partition(". ")[0]
+            line = f"{finding.rule}: {first_sentence}" if kind == "mended" else finding_line(finding)
             typer.echo(f"{typer.style(f'{kind:6}', fg=colour)} {line}")
     print_omitted(outcome.report)
     verdict = typer.style(outcome.report.verdict, fg="green" if outcome.report.ok else "red", bold=True)

@@ -12,6 +12,7 @@ from maptools import bundled
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
 from maptools.game.resolve import ENTRY_TABLES, Tables, check_types, diff_tables, merge, resolve
+from maptools.game.spelling import refuse_misspelt_names
 from maptools.limits import MAX_EXTENDS
 from maptools.textfiles import read_toml
 
@@ -69,7 +70,9 @@ def _load(path: Path, depth_left: int) -> Game:
         own = {"title": path.stem.encode(errors="replace").decode()} | {
             key: value for key, value in own.items() if key != "extends"
         }
-        own = _match_case(own, merge(_default_tables(), parent.changes))
+        inherited = merge(_default_tables(), parent.changes)
+        own = _match_case(own, inherited)
+        refuse_misspelt_names(own, inherited)
         _check_entries(own, parent)
         for entry in own.get("terrains", {}).values():
             if "drivable" in entry or entry.get("buildable") is False:  # the inherited words may no longer be true

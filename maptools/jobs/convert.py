@@ -1,206 +1,117 @@
-"""Convert: a blueprint becomes a checked sheet and its schematic."""
+"""Convert and build: a blueprint becomes a checked sheet and its schematic."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypedDict, Unpack
 
-import msgspec
-
-from maptools.errors import InputError, error_context, unknown
-from maptools.game.load import load_game
-from maptools.game.model import Game
+from maptools.errors import InputError, unknown
 from maptools.jobs.publish import Destination, Outcome
 from maptools.jobs.textures import refresh_textures
-from maptools.layout.assembly import assemble
 from maptools.layout.canvas import whole_map
-from maptools.layout.scenario import add_scenario, scenario_remarks
-from maptools.options import SPECS, Options
-from maptools.options.kinds import normalise_text
-from maptools.painting.image import Picture, read_picture
-from maptools.painting.palette import Palette, load_palette
-from maptools.painting.read import Reading, read_paint
-from maptools.project.map_file import MapSource, encode_map_file, open_map, remarks_on_no_map_file, with_rules_inlined
-from maptools.project.recorded import advise_own_id, heights_files, require_no_option_dropped, with_record
-from maptools.project.sources import describe_option_file, describe_painting
+from maptools.options import Options
+from maptools.options.recipe import Recipe
+from maptools.painting.read import Reading
+from maptools.project.conversion import Conversion
+from maptools.project.map_file import MapSource, encode_map_file, open_map
+from maptools.project.sources import Sources
 from maptools.render.plan import Overlay
-from maptools.rules.ruler import judge, settings_for
-from maptools.rules.settings import Settings
+from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
-from maptools.sheet.provenance import PAINTING, SourceFile
-from maptools.sheet.reading import read_sheet
-from maptools.storage.signatures import is_drawing
-from maptools.textfiles import parse_as
-
-if TYPE_CHECKING:
-    from maptools.elevation.raster import Elevation
 
 
-@dataclass(frozen=True)
-class Conversion:
-    """A map with the files that its options name already read, ready to turn pictures into sheets.
+class Flags(TypedDict, total=False):
+    """The fields of a `Recipe` that `convert` and `build` take as keywords."""
 
-    `source.options` are as the author gave them. `options` also has the id, and the rules file's values in its place.
-    """
-
-    source: MapSource
-    sheet_path: Path
-    options: Options
-    palette: Palette
-    settings: Settings
-    elevation: "Elevation | None"
-    source_files: Mapping[str, SourceFile]
-
-    @classmethod
-    def prepare(
-        cls, source: MapSource | Path | str, options: Options, output: Path | str | None = None
-    ) -> "Conversion":
-        """`source` is a painting or a map file, and `options` override the map file's."""
-        if isinstance(source, MapSource):
-            source = replace(source, options=options.over(source.options))
-        else:
-            source = open_map(source, options)
-        source.options.check()
-        map_id = source.options.id or Path(output or source.painting).stem
-        if not map_id or (output is None and set(map_id) & set("/\\\0")):
-            raise InputError(
-                f"{source.painting}: the id {map_id!r} cannot name a file; choose another --id, or give -o"
-            )
-        with source.naming("rules"):
-            options = with_rules_inlined(source.options).updated(id=map_id)
-        with source.naming("game"):
-            game = load_game(options.game)
-        with source.naming("palette"):
-            palette = load_palette(options.palette, game)
-        with source.naming("heights"):
-            elevation = _elevation(options)
-        files = {
-            name: describe_option_file(name, path, palette)
-            for name in SPECS
-            if isinstance(path := getattr(options, name), Path)
-        }
-        sheet_path = Path(output or source.sheet_path)
-        return cls(source, sheet_path, options, palette, _settings(options, game), elevation, files)
-
-    @property
-    def blueprint(self) -> Path:
-        return self.source.painting
-
-    @property
-    def inputs(self) -> list[Path]:
-        """Every file that the sheet is made from, with the map file even if there is none yet."""
-        named = [value for value in self.source.options.chosen.values() if isinstance(value, Path)]
-        named += heights_files(Path(self.options.heights), missing=True) if self.options.heights else []
-        return list(dict.fromkeys([self.blueprint, self.source.map_file, *self.palette.inputs, *named]))
-
-    def picture(self) -> Picture:
-        with error_context(self.blueprint):
-            if is_drawing(self.blueprint):
-                raise InputError("this is a picture that maptools drew, not a painting")
-            return read_picture(self.blueprint, a_cell_a_pixel=self.options.cells is None)
-
-    def read(self, picture: Picture | None = None) -> Reading:
-        """The cells of the blueprint, or of a picture that stands in for it."""
-        picture = picture or self.picture()
-        with error_context(self.blueprint):
-            return read_paint(picture, self.palette, self.options.grid, self.settings.thresholds.colour_distance)
-
-    def sheet(self, reading: Reading, picture: Picture | None = None) -> Sheet:
-        """The sheet before any pass. Given the `picture` that was read, it records the painting's name and hash."""
-        options = self.options
-        with error_context(self.blueprint):
-            sheet = assemble(reading, self.palette, options, self.settings, self.elevation)
-        with error_context(self.blueprint if self.source.stored is None else self.source.map_file):
-            sheet = add_scenario(sheet, options)
-        credits = {name: text for name in ("author", "licence", "date") if (text := getattr(options, name))}
-        fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
-        painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
-        sheet = with_record(sheet.with_fields(**fields).with_meta(**credits), options)
-        return sheet.with_provenance(sources=msgspec.to_builtins({**painting, **self.source_files}))
-
-    def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
-        """What the author should know of how the painting, and any ground under it, were read."""
-        remarks = reading.remarks + scenario_remarks(sheet, (entry.becomes for entry in self.palette.entries))
-        if not self.elevation:
-            return remarks
-        from maptools.layout.real_ground.remarks import ground_remarks
-
-        return remarks + ground_remarks(self.elevation, reading.entries.shape, self.options, sheet)
-
-    def require_no_option_dropped(self, earlier: Sheet | None) -> None:
-        if earlier:
-            require_no_option_dropped(earlier, self.sheet_path, self.source, self.options.id or "")
-
-    def require_own_options(self) -> None:
-        """For a run that writes no sheet: refuse to forget an option that the painting's own sheet was made with."""
-        earlier = None
-        with suppress(InputError):
-            earlier = read_sheet(self.sheet_path) if self.source.stored is None else None
-        self.require_no_option_dropped(earlier)
-
-    def destination(self, *, force: bool, schematic: bool) -> Destination:
-        """Where the sheet goes, once it is clear that nothing there would be lost."""
-        destination = Destination(self.sheet_path, self.inputs, force=force, schematic=schematic)
-        self.require_no_option_dropped(None if force else destination.earlier)
-        return destination
-
-    @property
-    def to_save(self) -> MapSource:
-        """The map as `--save` writes it: with the id, unless the painting's name gives that anyway."""
-        if self.options.id == normalise_text(self.blueprint.stem) and self.source.options.id is None:
-            return self.source
-        return replace(self.source, options=self.source.options.updated(id=self.options.id))
+    output: Path | str | None
+    save: bool
+    draft: bool
+    force: bool
+    schematic: bool
+    overlay: str | None
 
 
-def convert(
+def convert(blueprint: Path | str, options: Options | None = None, **flags: Unpack[Flags]) -> Outcome:
+    """Write the sheet of a painting or a map file unless it breaks a rule, and draw it either way."""
+    return make_map(blueprint, Recipe(options=options or Options(), **flags))
+
+
+def build(
     blueprint: Path | str,
     options: Options | None = None,
     *,
-    output: Path | str | None = None,
-    save: bool = False,
-    draft: bool = False,
-    force: bool = False,
-    schematic: bool = True,
-    overlay: str | None = None,
-    finish: Callable[[Sheet, Options], Sheet] | None = None,
+    clamp: float | None = None,
+    seed: str | None = None,
+    **flags: Unpack[Flags],
 ) -> Outcome:
-    """Write the sheet unless it breaks a rule, and draw it either way. `save` writes the map file too.
+    """Convert and all three passes, with the same result as one after another."""
+    options = Options(clamp=clamp, seed=seed).over(options or Options())
+    return make_map(blueprint, Recipe(options=options, build=True, **flags))
 
-    `blueprint` is a painting or a map file. `finish` may change the sheet before it is judged.
-    """
-    conversion = Conversion.prepare(blueprint, options or Options(), output)
-    destination = conversion.destination(force=force, schematic=schematic)
+
+def make_map(blueprint: Path | str, recipe: Recipe, progress: Callable[[str], None] | None = None) -> Outcome:
+    """`progress` is given the name of each step."""
+    conversion = Conversion.prepare(blueprint, recipe.options, recipe.output)
+    destination = destination_for(conversion, recipe)
+    source = conversion.source
     picture = conversion.picture()
     reading = conversion.read(picture)
     sheet = conversion.sheet(reading, picture)
     del picture  # a large one is hundreds of megabytes
-    sheet = finish(sheet, conversion.options) if finish else refresh_textures(sheet)
+    if recipe.build:
+        from maptools.jobs.passes import add_landscape, landscape_remarks
+
+        sheet = add_landscape(sheet, conversion.options, progress)
+        remarks = conversion.remarks(reading, sheet) + landscape_remarks(sheet)
+    else:
+        sheet = refresh_textures(sheet)
+        remarks = conversion.remarks(reading, sheet)
+    if progress:
+        progress("checking and drawing")
     report = judge(sheet)
-    shown = _overlay(overlay, sheet, reading, conversion.options) if overlay else None
-    remarks = conversion.remarks(reading, sheet)
-    stored = conversion.source.stored
+    overlay = _make_overlay(recipe.overlay, sheet, reading, conversion.options) if recipe.overlay else None
+    if not report.ok and source.stored is None and not source.options.given:
+        remarks.append(
+            f"There is no {source.map_file.name}, so the picture was read as a whole map. "
+            "If it is a copy, copy the map file too; if it is a part, add --mirror."
+        )
     also = {}
-    remarks += remarks_on_no_map_file(conversion.source, has_errors=not report.ok)
-    if conversion.source.is_copy and output is None:
-        remarks.append(advise_own_id(conversion.source, conversion.options))
-    if save:
-        source = conversion.to_save
-        stored = source.options
-        also = {source.map_file: encode_map_file(source)}
-        remarks = [*remarks, f"Saved the options in {source.map_file}."]
-    write = report.ok or draft
-    return destination.publish(sheet, report, write=write, remarks=remarks, overlay=shown, stored=stored, also=also)
+    if recipe.save:
+        saved = conversion.to_save
+        also[source.map_file] = encode_map_file(saved)
+        source = replace(saved, stored=saved.options)
+        remarks.append(f"Saved the options in {source.map_file}.")
+    write = report.ok or recipe.draft
+    sources = Sources.of_map(source)
+    return destination.publish(sheet, report, write=write, remarks=remarks, overlay=overlay, sources=sources, also=also)
 
 
-def _settings(options: Options, game: Game) -> Settings:
-    values = msgspec.to_builtins(settings_for(game, naval=options.naval))
-    values["thresholds"] |= options.thresholds or {}
-    values["severities"] |= options.severities or {}
-    return parse_as(values, Settings)
+def destination_for(conversion: Conversion, recipe: Recipe) -> Destination:
+    """Where the sheet goes, once it is clear that nothing there would be lost."""
+    destination = Destination(conversion.sheet_path, conversion.inputs, force=recipe.force, schematic=recipe.schematic)
+    if not recipe.force:
+        conversion.require_no_option_dropped(destination.earlier)
+    return destination
 
 
-def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
+def require_distinct_sheets(blueprints: Sequence[Path], recipe: Recipe) -> None:
+    """Refuse to build several maps of which two would be written to one file."""
+    if recipe.output:
+        raise InputError(f"{recipe.output}: -o names one sheet, so it takes one map")
+    makers: dict[Path, MapSource] = {}
+    for blueprint in blueprints:
+        try:
+            source = open_map(blueprint, recipe.options)
+        except InputError:
+            continue  # building it will say why
+        path = source.sheet_path.resolve()
+        other = makers.setdefault(path, source)
+        if (other.painting.resolve(), other.options) != (source.painting.resolve(), source.options):
+            first = other.map_file if other.stored else other.painting
+            raise InputError(f"{first} and {blueprint} would both make {path.name}; give each its own `id`")
+
+
+def _make_overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Overlay:
     from maptools.render.overlays import OVERLAYS, doubt_overlay, make_overlay
 
     choices = ("doubt", *OVERLAYS)
@@ -209,11 +120,3 @@ def _overlay(name: str, sheet: Sheet, reading: Reading, options: Options) -> Ove
     if name.lower() == "doubt":
         return doubt_overlay(whole_map(reading.guessed, options))
     return make_overlay(name, sheet)
-
-
-def _elevation(options: Options) -> "Elevation | None":
-    if options.heights is None:
-        return None
-    from maptools.elevation.raster import read_elevation
-
-    return read_elevation(options)

@@ -4,14 +4,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from maptools.errors import InputError, error_context
-from maptools.jobs.load import load_map, locate_map
+from maptools.errors import InputError
+from maptools.jobs.load import load
 from maptools.jobs.publish import schematic_path_for
 from maptools.render.draw import draw
-from maptools.render.plan import Overlay
-from maptools.render.schematic import draw_schematic
-from maptools.rules.ruler import judge
-from maptools.sheet.model import Sheet
 from maptools.storage.atomic import write_files
 from maptools.storage.ownership import require_replaceable
 from maptools.storage.signatures import is_signed, sign_png
@@ -28,19 +24,12 @@ def schematic(
     force: bool = False,
 ) -> Path:
     """Draw a sheet, a painting or a map file with its faults, and return where the picture is."""
-    source = Path(sheet_path)
-    sheet = load_map(sheet_path, force=force)
-    sheet = sheet.cleared() if cleared else sheet
-    home, inputs = locate_map(source, sheet)
-    path = Path(output or (home.with_name(f"{home.stem}.3d.png") if view.lower() == "3d" else schematic_path_for(home)))
-    write_picture(draw(sheet, view=view, overlay=overlay, domain=domain), path, inputs, force=force)
+    loaded = load(Path(sheet_path))
+    sheet = loaded.sheet.cleared() if cleared else loaded.sheet
+    usual = loaded.sheet_path.with_suffix(".3d.png") if view.lower() == "3d" else schematic_path_for(loaded.sheet_path)
+    path = Path(output or usual)
+    write_picture(draw(sheet, view=view, overlay=overlay, domain=domain), path, loaded.inputs, force=force)
     return path
-
-
-def write_schematic(sheet: Sheet, sheet_path: Path, path: Path, overlay: Overlay | None, *, force: bool) -> None:
-    with error_context(sheet_path):
-        report = judge(sheet)
-    write_picture(draw_schematic(sheet, report, overlay), path, locate_map(sheet_path, sheet)[1], force=force)
 
 
 def require_picture_path(path: Path, inputs: list[Path], *, force: bool) -> None:

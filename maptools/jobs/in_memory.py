@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from maptools.jobs.convert import Conversion
 from maptools.jobs.passes import for_editing, parse_prop_mirror
 from maptools.jobs.publish import Destination
 from maptools.jobs.textures import refresh_textures
 from maptools.landscape.passes import Dress, Pass, Surface, Tiers, apply_passes
 from maptools.options import Options
 from maptools.painting.image import as_picture
+from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet

@@ -1,41 +1,56 @@
 """Any map as a `Sheet`, whether the caller names a sheet, a painting or a map file."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from maptools.options import Options
 from maptools.sheet.model import Sheet
 from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet
-from maptools.storage.ownership import paintings_beside
+
+if TYPE_CHECKING:
+    from maptools.project.conversion import Conversion
 
 
-def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() not in (".toml", *PAINTING_SUFFIXES)
+@dataclass(frozen=True)
+class LoadedMap:
+    """`sheet_path` is where the sheet is, or where `build` would write it. `conversion` is None if it was read."""
+
+    sheet: Sheet
+    sheet_path: Path
+    conversion: "Conversion | None" = None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no output may replace."""
+        from maptools.project.sources import Sources
+
+        sources = self.conversion or Sources.of_sheet(self.sheet, self.sheet_path)
+        return [self.sheet_path, *sources.inputs]
+
+    def changed_sources(self) -> list[str]:
+        from maptools.project.sources import changed_sources
+
+        return [] if self.conversion else changed_sources(self.sheet, self.sheet_path)
 
 
-def load_map(path: Path | str, options: Options | None = None, *, force: bool = False) -> Sheet:
+def load_map(path: Path | str, options: Options | None = None) -> Sheet:
     """Read a sheet, or make a painting or a map file into the sheet that `build` would write. Nothing is written.
 
-    Like `build`, this refuses without `force` to leave out an option that the painting's own sheet was made with.
+    Like `build`, this refuses to leave out an option that the painting's own sheet was made with.
     """
-    if is_sheet(Path(path)):
-        return read_sheet(path)
-    from maptools.jobs.convert import Conversion
+    return load(Path(path), options).sheet
+
+
+def load(path: Path, options: Options | None = None) -> LoadedMap:
+    """`load_map`, with where the map's files are."""
+    if path.suffix.lower() not in (".toml", *PAINTING_SUFFIXES):
+        return LoadedMap(read_sheet(path), path)
     from maptools.jobs.passes import add_landscape
+    from maptools.project.conversion import Conversion
 
     conversion = Conversion.prepare(path, options or Options())
-    if not force:
-        conversion.require_own_options()
+    conversion.require_own_options()
     picture = conversion.picture()
-    return add_landscape(conversion.sheet(conversion.read(picture), picture), conversion.options)
-
-
-def locate_map(path: Path, sheet: Sheet) -> tuple[Path, list[Path]]:
-    """Where the sheet that `load_map(path)` gave is or would be, and the files that no output may replace."""
-    if is_sheet(path):
-        from maptools.project.sources import find_sources
-
-        return path, [path, *paintings_beside(path), *find_sources(sheet, path)]
-    from maptools.jobs.convert import Conversion
-
-    conversion = Conversion.prepare(path, Options())
-    return conversion.sheet_path, [*conversion.inputs, conversion.sheet_path]
+    sheet = conversion.sheet(conversion.read(picture), picture)
+    return LoadedMap(add_landscape(sheet, conversion.options), conversion.sheet_path, conversion)

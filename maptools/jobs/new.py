@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
 
 from maptools.errors import InputError
-from maptools.jobs.convert import Conversion
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
 from maptools.painting.image import as_picture
-from maptools.project.map_file import MapSource, encode_map_file, open_map, read_map_file
+from maptools.project.conversion import Conversion
+from maptools.project.map_file import MapSource, encode_map_file, open_map
 from maptools.repaint.starter import (
     MAX_PLAYERS,
     canvas_side,
@@ -92,7 +93,8 @@ def new(
         raise InputError(f"{blueprint}: {cramped}; give a larger {larger}")
     if side < canvas_side(players, size):
         remarks.append(f"The map is kept to {side} cells a side, which is the most that {game.title} holds.")
-    if not report.ok and (by_sea := judge(sheet, settings_for(sheet, naval=True))).ok:
+    by_sea = None if report.ok else judge(sheet, settings_for(sheet, naval=True))
+    if by_sea and by_sea.ok:
         options = replace(options, naval=True)
         report = by_sea
         remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")
@@ -116,8 +118,8 @@ def write_new_map(
 ) -> Path:
     """Write a painting or a PNG's bytes, its map file and the files in `also`, all or none. Return the map file.
 
-    A changed copy of the map `like` starts from the text of that map's file. It gets its own id, so that it has its
-    own sheet, and a seed that keeps the landscape. A map file that has outlived its painting is updated.
+    A changed copy of the map `like` starts from the text of that map's file. It drops the id, so that it has its
+    own sheet, and keeps the landscape by a seed. A map file that has outlived its painting is updated.
     """
     require_new_blueprint(path)
     if like:
@@ -125,8 +127,10 @@ def write_new_map(
         options = options.updated(id=own_id, seed=options.seed or options.id or like.painting.stem)
     source = open_map(path, options)
     if source.stored is not None:
-        other = read_map_file(source.map_file)[0]
-        if other and other.exists():
+        other = None
+        with suppress(InputError):
+            other = open_map(source.map_file).painting
+        if other:
             raise InputError(f"{source.map_file}: this is the map file of {other.name}; choose another name")
         if like:  # the copy must be read as the original is, so the old file keeps only its text options
             unset = [name for name, spec in SPECS.items() if spec.kind is not TEXT and name not in options.given]

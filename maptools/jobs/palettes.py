@@ -15,6 +15,7 @@ from maptools.render.swatch import Chip, draw_swatches
 from maptools.storage.atomic import relative_link, write_files
 from maptools.storage.ownership import require_replaceable
 from maptools.storage.signatures import is_signed, sign_png, sign_text
+from maptools.textfiles import require_file
 from maptools.wording import one_line, plural
 
 PAINT_NET_MAX_COLOURS = 96
@@ -39,6 +40,7 @@ def draft_key(painting: Path, base: Palette, path: Path | None = None, *, force:
             raise InputError(f"{path}: --from drafts a palette, so the name must end in .toml")
         require_replaceable(path, is_signed, inputs=[painting, *base.inputs], force=force)
     with error_context(painting):
+        require_file(painting)
         text = draft_palette(read_picture(painting), base, _extends_name(path.parent if path else Path(), base))
     if path:
         write_files({path: sign_text(text, "#")})
@@ -62,7 +64,7 @@ def describe_close_colours(palette: Palette) -> str:
 def _extends_name(folder: Path, palette: Palette) -> str:
     """What a palette in `folder` must write to extend this one."""
     file = palette.files[0].resolve()
-    return palette.name if file.parent == bundled.PALETTES.resolve() else relative_link(file, folder)
+    return palette.name if bundled.holds(file) else relative_link(file, folder)
 
 
 def _encode_swatches(palette: Palette) -> bytes:
@@ -84,5 +86,7 @@ def _encode_paint_net(palette: Palette) -> bytes:
 
 def _title(palette: Palette) -> str:
     """The names of the game and of the palette, less whichever is the default."""
-    names = [palette.game.title] * bool(palette.game.files) + [palette.name] * (palette.name != "default")
-    return one_line(", ".join(names) or palette.name)
+    names = [palette.game.title] if palette.game.files else []
+    if palette.name != "default" or not names:
+        names.append(palette.name)
+    return one_line(", ".join(names))

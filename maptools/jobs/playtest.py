@@ -8,7 +8,7 @@ from maptools.errors import InputError, error_context
 from maptools.export.targets.warzone2100.objects import ENGINE
 from maptools.jobs.draw import require_picture_path, write_picture
 from maptools.jobs.export import stops_export
-from maptools.jobs.load import load_map, locate_map
+from maptools.jobs.load import load
 from maptools.playtest.engine import find_engine
 from maptools.playtest.events import Match
 from maptools.playtest.picture import make_deaths_overlay
@@ -72,7 +72,8 @@ def run_playtest(
             raise InputError(f"--{name} must be a whole number from 1 to {most}, and is {value!r}")
     game = find_engine(engine)
     source = Path(path)
-    sheet = load_map(source, force=force)
+    loaded = load(source)
+    sheet = loaded.sheet
     with error_context(source):
         report = judge(for_engine(sheet, ENGINE))
         if stops_export(report):
@@ -80,8 +81,8 @@ def run_playtest(
         skirmish = Skirmish(sheet, minutes * 60)
         if len(sheet.teams) < 2:
             raise InputError("every start is on one team, so there is nobody to fight")
-    home, inputs = locate_map(source, sheet)
-    picture = Path(output or home.with_name(f"{home.stem}.playtest.png")) if schematic else None
+    inputs = loaded.inputs
+    picture = Path(output or loaded.sheet_path.with_suffix(".playtest.png")) if schematic else None
     if picture:  # refused now, and not after the matches
         require_picture_path(picture, inputs, force=force)
 

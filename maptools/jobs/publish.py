@@ -1,14 +1,14 @@
 """The last step of every command that makes or changes a sheet: write it if it may be, and draw it either way."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from maptools.errors import InputError
-from maptools.options import Options
-from maptools.project.recorded import describe_changes
-from maptools.project.sources import encode_override_note, override_note_path
+from maptools.project.replacing import describe_changes
+from maptools.project.sources import Sources, record_path
 from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
@@ -16,7 +16,7 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage.atomic import state_of, write_files
 from maptools.storage.ownership import require_outside_worlds, require_replaceable, require_replaceable_sheet
-from maptools.storage.signatures import is_signed, sign_png
+from maptools.storage.signatures import SCHEMATIC_SUFFIX, is_signed, sign_png
 
 # The sheets that this process wrote and still holds, as `watch` does from one save to the next.
 _written: WeakValueDictionary[Path, Sheet] = WeakValueDictionary()
@@ -34,7 +34,7 @@ class Outcome:
 
 
 def schematic_path_for(sheet_path: Path) -> Path:
-    return sheet_path.with_name(f"{sheet_path.stem}.schematic.png")
+    return sheet_path.with_name(sheet_path.stem + SCHEMATIC_SUFFIX)
 
 
 class Destination:
@@ -68,13 +68,14 @@ class Destination:
         write: bool,
         remarks: Sequence[str] = (),
         overlay: Overlay | None = None,
-        stored: Options | None = None,
-        also: Mapping[Path, bytes] | None = None,
+        sources: Sources | None = None,
+        also: Mapping[Path, bytes | None] | None = None,
     ) -> Outcome:
-        """Write all the files or none. `stored` is what the map file says, and `also` has further files to write."""
+        """Write all the files or none. `also` has further files to write, or to remove."""
         contents: dict[Path, bytes | None] = dict(also or {})
         if write:
-            contents |= {override_note_path(self.path): encode_override_note(sheet, stored), self.path: sheet.encoded}
+            contents[self.path] = sheet.encoded
+            contents[record_path(self.path)] = sources.encode(sheet, self.path) if sources and sources.paths else None
         if self.schematic_path:
             contents[self.schematic_path] = sign_png(draw_schematic(sheet, report, overlay))
         self._check()
@@ -83,9 +84,6 @@ class Destination:
             _written[self.path] = sheet
         if write and self.earlier:
             remarks = [*remarks, *describe_changes(self.earlier, sheet)]
-            dropped = [name for name in self.earlier.provenance.passes if name not in sheet.provenance.passes]
-            if dropped:
-                remarks.append(f"Dropped the passes that the earlier sheet had: {', '.join(dropped)}.")
         return Outcome(sheet, report, self.path if write else None, self.schematic_path, tuple(remarks))
 
     def _check(self) -> None:
@@ -96,5 +94,7 @@ class Destination:
             )
             self.earlier = found and found.with_fields(heightmap=None, paint=None, terrain=None, cliffLevels=None)
             self._checked_state = state
+        if os.path.islink(record_path(self.path)):  # noqa: PTH114
+            raise InputError(f"{record_path(self.path)}: maptools keeps a record here, and this is a link; delete it")
         if self.schematic_path:
             require_replaceable(self.schematic_path, is_signed, inputs=self._inputs, force=self._force)

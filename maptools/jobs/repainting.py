@@ -12,7 +12,6 @@ from PIL import Image
 from maptools.errors import error_context
 from maptools.grid.arrays import Codes, Ints, Mask, dilate
 from maptools.grid.resize import resize_nearest
-from maptools.jobs.convert import Conversion
 from maptools.jobs.new import write_new_map
 from maptools.layout.canvas import canvas_cells
 from maptools.options import Options
@@ -21,6 +20,7 @@ from maptools.painting.key import key_of
 from maptools.painting.palette import Kind, Palette
 from maptools.painting.profiles import from_srgb, is_profile_meant
 from maptools.painting.read import Reading
+from maptools.project.conversion import Conversion
 from maptools.project.map_file import open_map
 from maptools.repaint.mend import is_as_sound
 from maptools.repaint.starter import paint_entries

@@ -6,9 +6,8 @@ from pathlib import Path
 from maptools.errors import InputError, error_context
 from maptools.game.load import load_game
 from maptools.game.resolve import ENGINES
-from maptools.jobs.load import is_sheet, load_map
+from maptools.jobs.load import load
 from maptools.options import Options
-from maptools.project.sources import changed_sources
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, for_game, judge, settings_for
 
@@ -28,8 +27,9 @@ def validate(
         return check_package(Path(path))
     engine = game.lower() if isinstance(game, str) and game.lower() in ENGINES else None
     options = Options(rules=rules, naval=True) if naval else Options(rules=rules)
-    sheet = load_map(path, options.updated(game=game) if game and not engine else options)
-    changed = changed_sources(sheet, Path(path)) if is_sheet(Path(path)) else []
+    loaded = load(Path(path), options.updated(game=game) if game and not engine else options)
+    sheet = loaded.sheet
+    changed = loaded.changed_sources()
     with error_context(path):
         if game:
             sheet = for_engine(sheet, engine) if engine else for_game(sheet, load_game(game))

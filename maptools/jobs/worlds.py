@@ -15,7 +15,7 @@ from maptools.render.plan import Line, Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
-from maptools.storage.atomic import staging_path, write_files
+from maptools.storage.atomic import making_folders, staging_path, write_files
 from maptools.storage.ownership import require_new
 from maptools.storage.signatures import sign_png
 from maptools.world.assembly import World, assemble_world
@@ -52,14 +52,17 @@ def build_world(layout: Path | str, output: Path | str) -> BuiltWorld:
         files = package_files(world, sign_png(draw_schematic(world.view, world.report, _sources_overlay(world))))
         # Staleness depends on the folder, so it is no finding: the same sheets must give the same package.
         paths = {source.id: source.path(layout.parent) for source in entries.sources}
-        remarks = tuple(
-            f"{source.id}: its sheet is stale, as {' and '.join(changed)} changed after it was made. Build it again."
-            for source, sheet in zip(world.plan.sources, world.sources, strict=True)
-            if (changed := changed_sources(sheet, paths[source.id]))
-        )
-    _publish(files, output)
+        remarks = []
+        for source, sheet in zip(world.plan.sources, world.sources, strict=True):
+            changed = " and ".join(changed_sources(sheet, paths[source.id]))
+            if changed:
+                remarks.append(
+                    f"{source.id}: its sheet is stale, as {changed} changed after it was made. Build it again."
+                )
+    with making_folders([output]):
+        _publish(files, output)
     sheet_path = output / SHEET if SHEET in files else None
-    return BuiltWorld(world.view, world.plan.sea_levels, world.report, sheet_path, output / SCHEMATIC, remarks)
+    return BuiltWorld(world.view, world.plan.sea_levels, world.report, sheet_path, output / SCHEMATIC, tuple(remarks))
 
 
 def _publish(files: Mapping[str, bytes], output: Path) -> None:

@@ -19,7 +19,7 @@ import msgspec
 from maptools.errors import InputError, error_context
 from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.options import kinds, scenario
-from maptools.options.kinds import FILE, FLAG, NAME_OR_FILE, TEXT, OptionType, Teams
+from maptools.options.kinds import FILE, FLAG, TEXT, OptionType, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
 from maptools.options.scenario import Entries
 from maptools.sheet.records import Biome
@@ -39,6 +39,7 @@ SCENARIO = "Scenario"
 # The groups of options in `--help`, the most used first.
 PANELS = (PAINTING, LANDSCAPE, PLAYERS, CREDITS, RULES, REAL_GROUND, ENGINE)
 TEXTURE_FIELDS = {"textures", "textureGrid", "textureGridScale"}
+RULE_TABLES = ("thresholds", "severities")
 # Naming one of a pair sets aside the other, if that was only inherited.
 EXCLUSIVE = (("teams", "ffa"), ("height_range", "height_encoding"))
 
@@ -83,9 +84,7 @@ class Options:
     file, while `Options()` does not. None is no choice, and empty text chooses the default.
     """
 
-    id: str | None = option(
-        TEXT, "Names the map's files and seeds its landscape; the file's own name if not given.", panel=CREDITS
-    )
+    id: str | None = option(TEXT, "Names the map's sheet and exports; the painting's name if not given.", panel=CREDITS)
     name: str | None = option(TEXT, "The name that players see.", panel=CREDITS)
     author: str | None = option(TEXT, "Who made the map.", panel=CREDITS)
     licence: str | None = option(TEXT, "The map's licence, by its short (SPDX) name, such as CC0-1.0.", panel=CREDITS)
@@ -111,10 +110,10 @@ class Options:
         panel=PAINTING,
     )
     palette: Path | str = option(
-        NAME_OR_FILE, "Which colour means what: default, basic, or a palette file.", "default", panel=PAINTING
+        kinds.PALETTE, "Which colour means what: default, basic, or a palette file.", "default", panel=PAINTING
     )
     game: Path | str = option(
-        NAME_OR_FILE,
+        kinds.GAME,
         "The game that the map is for: default, warzone2100, 0ad, or a game file.",
         "default",
         panel=PAINTING,
@@ -131,7 +130,9 @@ class Options:
         "The length of a cell's side; if not given, that of the elevation file, or else 20.",
         panel=LANDSCAPE,
     )
-    seed: str | None = option(TEXT, "Any text. Each seed gives other hills and trees.", panel=LANDSCAPE)
+    seed: str | None = option(
+        TEXT, "Any text. Each seed gives other hills and trees; the id if not given.", panel=LANDSCAPE
+    )
     clamp: float | None = option(
         kinds.LEVELS,
         "The highest that land is raised, in cell lengths: 3.2 keeps every new ridge drivable, and 0.1 raises none.",
@@ -201,7 +202,8 @@ class Options:
             value = getattr(self, name)
             with error_context(flag_for(name)):
                 is_blank = value is None or (isinstance(value, str | Mapping) and not value)
-                value = vars(self)[name] = spec.default if is_blank else spec.kind.parse(value)
+                value = spec.default if is_blank else spec.kind.parse(value)
+            vars(self)[name] = value
             if value != spec.default:
                 given.add(name)
         vars(self)["given"] = frozenset(given)
@@ -210,6 +212,11 @@ class Options:
     def chosen(self) -> dict[str, Any]:
         """The value of each option that was given, in the order of the fields."""
         return {name: getattr(self, name) for name in SPECS if name in self.given}
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The options that name a file."""
+        return {name: value for name, value in self.chosen.items() if isinstance(value, Path)}
 
     def to_json(self) -> dict[str, Any]:
         """The options that were given, as plain values from which `Options(**values)` makes them again."""

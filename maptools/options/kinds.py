@@ -15,6 +15,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from maptools import bundled
 from maptools.errors import InputError, error_context, unknown
 from maptools.grid.mirror import EXACT_MIRRORS, MAX_COPIES, MIN_COPIES, MIRRORS, Mirror
 from maptools.limits import MAX_STARTS
@@ -53,11 +54,11 @@ def parse_mirror(value: Any) -> Mirror:
 def _choice(choices: type[StrEnum], value: Any) -> StrEnum:
     if not isinstance(value, str):
         raise InputError(f"this must be one of {', '.join(choices)}")
-    if value.strip().lower() not in list(choices):
-        raise unknown(
-            re.sub(r"\B(?=[A-Z])", " ", choices.__name__).lower(), value, [choice.value for choice in choices]
-        )
-    return choices(value.strip().lower())
+    name = value.strip().lower()
+    if name not in list(choices):
+        noun = re.sub(r"\B(?=[A-Z])", " ", choices.__name__).lower()  # HeightUnit is "height unit"
+        raise unknown(noun, value, [choice.value for choice in choices])
+    return choices(name)
 
 
 def _text(value: Any) -> str | None:
@@ -85,10 +86,10 @@ def _file(value: Any) -> Path:
     return Path(value)
 
 
-def _name_or_file(value: Any) -> Path | str:
-    """A bare word stays text, as the name of something that comes with maptools."""
-    is_name = isinstance(value, str) and re.fullmatch(r"[\w-]+", value)
-    return value.lower() if is_name and not Path(value[:255]).is_file() else _file(value)
+def _name_or_file(kind: Literal["game", "palette"], value: Any) -> Path | str:
+    """The name of one that comes with maptools stays text, and always means that one."""
+    is_bundled = isinstance(value, str) and value.lower() in bundled.names(kind)
+    return value.lower() if is_bundled else _file(value)
 
 
 def _date(value: Any) -> str:
@@ -102,16 +103,16 @@ def _date(value: Any) -> str:
 def _cells(value: Any) -> str:
     text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     typed = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\u00d7*,]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
-    if not typed or not all(sides := [int(side) for side in typed.groups() if side]):
+    sides = [int(side) for side in typed.groups() if side] if typed else []
+    if not sides or 0 in sides:
         raise InputError(f"this takes a width and a height like 128x96, or a width alone, and not {value!r}")
     return "x".join(map(str, sides))
 
 
 def _height_range(value: Any) -> tuple[float, float]:
     try:
-        low, high = (
-            _number(-math.inf, math.inf, "", end) for end in (value.split(",") if isinstance(value, str) else value)
-        )
+        ends = value.split(",") if isinstance(value, str) else value
+        low, high = (_number(-math.inf, math.inf, "", end) for end in ends)
     except (InputError, ValueError, TypeError) as error:
         raise InputError(f"this is LOW,HIGH in metres, such as 0,1200, not {value!r}") from error
     if not -MAX_HEIGHT_M <= low < high <= MAX_HEIGHT_M:
@@ -129,8 +130,10 @@ def _teams(value: Any) -> Teams:
         raise InputError("there must be at least two teams, each with a player")
     seen: set[int] = set()
     for player in (player for team in teams for player in team):
-        if player in seen or not 1 <= player <= MAX_STARTS:
-            raise InputError(f"player {player} is named twice" if player in seen else f"there is no player {player}")
+        if player in seen:
+            raise InputError(f"player {player} is named twice")
+        if not 1 <= player <= MAX_STARTS:
+            raise InputError(f"there is no player {player}")
         seen.add(player)
     return tuple(tuple(sorted(team)) for team in teams)
 
@@ -163,7 +166,7 @@ def _thresholds(value: Any) -> dict[str, Any]:
 
 
 def _severities(value: Any) -> dict[str, str]:
-    from maptools.rules.ruler import RULES
+    from maptools.rules.table import RULES
 
     severities = {}
     for rule, severity in sorted(_table(value).items()):
@@ -216,7 +219,8 @@ def metres(low: float, high: float) -> OptionType:
 TEXT = OptionType(_text, str | int, "TEXT")
 FLAG = OptionType(_flag, bool)
 FILE = OptionType(_file, str, "FILE")
-NAME_OR_FILE = OptionType(_name_or_file, str, "NAME|FILE")
+GAME = OptionType(partial(_name_or_file, "game"), str, "NAME|FILE")
+PALETTE = OptionType(partial(_name_or_file, "palette"), str, "NAME|FILE")
 LEVELS = OptionType(
     partial(_number, math.ulp(0), 1e300, "a number of levels above 0, such as 3.2"),
     Annotated[float, Meta(gt=0)],

@@ -2,25 +2,27 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from maptools.bundled import typed_path
 from maptools.errors import InputError, error_context, unknown
 from maptools.limits import MAX_SETTINGS_BYTES
-from maptools.options import SPECS, Options, plain_value
-from maptools.options.kinds import FILE, NAME_OR_FILE, normalise_text
+from maptools.options import RULE_TABLES, SCENARIO_KEYS, SPECS, Options, plain_value
+from maptools.options.kinds import FILE, normalise_text
 from maptools.rules.ruler import read_rules
-from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet_id
+from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage.atomic import relative_link, write_files
 from maptools.storage.ownership import MAP_FILE_SUFFIX as SUFFIX
 from maptools.textfiles import is_unicode, read_text, read_toml
 
 PAINTING_KEY = "painting"
-RULE_TABLES = ("thresholds", "severities")
+SUFFIX_SPELLINGS = (SUFFIX, SUFFIX.upper(), ".map.TOML", ".MAP.toml", ".Map.toml", ".Map.Toml")
+# Options whose names are everyday words, which a trigger or a table for the engine may well have as its own keys.
+EVERYDAY_KEYS = ("id", "name", *SCENARIO_KEYS)
 
 
 @dataclass(frozen=True)
@@ -35,22 +37,9 @@ class MapSource:
     stored: Options | None
     options: Options
 
-    @cached_property
-    def is_copy(self) -> bool:
-        """Whether the map file has the id of another beside it, or had when its sheet was made."""
-        own = _stem(self.map_file)
-        if not (self.stored and self.stored.id and self.options.id == self.stored.id != own):
-            return False
-        others = (path for path in map_files_in(self.map_file.parent) if path.name != self.map_file.name)
-        return self.stored.id in map(_id_in, others) or self.stored.id == read_sheet_id(self._sheet_named(own))
-
     @property
     def sheet_path(self) -> Path:
-        """Beside the painting, and named by the id. A copy uses its map file's name."""
-        return self._sheet_named(_stem(self.map_file) if self.is_copy else self.options.id or self.painting.stem)
-
-    def _sheet_named(self, name: str) -> Path:
-        return self.painting.parent / f"{name}.json"
+        return self.map_file.parent / f"{self.options.id or self.painting.stem}.json"
 
     def naming(self, key: str) -> AbstractContextManager[None]:
         """Name the map file and the key in an error, if the option's value came from there."""
@@ -63,23 +52,13 @@ def is_map_file(path: Path) -> bool:
 
 
 def map_file_for(painting: Path) -> Path:
-    """The map file that shares a painting's stem, whether or not it exists. Letter case is ignored."""
-    usual = painting.parent / (painting.stem + SUFFIX)
-    if os.path.lexists(usual):
-        return usual
-    return next((path for path in map_files_in(painting.parent) if _stem(path) == painting.stem), usual)
+    """The map file that shares a painting's stem, whether or not it exists."""
+    spellings = [painting.parent / (painting.stem + suffix) for suffix in SUFFIX_SPELLINGS]
+    return next(filter(os.path.lexists, spellings), spellings[0])
 
 
-def map_files_in(folder: Path) -> list[Path]:
-    return [path for path in files_in(folder) if path.name.lower().endswith(SUFFIX)]
-
-
-def files_in(folder: Path) -> list[Path]:
-    """A folder's visible entries by name; none if it cannot be listed."""
-    try:
-        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]  # noqa: PTH208
-    except (OSError, ValueError):
-        return []
+def stem_of(map_file: Path) -> str:
+    return map_file.name[: -len(SUFFIX)] if map_file.name.lower().endswith(SUFFIX) else map_file.stem
 
 
 def open_map(source: Path | str, options: Options | None = None) -> MapSource:
@@ -92,66 +71,33 @@ def open_map(source: Path | str, options: Options | None = None) -> MapSource:
     if map_file != source and not os.path.lexists(map_file):
         return MapSource(source, map_file, None, options)
     named, stored = read_map_file(map_file)
-    painting = _painting_of(map_file, named, stored) if map_file == source else source
+    painting = _find_painting(map_file, named) if map_file == source else source
+    if named and painting.stem != named.stem and stored.id == normalise_text(named.stem):
+        # A copy that still names its original. It keeps the landscape, under its own name.
+        stored = stored.updated(id=None, seed=stored.seed or stored.id)
     return MapSource(painting, map_file, stored, options.over(_yielding_to_rules(stored, options)))
-
-
-def remarks_on_no_map_file(source: MapSource, *, has_errors: bool) -> list[str]:
-    """For a painting that may have been parted from its options, as by copying or renaming it alone."""
-    if source.stored is not None or source.options.given:
-        return []
-    missing = f"There is no {source.map_file.name}, so the picture was read as a whole map."
-    pictured = {picture.stem for picture in _pictures_in(source.map_file.parent)}
-    for path in map_files_in(source.map_file.parent):
-        if _stem(path) not in pictured and _is_orphan(path):
-            return [f"{missing} {path.name} has lost its painting; if this is it, rename that file."]
-    return [f"{missing} If it is a copy, copy the map file too; if it is a part, add --mirror."] if has_errors else []
-
-
-def _is_orphan(map_file: Path) -> bool:
-    with suppress(InputError):
-        named, _ = read_map_file(map_file)
-        return named is None or not named.exists()
-    return False
-
-
-def _id_in(map_file: Path) -> str | None:
-    with suppress(InputError):
-        return read_map_file(map_file)[1].id or _stem(map_file)
-    return None
-
-
-def list_maps(folder: Path) -> list[Path]:
-    """What `open_map` takes for each map in a folder: its map files, and paintings that have a sheet but none."""
-    listed = map_files_in(folder)
-    files = files_in(folder)
-    taken = {_stem(path) for path in listed}
-    for path in listed:
-        with suppress(InputError):
-            taken.add(open_map(path).painting.stem)
-    with_sheets = {path.stem for path in files if path.suffix == ".json"} - taken
-    return sorted(listed + [path for path in _pictures_in(folder) if path.stem in with_sheets])
 
 
 def read_map_file(path: Path) -> tuple[Path | None, Options]:
     """The painting that a map file names, if it does, and its options. Paths are made relative to the caller."""
+    keys = (PAINTING_KEY, *SPECS)
     with error_context(path):
         values = read_toml(path, dict[str, Any])
-        for key, value in values.items():
-            keys = (PAINTING_KEY, *SPECS)
+        for key in values:
             if key not in keys:
                 raise unknown("key", key, keys)
-            if isinstance(value, str) and value and (key == PAINTING_KEY or SPECS[key].kind in (FILE, NAME_OR_FILE)):
-                is_name = key != PAINTING_KEY and SPECS[key].kind is NAME_OR_FILE and re.fullmatch(r"[\w-]+", value)
-                values[key] = value if is_name else typed_path(path.parent, value)
-        with error_context(f"`{PAINTING_KEY}`"):
-            painting = FILE.parse(values.pop(PAINTING_KEY)) if PAINTING_KEY in values else None
+        painting = None
+        if PAINTING_KEY in values:
+            with error_context(f"`{PAINTING_KEY}`"):
+                painting = typed_path(path.parent, str(FILE.parse(values.pop(PAINTING_KEY))))
         try:
             options = Options(**values)
             options.check()
         except InputError as error:
-            raise InputError(re.sub(r"--([a-z-]+)", _as_key, str(error))) from error
-    return painting, options
+            raise InputError(re.sub(r"--([a-z-]+)", _flag_to_key, str(error))) from error
+        _refuse_swallowed_options(path, options)
+    files = {name: typed_path(path.parent, str(file)) for name, file in options.files.items()}
+    return painting, options.updated(**files) if files else options
 
 
 def save_map_file(source: MapSource) -> None:
@@ -162,30 +108,32 @@ def encode_map_file(source: MapSource, template: MapSource | None = None) -> byt
     """The map file with the options that were given, keeping its comments, its order and its line ends.
 
     An option that is given as its default is left out, unless the file has that key and the default has a spelling.
-    A new file starts from the text of `template`'s, if that has one.
+    A new file starts from the text of `template`'s, if that has one. It has a seed, so that a copy has its landscape.
     """
     from maptools.project.toml_edit import Editor, update_value
 
-    path = source.map_file
+    folder = source.map_file.parent
     original = template or source
-    with error_context(original.map_file):
-        exists = original.stored is not None
-        editor = Editor(read_text(original.map_file, MAX_SETTINGS_BYTES) if exists else "")
-        line_end = "\r\n" if exists and b"\r\n" in original.map_file.read_bytes() else "\n"
-    stored = original.stored or Options()
+    text = ""
+    line_end = "\n"
+    named = None
+    written = Options()
+    if original.stored is not None:
+        named, written = read_map_file(original.map_file)
+        with error_context(original.map_file):
+            text = read_text(original.map_file, MAX_SETTINGS_BYTES)
+            line_end = "\r\n" if b"\r\n" in original.map_file.read_bytes() else "\n"
+    editor = Editor(text)
+    if template or named != source.painting:
+        link = None if _is_found_by_stem(source) else _to_toml_value(PAINTING_KEY, source.painting, folder)
+        update_value(editor.document, PAINTING_KEY, None, link)
     options = source.options
-    link = relative_link(source.painting, path.parent)
-    document = editor.document
-    if template or relative_link(typed_path(path.parent, document.get(PAINTING_KEY, "")), path.parent) != link:
-        document[PAINTING_KEY] = link
-    if not is_unicode(link):  # TOML cannot hold the name, so the painting is found by its stem
-        document.pop(PAINTING_KEY, None)
-    if options.id is None and is_unicode(link):
-        options = options.updated(id=source.painting.stem)
+    if source.stored is None:
+        options = options.updated(seed=options.seed or options.id or source.painting.stem)
     for name, value in options.chosen.items():
-        if value == getattr(stored, name) and not (template and isinstance(value, Path)):
-            continue
-        update_value(document, name, getattr(stored, name), _to_toml_value(name, value, path.parent))
+        before = getattr(written, name)
+        if value != before or (template and name in options.files):
+            update_value(editor.document, name, before, _to_toml_value(name, value, folder))
     return editor.text().replace("\n", line_end).encode()
 
 
@@ -196,8 +144,10 @@ def with_rules_inlined(options: Options) -> Options:
     naval = read_rules(options.rules).naval or options.naval
     tables = read_toml(Path(options.rules), dict[str, Any])
     from_file = Options(thresholds=tables.get("thresholds"), severities=tables.get("severities"))
-    merged = {name: {**(getattr(from_file, name) or {}), **(getattr(options, name) or {})} for name in RULE_TABLES}
-    return options.updated(rules=None, **merged, **({"naval": True} if naval else {}))
+    merged: dict[str, Any] = {"naval": True} if naval else {}
+    for name in RULE_TABLES:
+        merged[name] = (getattr(from_file, name) or {}) | (getattr(options, name) or {})
+    return options.updated(rules=None, **merged)
 
 
 def _yielding_to_rules(stored: Options, options: Options) -> Options:
@@ -213,33 +163,68 @@ def _yielding_to_rules(stored: Options, options: Options) -> Options:
     return replace(stored, **kept)
 
 
-def _painting_of(map_file: Path, named: Path | None, stored: Options) -> Path:
-    # Renaming both files, as a second download does, leaves the old name in `painting` and in `id`.
-    was_renamed = named and normalise_text(named.stem) == stored.id and named.stem != _stem(map_file)
-    if named is None or was_renamed:
-        beside = [path for path in _pictures_in(map_file.parent) if path.stem == _stem(map_file)]
-        beside = [path for path in beside if named is None or path.suffix == named.suffix]
-        if len(beside) == 1:
-            return beside[0]
+def _own_pictures(map_file: Path, named: Path | None) -> list[Path]:
+    """Where the picture of a map file's stem may be, in order: with the suffix of the `named` one, or else any."""
+    suffixes = [named.suffix] if named else [spelt for usual in PAINTING_SUFFIXES for spelt in (usual, usual.upper())]
+    return [map_file.parent / (stem_of(map_file) + suffix) for suffix in suffixes]
+
+
+def _find_painting(map_file: Path, named: Path | None) -> Path:
+    """The picture of the map file's own stem, and failing that the one that it names."""
     with error_context(f"{map_file}: `{PAINTING_KEY}`"):
-        if named is None:
-            raise InputError('this must name the picture, as in painting = "duel.png"')
-        if not named.exists():
-            raise InputError(f"there is no file {named}")
-        if named.suffix.lower() in (".toml", ".json") or not named.is_file():
-            raise InputError(f"{named} is not a picture")
-    return named
+        painting = next(filter(Path.is_file, _own_pictures(map_file, named)), named)
+        if painting is None:
+            raise InputError(f'there is no {stem_of(map_file)}.png; name the picture, as in painting = "duel.png"')
+        if not painting.exists():
+            raise InputError(f"there is no file {painting}")
+        if painting.suffix.lower() in (".toml", ".json") or not painting.is_file():
+            raise InputError(f"{painting} is not a picture")
+    return painting
 
 
-def _pictures_in(folder: Path) -> list[Path]:
-    return [path for path in files_in(folder) if path.suffix.lower() in PAINTING_SUFFIXES]
+def _is_found_by_stem(source: MapSource) -> bool:
+    """Whether the map file leads to its painting, once that is written, without naming it."""
+    for picture in _own_pictures(source.map_file, None):
+        if picture == source.painting or os.path.isfile(picture):  # noqa: PTH113, as Path raises on a long name
+            return picture == source.painting
+    return False
 
 
-def _stem(map_file: Path) -> str:
-    return map_file.name[: -len(SUFFIX)] if map_file.name.lower().endswith(SUFFIX) else map_file.stem
+def _refuse_swallowed_options(path: Path, options: Options) -> None:
+    """In TOML a line that is typed below a heading belongs to that table, and two kinds of table take any key."""
+    tables = {"[[mission.triggers]]": (options.mission or {}).get("triggers"), "[sheet]": options.sheet}
+    for heading, table in tables.items():
+        for key, value in _walk_items(table):
+            if not _could_be_option(key, value):
+                continue
+            below_a_heading = re.split(r"(?m)^\s*\[", read_text(path, MAX_SETTINGS_BYTES), maxsplit=1)[-1]
+            if re.search(rf"(?m)^\s*{key}\s*=", below_a_heading):
+                raise InputError(
+                    f"`{key}` is an option, but where it stands it is a part of {heading}; move it above the tables. "
+                    f'If it is meant for the engine, write it in quotes: "{key}"'
+                )
 
 
-def _as_key(flag: re.Match[str]) -> str:
+def _walk_items(value: Any) -> Iterator[tuple[str, Any]]:
+    """Each key and its value, in nested tables and lists too."""
+    if isinstance(value, dict):
+        yield from value.items()
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _walk_items(item)
+
+
+def _could_be_option(key: str, value: Any) -> bool:
+    if key not in SPECS or key in EVERYDAY_KEYS:
+        return key == PAINTING_KEY
+    with suppress(InputError):
+        SPECS[key].kind.parse(value)
+        return True
+    return False
+
+
+def _flag_to_key(flag: re.Match[str]) -> str:
     name = flag[1].replace("-", "_")
     return f"`{name}`" if name in SPECS else flag[0]
 

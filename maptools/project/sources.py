@@ -1,170 +1,169 @@
-"""The files that a sheet was made from: hashing them, finding them again, and telling which have changed.
+"""The files that a sheet was made from: their digests, where they are, and which of them have changed.
 
-A sheet is the same whether an option came from the map file or from the command line, so it holds no hash of the map
-file. Its options are compared with the file's instead. When the command line overrode the file, a hidden note beside
-the sheet keeps what the file said at the time.
+A sheet's bytes are the same in any folder, so it holds only the names and digests of its sources. Their paths are in a
+hidden file beside it, `.NAME.json.sources`, as make keeps them in a dependency file.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+import json
+import os
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
-import msgspec
 import numpy as np
 
 from maptools import bundled
-from maptools.errors import InputError
+from maptools.errors import InputError, error_context
 from maptools.game.load import load_game
-from maptools.options import Options
+from maptools.limits import MAX_SETTINGS_BYTES
 from maptools.options.kinds import normalise_text
 from maptools.painting.image import Picture, read_picture
 from maptools.painting.palette import Palette, load_palette
-from maptools.project.map_file import MapSource, map_file_for, map_files_in, open_map
-from maptools.project.recorded import (
-    DIGEST_LENGTH,
-    digest_files,
-    find_named,
-    heights_files,
-    options_of,
-    record_options,
-    unused_options,
-)
+from maptools.project.map_file import MapSource, map_file_for, open_map, read_map_file
+from maptools.project.recorded import is_made_with, record_options
 from maptools.sheet.model import Sheet
 from maptools.sheet.provenance import PAINTING, SourceFile
-from maptools.sheet.writing import checksum
+from maptools.sheet.writing import digest
+from maptools.storage.atomic import relative_link
+from maptools.textfiles import parse_as, read_text, read_toml
+
+DIGEST_LENGTH = 32
+ICC_HEADER_BYTES = 128  # which hold the date that the profile was written
+MAP_FILE = "map_file"
 
 
-def describe_painting(path: Path, picture: Picture) -> SourceFile:
-    """The hash is of the pixels, so saving the same picture again changes nothing."""
-    hashed = hashlib.sha256(str(picture.pixels.shape).encode())
-    hashed.update(np.ascontiguousarray(picture.pixels).data)
-    hashed.update((picture.profile or b"")[128:])  # an ICC profile's header has the date that it was written
-    return SourceFile(normalise_text(path.name) or "", hashed.hexdigest()[:DIGEST_LENGTH])
+@dataclass(frozen=True)
+class _Record:
+    """The hidden file. `sheet_digest` tells which sheet it is about, and `links` are relative paths."""
+
+    sheet_digest: str
+    links: dict[str, str]
+    map_digest: str
 
 
-def describe_option_file(option: str, path: Path, palette: Palette) -> SourceFile:
-    """One hash of all the files that an option brings in, less those that come with maptools.
+@dataclass(frozen=True)
+class Sources:
+    """Where a sheet's sources are. `paths` is keyed by `PAINTING`, `MAP_FILE`, or the option that names the file.
 
-    The elevation's name is not kept, so that the sheet is the same whatever that download was called.
+    `map_digest` is of what the map file said. By it a sheet whose run overrode that file is known not to be stale.
     """
-    games = palette.game.files
-    files = {"game": games, "palette": [file for file in palette.inputs if file not in games]}.get(option, [path])
-    name = normalise_text(path.name) or ""
-    if option == "heights":
-        name = ""
-        files = heights_files(path)
-    return SourceFile(name, digest_files(file for file in files if file.is_file() and not _is_bundled(file)))
+
+    paths: dict[str, Path]
+    map_digest: str = ""
+
+    @classmethod
+    def of_map(cls, source: MapSource) -> Self:
+        paths = {PAINTING: source.painting, MAP_FILE: source.map_file, **source.options.files}
+        return cls(paths, _digest_map(source))
+
+    @classmethod
+    def of_sheet(cls, sheet: Sheet, sheet_path: Path) -> Self:
+        """As they were recorded. With no record, all that is known is a painting beside the sheet."""
+        path = record_path(sheet_path)
+        with suppress(InputError, OSError, ValueError, RecursionError):
+            record = parse_as(json.loads(read_text(path, MAX_SETTINGS_BYTES)), _Record)
+            if record.sheet_digest == _digest_provenance(sheet):
+                paths = {key: Path(relative_link(path.parent / link, Path())) for key, link in record.links.items()}
+                return cls(paths, record.map_digest)
+        painting = sheet.provenance.sources.get(PAINTING)
+        return cls({PAINTING: sheet_path.parent / Path(painting.name).name} if painting else {})
+
+    def encode(self, sheet: Sheet, sheet_path: Path) -> bytes:
+        folder = record_path(sheet_path).parent
+        links = {key: relative_link(path, folder) for key, path in self.paths.items()}
+        record = _Record(_digest_provenance(sheet), links, self.map_digest)
+        return json.dumps(vars(record)).encode() + b"\n"  # msgspec cannot hold a name that is not UTF-8
+
+    @property
+    def inputs(self) -> list[Path]:
+        sidecars = heights_files(self.paths["heights"]) if "heights" in self.paths else []
+        return [*self.paths.values(), *sidecars]
+
+    def open_map(self) -> MapSource | None:
+        """The map as its map file has it now, if there is such a file."""
+        map_file = self.paths.get(MAP_FILE)
+        if not (map_file and os.path.lexists(map_file)):
+            return None
+        painting = self.paths.get(PAINTING, map_file)
+        if map_file_for(painting) == map_file:
+            return open_map(painting)
+        named, stored = read_map_file(map_file)
+        is_lost = named is not None and not os.path.lexists(named)
+        return MapSource(painting, map_file, stored, stored) if is_lost else open_map(map_file)
+
+    def follow_map_file(self, sheet: Sheet) -> "Sources | None":
+        """These sources after any edit to the map file that leaves it making this sheet. None after any other edit."""
+        with suppress(InputError):
+            source = self.open_map()
+            if source is None or _digest_map(source) == self.map_digest:
+                return self
+            if is_made_with(sheet, source.options):
+                return Sources.of_map(source)
+        return None
 
 
-def find_sources(sheet: Sheet, sheet_path: Path) -> list[Path]:
-    """The map file and the recorded files of a sheet, as far as they can be found."""
-    source = _find_map(sheet, sheet_path)
-    found = [path for key in sheet.provenance.sources for path in _candidates(key, sheet, sheet_path, source)]
-    return [*found, source.map_file] if source else found
+def record_path(sheet_path: Path) -> Path:
+    real = Path(os.path.realpath(sheet_path))
+    return real.with_name(f".{real.name[:200]}.sources")
 
 
 def changed_sources(sheet: Sheet, sheet_path: Path) -> list[str]:
     """The names of the files that have changed since the sheet was made from them. A lost file has not changed."""
-    source = _find_map(sheet, sheet_path)
-    changed = []
-    for key, recorded in sheet.provenance.sources.items():
-        paths = _candidates(key, sheet, sheet_path, source)
-        if paths and not any(_digest_now(key, path, sheet) == recorded.digest for path in paths):
-            changed.append(normalise_text(paths[0].name) or "")
-    if source and not _is_up_to_date(sheet, sheet_path, source):
-        changed.append(normalise_text(source.map_file.name) or "")
-    return changed
+    recorded = Sources.of_sheet(sheet, sheet_path)
+    current = recorded.follow_map_file(sheet)
+    paths = (current or recorded).paths
+    changed = [
+        paths[key]
+        for key, file in sheet.provenance.sources.items()
+        if key in paths and os.path.isfile(paths[key]) and _digest_now(key, paths[key], sheet) != file.digest  # noqa: PTH113
+    ]
+    if current is None:
+        changed.append(paths[MAP_FILE])
+    return [normalise_text(path.name) or "" for path in changed]
 
 
-def stored_options(sheet: Sheet, sheet_path: Path) -> tuple[Options | None, bool]:
-    """What the sheet's map file says, if it has one, and whether the sheet is up to date with that."""
-    source = _find_map(sheet, sheet_path)
-    if source is None:
-        return None, False
-    return source.stored or open_map(source.map_file).stored, _is_up_to_date(sheet, sheet_path, source)
+def describe_painting(path: Path, picture: Picture) -> SourceFile:
+    """The digest is of the pixels, so saving the same picture again changes nothing."""
+    hashed = hashlib.sha256(str(picture.pixels.shape).encode())
+    hashed.update(np.ascontiguousarray(picture.pixels).data)
+    hashed.update((picture.profile or b"")[ICC_HEADER_BYTES:])
+    return SourceFile(normalise_text(path.name) or "", hashed.hexdigest()[:DIGEST_LENGTH])
 
 
-def override_note_path(sheet_path: Path) -> Path:
-    return sheet_path.with_name(f".{sheet_path.name[:200]}.overrides")
+def describe_option_file(option: str, path: Path, palette: Palette) -> SourceFile:
+    """One digest of all the files that the option `game`, `palette` or `heights` brings in.
 
-
-def encode_override_note(sheet: Sheet, stored: Options | None) -> bytes | None:
-    """The note for a sheet that is made while its map file says `stored`, or None if the two agree."""
-    if stored is None or _agrees(sheet, stored):
-        return None
-    return _note(checksum(sheet.document), stored)
-
-
-def _note(sheet_checksum: str, stored: Options) -> bytes:
-    return msgspec.json.encode({"sheet": sheet_checksum, "mapFile": record_options(stored)}, order="sorted") + b"\n"
-
-
-def _agrees(sheet: Sheet, stored: Options) -> bool:
-    """Whether the map file's options make this sheet. Those of a pass count only once it has been run."""
-    unused = dict.fromkeys(unused_options(sheet))
-    return record_options(stored.updated(id=stored.id or sheet.id, **unused)) == record_options(options_of(sheet))
-
-
-def _is_up_to_date(sheet: Sheet, sheet_path: Path, source: MapSource) -> bool:
-    with suppress(InputError, OSError):
-        return source.stored is not None and (
-            _agrees(sheet, source.stored)
-            or override_note_path(sheet_path).read_bytes() == _note(sheet.meta.get("checksum", ""), source.stored)
-        )
-    return False
-
-
-def _folders(sheet_path: Path) -> list[Path]:
-    """Beside the sheet, and one folder up for a sheet in `out/`."""
-    return [sheet_path.parent, sheet_path.parent.resolve().parent]
-
-
-def _find_map(sheet: Sheet, sheet_path: Path) -> MapSource | None:
-    """The sheet's map file: one that has its painting and its id, or else the painting's own.
-
-    Of several, one that the sheet is up to date with comes first. `stored` is None if the file can no longer be read.
+    The elevation's name is not kept, so that the sheet is the same whatever that download was called.
     """
-    painting = sheet.provenance.sources.get(PAINTING)
-    if painting is None:
-        return None
-    folders = _folders(sheet_path)
-    paintings = next(filter(None, (find_named(painting.name, [folder]) for folder in folders)), [])
-    own = [_opened(path) for path in paintings if map_file_for(path).is_file()]
-    if own and _is_up_to_date(sheet, sheet_path, own[0]):
-        return own[0]
-    found = []
-    for source in _maps_in(folders):
-        is_same_painting = normalise_text(source.painting.name) == painting.name and (
-            not paintings or source.painting.samefile(paintings[0])
-        )
-        if is_same_painting and sheet.id == (source.options.id or normalise_text(source.painting.stem)):
-            found.append(source)
-    found += own
-    return next((source for source in found if _is_up_to_date(sheet, sheet_path, source)), found[0] if found else None)
+    if option == "heights":
+        return SourceFile("", _digest_files(heights_files(path)))
+    games = palette.game.files
+    files = games if option == "game" else [file for file in palette.inputs if file not in games]
+    return SourceFile(normalise_text(path.name) or "", _digest_files(files))
 
 
-def _opened(painting: Path) -> MapSource:
-    try:
-        return open_map(painting)
-    except InputError:
-        return MapSource(painting, map_file_for(painting), None, Options())
+def heights_files(path: Path, *, missing: bool = False) -> list[Path]:
+    """An elevation file with its sidecars. `missing` adds those that it could have."""
+    from maptools.elevation.sidecars import elevation_files
+
+    return elevation_files(path, missing=missing)
 
 
-def _maps_in(folders: Iterable[Path]) -> Iterator[MapSource]:
-    for path in (path for folder in folders for path in map_files_in(folder)):
-        with suppress(InputError):
-            yield open_map(path)
+def _digest_provenance(sheet: Sheet) -> str:
+    """Of what a sheet was made from, which neither a pass nor an edit of its grids changes."""
+    return digest([sheet.provenance.sources, sheet.provenance.options])[:DIGEST_LENGTH]
 
 
-def _candidates(key: str, sheet: Sheet, sheet_path: Path, source: MapSource | None) -> list[Path]:
-    """Where a recorded file may be: where the map file says, or else in the nearest folder that has that name."""
-    name = sheet.provenance.sources[key].name
-    folders = _folders(sheet_path)
-    named = source and (source.painting if key == PAINTING else getattr(source.options, key, None))
-    if isinstance(named, Path) and name in ("", normalise_text(named.name)) and named.is_file():
-        return [named]
-    return next(filter(None, (find_named(name, [folder]) for folder in folders)), [])
+def _digest_map(source: MapSource) -> str:
+    """Of the map file's options, and of where the painting and the files that it names lie. Empty if there is none."""
+    if source.stored is None:
+        return ""
+    stored = source.stored
+    links = [ascii(relative_link(path, source.map_file.parent)) for path in (source.painting, *stored.files.values())]
+    return digest([record_options(stored), links])[:DIGEST_LENGTH]
 
 
 def _digest_now(key: str, path: Path, sheet: Sheet) -> str | None:
@@ -173,9 +172,21 @@ def _digest_now(key: str, path: Path, sheet: Sheet) -> str | None:
         if key == PAINTING:
             return describe_painting(path, read_picture(path)).digest
         game = load_game(path) if key == "game" else sheet.game
-        return describe_option_file(key, path, load_palette(path if key == "palette" else "default", game)).digest
+        palette = load_palette(path if key == "palette" else "default", game)
+        return describe_option_file(key, path, palette).digest
     return None
 
 
-def _is_bundled(path: Path) -> bool:
-    return path.resolve().parent in [folder.resolve() for folder in (bundled.GAMES, bundled.PALETTES, bundled.STAMPS)]
+def _digest_files(paths: Iterable[Path]) -> str:
+    """Files that come with maptools do not count."""
+    own = [path for path in paths if path.is_file() and not bundled.holds(path)]
+    return digest(sorted(map(_digest_file, own)))[:DIGEST_LENGTH]
+
+
+def _digest_file(path: Path) -> str:
+    """A TOML file counts by its values, so its comments and layout do not."""
+    with error_context(path):
+        if path.suffix.lower() == ".toml":
+            return digest(read_toml(path, dict[str, Any]))
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()

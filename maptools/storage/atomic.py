@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,39 +32,93 @@ def relative_link(path: Path, folder: Path) -> str:
 
 
 def write_files(contents: Mapping[Path, bytes | None]) -> None:
-    """Replace each file by a rename, once all are on the disk. If one rename fails, the earlier ones are undone.
+    """Replace each file by a rename, once all are on the disk. A file whose content is None is removed.
 
-    A file whose content is None is removed afterwards.
+    After a failure or Ctrl-C at any point, either all of that is done or none of it.
     """
-    targets = {path: Path(os.path.realpath(path)) for path, data in contents.items() if data is not None}
-    staged = {path: staging_path(target) for path, target in targets.items()}
-    backups: dict[Path, Path] = {}
-    try:
-        for path, target in targets.items():
-            with error_context(path):
-                _stage(contents[path] or b"", staged[path], target)
-                if target.exists() and path != next(reversed(targets)):
-                    backups[path] = staging_path(target)
-                    _back_up(target, backups[path])
-        replaced: list[Path] = []
+    writes = [_Write(path, data) for path, data in contents.items() if data is not None]
+    with making_folders(write.target for write in writes):
         try:
-            for path, target in targets.items():
-                with error_context(path):
-                    _replace(staged[path], target)
-                replaced.append(path)
-        except BaseException:
-            for path in reversed(replaced):
-                with suppress(OSError):
-                    # A backup that cannot be put back is left on the disk.
-                    _replace(backups.pop(path), targets[path]) if path in backups else targets[path].unlink()
-            raise
-    finally:
-        for scratch in (*staged.values(), *backups.values()):
+            for write in writes:
+                with error_context(write.path):
+                    write.stage(back_up=write is not writes[-1])  # nothing is undone after the last rename
+            for write in writes:
+                with error_context(write.path):
+                    _replace(write.staged, write.target)
+        finally:
+            try:
+                _settle(contents, writes)
+            except KeyboardInterrupt:
+                _settle(contents, writes)
+                raise
+
+
+@contextmanager
+def making_folders(paths: Iterable[Path]) -> Iterator[None]:
+    """If the block fails, remove the folders that it made to hold these paths."""
+    missing = {folder for path in paths for folder in path.parents if not os.path.lexists(folder)}
+    try:
+        yield
+    except BaseException:
+        for folder in sorted(missing, reverse=True):
             with suppress(OSError):
-                scratch.unlink()
-    for path in contents.keys() - targets.keys():
-        with suppress(OSError):
-            path.unlink()
+                folder.rmdir()
+        raise
+
+
+class _Write:
+    """One file of a set: its new bytes, staged beside it, and a backup of its old ones."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        self.target = Path(os.path.realpath(path))
+        self.staged = staging_path(self.target)
+        self.backup = staging_path(self.target)
+        self._is_staged = False
+        self._is_new = not os.path.lexists(self.target)
+
+    def stage(self, *, back_up: bool) -> None:
+        self.target.parent.mkdir(parents=True, exist_ok=True)
+        with self.staged.open("xb") as file:
+            file.write(self.data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not self._is_new:
+            shutil.copymode(self.target, self.staged)
+            if back_up:
+                _back_up(self.target, self.backup)
+        self._is_staged = True
+
+    @property
+    def is_in_place(self) -> bool:
+        """The disk is asked, since Ctrl-C may come between a rename and any note of it."""
+        return self._is_staged and not self.staged.exists()
+
+    def undo(self) -> None:
+        if self._is_new:
+            self.target.unlink(missing_ok=True)
+        elif self.backup.exists():
+            _replace(self.backup, self.target)
+
+    def discard_scratch(self) -> None:
+        self._is_staged = self.is_in_place
+        self.staged.unlink(missing_ok=True)
+        self.backup.unlink(missing_ok=True)
+
+
+def _settle(contents: Mapping[Path, bytes | None], writes: list[_Write]) -> None:
+    """Finish a set of writes if every rename was made, and else undo it. Doing this twice is harmless."""
+    is_whole = all(write.is_in_place for write in writes)
+    for write in writes:
+        with suppress(OSError):  # a backup that cannot be put back is left on the disk
+            if write.is_in_place and not is_whole:
+                write.undo()
+            write.discard_scratch()
+    for path, data in contents.items():
+        if is_whole and data is None:
+            with suppress(OSError):
+                path.unlink()
 
 
 @contextmanager
@@ -92,16 +146,6 @@ def locked(path: Path) -> Iterator[None]:
 def staging_path(target: Path) -> Path:
     """An unused, hidden name beside the target, from which a rename is atomic."""
     return target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}.tmp"
-
-
-def _stage(data: bytes, scratch: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with scratch.open("xb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if target.exists():
-        shutil.copymode(target, scratch)
 
 
 def _back_up(target: Path, backup: Path) -> None:

@@ -1,4 +1,4 @@
-"""Signatures: a file's hash, written into the file, which shows that maptools wrote it and nobody has changed it."""
+"""Signatures: a digest of a file's bytes, written into the file. One shows that maptools wrote it as it is."""
 
 import hashlib
 import io
@@ -14,6 +14,8 @@ from zlib_ng import zlib_ng
 
 from maptools.export.bundle import BLANK_SIGNATURE
 
+SCHEMATIC_SUFFIX = ".schematic.png"
+PNG_LABEL = b"Software\0maptools "
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _RGB_IN_8_BITS = (8, 2, 0, 0, 0)  # bit depth, colour type, compression, filter method, interlacing
@@ -48,7 +50,7 @@ def sign_export(content: bytes | Image.Image) -> bytes:
     """A picture as a signed PNG, or any other format with its `BLANK_SIGNATURE` filled in."""
     if isinstance(content, Image.Image):
         return sign_png(content)
-    return content.replace(_BLANK, _EXPORT_LABEL + _hash(content), 1)
+    return content.replace(_BLANK, _EXPORT_LABEL + _digest(content), 1)
 
 
 def is_signed(path: Path) -> bool:
@@ -61,6 +63,8 @@ def is_signed(path: Path) -> bool:
 
 def is_drawing(path: Path) -> bool:
     """Whether this is a schematic, a key or another picture that `sign_png` made."""
+    if path.name.endswith(SCHEMATIC_SUFFIX):
+        return True
     with suppress(OSError):
         return path.suffix == ".png" and path.is_file() and path.stat().st_size < _MAX_DRAWING_BYTES and is_signed(path)
     return False
@@ -76,15 +80,15 @@ def is_exported(path: Path, companions: Iterable[Path] = ()) -> bool:
     return is_signed(path) or any(other.is_file() and digest in other.read_bytes() for other in companions)
 
 
-def _hash(body: bytes) -> bytes:
+def _digest(body: bytes) -> bytes:
     return hashlib.sha256(body).hexdigest()[:_DIGITS].encode()
 
 
 def _text_ending(body: bytes) -> bytes:
-    return b"maptools " + _hash(body) + b"\n"
+    return b"maptools " + _digest(body) + b"\n"
 
 
 def _png_ending(body: bytes) -> bytes:
     buffer = io.BytesIO()
-    putchunk(buffer, b"tEXt", b"Software\0maptools " + _hash(body))
+    putchunk(buffer, b"tEXt", PNG_LABEL + _digest(body))
     return buffer.getvalue() + _PNG_END

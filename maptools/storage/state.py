@@ -1,4 +1,4 @@
-"""The folder for what maptools keeps from one run to the next: the studio's key, and the origins of exports."""
+"""The folder for what maptools keeps from one run to the next, which is the studio's key."""
 
 import os
 import sys

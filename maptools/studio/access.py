@@ -72,7 +72,8 @@ def _private_folder() -> Path:
 def _load_key(path: Path) -> bytes:
     """A key that is missing, cut short or readable by others is replaced."""
     with error_context(path), suppress(FileNotFoundError):
-        if _is_private(path) and len(key := path.read_bytes()) == KEY_BYTES:
+        key = path.read_bytes() if _is_private(path) else b""
+        if len(key) == KEY_BYTES:
             return key
     key = secrets.token_bytes(KEY_BYTES)
     _write_private(path, key)

@@ -11,19 +11,21 @@ from PIL import Image
 
 from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Codes
-from maptools.jobs.convert import Conversion
 from maptools.painting.image import Picture, read_picture
 from maptools.painting.read import Reading
+from maptools.project.conversion import Conversion
 from maptools.repaint.starter import paint_entries
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.storage.png_update import PngUpdater
 from maptools.studio.names import NewNameNeeded
+from maptools.textfiles import require_file
 
 
 def digest_of(path: Path) -> str | None:
     """The SHA-256 of a file, or None if there is no such file."""
     with error_context(path):
         try:
+            require_file(path)
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         except FileNotFoundError:
@@ -62,7 +64,8 @@ class Artwork:
             picture = _draw_in_key(reading.entries, conversion)
             readonly_reason = "is in another colour space than sRGB"
         elif picture.format != "PNG":
-            picture, readonly_reason = Picture(picture.pixels), f"is stored as {picture.format}"
+            readonly_reason = f"is stored as {picture.format}"
+            picture = Picture(picture.pixels)
         else:
             with error_context(path):
                 png = PngUpdater(path)

@@ -9,11 +9,12 @@ import numpy as np
 from msgspec import structs
 
 from maptools.errors import InputError
-from maptools.jobs.convert import Conversion
 from maptools.jobs.passes import add_landscape
 from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.painting.read import Reading
+from maptools.project.conversion import Conversion
+from maptools.project.recorded import without_usual_seed
 from maptools.repaint.strokes import UNTOUCHED, StrokedCanvas
 from maptools.repaint.trial import Trial
 from maptools.sheet.model import Sheet
@@ -81,16 +82,17 @@ class DraftMap:
         ]
         values["mission"] = {**(source.options.mission or {}), "briefing": self.choices.briefing}
         naval = opened.settings.naval or self.choices.naval
+        options = opened.options.updated(**values | {"naval": naval})
         return replace(
             opened,
-            source=replace(source, options=source.options.updated(**values, id=opened.options.id)),
-            options=opened.options.updated(**values | {"naval": naval}),
+            source=replace(source, options=source.options.updated(**values)),
+            options=without_usual_seed(options, options.id or ""),
             settings=structs.replace(opened.settings, naval=naval),
         )
 
 
 def choices_of(options: Options, *, build: bool) -> Choices:
-    values = {name: value for name in FIELDS if (value := getattr(options, name)) is not None}
+    values = {name: getattr(options, name) for name in FIELDS if getattr(options, name) is not None}
     values["units"] = msgspec.convert(options.units or (), tuple[Unit, ...])
     values["zones"] = msgspec.convert(options.zones or (), tuple[Zone, ...])
     return Choices(**values, briefing=(options.mission or {}).get("briefing", ""), build=build)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from maptools.errors import InputError
 from maptools.options import Options
-from maptools.project.recorded import find_named, is_from_a_painting, options_of
+from maptools.project.recorded import is_from_a_painting, options_of
+from maptools.project.sources import Sources
 from maptools.sheet.provenance import PAINTING
 from maptools.sheet.reading import read_sheet
 from maptools.storage.atomic import FileState, state_of
@@ -14,7 +15,7 @@ from maptools.storage.atomic import FileState, state_of
 
 @dataclass(frozen=True)
 class EarlierSheet:
-    """`other_painting` is set if the sheet is that of another painting in the folder, and then nothing else is."""
+    """`other_painting` is set if the sheet is of another painting that still exists, and then nothing else is."""
 
     options: Options | None = None
     has_landscape: bool = False
@@ -32,11 +33,11 @@ def _read(sheet_path: Path, painting: Path, *_: FileState) -> EarlierSheet:
         sheet = read_sheet(sheet_path)
         if not is_from_a_painting(sheet):
             return EarlierSheet()
-        recorded = sheet.provenance.sources.get(PAINTING)
-        for found in find_named(recorded.name, [painting.parent]) if recorded else ():
-            if found.name != painting.name:
-                return EarlierSheet(other_painting=found)
-        options = options_of(sheet, painting.parent, sheet_path.parent, Path())
+        paths = Sources.of_sheet(sheet, sheet_path).paths
+        made_from = paths.get(PAINTING, painting)
+        if state_of(made_from) not in (None, state_of(painting)):
+            return EarlierSheet(other_painting=made_from)
+        options = options_of(sheet, paths, painting.parent)
     except InputError:
         return EarlierSheet()
     return EarlierSheet(options, bool(sheet.provenance.passes))

@@ -11,12 +11,13 @@ from PIL import Image
 from maptools.errors import InputError
 from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.jobs import export as exporting
-from maptools.project.map_file import files_in, list_maps, open_map
+from maptools.project.map_file import open_map, stem_of
 from maptools.render.overlays import OVERLAYS
 from maptools.repaint.starter import paint_entries, player_counts
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.sheet.records import Biome
-from maptools.storage.signatures import is_signed
+from maptools.storage.ownership import MAP_FILE_SUFFIX
+from maptools.storage.signatures import is_drawing
 from maptools.studio.draft import choices_of
 from maptools.studio.earlier_sheet import read_earlier_sheet
 from maptools.studio.map_views import describe_key_entry
@@ -71,11 +72,14 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
 
 
 def list_folder(folder: Path) -> list[ListedMap]:
-    """The folder's maps, and after them its other pictures, less those that maptools drew or that a map reads."""
-    maps = list_maps(folder)
+    """The folder's map files, and after them its other pictures, less those that maptools drew or that a map reads."""
+    files = []
+    with suppress(OSError):
+        files = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".") and path.is_file()]
+    map_files = [path for path in files if path.name.lower().endswith(MAP_FILE_SUFFIX)]
     listed = []
     used = set[object]()
-    for path in maps:
+    for path in map_files:
         title = None
         painting = path
         with suppress(InputError):  # its preview will say what is wrong
@@ -84,10 +88,9 @@ def list_folder(folder: Path) -> list[ListedMap]:
             painting = source.painting
             used |= {painting, source.options.heights}
         listed.append(_list_map(path, title, painting))
-    stems = {path.with_suffix("").stem for path in maps}  # of map files, which may be broken
-    others = [path for path in files_in(folder) if path.suffix.lower() in PAINTING_SUFFIXES and path not in used]
-    bare = [path for path in others if path.stem not in stems and _is_unsigned_picture(path)]
-    return listed + [_list_map(path, None, path) for path in bare]
+    stems = set(map(stem_of, map_files))
+    pictures = [path for path in files if path.suffix.lower() in PAINTING_SUFFIXES and not is_drawing(path)]
+    return listed + [_list_map(path, None, path) for path in pictures if path not in used and path.stem not in stems]
 
 
 def make_preview(revision: Revision) -> Preview:
@@ -108,10 +111,3 @@ def _describe_extent(revision: Revision) -> str:
 def _list_map(path: Path, title: str | None, painting: Path) -> ListedMap:
     stem = painting.stem.removesuffix(".map")
     return ListedMap(file=escape_name(path), title=printable(title or stem), label=printable(painting.name))
-
-
-def _is_unsigned_picture(path: Path) -> bool:
-    try:
-        return path.is_file() and not (path.suffix == ".png" and is_signed(path))
-    except OSError:
-        return False

@@ -11,7 +11,7 @@ import threading
 import time
 from collections import OrderedDict
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,10 +19,11 @@ import numpy as np
 from msgspec import structs
 
 from maptools.errors import InputError, error_context
-from maptools.jobs.convert import Conversion, convert
-from maptools.jobs.passes import build
+from maptools.jobs.convert import make_map
 from maptools.jobs.publish import Outcome
 from maptools.options import Options
+from maptools.options.recipe import Recipe
+from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, is_map_file, map_file_for, open_map, read_map_file
 from maptools.project.recorded import UNRECORDED_FILE
 from maptools.repaint.starter import canvas_side, fewest_players, starter_entries
@@ -46,15 +47,10 @@ class UnknownRevision(InputError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Launch:
+class Launch(Recipe):
     """The command line. `options`, `output` and `force` are for the map that it names, or else for a new one."""
 
     path: Path | None = None
-    options: Options = field(default_factory=Options)
-    output: Path | None = None
-    build: bool = False
-    draft: bool = False
-    force: bool = False
 
 
 class Workbench:
@@ -97,7 +93,7 @@ class Workbench:
             painting=escape_name(opened.painting),
             painting_digest=digest_of(opened.painting),
             map_file_digest=map_file_digest,
-            options=json.dumps(options.updated(id=conversion.options.id).chosen, default=os.path.abspath),
+            options=json.dumps(options.chosen, default=os.path.abspath),
             entry_names=tuple(entry.name for entry in conversion.palette.entries),
         )
         name = hashlib.sha256(ascii((origin, digests, saved, conversion.sheet_path)).encode()).hexdigest()[:20]
@@ -126,7 +122,8 @@ class Workbench:
             is_unchanged = origin.map_file_digest and digest_of(map_file) == origin.map_file_digest
             stored = read_map_file(map_file)[1] if is_unchanged else None
             source = MapSource(painting, map_file, stored, _decode_options(origin.options))
-            artwork = _restore_artwork(Conversion.prepare(source, Options(naval=False)), message)
+            output = self.launch.output if self._is_launched(origin.source, source) else None
+            artwork = _restore_artwork(Conversion.prepare(source, Options(naval=False), output), message)
             self._remember(Revision(origin, source, source.stored or Options(), artwork))
 
     def draft(self, draft: Draft) -> DraftMap:
@@ -184,11 +181,13 @@ class Workbench:
         with self._lock:
             output = self.launch.output if self._is_launched(source, revision.source) else None
             force = self._forced == (sheet_path, state_of(sheet_path))
-            if not force and (other := read_earlier_sheet(sheet_path, revision.source.painting).other_painting):
+            other = read_earlier_sheet(sheet_path, revision.source.painting).other_painting
+            if other and not force:
                 advice = f"give this map another id in {revision.source.map_file.name}, or save it under a new name"
                 raise InputError(f"{sheet_path.name} is the sheet of {other.name}; {advice}")
-            make = build if landscape else convert
-            return make(self._path(source), output=output, draft=self.launch.draft, force=force)
+            return make_map(
+                self._path(source), Recipe(output=output, build=landscape, draft=self.launch.draft, force=force)
+            )
 
     def _find_options(self, path: Path, opened: MapSource, *, is_launched: bool) -> tuple[Options, Options]:
         """The options of the map file or else of the sheet, and those with the command line's on top."""
@@ -197,18 +196,18 @@ class Workbench:
         if saved:
             return saved, open_map(path, launch.options).options
         if os.path.lexists(opened.painting):
-            sheet_path = launch.output or replace(opened, options=launch.options).sheet_path
+            sheet_path = Path(launch.output or replace(opened, options=launch.options).sheet_path)
             saved = read_earlier_sheet(sheet_path, opened.painting).options
         if not (saved or is_launched or self.launch.path):  # it has no options of its own to override
             return Options(), self.launch.options.updated(id=None)
         options = launch.options.over(saved or Options())
-        if str(options.heights) == UNRECORDED_FILE:
+        if Path(options.heights or "").name == UNRECORDED_FILE:
             raise InputError(f"{opened.painting}: its sheet does not name the file of its real ground; give --heights")
         return saved or Options(), options
 
     def _update_files(self, draft: DraftMap) -> tuple[MapSource, dict[Path, bytes]]:
         revision = draft.revision
-        options = draft.conversion.source.options
+        options = draft.conversion.to_save.options
         source = revision.source
         sheet_path = revision.artwork.conversion.sheet_path
         if revision.origin.source.file is None:
@@ -222,18 +221,21 @@ class Workbench:
                 f"{source.map_file.name} has changed on the disk, and saving would replace that change."
             )
         source = replace(source, stored=source.stored if on_disk else None, options=options)
-        return source, contents | ({} if source.stored == options else {source.map_file: encode_map_file(source)})
+        if source.stored != options:
+            contents[source.map_file] = encode_map_file(source)
+        return source, contents
 
     def _new_files(self, draft: DraftMap, name: str) -> tuple[MapSource, dict[Path, bytes]]:
         revision = draft.revision
         options = draft.conversion.source.options
         painting = new_painting_path(self.folder, name)
-        map_id = None if revision.origin.source.file else revision.source.options.id
-        if not map_id or (self.folder / f"{map_id}.json").exists():
-            map_id = painting.stem
-        # The id names the sheet, so a copy needs its own. The seed keeps the landscape that the author has seen.
-        seed = options.seed or (None if map_id == options.id else options.id)
-        options = options.updated(id=map_id, seed=seed, cells=None if revision.artwork.resampled else options.cells)
+        # The id names the sheet, so only a new map keeps one. The seed keeps the landscape that the author has seen.
+        is_id_free = not revision.origin.source.file and not (self.folder / f"{options.id}.json").exists()
+        options = options.updated(
+            id=options.id if is_id_free else None,
+            seed=options.seed or draft.conversion.options.id,
+            cells=None if revision.artwork.resampled else options.cells,
+        )
         source = MapSource(painting, map_file_for(painting), None, options)
         original = revision.source
         template = original if digest_of(original.map_file) == revision.origin.map_file_digest else None
@@ -241,7 +243,7 @@ class Workbench:
         return source, {painting: picture, source.map_file: encode_map_file(source, template)}
 
     def _output_is_free(self) -> bool:
-        return self.launch.force or not (self.launch.output and self.launch.output.exists())
+        return self.launch.force or not (self.launch.output and Path(self.launch.output).exists())
 
     def _is_launched(self, source: Source, opened: MapSource) -> bool:
         """Whether this is the map that the command line named, and so takes its options."""

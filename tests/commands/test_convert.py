@@ -19,7 +19,7 @@ def files():
 def test_convert_says_what_it_made():
     output = run("convert", saved(meadow(("U", 40, 40)), "vale.png")).output
     assert "vale: 80x64 cells, 2 starts, 2 oil, 1 supply" in output
-    assert files() == ["vale.json", "vale.png", "vale.schematic.png"]
+    assert files() == [".vale.json.sources", "vale.json", "vale.png", "vale.schematic.png"]
 
 
 @pytest.mark.parametrize(

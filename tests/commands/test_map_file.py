@@ -18,7 +18,7 @@ from docs.schemas import map_file_schema
 from maptools import Options, read_sheet
 from maptools.options import SPECS, flag_for
 from maptools.options.kinds import OWNED_SHEET_FIELDS
-from maptools.project.map_file import MapSource, encode_map_file, list_maps, read_map_file
+from maptools.project.map_file import MapSource, encode_map_file, read_map_file
 from tests.kit import ROOT, meadow, run, run_json, saved, sheet_of, west_half
 
 SCHEMA_FILE = ROOT / "docs" / "map.schema.json"
@@ -132,7 +132,7 @@ def test_save_keeps_comments_order_and_line_ends():
     FILE.write_bytes(text.encode())
     run("convert", "map.png", "--biome", "desert", "--name", "A", "--severities", "oil-far=off", "--save", QUICK)
     assert FILE.read_bytes().decode().split("\r\n") == [
-        *("# cup", 'biome = "desert"  # cold', 'mirror = "x"', 'painting = "map.png"', 'id = "map"', 'name = "A"', ""),
+        *("# cup", 'biome = "desert"  # cold', 'mirror = "x"', 'name = "A"', ""),
         *("[severities]  # few", 'unfair = "off"  # why', 'oil-far = "off"', ""),
     ]
 
@@ -147,9 +147,9 @@ VALUES = st.recursive(
 
 @given(name=TEXTS, clamp=st.floats(0.01, 99), field=VALUES, cells=st.sampled_from([7, "7x9", None]))
 def test_what_is_saved_is_read_back(name, clamp, field, cells):
-    options = Options(id="map", name=name, clamp=clamp, cells=cells, sheet={"x": field}, rules=Path("a b/r.toml"))
+    options = Options(seed="a", name=name, clamp=clamp, cells=cells, sheet={"x": field}, rules=Path("a b/r.toml"))
     FILE.write_bytes(encode_map_file(MapSource(Path("map.png"), FILE, None, options)))
-    assert read_map_file(FILE) == (Path("map.png"), options)
+    assert read_map_file(FILE) == (None, options)
 
 
 @pytest.mark.parametrize(
@@ -168,13 +168,16 @@ def test_what_is_saved_is_read_back(name, clamp, field, cells):
         ('mirror = "x"\nteams = [[1, 2], [3]]', "`teams` leaves out player 4"),
         ("teams = [[1], [2, 3]]", "`teams` names player 3"),
         ("ffa = true\nteams = [[1], [2]]", "`teams` and `ffa`"),
-        ('painting = "gone.png"', "`painting`"),
+        ('painting = "gone.jpg"', "`painting`"),
         ('palette = "gone.toml"', "`palette`"),
         ('game = "chess"', "`game`"),
         ('rules = "gone.toml"', "`rules`"),
         ("[sheet]\nwaterLevel = 3", "`waterLevel`"),
         ("[sheet]\nfog = inf", "`fog`"),
         ('[sheet]\nfog = 1\nmirror = "x"', "`mirror` is an option"),
+        ('[[sheet.layers]]\nfog = 1\nmirror = "x"', "`mirror` is an option"),
+        ('[[mission.triggers]]\nsay = "Go"\nbiome = "snow"\n[sheet]', "`biome` is an option"),
+        ("[[mission.triggers]]\n[mission.triggers.when]\nffa = true", "`ffa` is an option"),
         ('[severities]\nunfare = "off"', "'unfare'"),
         ("[thresholds]\nmost_props = -1", "`most_props`"),
     ],
@@ -212,7 +215,7 @@ def test_a_renamed_copy_and_a_copy_with_roads_keep_the_landscape():
     assert (again.heights == first.heights).all()
     assert again.provenance.sources["painting"].name == "map (1).png"
     run("roads", FILE, "-o", "sub/paved.png")
-    expected = {"painting": "paved.png", "id": "paved", "seed": "map", "mirror": "rot180", "palette": "../key.toml"}
+    expected = {"seed": "map", "mirror": "rot180", "palette": "../key.toml"}
     assert tomllib.loads(Path("sub/paved.map.toml").read_text()) == expected
 
 
@@ -222,8 +225,6 @@ def test_several_maps_are_built_past_an_unusable_one():
     result = run_json("build", "a.png", "gone.png", "b.map.toml", QUICK, status=2)
     assert [entry.get("pins", {}).get("Start") for entry in result["maps"]] == [2, None, 4]
     assert "would both make x.json" in run("build", "a.png", "b.png", "--id", "x", status=2).stderr
-    build("--mirror")
-    assert list_maps(Path()) == [Path("a.map.toml"), Path("b.map.toml"), Path("map.png")]
 
 
 def test_a_painting_or_a_map_file_stands_for_its_built_sheet():
@@ -258,7 +259,7 @@ def append(path, text):
         (append("mine.toml", "[ground]\ncliff_degrees = 30"), "mine.toml"),
     ],
 )
-@pytest.mark.parametrize("sheet", ["map.json", "out/other.json"])
+@pytest.mark.parametrize("sheet", ["map.json", "out/maps/other.json"])
 def test_a_changed_source_makes_the_sheet_stale(change, named, sheet):
     Path("mine.toml").write_text('extends = "default"\n')
     FILE.write_text('mirror = "x"\npalette = "key.toml"\ngame = "mine.toml"\nrules = "rules.toml"\n')
@@ -295,7 +296,6 @@ def test_an_option_for_one_run_is_not_stale_and_changes_no_byte():
     assert is_stale()
     build()
     assert not is_stale()
-    assert not list(Path().glob(".map.*"))
 
 
 def test_each_map_file_of_one_painting_answers_for_its_own_sheet():
@@ -330,21 +330,24 @@ def test_no_copy_is_made_with_a_forgotten_option(command):
     run(command, "half.png", "--mirror", "-o", "copy.png")
 
 
-def test_a_copy_beside_its_original_has_a_sheet_of_its_own_and_the_same_landscape():
-    run("new", "duel.png", "--mirror", "--size", 0)
-    run("build", "duel.png", QUICK)
-    first = Path("duel.json").read_bytes()
-    for suffix in (".png", ".map.toml"):
-        Path(f"second{suffix}").write_bytes(Path(f"duel{suffix}").read_bytes())
-    run("build", "duel.png", "second.png", QUICK)
-    assert Path("duel.json").read_bytes() == first
-    assert (read_sheet("second.json").heights == read_sheet("duel.json").heights).all()
-    Path("duel.map.toml").unlink()  # it stays a copy when the original is put away
-    said = run("build", "second.png", QUICK).stdout
-    assert (Path("duel.json").read_bytes(), "sheet:     second.json" in said) == (first, True)
-    assert "is a copy" not in run(*shlex.split(said.partition("run: maptools ")[2].splitlines()[0]), QUICK).stdout
-    assert (read_sheet("second.json").heights == read_sheet("duel.json").heights).all()
-    assert tomllib.loads(Path("second.map.toml").read_text())["painting"] == "second.png"
+def test_a_trigger_may_have_keys_that_are_named_like_options():
+    FILE.write_text('biome = "desert"\n[[mission.triggers]]\nname = "Storm"\n"biome" = "snow"\ngame = 3')
+    assert read_map_file(FILE)[1].mission["triggers"] == [{"name": "Storm", "biome": "snow", "game": 3}]
+
+
+@pytest.mark.parametrize("text", ['seed = "map"', 'painting = "map.png"\nid = "map"'], ids=["new", "older"])
+def test_a_copy_has_a_sheet_of_its_own_and_the_same_landscape(text):
+    FILE.write_text(f'{text}\nmirror = "x"\n')
+    run("build", "map.png", QUICK)
+    first = MAP.read_bytes()
+    shutil.copy("map.png", "second.png")
+    shutil.copy(FILE, "second.map.toml")
+    for more in ([], ["--save"], []):
+        run("build", "second.map.toml", QUICK, *more)
+        second = read_sheet("second.json")
+        assert (second.id, MAP.read_bytes(), is_stale("second.json")) == ("second", first, False)
+        assert (second.heights == read_sheet(MAP).heights).all()
+    assert tomllib.loads(Path("second.map.toml").read_text()) == {"mirror": "x", "seed": "map"}
 
 
 def test_a_painting_that_has_lost_its_map_file_is_told_so():
@@ -352,8 +355,6 @@ def test_a_painting_that_has_lost_its_map_file_is_told_so():
     Path("copy.png").write_bytes(Path("duel.png").read_bytes())
     assert "no copy.map.toml" in (said := run("convert", "copy.png", QUICK, status=1).stdout)
     assert "add --mirror" in said
-    Path("duel.png").unlink()
-    assert "duel.map.toml has lost its painting" in run("convert", "copy.png", QUICK, status=1).stdout
 
 
 def test_our_own_pictures_are_not_taken_for_paintings():

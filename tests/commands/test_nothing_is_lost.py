@@ -1,19 +1,23 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from maptools import InputError, build, export_map, judge, read_sheet, validate
 from maptools.jobs.publish import Destination
 from maptools.painting.image import FORMATS
 from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage import atomic
-from tests.kit import meadow, picture_of, run, saved
+from maptools.storage.signatures import is_signed
+from tests.kit import meadow, run, saved
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, signals and permissions")
 
@@ -64,12 +68,22 @@ def test_an_edited_sheet_needs_force(edit):
     run("convert", "map.png", "--force")
 
 
-def test_a_schematic_that_was_drawn_on_needs_force():
+def test_a_schematic_is_replaced_whatever_was_done_to_it():
     with Image.open("map.schematic.png") as picture:
         picture.rotate(180).save("map.schematic.png")
-    run("convert", "map.png", status=2)
-    run("schematic", "map.json", status=2)
-    run("schematic", "map.json", "--force")
+    assert "not a painting" in run("convert", "map.schematic.png", status=2).stderr
+    run("convert", "map.png")
+    assert is_signed(Path("map.schematic.png"))
+
+
+def test_a_drawing_that_was_recompressed_needs_force():
+    run("schematic", "map.json", "-o", "plan.png")
+    with Image.open("plan.png") as picture:
+        notes = PngInfo()
+        notes.add_text("Software", picture.text["Software"])
+        picture.save("plan.png", pnginfo=notes, compress_level=2)
+    assert "--force" in run("schematic", "map.json", "-o", "plan.png", status=2).stderr
+    run("schematic", "map.json", "-o", "plan.png", "--force")
 
 
 @pytest.mark.parametrize(
@@ -85,13 +99,16 @@ def test_a_schematic_that_was_drawn_on_needs_force():
         "schematic map.json -o map.json",
         "schematic map.json -o other.png",
         "palette -o other.png",
+        "schematic map.json -o link.schematic.png",
+        "route map.json 10,30 69,30 -o other.png",
         "export map.json --to heightmap -o other.png",
     ],
 )
 def test_not_even_force_replaces_an_input_or_a_painting(words):
     Path("rules.toml").touch()
     os.link("map.png", "link.json")
-    saved(meadow(), "other.png")
+    Image.new("RGB", (9, 9), "green").save("other.png")  # a painting that is only begun
+    Path("link.schematic.png").symlink_to("other.png")
     kept = folder()
     run(*words.split(), "--force", status=2)
     assert folder() == kept
@@ -170,21 +187,39 @@ def test_a_file_that_is_held_open_is_waited_for_or_nothing_changes(monkeypatch, 
     assert folder() == before
     run("convert", "map.png")
     assert {path.name for path, data in folder().items() if data != before.get(path)} == {
+        ".map.json.sources",
         "map.json",
         "map.schematic.png",
     }
 
 
-@pytest.mark.parametrize("evidence", ["key.toml", "art.map.toml", "level.json"])
-def test_force_spares_a_painting_in_its_own_palette(evidence):
-    Path("key.toml").write_text('extends = "default"\n[pins]\nstart = "#008273"\n')
-    pixels = np.array(picture_of(meadow()))
-    pixels[meadow() == "S"] = (0, 0x82, 0x73)
-    Image.fromarray(pixels).save("art.png")
-    run("convert", "art.png", "--palette", "key.toml", "-o", "level.json", "--save")
-    for name in {"key.toml", "art.map.toml", "level.json"} - {evidence}:
-        Path(name).unlink()
-    assert "blueprint" in run("palette", "-o", "art.png", "--force", status=2).stderr
+@pytest.mark.parametrize("call", ["replace", "link", "unlink", "fsync", "mkdir"])
+@pytest.mark.parametrize("is_done", [False, True], ids=["before", "after"])
+def test_ctrl_c_at_any_point_leaves_all_the_old_files_or_all_the_new(monkeypatch, call, is_done):
+    old = {Path("set/a"): b"old", Path("set/c"): b"old", Path("set/retired"): b"old"}
+    new = {Path("set/a"): b"new", Path("set/sub/b"): b"new", Path("set/c"): b"new"}
+    real = getattr(os, call)
+    for point in count():
+        shutil.rmtree("set", ignore_errors=True)
+        atomic.write_files(old)
+        calls = count()
+
+        def interrupted(*args, point=point, calls=calls, **more):
+            if next(calls) != point:
+                return real(*args, **more)
+            if is_done:
+                with suppress(OSError):
+                    real(*args, **more)
+            raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            patch.setattr(os, call, interrupted)
+            atomic.write_files(new | {Path("set/retired"): None})
+            break
+        left = {path: path.read_bytes() for path in Path("set").rglob("*") if path.is_file()}
+        assert left in (old, new)
+        assert Path("set/sub").exists() == (left == new)
+    assert point > 0
 
 
 def test_force_spares_a_map_file():
@@ -234,10 +269,3 @@ def test_a_name_that_is_not_utf_8_works_or_is_refused():
     for target, output in (("curated", "menu.json"), ("heightmap", f"{name}-heights.png")):
         with pytest.raises(InputError, match="not UTF-8"):
             export_map(f"{name}.json", target, output, force=True)
-
-
-def test_force_spares_a_picture_that_a_map_file_names_with_backslashes():
-    Path("ground").mkdir()
-    Image.new("L", (8, 8)).save("ground/heights.png")
-    Path("ground/other.map.toml").write_text(r"heights = '..\ground\heights.png'")
-    assert "blueprint" in run("palette", "-o", "ground/heights.png", "--force", status=2).stderr

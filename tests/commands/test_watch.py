@@ -158,9 +158,10 @@ def test_a_map_file_is_followed_from_the_moment_that_it_appears():
         saved(meadow(SAND), "other.png")
         Path("map.map.toml").write_text('biome = "desert"')
         assert rebuilt_with(news, "g").outcome.sheet.biome == "desert"
-    with watching("map.map.toml") as news:
+    Path("winter.map.toml").write_text('painting = "map.png"')
+    with watching("winter.map.toml") as news:
         next(news)
-        Path("map.map.toml").write_text('painting = "other.png"')
+        Path("winter.map.toml").write_text('painting = "other.png"')
         rebuilt_with(news, "s")
         saved(meadow(("d", 4, 4)), "other.png")
         assert rebuilt_with(news, "d").outcome.sheet_path == Path("other.json")

@@ -176,16 +176,6 @@ def test_exports_side_by_side_lose_no_entry():
     assert sorted(entry["id"] for entry in json.loads(Path("menu.json").read_text())) == names
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_two_sheets_with_one_id_keep_their_own_exports(plain, target):
-    run("surface", plain, "--biome", "snow", "-o", "winter.json", "--no-schematic")
-    export_map(plain, target, "out")
-    first = contents("out")
-    assert "exported as 'winter'" in export_map("winter.json", target, "out").remarks[0]
-    assert [name for name in first if contents("out")[name] != first[name]] == ["curated.json"] * (target == "curated")
-    assert any("winter" in name for name in contents("out"))
-
-
 def test_an_entry_is_not_taken_from_a_sheet_that_is_still_there(plain):
     Path("sub").mkdir()
     export_map(plain, "curated", "menu.json")
@@ -197,45 +187,28 @@ def test_an_entry_is_not_taken_from_a_sheet_that_is_still_there(plain):
     assert [entry["file"] for entry in json.loads(Path("menu.json").read_text())] == ["sub/map.json"]
 
 
-@pytest.fixture
-def namesakes():
-    """Two maps with one id, in `work/a` and `work/b`."""
-    for folder, paint in (("a", "s"), ("b", "m")):
-        Path("work", folder).mkdir(parents=True)
-        on_disk(sheet_of(meadow((paint, 30, 5, 40, 9))), f"work/{folder}/map.json")
+def test_an_exports_name_does_not_depend_on_the_sheets_beside_it(plain):
+    copy = shutil.copy(plain, "winter.json")
+    beside = export_map(copy, "tiled", "out").paths
+    Path(plain).unlink()
+    assert export_map(copy, "tiled", "out").paths == beside
 
 
-@pytest.mark.usefixtures("namesakes")
-@pytest.mark.parametrize("target", TARGETS)
-def test_a_namesake_in_another_folder_replaces_an_export_only_by_force(target):
-    paths = export_map("work/a/map.json", target, "out").paths
-    first = contents("out")
-    assert len(first) == len(paths)
-    with pytest.raises(InputError, match=r"a.map\.json.*--force"):
-        export_map("work/b/map.json", target, "out")
-    assert contents("out") == first
-    export_map("work/b/map.json", target, "out", force=True)
-    assert contents("out") != first
-    with pytest.raises(InputError, match=r"b.map\.json.*--force"):
-        export_map("work/a/map.json", target, "out")
-
-
-@pytest.mark.usefixtures("namesakes")
-def test_an_export_follows_its_own_map_when_folders_move():
-    export_map("work/a/map.json", "tiled", "work/out")
-    for old, new, own, out in (
-        ("work", "moved", "moved/a", "moved/out"),
-        ("moved/out", "out", "moved/a", "out"),
-        ("moved/a", "a", "a", "out"),
-    ):
-        Path(old).rename(new)
-        if new != "a":
-            with pytest.raises(InputError, match="is named 'map' too"):
-                export_map("moved/b/map.json", "tiled", out)
-        before = contents(out)
-        on_disk(sheet_of(meadow(), name=new), f"{own}/map.json")
-        export_map(f"{own}/map.json", "tiled", out)
-        assert contents(out) != before
+@pytest.mark.parametrize("target", ["mission", "curated"])
+def test_an_export_that_links_to_the_sheet_treats_it_as_build_does(target):
+    Path("map.map.toml").touch()
+    run("convert", saved(meadow()), "--biome", "snow", "--no-schematic")
+    Path("mine.json").write_text("{}")
+    before = contents(".")
+    run("export", "map.png", "--to", target, "-o", "mine.json", status=2)
+    assert contents(".") == before
+    assert "--biome was snow" in run("export", "map.png", "--to", target, "-o", "out").output
+    Path("map.json").write_text(Path("map.json").read_text().replace('"units": []', '"units": [], "a": 1'))
+    before = contents(".")
+    assert "edited" in run("export", "map.png", "--to", target, "-o", "out", "--force", status=2).output
+    assert contents(".") == before
+    Path("map.json").unlink()
+    assert "place of the map's sheet" in run("export", "map.png", "--to", target, "-o", "map.json", status=2).output
 
 
 def test_a_painting_and_its_sheet_are_one_map():
@@ -246,37 +219,16 @@ def test_a_painting_and_its_sheet_are_one_map():
         assert contents("out") != before
 
 
-def test_an_export_needs_no_room_for_its_note(plain, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(plain.absolute()))
-    assert export_map(plain, "mission", "out").paths
-
-
-def test_a_relative_state_folder_is_ignored(plain, monkeypatch):
-    """As the XDG Base Directory Specification asks. It would put the notes in whichever folder is the current one."""
-    for variable in ("XDG_STATE_HOME", "LOCALAPPDATA"):
-        monkeypatch.setenv(variable, "state")
-    monkeypatch.setattr(Path, "home", lambda: Path("home").absolute())
-    export_map(plain, "mission", "out")
-    assert not Path("state").exists()
-    assert contents("home/.local/state/maptools/exports")
-
-
 @pytest.mark.parametrize("source", ["v2.png", "v2.map.toml", "v2.json"])
 def test_a_copy_of_a_map_file_is_exported_under_its_own_name(source):
     for stem, paint in (("Kings Ford", "s"), ("v2", "m")):
         saved(meadow((paint, 30, 5, 40, 9)), f"{stem}.png")
-        Path(f"{stem}.map.toml").write_text('id = "Kings Ford"')
+        Path(f"{stem}.map.toml").write_text('painting = "Kings Ford.png"\nid = "Kings Ford"')
     if source == "v2.json":
         run("convert", "v2.png", "--no-schematic")
     for path in ("Kings Ford.png", source):
         export_map(path, "warzone2100", "maps")
     assert sorted(contents("maps")) == ["2c-Kings-Ford.wz", "2c-v2.wz"]
-
-
-def test_ids_that_give_one_file_name_do_not_replace_each_other():
-    export_map(on_disk(sheet_of(meadow(), id="a b"), "a b.json"), "tiled", "out")
-    with pytest.raises(InputError, match="is named 'a-b' too"):
-        export_map(on_disk(sheet_of(meadow(), id="a-b"), "a-b.json"), "tiled", "out")
 
 
 def test_the_games_say_what_to_do_next():

@@ -2,13 +2,17 @@
 
 import json
 import shutil
+from pathlib import Path
+
+import pytest
 
 import maptools
 from maptools.landscape.passes import undo_passes
-from tests.kit import ROOT, drawn, letters
+from tests.kit import ROOT, drawn, letters, run, saved, west_half
 
 V1 = ROOT / "tests" / "released" / "v1"
 V0_2 = ROOT / "tests" / "released" / "0.2"
+FOLDER = ROOT / "tests" / "released" / "0.2-folder"
 
 
 def test_a_version_1_sheet_opens_whole():
@@ -49,3 +53,35 @@ def test_a_map_file_and_a_game_mean_what_they_did():
     for field in ("id", "name", "biome", "starts", "objects", "units", "zones", "metocTag"):
         assert made.field(field) == stored.field(field)
     assert (made.game.ground.cliff_degrees, made.game.objects["Gold"].value) == (28, 2)
+
+
+@pytest.fixture
+def folder():
+    """A map that was last converted with `--biome snow`, a copy of it, and its exports."""
+    shutil.copytree(FOLDER, ".", dirs_exist_ok=True)
+
+
+@pytest.mark.usefixtures("folder")
+def test_sheets_go_stale_by_their_own_paintings_and_are_replaced():
+    assert "sheet-stale" not in run("validate", "duel.json", "second.json").stdout
+    saved(west_half(), "duel.png")
+    assert "duel.png has changed" in run("validate", "duel.json").stdout
+    assert "sheet-stale" not in run("validate", "second.json").stdout
+    assert "--biome was snow" in run("convert", "duel.map.toml").stdout
+    run("convert", "second.map.toml", "--no-schematic")
+    assert [maptools.read_sheet(f"{stem}.json").id for stem in ("duel", "second")] == ["duel", "second"]
+    assert "sheet-stale" not in run("validate", "duel.json", "second.json").stdout
+
+
+@pytest.mark.usefixtures("folder")
+def test_the_digests_in_a_sheet_are_still_those_of_its_sources():
+    assert maptools.load_map("duel.png").provenance.sources == maptools.read_sheet("duel.json").provenance.sources
+
+
+@pytest.mark.usefixtures("folder")
+@pytest.mark.parametrize("target", ["warzone2100", "mission", "heightmap", "curated", "tiled"])
+def test_exports_are_known_as_our_own_and_replaced(target):
+    before = {path: path.read_bytes() for path in Path("exports").iterdir()}
+    run("convert", saved(west_half(("w", 20, 5, 26, 9)), "duel.png"), "--name", "Other", "--no-schematic")
+    paths = maptools.export_map("duel.json", target, "exports").paths
+    assert paths[0].read_bytes() != before[paths[0]]

@@ -39,8 +39,6 @@ def test_the_fields_come_back_after_a_reload_and_a_restart(browser):
         expect(painter.page.locator("#extent")).to_contain_text("mirror rot180")
         expect(painter.badge).to_be_hidden()
     assert stored() == {
-        "painting": "map.png",
-        "id": "map",
         "name": "Dune Duel",
         "mirror": "rot180",
         "biome": "desert",
@@ -114,7 +112,7 @@ def test_with_no_argument_the_folders_maps_are_listed_beside_new(browser):
     Path("broken.map.toml").write_text('mirrer = "x"')
     with painting(browser, None) as painter:
         page = painter.page
-        expect(page.locator("#maps strong")).to_have_text(["New", "broken", "<b>Duel", "older", "bare"])
+        expect(page.locator("#maps strong")).to_have_text(["New", "broken", "<b>Duel", "bare", "older"])
         expect(page.get_by_role("link", name="Duel")).to_contain_text("mirror rot180")
         page.get_by_role("link", name="broken").click()
         expect(page.get_by_role("alert")).to_contain_text("mirrer")

@@ -16,7 +16,7 @@ from PIL import Image, ImageCms
 from PIL.PngImagePlugin import PngInfo
 
 from maptools import Options, read_sheet
-from maptools.jobs.convert import Conversion
+from maptools.project.conversion import Conversion
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.storage.atomic import write_files
 from maptools.studio.artwork import Artwork
