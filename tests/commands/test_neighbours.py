@@ -144,9 +144,7 @@ def test_what_is_not_a_file_is_refused(make, name, words):
     assert "not a file" in run(*words.split(), status=2).stderr
 
 
-@pytest.mark.parametrize(
-    "words", ["new a.png --land-cover a.tif --land-cover=b.tif", "export a.png --to a --to b -o c"]
-)
+@pytest.mark.parametrize("words", ["new a.png --land-cover a --land-cover=b", "export a.png --to a --to b -o c"])
 def test_an_option_that_would_drop_its_first_value_is_refused(words):
     assert "more than once" in run(*words.split(), status=2).stderr
 
