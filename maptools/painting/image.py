@@ -19,6 +19,7 @@ from maptools.limits import MAX_CELLS_A_SIDE, MAX_PIXELS_A_SIDE, require_at_most
 from maptools.painting.cell_grid import too_many_cells
 from maptools.painting.pixels import strips
 from maptools.painting.png_colour import png_profile
+from maptools.textfiles import require_file
 
 # Named, since some of Pillow's other readers start outside programs. TGA has no signature, so it is tried last.
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "QOI", "PCX", "TGA")
@@ -63,6 +64,8 @@ class Picture:
 @contextmanager
 def open_image(source: Path | io.BytesIO) -> Iterator[ImageFile.ImageFile]:
     """Open an image within the size limit. Any failure to decode it, in the block too, becomes an InputError."""
+    if isinstance(source, Path):
+        require_file(source)
     with _decoding(), Image.open(source, formats=FORMATS) as image:
         _require_side(image.size)
         yield image
@@ -85,6 +88,7 @@ def _decoding() -> Iterator[None]:
 
 def read_picture(path: Path, *, a_cell_a_pixel: bool = False) -> Picture:
     """The first frame, upright. `a_cell_a_pixel` says that there is no --cells, so the limit on cells applies too."""
+    require_file(path)
     with path.open("rb") as file:
         header = file.read(_HEADER_BYTES)
     if not header:

@@ -7,9 +7,10 @@ import numpy as np
 
 from maptools.game.schema import Terrain
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
-from maptools.painting.oklab import STEPS_A_UNIT, oklab_steps
+from maptools.painting.oklab import distance, oklab_steps
 from maptools.painting.palette import Kind, Palette
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, strips, unpacked
+from maptools.painting.stock import StockColours
 
 PIN_TOLERANCE = 0.10  # in Oklab
 EQUALLY_NEAR_WITHIN_TIMES = 1.1
@@ -55,12 +56,12 @@ class Key:
         return entries
 
     def closest(self, colours: Codes) -> Ints:
-        """For rows of RGB, the row of `self.colours` that each is read as."""
+        """For rows of RGB, the nearest row of `self.colours`; that of a dot only within `PIN_TOLERANCE`."""
         chosen = np.empty(len(colours), np.intp)
         for part, places, ranks in self._compare(colours):
             best = ranks.argmin(axis=1)
             dots = np.flatnonzero(self.is_dot[self.owners[best]])
-            too_far = dots[_lengths(places[dots] - self._places[best[dots]]) > PIN_TOLERANCE]
+            too_far = dots[distance(places[dots], self._places[best[dots]]) > PIN_TOLERANCE]
             best[too_far] = self._paint_rows[ranks[too_far][:, self._paint_rows].argmin(axis=1)]
             chosen[part] = best
         return chosen
@@ -69,7 +70,7 @@ class Key:
         """For rows of RGB, the distance in Oklab to the nearest key colour."""
         lengths = np.empty(len(colours))
         for part, places, ranks in self._compare(colours):
-            lengths[part] = _lengths(places - self._places[ranks.argmin(axis=1)])
+            lengths[part] = distance(places, self._places[ranks.argmin(axis=1)])
         return lengths
 
     def is_between(self, colours: Codes) -> Mask:
@@ -80,6 +81,8 @@ class Key:
             squares = ranks[:, self._paint_rows] + (places * places).sum(axis=1, keepdims=True)
             others = squares.min(axis=1, where=passages != passages[squares.argmin(axis=1), None], initial=np.inf)
             result[part] = others < EQUALLY_NEAR_WITHIN_TIMES**2 * squares.min(axis=1)
+        is_stock = self._entries_of(colours) != self.owners[self.closest(colours)]
+        result[is_stock] = False
         return result
 
     def _compare(self, colours: Codes) -> Iterator[tuple[slice, Floats, Floats]]:
@@ -107,7 +110,7 @@ class Key:
         return table
 
     def nearest(self, pixels: Codes) -> Codes:
-        """The entry nearest to each of [..., RGB or RGBA], whatever its alpha."""
+        """The entry that each of [..., RGB or RGBA] is read as, whatever its alpha: the nearest, but see `stock`."""
         colours = pixels.reshape(-1, pixels.shape[-1])
         if len(colours) < _TABLE_FROM_PIXELS:
             codes, inverse = np.unique(packed(pixels), return_inverse=True)
@@ -126,16 +129,17 @@ class Key:
         return entries.reshape(pixels.shape[:-1])
 
     def _entries_of(self, colours: Codes) -> Codes:
-        return self.owners[self.closest(colours)]
+        rows = self.closest(colours)
+        return self._stock.correct(colours, self.owners[rows], self._places[rows])
+
+    @cached_property
+    def _stock(self) -> StockColours:
+        return StockColours(self.palette)
 
     @cached_property
     def _known(self) -> Codes:
         """The entry of every colour met so far: even a grainy painting repeats most of its colours."""
         return np.full(1 << 24, NO_ENTRY, np.uint8)
-
-
-def _lengths(steps: Floats) -> Floats:
-    return np.asarray(np.sqrt((steps * steps).sum(axis=-1)) / STEPS_A_UNIT)
 
 
 @lru_cache(maxsize=2)
@@ -144,5 +148,5 @@ def key_of(palette: Palette) -> Key:
 
 
 def nearest_entries(pixels: Codes, palette: Palette) -> Codes:
-    """For each pixel of an RGB or RGBA image, the index of the entry nearest in Oklab; a dot only within 0.10."""
+    """For each pixel of an RGB or RGBA image, the index of the entry that its colour alone is read as."""
     return Key(palette).nearest(pixels)

@@ -32,3 +32,9 @@ def oklab_steps(srgb: Codes) -> Floats:
 def oklab(srgb: Codes) -> Floats:
     """Colours along the last axis, with lightness from 0 to 1."""
     return oklab_steps(srgb) / STEPS_A_UNIT
+
+
+def distance(one: Floats, other: Floats) -> Floats:
+    """The distance in Oklab between colours that are given in steps."""
+    steps = one - other
+    return np.asarray(np.sqrt((steps * steps).sum(axis=-1)) / STEPS_A_UNIT)

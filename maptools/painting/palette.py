@@ -33,7 +33,8 @@ class Kind(StrEnum):
 class Entry:
     """`becomes` is a paint's letter, a pin's object type, or the path of a stamp's picture.
 
-    `movers` are those that can enter it. A dot counts as open ground.
+    `movers` are those that can enter it. A dot counts as open ground. It `is_standard` if it is the default
+    palette's, and no other palette or game has replaced it.
     """
 
     kind: Kind
@@ -42,6 +43,7 @@ class Entry:
     colours: tuple[Rgb, ...] = ()
     meaning: str = ""
     movers: frozenset[str] = frozenset()
+    is_standard: bool = False
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,9 @@ def _load(path: Path, game: Game, depth_left: int) -> Palette:
     if file.extends is None and not is_bundled:
         base = _with_game_colours(base)
     with error_context(path):
-        palette = _with_entries(base, list(_entries(file, path.parent, base)))
+        is_standard = is_bundled and path.stem == "default"
+        own = [replace(entry, is_standard=is_standard) for entry in _entries(file, path.parent, base)]
+        palette = _with_entries(base, own)
     palette = replace(palette, name=path.stem, files=(path, *base.files))
     return _with_game_colours(palette) if is_bundled else palette
 

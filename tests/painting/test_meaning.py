@@ -1,10 +1,16 @@
 """A colour means what people call it, and a guess that decides who can pass is owned up to."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageDraw
 from scipy import ndimage
 
+from maptools.game.load import load_game
+from maptools.painting.classify.dots import find_invisible
+from maptools.painting.key import Key, nearest_entries
+from maptools.painting.palette import load_palette
 from tests.kit import COLOURS, ROOT, meadow, run_json
 from tests.painting.scenes import LETTERS, patchwork, read, reading_of, speckled
 from tests.painting.scores import score
@@ -18,12 +24,56 @@ NAMED = {
     "f": "darkgreen #013220 #0a2f0a #06402b",
     "kcmq": "gray silver dimgray slategray lightslategray darkslategray gainsboro",
     "t": "indigo rebeccapurple",
+    "w": "#00a2e8 #00a8f3 #0094ff #0080ff #03a9f4 #2196f3 #00bff3 dodgerblue deepskyblue",
+    "sd": "#ff7f27 #ff8000 #ff7800 #e67e22 #caa463 #d0a090 #b97a57 #efe4b0 tan burlywood sandybrown darkorange",
+    "o": "orange #ffc000",
+    "u": "salmon #ff7f7f",
 }
 
 
 @pytest.mark.parametrize(("paints", "name"), [(paints, name) for paints in NAMED for name in NAMED[paints].split()])
 def test_a_colour_means_what_people_call_it(paints, name):
     assert read(Image.new("RGB", (4, 4), name))[0, 0] in paints + "V" * (paints == "t")
+
+
+@pytest.mark.parametrize(("colour", "paint"), [("#00a2e8", "w"), ("#ff7f27", "s"), ("#caa463", "s")])
+def test_a_stock_colour_keeps_its_meaning_in_a_jpeg_beside_the_key_colours(colour, paint):
+    grid = meadow(("r", 40, 0, 43, 63), ("h", 50, 0, 57, 63), ("u", 64, 0, 69, 63))
+    values = values_of(grid)
+    values[:, 8:32] = ImageColor.getrgb(colour)
+    grid[:, 8:32] = paint
+    assert (read(as_jpeg(image_of(values), 90)) == grid).all()
+
+
+@pytest.mark.parametrize("paint", "ruh")
+def test_a_roughly_picked_key_colour_is_no_stock_colour(paint):
+    picks = COLOURS[paint] + np.random.default_rng(0).integers(-10, 11, (1, 2000, 3))
+    assert (LETTERS[nearest_entries(picks.astype(np.uint8), load_palette())] == paint).all()
+
+
+@pytest.mark.parametrize(
+    ("paints", "terrains", "meant"),
+    [
+        ('road = "#c0a070"', "", "road"),
+        ('sand = "#fff0c0"', "", "road"),
+        ("", 'steppe = { like = "grass", colour = "#d0a050" }', "steppe"),
+        ('lava = "#ff3000"', "", "sand"),
+    ],
+)
+def test_stock_colours_yield_to_a_palettes_or_a_games_own(paints, terrains, meant):
+    Path("mine.toml").write_text(f'extends = "default"\n[paints]\n{paints}')
+    Path("game.toml").write_text(f"[terrains]\n{terrains}")
+    palette = load_palette("mine.toml", load_game("game.toml"))
+    assert palette.entries[nearest_entries(np.array([[0xCA, 0xA4, 0x63]], np.uint8), palette)[0]].name == meant
+
+
+def test_a_dot_that_looks_like_the_ground_beside_it_is_invisible():
+    key = Key(load_palette())
+    colours = np.full((9, 20, 3), (202, 164, 99), np.uint8)
+    colours[4, 4], colours[4, 14] = (198, 168, 104), (220, 195, 66)  # a fleck, and a third of yellow
+    entries = np.zeros((9, 20), np.uint8)
+    entries[4, [4, 14]] = list(LETTERS).index("O")
+    assert np.argwhere(find_invisible(entries, colours, key)).tolist() == [[4, 4]]
 
 
 @pytest.mark.parametrize("grain", [0, 3])

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -27,7 +28,8 @@ def test_the_fast_match_equals_brute_force(side):
     distances = np.linalg.norm(oklab(pixels[::5, ::2])[..., None, :] - keys, axis=-1)
     is_dot = np.array([PALETTE.entries[owner].kind is not Kind.PAINT for owner in owners])
     distances[is_dot & (distances > 0.10)] = np.inf
-    assert (nearest_entries(pixels, PALETTE)[::5, ::2] == owners[distances.argmin(axis=-1)]).all()
+    plain = replace(PALETTE, entries=tuple(replace(entry, is_standard=False) for entry in PALETTE.entries))  # no stock
+    assert (nearest_entries(pixels, plain)[::5, ::2] == owners[distances.argmin(axis=-1)]).all()
 
 
 def test_the_sheet_does_not_depend_on_the_arithmetic_library(tmp_path):

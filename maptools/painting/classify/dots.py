@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask, dilate, dilate_octagon, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask, dilate, dilate_octagon, neighbours, nonzero
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.resize import nearest_indices
@@ -13,7 +13,26 @@ from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, strips
 MIN_EVIDENCE_PERCENT = 75  # of one pixel
 STANDS_OUT_BY_GRAINS = 6
 STANDS_OUT_BY_8BIT = 20
+VISIBLE_FROM_8BIT = 11
+GROUND_AT_PIXELS = 2  # from a dot; nearer ground holds some of its blur
 NEARER_ITS_DOT_BY = 2  # times, than to the ground
+
+
+def find_invisible(entries: Codes, colours: Codes, key: Key) -> Mask:
+    """The pixels of dots and barricades that have the same colour as some ground close by.
+
+    Under a wide blur a pixel shows so little of its own paint that any colour can be fitted to a fleck of texture.
+    """
+    objects = key.is_object[entries]
+    invisible = np.zeros_like(objects)
+    ys, xs = nonzero(objects)
+    own = colours[ys, xs].astype(int)
+    for dx, dy in SIDES + CORNERS:
+        near_ys = (ys + GROUND_AT_PIXELS * dy).clip(0, entries.shape[0] - 1)
+        near_xs = (xs + GROUND_AT_PIXELS * dx).clip(0, entries.shape[1] - 1)
+        is_alike = np.square(colours[near_ys, near_xs] - own).sum(axis=1) < VISIBLE_FROM_8BIT**2
+        invisible[ys, xs] |= is_alike & ~objects[near_ys, near_xs]
+    return invisible
 
 
 def drop_unproven(entries: Codes, evidence: Reals, key: Key) -> Codes:

@@ -59,6 +59,8 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     """
     centres, labels = _cluster_flat_pixels(texture, key)
     nearest = key.closest(centres)
+    entries = key.nearest(centres)
+    is_stock = entries != key.owners[nearest]  # and so no attempt at that key colour
     offsets = _squared_lengths(centres.astype(np.float64) - key.colours[nearest])
     is_exact = (exact != NO_ENTRY) & (labels == NO_LABEL)
     codes, inverse = np.unique(packed(colours[is_exact]), return_inverse=True)
@@ -67,7 +69,7 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     # A patch that is close to a key colour stands for it. Of several, the first and commonest does.
     label_of = np.full(len(key.colours), NO_LABEL)
     tolerance = 2 * CLUSTER_RADIUS_8BIT if texture.grain else ROUNDING_8BIT
-    same = np.flatnonzero(offsets <= tolerance**2)[::-1]
+    same = np.flatnonzero((offsets <= tolerance**2) & ~is_stock)[::-1]
     label_of[nearest[same]] = same
 
     # The other key colours follow as far as there is room: those in use, then the main ones, then the further ones.
@@ -80,12 +82,13 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
 
     # A painter who missed the key with the broad paints has missed it by as much with the thin ones.
     sizes = np.bincount(labels.ravel() + 1, minlength=len(centres) + 1)[1 : len(centres) + 1]
-    offset = np.median(offsets.repeat(np.sqrt(sizes).astype(int))) if len(centres) else 0
+    weighted = offsets.repeat(np.sqrt(sizes).astype(int) * ~is_stock)
+    offset = np.median(weighted) if len(weighted) else 0
     variance = offset / 3 if offset > ROUNDING_8BIT else 0  # in each of the three channels
     priors = np.where(is_main, np.where(key.is_object[key.owners], OBJECT_PRIOR, 1), FURTHER_COLOUR_PRIOR)
     endmembers = Endmembers(
         np.vstack([centres, key.colours[rest]]),
-        key.owners[np.append(nearest, rest)],
+        np.append(entries, key.owners[rest]),
         np.repeat([0, variance], [len(centres), len(rest)]).astype(np.float32),
         np.append(np.ones(len(centres)), priors[rest]).astype(np.float32),
     )
@@ -116,7 +119,7 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
     codes, inverse, counts = np.unique(packed(rounded), return_inverse=True, return_counts=True)
     shades = unpacked(codes).astype(np.float64)
     nearest = key.closest(unpacked(codes))
-    entries = key.owners[nearest]
+    entries = key.nearest(unpacked(codes))
     off_key = np.sqrt(_squared_lengths(shades - key.colours[nearest]))
     radius = CLUSTER_RADIUS_8BIT + 2 * texture.grain
     clusters = np.full(len(codes), NO_LABEL)

@@ -23,7 +23,7 @@ from maptools.grid.resize import nearest_indices
 from maptools.painting.classified import Classified
 from maptools.painting.classify.blur import NOT_SUBSAMPLED, Blur, Phases, find_subsampling
 from maptools.painting.classify.deconvolve import deconvolve, fit_blur, relabel_strokes
-from maptools.painting.classify.dots import add_specks, drop_unproven, merge_rims, name_by_cores
+from maptools.painting.classify.dots import add_specks, drop_unproven, find_invisible, merge_rims, name_by_cores
 from maptools.painting.classify.endmembers import NO_LABEL, Endmembers, add_stroke_colours, find_endmembers
 from maptools.painting.classify.gain import remove_shading
 from maptools.painting.classify.planes import dot, to_planes, to_ycc
@@ -95,7 +95,8 @@ def classify(pixels: Codes, grid: Shape, key: Key) -> Classified:
     unread = entries == NO_ENTRY
     entries[unread] = key.nearest(colours[unread])
     if soft:
-        entries = np.where(flat, entries, drop_unproven(entries, np.maximum(found.evidence, as_is), key))
+        evidence = np.maximum(found.evidence * ~find_invisible(entries, colours, key), as_is)
+        entries = np.where(flat, entries, drop_unproven(entries, evidence, key))
         entries = merge_rims(entries, flat, key)
         mixed = (found.evidence > 0) & (found.evidence < PURE_FROM_SHARE) & ~as_is
         entries = np.where(as_is, entries, name_by_cores(entries, colours, mixed, key))

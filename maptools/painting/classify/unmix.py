@@ -139,8 +139,8 @@ class _Priors:
         votes = np.bincount(slots.ravel(), np.tile(weights, len(pixels)), len(pixels) * choices).reshape(-1, choices)
         blank_votes = votes[:, :1]
         turnout = weights.sum() - blank_votes + ABSTAINING_VOTES
-        shares: Reals = votes[:, 1:].astype(np.float32) / turnout.astype(np.float32)
-        return shares + self._floors
+        shares = votes[:, 1:].astype(np.float32) / turnout.astype(np.float32)
+        return np.asarray(shares + self._floors)
 
 
 def _fit(values: Codes, priors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
