@@ -37,6 +37,7 @@ SETTINGS = {
     "GDAL_PAM_ENABLED": "YES",
     "GTIFF_REPORT_COMPD_CS": "YES",
 }
+ARCHIVE_SIGNATURES = {b"PK\x03\x04": "ZIP", b"\x1f\x8b\x08": "gzip"}
 MAX_RASTER_MB = 1000
 MAX_BANDS = 4
 # The elements of an .aux.xml that GDAL is shown. Others can name further files.
@@ -77,6 +78,15 @@ def open_raster(path: Path, max_side: int = MAX_PIXELS_A_SIDE) -> Iterator[Any]:
     except (rasterio.errors.RasterioError, CPLE_BaseError, ValueError) as error:
         cause = str(error.__cause__ or error).replace(f"/vsimem/{folder}/", "")
         raise InputError(f"this cannot be read as {format_name}: {cause}") from error
+
+
+def require_unpacked(path: Path) -> None:
+    """Refuse an archive, in which SRTM tiles and many other rasters are published, whatever it is named."""
+    with path.open("rb") as file:
+        header = file.read(max(map(len, ARCHIVE_SIGNATURES)))
+    for signature, name in ARCHIVE_SIGNATURES.items():
+        if header.startswith(signature):
+            raise InputError(f"this is a {name} archive; unpack it, and name the raster inside, such as a .hgt or .tif")
 
 
 def read_sidecar(path: Path) -> str:

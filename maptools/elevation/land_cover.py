@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.elevation.gdal import GEODATA_FORMATS, PICTURE_FORMATS, open_raster
+from maptools.elevation.gdal import GEODATA_FORMATS, PICTURE_FORMATS, open_raster, require_unpacked
 from maptools.elevation.georeference import read_crs_parts, read_georeference
 from maptools.elevation.raster import Elevation
 from maptools.errors import InputError, error_context
@@ -27,6 +27,8 @@ TERRAINS = {
     95: "forest",  # mangroves
     100: "grass",  # moss and lichen
 }
+# These are land even below the sea level, as a polder is. Wetland and mangroves there are under the tide.
+DRY_CLASSES = (10, 20, 30, 40, 50, 60, 70, 100)
 NO_DATA = 0
 # In the words that ESA asks for, less the year, which a raster need not give.
 CREDIT = (
@@ -43,7 +45,8 @@ MAX_UNCOVERED_SHARE = 0.02
 def read_land_cover(path: Path, elevation: Elevation, needed: Mask) -> Codes:
     """Each cell's commonest class, less speckle, on a canvas [y, x] that covers the elevation.
 
-    The raster must cover the `needed` cells, which give the canvas its shape. Others take the nearest class.
+    The raster must cover the `needed` cells, which give the canvas its shape. The few of them that it misses take the
+    nearest class, and other cells that it misses are NO_DATA.
     """
     with error_context(path):
         samples = _sample(path, elevation, needed.shape)
@@ -65,13 +68,14 @@ def read_land_cover(path: Path, elevation: Elevation, needed: Mask) -> Codes:
     from rasterio.features import sieve
 
     classes = np.array(list(TERRAINS), np.uint8)[counts.argmax(axis=0)][nearest(covered)]
-    return np.asarray(sieve(classes, MIN_PATCH_CELLS, connectivity=8))
+    return np.where(covered | needed, sieve(classes, MIN_PATCH_CELLS, connectivity=8), np.uint8(NO_DATA))
 
 
 def _sample(path: Path, elevation: Elevation, shape: tuple[int, ...]) -> NDArray[Any]:
     """The raster's values at a square of points in each cell, by nearest-neighbour reprojection."""
     if not path.is_file():
         raise InputError("--land-cover must name a file, and there is none here")
+    require_unpacked(path)
     if path.suffix.lower() not in GEODATA_FORMATS | PICTURE_FORMATS:
         raise InputError("--land-cover must be a GeoTIFF (.tif)")
     target = elevation.georeference

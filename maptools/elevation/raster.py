@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.elevation.gdal import GEODATA_FORMATS, PICTURE_FORMATS
+from maptools.elevation.gdal import GEODATA_FORMATS, PICTURE_FORMATS, require_unpacked
 from maptools.elevation.geodata import read_geodata_samples
 from maptools.elevation.georeference import Georeference
 from maptools.elevation.pictures import is_plain_picture, read_picture_samples, read_raw_samples
@@ -101,6 +101,7 @@ def _read_samples(path: Path, options: Options) -> Samples:
     has_sidecars = bool(find_sidecars(path).keys() - {Sidecar.EXPORT_SCALE})
     if suffix in RAW_SUFFIXES:
         return read_raw_samples(path)
+    require_unpacked(path)
     is_explained = options.height_range is not None or options.height_encoding is not None
     if (suffix in PICTURE_FORMATS and has_sidecars) or (
         suffix in GEODATA_FORMATS and (has_sidecars or not (is_explained and is_plain_picture(path)))

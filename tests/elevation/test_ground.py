@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -226,3 +227,10 @@ def test_build_keeps_the_example_ground_as_convert_made_it():
     assert np.array_equal(plain.heights, built.heights)
     assert_sound(built)
     run("validate", "built.json", "--strict")
+
+
+def test_ground_that_is_too_steep_for_a_guessed_cell_size_names_one_that_suits_it():
+    steep_ground = words(grey(hills(3)) | {"height_range": "0,20000"})
+    size = re.search(r"With --metres-per-cell (\d+),", remarks(*steep_ground))[1]
+    assert "is cliff" not in remarks(*steep_ground, "--metres-per-cell", size)
+    assert 0.85 < read_sheet("map.json").drivable.mean() < 0.99

@@ -1,5 +1,7 @@
+import gzip
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -279,3 +281,14 @@ def test_a_plain_convert_loads_nothing_for_real_ground():
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "maptools.layout.assembly" in modules
     assert not {"rasterio", "maptools.elevation", "maptools.world"} & set(modules.split())
+
+
+@pytest.mark.parametrize("name", ["N45E006.hgt.zip", "N45E006.SRTMGL1.hgt.gz", "N45E006.hgt"])
+def test_a_packed_tile_is_told_to_be_unpacked(name):
+    if name.endswith(".gz"):
+        Path(name).write_bytes(gzip.compress(bytes(100)))
+    else:
+        with zipfile.ZipFile(name, "w") as archive:
+            archive.writestr("N45E006.hgt", bytes(100))
+    with pytest.raises(InputError, match="archive; unpack it"):
+        read(heights=name)

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import maptools
 from maptools import InputError, find_route, judge
+from maptools.jobs.export import TARGETS, download
 from maptools.movement.domains import passable
-from maptools.project.export import TARGETS, download
 from maptools.sheet.reading import decode_sheet
 from tests import kit
 from tests.kit import ROOT, letters, meadow, run, run_json, saved, sheet_of, west_half

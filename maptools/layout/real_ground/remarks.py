@@ -1,7 +1,12 @@
 """What the author should know of how the ground was read and changed."""
 
+import math
+
+import numpy as np
+
 from maptools.elevation.raster import Elevation
-from maptools.options import Options
+from maptools.grid.arrays import reduce_neighbours
+from maptools.options import MAX_CELL_M, Options
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 from maptools.wording import plural
@@ -9,7 +14,10 @@ from maptools.wording import plural
 MISMATCH_SHARE = 0.02
 # Past these shares, the likely cause is a wrong option.
 MOSTLY_CLIFF_SHARE = 0.5
+MUCH_CLIFF_SHARE = 0.2  # where nothing gave the size of a cell
 MOSTLY_SEA_SHARE = 0.95
+PLAYABLE_SHARE = 0.9  # of the land is no cliff
+CELL_ROUNDING_M = 5
 
 
 def ground_remarks(elevation: Elevation, canvas: tuple[int, ...], options: Options, sheet: Sheet) -> list[str]:
@@ -35,12 +43,23 @@ def ground_remarks(elevation: Elevation, canvas: tuple[int, ...], options: Optio
     ):
         remarks.append("A map has one water level, so water painted on high ground cuts a gorge. Paint it in valleys.")
     share = (sheet.tiles == Tile.CLIFF).mean()
-    if share > MOSTLY_CLIFF_SHARE:
-        remarks.append(f"{share:.0%} of the map is cliff. Check the size of a cell, which --metres-per-cell sets.")
+    is_size_guessed = not (elevation.pixel_m or options.metres_per_cell)
+    if share > (MUCH_CLIFF_SHARE if is_size_guessed else MOSTLY_CLIFF_SHARE):
+        playable_m = _playable_cell_m(sheet)
+        advice = f" With --metres-per-cell {playable_m}, most of the land could be driven on."
+        remarks.append(f"{share:.0%} of the map is cliff.{advice if sheet.cell_m < playable_m <= MAX_CELL_M else ''}")
     share = sheet.water.mean()
     if share > MOSTLY_SEA_SHARE:
         remarks.append(f"{share:.0%} of the map is under water. Check --sea-level.")
     return remarks
+
+
+def _playable_cell_m(sheet: Sheet) -> int:
+    """A round size of cell at which `PLAYABLE_SHARE` of the land is gentle enough to drive on."""
+    heights = np.maximum(sheet.heights, sheet.water_level)
+    drops = heights - reduce_neighbours(np.minimum, heights)
+    least_m = float(np.quantile(drops[~sheet.water], PLAYABLE_SHARE)) / sheet.game.ground.max_slope
+    return CELL_ROUNDING_M * math.ceil(least_m / CELL_ROUNDING_M)
 
 
 def _describe_mismatches(elevation: Elevation, canvas: tuple[int, ...], options: Options) -> list[str]:
