@@ -58,10 +58,11 @@ def test_analyse_gives_the_share_of_each_type_and_does_not_speak_of_oil():
 
 @pytest.mark.parametrize(
     ("text", "is_noted"),
-    [("", True), ("limits.max_side_cells = 100", False), ("thresholds.least_side_cells = 48", False)],
+    [("", True), ("limits.max_side_cells = 60", False), ("thresholds.least_side_cells = 48", False)],
 )
 def test_a_game_sets_the_usual_size(text, is_noted):
-    assert bool(messages("size-nonstandard", judge(sheet_of(meadow(), game=game_file(text))))) == is_noted
+    sheet = sheet_of(meadow(size=(60, 48)), game=game_file(text))
+    assert bool(messages("size-nonstandard", judge(sheet))) == is_noted
 
 
 @pytest.mark.parametrize("name", ["map.png", "map.json"])
