@@ -5,7 +5,7 @@ from PIL import Image, ImageFilter
 
 from maptools import Options
 from maptools.grid.arrays import window
-from maptools.jobs.convert import Conversion
+from maptools.project.conversion import Conversion
 from tests.kit import ROOT, letters, picture_of, stroked
 
 
