@@ -62,18 +62,6 @@ def read_sheet(path: Path | str) -> Sheet:
         return decode_sheet(read_text(Path(path), MAX_SHEET_BYTES))
 
 
-class _Identity(Struct):
-    id: str
-    tiles: msgspec.Raw
-
-
-def read_sheet_id(path: Path) -> str | None:
-    """The id in a file, if it is a sheet. Its grids are not parsed."""
-    with suppress(InputError, OSError, ValueError, RecursionError):
-        return msgspec.json.decode(read_text(path, MAX_SHEET_BYTES), type=_Identity).id if path.is_file() else None
-    return None
-
-
 def decode_sheet(text: str | bytes) -> Sheet:
     # The grids stay unparsed until the header has shown that the map is within the limits.
     fields = _parsed(text, dict[str, msgspec.Raw])
