@@ -19,7 +19,7 @@ from maptools.grid.transform import (
     RIGHT_TURN,
     Transform,
 )
-from maptools.grid.wedges import Seam, Wedges, inscribed_disc, middle_cells
+from maptools.grid.wedges import Seam, Wedges, inscribed_disc
 
 MIN_COPIES = 3
 MAX_COPIES = 16
@@ -149,9 +149,9 @@ class Mirror(StrEnum):
         return part
 
     def dot_area(self, shape: Shape) -> Mask:
-        """Where a painted dot counts: the painted part, and the very middle of a radial map."""
+        """Where a painted dot counts: the painted part, and the hub of a radial map."""
         part = self.painted_part(shape)
-        return part | middle_cells(shape[0]) if self.is_radial else part
+        return part | self.wedges.hub(shape) if self.is_radial else part
 
     def mirror(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """A full-size grid with its painted part copied over the rest.

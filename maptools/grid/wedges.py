@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from maptools.grid.arrays import Ints, Mask, Scalar, Shape, read_only
 
 ONE = 1 << 20  # in fixed point
+MIN_HUB_RADIUS_CELLS = 3
+MIN_COPIES_APART_CELLS = 2
 Seam = tuple[tuple[float, float], tuple[float, float]]  # a line's two ends, in shares of the map's width and height
 
 
@@ -67,6 +69,12 @@ class Wedges(NamedTuple):
         """The wedge."""
         return np.asarray((self.copy_of_cells(shape) == 0) & inscribed_disc(shape[0]))
 
+    def hub(self, shape: Shape) -> Mask:
+        """The cells so near the middle that the copies of a dot there would stand in a heap."""
+        radius = max(MIN_HUB_RADIUS_CELLS, MIN_COPIES_APART_CELLS / 2 * ONE / self.half_angle[1])
+        dx, dy = half_cell_offsets(shape[0])
+        return np.asarray(dx * dx <= 4 * radius * radius - dy * dy)
+
     def extend(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """The grid with each cell outside the wedge given the value of the nearest cell in it."""
         return grid.take(self.nearest_painted(grid.shape))
@@ -105,12 +113,6 @@ def half_cell_offsets(side: int) -> tuple[Ints, Ints]:
     """Each cell's x and y from the middle of the map in half cells, as a row and a column."""
     offsets = 2 * np.arange(side) + 1 - side
     return offsets[None], offsets[:, None]
-
-
-def middle_cells(side: int) -> Mask:
-    """The cell at the middle of a square map, or the four that meet there. None of them need lie in the wedge."""
-    dx, dy = half_cell_offsets(side)
-    return np.asarray((abs(dx) <= 1) & (abs(dy) <= 1))
 
 
 def inscribed_disc(side: int) -> Mask:

@@ -10,7 +10,6 @@ from maptools.game.model import START, Game
 from maptools.grid.arrays import Cell, Codes, Floats, cells_of
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
-from maptools.grid.wedges import middle_cells
 from maptools.layout.underlay import paint_under_dots
 from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
 from maptools.painting.palette import Entry, Kind, Palette
@@ -66,15 +65,16 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
 
 
 def _wedge_dots(patches: Components, entry: Entry, radial: Mirror) -> Iterator[Dot]:
-    """A dot on the middle of the map is its own image, and one that is painted on both seams counts once."""
+    """The dots that reach the hub are one dot on the middle, and one that is painted on both seams counts once."""
     shape = patches.mask.shape
     middle = (len(patches.mask) - 1) / 2
-    is_central = patches.total(middle_cells(shape[0])) > 0
+    is_central = patches.total(radial.wedges.hub(shape)) > 0
     on_seam = patches.touching(radial.wedges.copy_of_cells(shape) > 0, corners=True)
     seam_images = np.empty((2, 0))
     for number, dot in enumerate(_patch_dots(patches, entry, Mirror.NONE), 1):
         if is_central[number]:
-            yield structs.replace(dot, x=middle, y=middle)
+            if number == is_central.argmax():
+                yield structs.replace(dot, x=middle, y=middle)
         elif not on_seam[number]:
             yield dot
         elif not (abs(seam_images - [[dot.x], [dot.y]]).max(axis=0) <= dot.span / 2 + 1).any():

@@ -8,7 +8,6 @@ from msgspec import structs
 
 from maptools.game.model import Game
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Mask, cell_under, dilate_octagon, reduce_neighbours
-from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.mirror import Mirror
 from maptools.grid.turning import turn_values
@@ -137,13 +136,10 @@ class _TurnedMap:
 
     @property
     def paint(self) -> Codes:
-        """A deck must lie along the grid, so one that is turned by anything but right angles becomes a road."""
+        """A deck must lie along the grid. If some copy is turned off it, all are road, so that they are alike."""
         paint = self._kinds.paint.take(self._labels)
-        decks = Components(self.game.mask(paint, "bridge"))
-        if decks.count:
-            is_slanted = np.array([not transform.is_exact for transform in self.radial.transforms])
-            slanted = decks.total(is_slanted[self.radial.wedges.copy_of_cells(paint.shape)]) > 0
-            paint[decks.select(slanted)] = self.game.code("road")
+        if self.radial.distinct_copies > 1:
+            paint[self.game.mask(paint, "bridge")] = self.game.code("road")
         return paint
 
     def base_heights(self, steps: Codes) -> Floats:

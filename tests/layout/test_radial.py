@@ -166,14 +166,14 @@ def test_a_fault_and_its_copies_are_one_finding_in_the_wedge(copies):
     assert (finding.cells[0], len(finding.rings)) == ((25, 64), copies)
 
 
-@pytest.mark.parametrize("copies", [3, 6, 8, 13])
-def test_a_turned_bridge_is_a_legal_deck_or_a_road(copies):
+@pytest.mark.parametrize("copies", [3, 4, 6, 8, 13])
+def test_the_copies_of_a_bridge_are_all_legal_decks_or_all_road(copies):
     grid = wedge(("r", 22, 63, 42, 65))
     river = abs(radii() - 32) < 2
     grid[river] = "w"
     sheet = sheet_of(stroked(grid, ("b", 29, 63, 34, 65)), mirror=f"radial{copies}")
     assert all(reaches_middle(sheet, "ground"))
-    assert ndimage.label(among(sheet.paint, "b"))[1] == sheet.declared_mirror.exact.copies
+    assert ndimage.label(among(sheet.paint, "b"))[1] == (4 if copies == 4 else 0)
     assert not [finding for finding in judge(sheet).findings if finding.rule.startswith("bridge")]
 
 
@@ -309,8 +309,14 @@ def test_a_prop_that_a_turn_takes_off_the_map_is_left_out_of_every_copy():
     assert [prop.type for prop in with_mirror_images(props, Mirror.RADIAL13, (64, 64))] == ["Oak"] * 13
 
 
-@pytest.mark.parametrize("cell", [(63, 63), (64, 63), (63, 64), (64, 64)])
-def test_the_smallest_dot_on_the_middle_is_one_pin(cell):
+@pytest.mark.parametrize("cell", [(63, 63), (64, 63), (63, 64), (64, 64), (61, 64), (65, 62), (60, 62, 62, 64)])
+def test_a_dot_on_or_near_the_middle_is_one_pin(cell):
     sheet = sheet_of(stroked(np.full((SIDE, SIDE), "g"), ("S", 20, MIDDLE), ("O", *cell)), mirror="radial5")
     assert [(item.x, item.y) for item in sheet.objects] == [(63.5, 63.5)]
     assert not sheet.provenance.painting.unread_dots
+
+
+@pytest.mark.parametrize(("copies", "dots", "pins"), [(5, [61, 66], 1), (16, [59], 1), (5, [59], 5), (16, [57], 16)])
+def test_the_copies_of_a_dot_stand_apart_or_are_one(copies, dots, pins):
+    sheet = sheet_of(wedge(*(("U", x, MIDDLE) for x in dots)), mirror=f"radial{copies}")
+    assert len(sheet.objects_of("Supply")) == pins
