@@ -80,7 +80,7 @@ def _ends(ramp: Mask, verge: Mask, steps: Codes) -> Mask:
     if len(grounds) < 2:
         return next(iter(grounds.values()), verge)
     *lower, top = grounds.values()
-    if _is_causeway(ramp, top, np.logical_or.reduce(lower)):
+    if _is_causeway(top, np.logical_or.reduce(lower)):
         return top
 
     def merit(pair: tuple[int, int]) -> tuple[float, int, int]:
@@ -106,21 +106,20 @@ def _without_grazes(ramp: Mask, ground: Mask) -> Mask:
     return ground
 
 
-def _is_causeway(ramp: Mask, high: Mask, low: Mask) -> bool:
-    """Whether the ramp runs lengthwise from one piece of `high` to another, with the `low` ground along its sides."""
+def _is_causeway(high: Mask, low: Mask) -> bool:
+    """Whether a ramp with these grounds beside it runs from one piece of `high` to another, past the `low`."""
     pieces = Components(high, corners=True)
     if pieces.count != 2:
         return False
     first = pieces.cells(1)
     second = pieces.cells(2)
     axis = second.sum(axis=0) * len(first) - first.sum(axis=0) * len(second)
-    cells = cells_of(ramp)
     highs = cells_of(high) @ axis
     lows = np.sort(cells_of(low) @ axis)
-    start = lows[len(lows) // 4]
-    stop = lows[-1 - len(lows) // 4]
-    lengthwise = np.ptp(cells @ axis) >= np.ptp(cells @ (axis[1], -axis[0]))
-    return bool(lengthwise and highs.min() < start and stop < highs.max() and ((highs < start) | (highs > stop)).all())
+    # The middle half of the low ground must lie in the gap between the two pieces.
+    before = highs < lows[len(lows) // 4]
+    after = highs > lows[-1 - len(lows) // 4]
+    return bool(before.any() and after.any() and (before | after).all())
 
 
 def _facing_length(ramp: Mask, first: Mask, second: Mask, rise: int) -> float:

@@ -175,3 +175,10 @@ def test_the_passes_keep_every_step():
     assert np.array_equal(built.heights[high], flat.heights[high])
     assert np.array_equal(letters(built.field("cliffLevels")), letters(flat.field("cliffLevels")))
     assert built.objects == flat.objects
+
+
+@pytest.mark.parametrize(("gap", "width"), [(1, 6), (3, 8), (4, 12), (6, 7)])
+def test_a_short_wide_ramp_between_plateaus_keeps_the_plain_out(gap, width):
+    sheet = sheet_of(meadow(("p", 22, 10, 37, 40), ("p", 38 + gap, 10, 57, 40), ("u", 38, 20, 37 + gap, 19 + width)))
+    assert find_route(sheet, (30, 25), (50, 25))
+    assert not find_route(sheet, (10, 30), (30, 25))
