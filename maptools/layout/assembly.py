@@ -15,7 +15,8 @@ from maptools.painting.palette import Palette
 from maptools.painting.read import Reading
 from maptools.rules.settings import Settings
 from maptools.sheet.compose import compose_sheet
-from maptools.sheet.high_ground import Landform, landforms
+from maptools.sheet.high_ground import Landform
+from maptools.sheet.landforms import landforms
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Biome
 from maptools.sheet.tiles import tiles_for

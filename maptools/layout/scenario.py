@@ -37,7 +37,7 @@ def add_scenario(sheet: Sheet, options: Options) -> Sheet:
         fields["zones"] = [_zone(entry, sheet.cell_m) for entry in options.zones]
     if options.mission:
         fields["mission"] = options.mission
-    sheet = sheet.with_fields(**fields) if fields else sheet
+    sheet = sheet.with_fields(**fields).with_object_fields() if fields else sheet
     return sheet.with_meta(unequalStarts=True) if options.unequal_starts else sheet
 
 

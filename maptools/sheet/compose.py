@@ -44,7 +44,7 @@ def compose_sheet(
     }
     if symmetry.is_radial:
         meta["radial"] = symmetry.copies
-    return Sheet(
+    sheet = Sheet(
         {
             "formatVersion": FORMAT_VERSION,
             "id": map_id,
@@ -62,10 +62,12 @@ def compose_sheet(
             "units": [],
             "zones": [],
             "meta": meta,
+            "legend": {},
             "paint": paint,
             "terrain": game.terrain_of(paint),
             "tiles": tiles,
             "heightmap": heights,
             "props": as_json(props),
         }
-    ).with_game(game)
+    )
+    return sheet.with_game(game).with_legend().with_object_fields()

@@ -1,4 +1,4 @@
-"""Infers the ground under each painted cell: a road up a ramp is on the ramp, a wood on a plateau is on the plateau."""
+"""The kinds of high ground, and which of them a road, a barricade or a patch of paint lies on."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -6,18 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.game.model import Game
-from maptools.grid.arrays import Codes, Ints, Mask, reduce_neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.grid.runs import follow_runs
 
-MAX_ROAD_WIDTH_CELLS = 8
-MAX_TRACK_WIDTH_CELLS = 4
 MAX_BARRICADE_SPAN_CELLS = 32
 # A landform fits in four bits, so a rank can carry it below a distance.
 _FORMS = 16
-_NO_GROUND = 255
-_AXES = ((1, 0), (0, 1), (1, 1), (-1, 1))
+NO_GROUND = 255
 _UNRANKED = np.iinfo(np.int64).max
 
 
@@ -30,44 +26,19 @@ class Landform(IntEnum):
     RAMP = _FORMS - 1
 
 
-def landforms(paint: Codes, game: Game) -> Codes:
-    """The `Landform` of each cell: the one that it was painted as, or else the one that it is surrounded by."""
-    painted = {name: Landform.PLATEAU + game.terrains[name].step - 1 for name in game.select("plateau")}
-    forms: Codes = game.table(painted | {"hill": Landform.HILL, "ramp": Landform.RAMP}, 0, np.uint8).take(paint)
-    if not forms.any():
-        return forms
-    ramps = forms * (forms == Landform.RAMP)
-    barricades = game.mask(paint, "barricade")
-    forms |= _under_strips(forms, game.mask(paint, "road", "rail"), barricades, MAX_ROAD_WIDTH_CELLS)
-    if ramps.any():
-        forms |= _under_strips(ramps, game.mask(paint, "dirt"), barricades, MAX_TRACK_WIDTH_CELLS)
-    # Plain grass is how an author says "low ground", and the others have heights of their own.
-    mountains = game.mask(paint, "mountain")
-    own_height = game.mask(paint, "water", "lava", "mountain")
-    loose = (forms == 0) & ~own_height & ~game.mask(paint, "bridge") & (paint != game.code("grass"))
-    if barricades.any():
-        # To find the ground round them, they first count as part of a ramp that they touch, or else as loose paint.
-        pieces = Components(barricades)
-        by_ramp = pieces.select(pieces.touching(forms == Landform.RAMP))
-        around = np.where(by_ramp, np.uint8(Landform.RAMP), forms)
-        around = np.where(own_height, _NO_GROUND, around | _under_patches(around, loose & ~by_ramp, mountains))
-        forms[barricades] = _under_barricades(around, barricades)
-    return forms | _under_patches(forms, loose & ~barricades, mountains)
-
-
 def steps_of(forms: Codes, mountains: Mask) -> Codes:
     """The step that each cell lies on, and 0 on a ramp. A hill stands on the lowest ground that it meets."""
-    steps: Codes = np.where(_is_step(forms), forms - np.uint8(Landform.PLATEAU - 1), np.uint8(0))
+    steps: Codes = np.where(is_step(forms), forms - np.uint8(Landform.PLATEAU - 1), np.uint8(0))
     hills = forms == Landform.HILL
     if steps.any() and hills.any():
-        ground = np.where(hills | mountains | (forms == Landform.RAMP), _NO_GROUND, steps)
+        ground = np.where(hills | mountains | (forms == Landform.RAMP), NO_GROUND, steps)
         mounds = Components(hills)
         lowest = mounds.minimum(reduce_neighbours(np.minimum, ground))
-        steps[hills] = np.where(lowest == _NO_GROUND, 0, lowest).take(mounds.labels[hills])
+        steps[hills] = np.where(lowest == NO_GROUND, 0, lowest).take(mounds.labels[hills])
     return steps
 
 
-def _is_step(forms: Codes) -> Mask:
+def is_step(forms: Codes) -> Mask:
     return (forms >= Landform.PLATEAU) & (forms < Landform.RAMP)
 
 
@@ -82,21 +53,21 @@ class _Chord(NamedTuple):
 
 def _chords(forms: Codes, cells: Mask, through: Mask, reach: int, outside: int) -> Iterator[_Chord]:
     """The chords of `through` along both axes and both diagonals, cut off at `reach` cells each way."""
-    for dx, dy in _AXES:
-        lengths, (ahead, behind) = follow_runs(forms, cells, through, ((dx, dy), (-dx, -dy)), reach, outside)
-        span = lengths.sum(axis=0) - 1
-        yield _Chord(ahead, behind, span**2 * (dx * dx + dy * dy), slants=bool(dx and dy))
+    lengths, ends = follow_runs(forms, cells, through, SIDES + CORNERS, reach, outside)
+    for ahead, behind, slants in ((0, 2, False), (1, 3, False), (4, 6, True), (5, 7, True)):
+        span = lengths[ahead] + lengths[behind] - 1
+        yield _Chord(ends[ahead], ends[behind], span**2 * (2 if slants else 1), slants)
 
 
-def _under_strips(forms: Codes, roads: Mask, barricades: Mask, max_width: int) -> Codes:
+def under_strips(forms: Codes, roads: Mask, across: Mask, max_width: int) -> Codes:
     """A road takes the high ground on both its sides, along the shortest chord that has some at each end.
 
-    Of two steps it takes the lower, since it then runs along the foot of a cliff. Otherwise a ramp goes before a step,
-    and a step before a hill.
+    A chord may also run `across` other cells. Of two steps the road takes the lower, since it then runs along the foot
+    of a cliff. Otherwise a ramp goes before a step, and a step before a hill.
     """
     best = np.full(np.count_nonzero(roads), _UNRANKED)
-    for ahead, behind, span_squared, _ in _chords(forms, roads, roads | barricades, max_width, Landform.PLAIN):
-        form = np.where(_is_step(ahead) & _is_step(behind), np.minimum(ahead, behind), np.maximum(ahead, behind))
+    for ahead, behind, span_squared, _ in _chords(forms, roads, roads | across, max_width, Landform.PLAIN):
+        form = np.where(is_step(ahead) & is_step(behind), np.minimum(ahead, behind), np.maximum(ahead, behind))
         carried = (ahead > 0) & (behind > 0) & (span_squared <= (max_width + 0.5) ** 2)
         best = np.where(carried, np.minimum(best, span_squared * _FORMS + (Landform.RAMP - form)), best)
     taken = np.zeros_like(forms)
@@ -104,20 +75,20 @@ def _under_strips(forms: Codes, roads: Mask, barricades: Mask, max_width: int) -
     return taken
 
 
-def _under_barricades(forms: Codes, barricades: Mask) -> Codes:
-    """The landform under each barricade cell, in reading order. `forms` is `_NO_GROUND` on water and mountains.
+def under_barricades(forms: Codes, barricades: Mask) -> Codes:
+    """The landform under each barricade cell, in reading order. `forms` is `NO_GROUND` on water and mountains.
 
     A barricade lies across its way, so the way is the shortest chord with the same ground at both ends. Failing that it
     is on the lowest ground that it meets. It is on a ramp if it cuts one in two, or would part one from its ground.
     """
-    chords = list(_chords(forms, barricades, barricades, MAX_BARRICADE_SPAN_CELLS, _NO_GROUND))
+    chords = list(_chords(forms, barricades, barricades, MAX_BARRICADE_SPAN_CELLS, NO_GROUND))
     ranks = [
-        np.where((ahead == behind) & (ahead != _NO_GROUND), span_squared * _FORMS + ahead, _UNRANKED)
+        np.where((ahead == behind) & (ahead != NO_GROUND), span_squared * _FORMS + ahead, _UNRANKED)
         for ahead, behind, span_squared, _ in chords
     ]
     best = np.minimum.reduce(ranks)
     lowest = np.minimum.reduce([end for chord in chords for end in (chord.ahead, chord.behind)])
-    form = np.where(best < _UNRANKED, best % _FORMS, np.where(lowest == _NO_GROUND, Landform.PLAIN, lowest))
+    form = np.where(best < _UNRANKED, best % _FORMS, np.where(lowest == NO_GROUND, Landform.PLAIN, lowest))
     on_ramp = np.zeros(len(form), bool)
     for ahead, behind, _, slants in chords:
         other = np.minimum(ahead, behind)
@@ -126,13 +97,13 @@ def _under_barricades(forms: Codes, barricades: Mask) -> Codes:
     return np.where(on_ramp, Landform.RAMP, form).astype(np.uint8)
 
 
-def _under_patches(forms: Codes, loose: Mask, mountains: Mask) -> Codes:
+def under_patches(forms: Codes, loose: Mask, mountains: Mask) -> Codes:
     """A patch of `loose` paint lies on the lowest ground that it meets. One step is tried after another."""
     patches = Components(loose)
     chosen = np.zeros(patches.count + 1, np.uint8)
     if not patches.touching(forms > 0).any():
         return np.zeros_like(forms)
-    steps = _is_step(forms)
+    steps = is_step(forms)
     hills = forms == Landform.HILL
     ramps = forms == Landform.RAMP
     raised = _lies_on(patches, forms > 0, ramps, mountains)
@@ -150,7 +121,7 @@ def _under_patches(forms: Codes, loose: Mask, mountains: Mask) -> Codes:
 def _lies_on(patches: Components, high: Mask, ramps: Mask, mountains: Mask) -> Mask:
     """Which patches lie on the `high` cells: those that meet them, and nothing lower but their own holes."""
     lows = Components(~high & ~patches.mask & ~mountains)
-    holes = (_meets_just_one(lows, patches) & (lows.contacts(patches.mask) == lows.outlines)).take(lows.labels)
+    holes = (meets_just_one(lows, patches) & (lows.contacts(patches.mask) == lows.outlines)).take(lows.labels)
     lower = lows.mask & ~holes
     contacts = patches.contacts(high)
     on_high: Mask = (contacts > 0) & ~patches.touching(lower)
@@ -166,14 +137,14 @@ def _lies_on(patches: Components, high: Mask, ramps: Mask, mountains: Mask) -> M
 
 def _is_larger(patches: Components, pieces: Components) -> Mask:
     """Which patches are larger than every piece that they meet. A patch counts with the pieces that it surrounds."""
-    surrounded = _meets_just_one(pieces, patches) & (pieces.contacts(patches.mask) == pieces.outlines)
+    surrounded = meets_just_one(pieces, patches) & (pieces.contacts(patches.mask) == pieces.outlines)
     islands = np.bincount(pieces.met(patches)[1], pieces.sizes * surrounded, minlength=patches.count + 1)
     largest = patches.maximum(reduce_neighbours(np.maximum, pieces.sizes.take(pieces.labels)))
     larger: Mask = patches.sizes + islands >= largest
     return larger
 
 
-def _meets_just_one(patches: Components, others: Components) -> Mask:
+def meets_just_one(patches: Components, others: Components) -> Mask:
     first, last = patches.met(others)
     alone: Mask = (first == last) & (last > 0)
     return alone

@@ -16,7 +16,8 @@ from maptools.game.model import Game, Traits
 from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, mask_of, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
 from maptools.sheet.asymmetry import holding_mirror
-from maptools.sheet.high_ground import Landform, landforms, steps_of
+from maptools.sheet.high_ground import Landform, steps_of
+from maptools.sheet.landforms import landforms
 from maptools.sheet.provenance import Provenance
 from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit
 from maptools.sheet.scenario import Mission, Zone, read_mission, read_zones
@@ -80,6 +81,8 @@ class Sheet:
                 stored = dict(zip(getattr(self, field), self.field(field, []), strict=True))
                 fields[field] = [stored.get(record) or record.to_json() for record in records]
         copy = self.with_fields(**fields).with_provenance(edited=True)
+        if objects is not None:
+            copy = copy.with_object_fields()
         if heights is None and terrain is None:
             return copy
         before, after = (tiles_for(s.levels, s.terrain, s.game, walk_cap=self.has_walk_cap) for s in (self, copy))
@@ -97,8 +100,24 @@ class Sheet:
         return grid
 
     def with_fields(self, **fields: Any) -> Self:
-        """A copy with these top-level fields, named as in the file, replaced."""
-        return type(self)({**self.document, **fields})
+        """A copy with these top-level fields, named as in the file, replaced. A `legend` of ours is kept right."""
+        copy = type(self)({**self.document, **fields})
+        has_our_legend = "legend" in self.document and "maptools" in self.meta
+        return copy.with_legend() if has_our_legend and fields.keys() & {"paint", "terrain"} else copy
+
+    def with_legend(self) -> Self:
+        """A copy whose `legend` names each letter of its `paint` and `terrain`."""
+        letters = self.paint.tobytes() + self.terrain.tobytes()
+        names = sorted(self.game.names.items())
+        return self.with_fields(legend={chr(code): name for code, name in names if code in letters})
+
+    def with_object_fields(self) -> Self:
+        """A copy in which each object that has no `fields` has those that the game gives its type, if any."""
+        objects = []
+        for raw in self.document["objects"]:
+            fields = self.game.object_type(raw.get("type", "")).fields
+            objects.append(raw | {"fields": dict(fields)} if fields and "fields" not in raw else raw)
+        return self.with_fields(objects=objects)
 
     def with_meta(self, **fields: Any) -> Self:
         return self.with_fields(meta={**self.meta, **fields})
