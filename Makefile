@@ -2,8 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 RELEASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/maptools/releases
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+LOWEST := .venv/lowest
+PIN_LOWEST := import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print("\n".join(project["dependencies"] + project["optional-dependencies"]["geo"]).replace(">=", "=="))
+LOWEST_TESTS := tests/repository/test_docs.py tests/commands/test_watch.py tests/studio/test_server.py \
+	-k "README or python.md or real-ground or exports.md or test_watch or test_server"
 
-.PHONY: example test lint prove-0ad prove-releases fuzz benchmarks pictures
+.PHONY: example test lint lowest prove-0ad prove-releases fuzz benchmarks pictures
 
 example: .venv/with-maptools
 	$(BIN)/maptools convert examples/two-bridges.png -o out/two-bridges.json
@@ -17,6 +22,14 @@ lint: .venv/with-dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/python -m tests.studio.protocol > maptools/studio/page/protocol.d.ts
 	npm run --silent lint
+
+# The README's commands, and a test of each other library's job, with every dependency at its lower bound.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) -c '$(PIN_LOWEST)' > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --only-binary :all: --no-binary font-roboto \
+		--requirement $(LOWEST)/pins.txt pytest hypothesis httpx
+	$(LOWEST)/bin/python -m pytest --noconftest -p tests.conftest $(LOWEST_TESTS)
 
 prove-0ad: .venv/with-dev
 	$(BIN)/pytest tests/engines/prove_0ad.py
