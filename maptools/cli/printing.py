@@ -42,7 +42,8 @@ def summary(sheet: "Sheet") -> str:
     """The map's size and its pin counts."""
     pins = Counter({OIL: 0})  # oil comes first, and its absence is news if there is no other resource
     pins.update(item.type for item in sheet.objects)
-    pins = +pins if sheet.resources else pins
+    if sheet.resources and not pins[OIL]:
+        del pins[OIL]
     counts = [plural(len(sheet.starts), "start"), *(f"{count} {kind.lower()}" for kind, count in pins.items())]
     return f"{sheet.id or 'map'}: {sheet.width}x{sheet.height} cells, {', '.join(counts)}"
 

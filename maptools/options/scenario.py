@@ -137,7 +137,8 @@ def _parse_mission(value: Any) -> dict[str, Any] | None:
 
 
 def _with_kind_in_lower_case(entry: Any) -> Any:
-    if not (isinstance(entry, Mapping) and isinstance(kind := entry.get("kind"), str)):
+    kind = entry.get("kind") if isinstance(entry, Mapping) else None
+    if not isinstance(kind, str):
         return entry
     if kind.lower() not in OBJECTIVE_KINDS:
         raise unknown("`kind` of objective", kind, OBJECTIVE_KINDS)

@@ -101,7 +101,7 @@ class Conversion:
             return read_paint(picture, self.palette, self.options.grid, self.settings.thresholds.colour_distance)
 
     def sheet(self, reading: Reading, picture: Picture | None = None) -> Sheet:
-        """The sheet before any pass. Given the `picture` that was read, it records the painting's name and hash."""
+        """The sheet before any pass. Given the `picture` that was read, it records the painting's name and digest."""
         options = self.options
         with error_context(self.blueprint):
             sheet = assemble(reading, self.palette, options, self.settings, self.elevation)

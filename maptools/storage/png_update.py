@@ -27,7 +27,7 @@ class PngUpdater:
 
     def __init__(self, path: Path) -> None:
         data = path.read_bytes()
-        self._image = image = PngImageFile(io.BytesIO(data))
+        self._image = PngImageFile(io.BytesIO(data))
         try:
             self._chunks = _read_chunks(data)
         except png.Error:
@@ -37,9 +37,9 @@ class PngUpdater:
         losses = {
             "is a PNG under another name": path.suffix.lower() != ".png",
             "has 16 bits a channel": self._by_name[b"IHDR"][_BIT_DEPTH] > 8,
-            "has several frames": image.is_animated,
+            "has several frames": self._image.is_animated,
             "has Fireworks layers": b"mkBF" in self._by_name,
-            "is stored turned": image.getexif().get(_EXIF_ORIENTATION, 1) != 1,
+            "is stored turned": self._image.getexif().get(_EXIF_ORIENTATION, 1) != 1,
         }
         self.loss = next((loss for loss, there in losses.items() if there), "")
 

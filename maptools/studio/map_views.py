@@ -20,6 +20,10 @@ from maptools.sheet.tiles import Tile
 from maptools.studio.canvas import Footprint
 from maptools.studio.replies import KeyEntry, Reply, Symbol
 
+# Land that no start can reach is drawn dimmer and greyer.
+UNREACHED_COLOUR_SHARE = 0.45
+UNREACHED_GREY_SHARE = 0.3
+
 Place = tuple[float, float, float, float]  # x, y, yaw in degrees, and scale
 
 
@@ -91,7 +95,8 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
     colours[shaped] = terrain_colours(sheet.paint[shaped], sheet.game)
     colours *= daylight(sheet)[..., None]
     unreached = unreached_land(sheet)
-    colours[unreached] = 0.45 * colours[unreached] + 0.3 * colours[unreached].mean(axis=1, keepdims=True)
+    grey = colours[unreached].mean(axis=1, keepdims=True)
+    colours[unreached] = UNREACHED_COLOUR_SHARE * colours[unreached] + UNREACHED_GREY_SHARE * grey
     kinds = np.where(sheet.drivable, sheet.mask("bridge") * Tile.ROAD, sheet.tiles + sheet.fords * 3)
     kinds[sheet.barricaded] = kinds.max() + 1
     game = sheet.game

@@ -72,7 +72,7 @@ class Workbench:
             return self._remember(self.read(source))
 
     def read(self, source: Source) -> Revision:
-        """The map as the disk has it now. A revision's name is a hash of all that it is made from."""
+        """The map as the disk has it now. A revision's name is a digest of all that it is made from."""
         path = self._path(source)
         map_file_digest = digest_of(path if is_map_file(path) else map_file_for(path))
         opened = open_map(path)

@@ -59,7 +59,8 @@ class _Checker:
 
     def run(self) -> tuple[Finding, ...]:
         data = self._read(DESCRIPTOR)
-        if data is None or (world := self._decode(DESCRIPTOR, data, Descriptor)) is None:
+        world = self._decode(DESCRIPTOR, data, Descriptor)
+        if world is None:
             return ()
         if encode_descriptor(world) != data:
             self._add_errors("world-hash", f"{DESCRIPTOR} has changed since the world was made.")
@@ -87,10 +88,13 @@ class _Checker:
 
     def _read_companions(self, world: Descriptor, plan: Plan) -> dict[str, bytes]:
         """The package's other files, by name. Only the standard names are opened, whatever the descriptor lists."""
-        names = [TERRAIN, PLACEMENTS, REPORT, SCHEMATIC] + [SHEET] * (plan.common_sea_level_m is not None)
+        names = [TERRAIN, PLACEMENTS, REPORT, SCHEMATIC]
+        if plan.common_sea_level_m is not None:
+            names.append(SHEET)
         if sorted(world.companions) != sorted(names):
             self._add_errors("world-file", f"{DESCRIPTOR} must list exactly these companions: {', '.join(names)}.")
-        files = {name: data for name in names if (data := self._read(name)) is not None}
+        read = {name: self._read(name) for name in names}
+        files = {name: data for name, data in read.items() if data is not None}
         for name, data in files.items():
             if sha256(data) != world.companions.get(name):
                 self._add_errors("world-hash", f"{name} does not have the SHA-256 that {DESCRIPTOR} gives for it.")

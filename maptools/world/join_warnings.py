@@ -1,5 +1,6 @@
 """Warnings about the joins. They never hold a world back."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -35,7 +36,8 @@ def join_warnings(plan: Plan, grids: WorldGrids) -> Iterator[Finding]:
                 "Raise gap_cells, or bring the heights at its edges closer."
             )
             yield _warning("join-steep", message, cliffs, area)
-        if plan.policy.mode == "preserve" and (sunken := below_sea[area]).any():
+        sunken = below_sea[area]
+        if plan.policy.mode == "preserve" and sunken.any():
             message = (
                 f"{name} is dry, though lower than the water beside it, since the policy is preserve. "
                 "Normalize to flood it, or keep water off that edge."
@@ -62,5 +64,6 @@ def _overshoot(heights: Floats, area: Window, axes: list[int]) -> Floats:
 def _warning(rule: str, message: str, mask: Mask, area: Window) -> Finding:
     cells = cells_of(mask, area)
     x, y = cells[len(cells) // 2].tolist()
-    listed = cells[:: -(-len(cells) // MAX_CELLS_A_FINDING)].tolist()
+    stride = math.ceil(len(cells) / MAX_CELLS_A_FINDING)
+    listed = cells[::stride].tolist()
     return Finding(rule, Severity.WARNING, message, tuple((x, y) for x, y in listed), (Ring(x, y, 0),))

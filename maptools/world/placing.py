@@ -44,20 +44,15 @@ def _move_things(
 ) -> list[dict[str, Any]]:
     things: list[dict[str, Any]] = sheet.field(name, [])
     places = np.round(np.array([(thing["x"], thing["y"]) for thing in things], float).reshape(-1, 2) + corner, 6)
-    return [
-        {
-            "id": f"{source_id}/{name}/{index}",
-            "source_id": source_id,
-            "x": x,
-            "y": y,
-            "z_m": z,
-            "fields": {key: value for key, value in thing.items() if key not in _OWN_FIELDS}
-            | ({"sourceThingId": thing["id"]} if "id" in thing else {}),
-        }
-        for index, (thing, (x, y), z) in enumerate(
-            zip(things, places.tolist(), interpolate_heights(heights, places).tolist(), strict=True)
-        )
-    ]
+    grounds = interpolate_heights(heights, places).tolist()
+    moved = []
+    for index, (thing, (x, y), z) in enumerate(zip(things, places.tolist(), grounds, strict=True)):
+        fields = {key: value for key, value in thing.items() if key not in _OWN_FIELDS}
+        if "id" in thing:
+            fields["sourceThingId"] = thing["id"]
+        thing_id = f"{source_id}/{name}/{index}"
+        moved.append({"id": thing_id, "source_id": source_id, "x": x, "y": y, "z_m": z, "fields": fields})
+    return moved
 
 
 def interpolate_heights(heights: Floats, places: Floats) -> Floats:

@@ -25,7 +25,9 @@ class Plan:
         self.gap_cells = gap_cells
         self.cell_m = cell_m
         self.policy = policy
-        self.rows, self.columns = (_bands(sides, gap_cells) for sides in measure_sides(self.sources, gap_cells))
+        heights, widths = measure_sides(self.sources, gap_cells)
+        self.rows = _bands(heights, gap_cells)
+        self.columns = _bands(widths, gap_cells)
         self.shape = self.rows[-1].stop, self.columns[-1].stop
 
     def window_of(self, source: SourceRecord) -> Window:
@@ -67,8 +69,8 @@ class Plan:
             SeaLevels(
                 source_id=source.id,
                 original_sea_level_m=source.sea_level_m,
-                final_sea_level_m=(final := self.policy.final_level(source.sea_level_m)),
-                offset_m=round(final - source.sea_level_m, METRE_DECIMALS),
+                final_sea_level_m=self.policy.final_level(source.sea_level_m),
+                offset_m=round(self.policy.final_level(source.sea_level_m) - source.sea_level_m, METRE_DECIMALS),
             )
             for source in self.sources
         ]
@@ -85,10 +87,11 @@ class Plan:
             source.source_id: source.final_sea_level_m for source in self.sea_levels
         }
         finals[None] = self.policy.target_sea_level_m
+        levels = {patch: finals[patch.source_id] for patch in self.patches}
         return [
             WaterRegion(source_id=patch.source_id, patch_id=patch.patch_id, bounds_m=patch.bounds_m, level_m=level)
-            for patch in self.patches
-            if (level := finals[patch.source_id]) is not None
+            for patch, level in levels.items()
+            if level is not None
         ]
 
     def water_levels(self) -> Floats:

@@ -51,7 +51,8 @@ def stitch(plan: Plan, sheets: Sequence[Sheet]) -> WorldGrids:
     water = heights < water_levels
     surface = np.maximum(heights, water_levels)
     # Dry ground may lie below every sea, and still has its slopes.
-    cliffs = too_steep = steep((surface - surface.min()) / plan.cell_m, game) & ~water
+    too_steep = steep((surface - surface.min()) / plan.cell_m, game) & ~water
+    cliffs = too_steep
     level = plan.common_sea_level_m
     if level is not None and all(sheet.has_walk_cap for sheet in sheets):
         cliffs = cliffs | ((heights - level) / plan.cell_m > game.ground.walk_cap_levels)
