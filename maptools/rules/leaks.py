@@ -113,7 +113,7 @@ def _roomy_mouths(gaps: Components, open_cells: Mask) -> Ints:
     mouths = Components(near & ~gaps.mask)
     places_of_mouths = mouths.maximum(places.labels)[mouths.total(roomy) > 0]
     counts = np.bincount(places_of_mouths, minlength=places.count + 1)
-    return counts[gaps.maximum(places.labels)]
+    return counts.take(gaps.maximum(places.labels))
 
 
 def _narrows(open_cells: Mask, barricaded: Mask) -> Mask:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from maptools import Options, judge, new
-from maptools.jobs.convert import Conversion
 from maptools.painting.image import Picture
+from maptools.project.conversion import Conversion
 from maptools.rules.ruler import Ruler
 from tests.kit import COLOURS, meadow, picture_of, sheet_of, stroked, west_half
 from tests.rules.cases.scenario import ISLAND, LAKE, ZONE, tank

@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from maptools import Options
-from maptools.jobs.convert import Conversion
 from maptools.painting.image import Picture
+from maptools.project.conversion import Conversion
 from tests.kit import COLOURS, meadow, picture_of, sheet_of
 from tests.rules.cases.kit import (
     RIVER,
