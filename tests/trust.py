@@ -58,7 +58,6 @@ MIN_TURNED_SHARE = 0.93
 MAX_OWNED_STRAY_CELLS = 2
 MAX_SCENERY_STRAY_CELLS = 4
 MAX_GATEWAY_STRAY_CELLS = 9  # one is straightened along a row or a column
-MIDDLE_CELLS = 2  # what stands this near the middle may be its own twin
 
 
 def exported_files(sheet, target):
@@ -100,7 +99,7 @@ def unlike_things(things, side, copies):
         )
         kinds[name, stray].append(complex(x, y) - complex(*home or middle))
     for (name, stray), offsets in kinds.items():
-        if len(offsets) % copies > np.count_nonzero(np.abs(offsets) < MIDDLE_CELLS):
+        if len(offsets) % copies > np.count_nonzero(np.abs(offsets) < stray):  # those may be their own twins
             yield f"the wedges have unequal numbers of {name}"
         elif farthest_twin(np.array(offsets), copies) > stray:
             yield f"a {name} has no twin in the next wedge"

@@ -16,8 +16,8 @@ from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
 from maptools.grid.travel import TravelGraph, direct_distance
 from maptools.movement.network import Network, Pin
+from maptools.movement.solid_ground import SolidGround
 from maptools.movement.solids import footprint, solid_cells
-from maptools.rules.engine import SolidGround
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.sheet.tiles import Tile

@@ -18,10 +18,11 @@ from maptools.sheet.records import Item, Start, Unit
 from maptools.wording import plural
 
 MIN_PLAYERS = 2
+_PLACE_FIELDS = ("type", "x", "y")
 
 
 class Thing(NamedTuple):
-    """`properties` are a resource's `value`, and its other fields that are text, numbers or booleans."""
+    """`properties` are those of its own fields, and of its type's, that are text, numbers or booleans."""
 
     name: str
     type: str
@@ -33,23 +34,34 @@ class Thing(NamedTuple):
 def things_by_group(sheet: Sheet) -> dict[str, list[Thing]]:
     """Starts, objects, units and props. Each is named by its type and a number, which for a start is its player."""
     counts = Counter({START: max((start.player for start in sheet.starts), default=0)})
-    values = {item: float(sheet.game.object_type(item.type).value) for item in sheet.resources}
+
+    def properties(pin: Start | Item, given: Mapping[str, Any], field: str) -> dict[str, str | float]:
+        inherited = type_fields(sheet, pin.type) if field in ("starts", "objects") else {}
+        fields = sorted((inherited | dict(given) | pin.to_json()).items())
+        return {
+            name: value for name, value in fields if name not in _PLACE_FIELDS and isinstance(value, str | int | float)
+        }
 
     def numbered(items: Sequence[Item], field: str) -> list[Thing]:
         things = []
         for item, given in zip(items, sheet.field(field, []), strict=True):
             kind = item.type or "Object"
             counts[kind] += 1
-            fields = ({"value": values[item]} if item in values else {}) | given | item.to_json()
-            things.append(Thing(f"{kind}_{counts[kind]}", kind, item.x, item.y, _properties(fields)))
+            things.append(Thing(f"{kind}_{counts[kind]}", kind, item.x, item.y, properties(item, given, field)))
         return things
 
     starts = [
-        Thing(f"{START}_{start.player}", START, start.x, start.y, _properties(given | start.to_json()))
+        Thing(f"{START}_{start.player}", START, start.x, start.y, properties(start, given, "starts"))
         for start, given in zip(sheet.starts, sheet.field("starts"), strict=True)
     ]
     others: dict[str, Sequence[Item]] = {"objects": sheet.objects, "units": sheet.units, "props": sheet.props}
     return {"starts": starts} | {field: numbered(items, field) for field, items in others.items()}
+
+
+def type_fields(sheet: Sheet, type_name: str) -> dict[str, Any]:
+    """What the game says of every object of a type: the author's own fields, and a resource's `value`."""
+    kind = sheet.game.object_type(type_name)
+    return kind.fields | ({"value": float(kind.value)} if kind.resource else {})
 
 
 def checked_starts(sheet: Sheet) -> list[Start]:
@@ -143,12 +155,4 @@ def scenario_left_out(sheet: Sheet, *, zones: bool = True) -> dict[str, int]:
         "objective": len(mission.objectives),
         "trigger": len(mission.triggers),
         "briefing": int(bool(mission.briefing)),
-    }
-
-
-def _properties(fields: Mapping[str, Any]) -> dict[str, str | float]:
-    return {
-        name: value
-        for name, value in sorted(fields.items())
-        if name not in ("type", "x", "y") and isinstance(value, str | int | float)
     }

@@ -231,10 +231,11 @@ def solids(level):
 
 
 def floor_height(level, x, z):
+    """The very edge of a ramp is on it, and that of a box is not."""
     heights = np.zeros(np.shape(x))
     for height in sorted({box["h"] for box in level["boxes"] if box["walkable"]}):
         boxes = [box for box in level["boxes"] if box["walkable"] and box["h"] == height]
-        heights = np.where(within(boxes, x, z, 1e-9), height, heights)
+        heights = np.where(within(boxes, x, z), height, heights)
     for ramp in level["ramps"]:
         along = (x - ramp["x"]) / ramp["w"] if "x" in ramp["dir"] else (z - ramp["z"]) / ramp["d"]
         rise = ramp["rise"] * (0.5 + (along if "+" in ramp["dir"] else -along))
@@ -242,20 +243,33 @@ def floor_height(level, x, z):
     return heights
 
 
+def is_blocked(level, x, z, margin):
+    """A solid that is no higher than the floor blocks nothing."""
+    floor, blocked = floor_height(level, x, z), np.zeros(np.shape(x), bool)
+    for box in solids(level):
+        blocked |= within([box], x, z, margin) & (box["h"] > floor + 0.15)
+    return blocked
+
+
+def strides(length_m):
+    return max(math.ceil(length_m / 0.45), 6)
+
+
 def can_walk(level, x, z, east_m, south_m):
     """The arena's own test of a straight line: no solid near it, and no step of over 0.3 m in a stride."""
-    shares = np.linspace(0, 1, math.ceil(math.hypot(east_m, south_m) / 0.45) + 1)
+    shares = np.linspace(0, 1, strides(math.hypot(east_m, south_m)) + 1)
     line = np.add.outer(east_m * shares, x), np.add.outer(south_m * shares, z)
     steep = (abs(np.diff(floor_height(level, *line), axis=0)) > 0.3).any(axis=0)
-    return ~steep & ~within(solids(level), *line, 0.25).any(axis=0)
+    return ~steep & ~is_blocked(level, *line, 0.25).any(axis=0)
 
 
 def arena_ground(level, shape=(1, 1)):
     """Its cells are the waypoints, each of which is also a pin. A spawn or a flag is entered from those in sight."""
     step, inset = level["waypoints"]["step"], level["waypoints"]["inset"]
     x, z = np.meshgrid(*(np.arange(inset - half, half - inset + 1e-9, step) for half in level["bounds"].values()))
-    assert x.size <= 4000
-    kept, steps = ~within(solids(level), x, z, 0.5), {}
+    counted = math.prod(math.ceil(2 * (half - inset) / step) + 1 for half in level["bounds"].values())
+    assert counted**2 + 8 * counted * strides(step * math.sqrt(2)) <= 2**24, "the loader refuses so many points"
+    kept, steps = ~is_blocked(level, x, z, 0.5), {}
     for dx, dz in ((1, 0), (0, 1), (1, 1), (1, -1)):
         steps[dx, dz] = kept & beside(kept, dx, dz) & can_walk(level, x, z, dx * step, dz * step)
         steps[-dx, -dz] = beside(steps[dx, dz], -dx, -dz)

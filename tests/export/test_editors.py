@@ -17,6 +17,12 @@ from maptools.jobs.export import download, export_map
 from tests.export.kit import ending, files_of, glb_document, on_disk, valley
 from tests.kit import letters, meadow, sheet_of, west_half
 
+# Engines rely on the ids of these tiles.
+STANDARD_TILES = (
+    "grass dirt sand snow forest rock ore concrete rail road asphalt cobble bridge water shallow lava scorched "
+    "open water road cliff level0 level1 level2 ramp"
+)
+
 
 def raised(sheet, metres=100):
     return sheet.with_fields(heightmap=sheet.heights + metres, waterLevel=metres)
@@ -240,3 +246,32 @@ def test_tiled_says_who_crosses_a_terrain_and_what_a_resource_is_worth():
     assert [key for key in properties("tileset/tile[@type='forest']") if ":" in key] == ["crosses:sled"]
     assert properties("tileset/tile[@type='shallow']")["crosses:infantry"] == "true"
     assert properties("objectgroup/object[@type='Oil']")["value"] == "3"
+
+
+def tile_ids(game_text):
+    Path("game.toml").write_text(game_text)
+    files = files_of(sheet_of(meadow(), game="game.toml"), "tiled")
+    return [(int(tile.get("id")), tile.get("type")) for tile in ElementTree.fromstring(files["map.tmx"]).iter("tile")]
+
+
+def test_a_new_terrain_moves_no_tile_id():
+    standard = tile_ids("")
+    assert standard == list(enumerate(STANDARD_TILES.split()))
+    swamp = '[terrains.swamp]\nlike = "grass"\ncolour = "#405020"\n'
+    ash = '[terrains.ash]\nlike = "dirt"\ncolour = "#504050"\n'
+    peak = 'ground.walk_cap_levels = 5\n[terrains.peak]\nlike = "highland"\nstep = 3\ncolour = "#d0f0ff"\n'
+    assert set(standard) < set(tile_ids(swamp)) < set(tile_ids(peak + ash + swamp))
+
+
+def test_an_object_types_own_fields_reach_the_editors_and_the_mission():
+    note = '<b>"x" & y'
+    Path("game.toml").write_text(f"objects.Oil.fields = {{ amount = 5000, deep = true, name = '{note}', x = 1 }}")
+    sheet = sheet_of(meadow(), game="game.toml")
+    oil = sheet.objects[0]
+    fields = {"type": "Oil", "amount": 5000, "deep": True, "name": note, "value": 1}
+    nodes = {node["name"]: node for node in glb_document(download(sheet, "gltf").data)["nodes"]}
+    assert nodes["Oil_1"]["extras"] == fields
+    assert json.loads(files_of(sheet, "mission")["map.mission.json"])["objects"][0] == fields | {"x": oil.x, "y": oil.y}
+    point = ElementTree.fromstring(files_of(sheet, "tiled")["map.tmx"]).find(".//object[@type='Oil']")
+    written = {(entry.get("name"), entry.get("type"), entry.get("value")) for entry in point.iter("property")}
+    assert written >= {("amount", "int", "5000"), ("deep", "bool", "true"), ("field:name", "string", note)}

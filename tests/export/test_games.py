@@ -292,6 +292,14 @@ def test_every_start_of_a_radial_map_gets_the_same_things():
     assert all(names.count(name) % 5 == 0 for name in names if "/tree/" not in name)
 
 
+def test_radial_copies_of_a_mine_are_all_small_if_one_is_in_a_pass():
+    sheet = sheet_of(stroked(np.full((96, 96), "g"), ("S", 12, 47), ("O", 30, 47)), mirror="radial3")
+    tiles = sheet.tiles.copy()
+    tiles[38:46, 29:32] = tiles[49:57, 29:32] = Tile.CLIFF
+    names = [name for name, *_ in read_zero_ad(unjudged(sheet.with_fields(tiles=tiles), "0ad")).entities]
+    assert sum(name.endswith("_small") for name in names) == 3
+
+
 def test_units_reach_both_games_and_the_rest_is_named():
     units = [{"type": "Tank", "player": 2, "at": [30, 20]}, {"type": "Hovercraft", "player": 1, "at": [32, 20]}]
     mission = {"briefing": "Hold [it]", "objectives": [{"kind": "hold", "player": 1, "zone": "ford"}]}
@@ -308,6 +316,13 @@ def test_units_reach_both_games_and_the_rest_is_named():
     rams = [(owner, cell_at(x, z, sheet, read.side_cells)) for name, owner, x, z in read.entities if "_ram" in name]
     assert rams == [(2, (30, 20))]
     assert read.settings["Description"] == "Hold (it)"
+
+
+@pytest.mark.parametrize(("map_id", "is_kept"), [("ridge-T1", False), ("ridge t3", False), ("ridge-T4", True)])
+def test_a_warzone_name_ends_in_no_tech_level(map_id, is_kept):
+    level = read_warzone(download(sheet_of(meadow()).with_fields(id=map_id), "warzone2100").data).level
+    name = re.search("^level (.*)", level, re.MULTILINE)[1]
+    assert (name == map_id, re.search("-[tT][123]$", name)) == (is_kept, None)
 
 
 @given(st.text(), st.text())

@@ -1,6 +1,7 @@
 """Arenas, held to the game's conditions by a plain, slow check that shares no code with the export."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -29,11 +30,15 @@ def accepted(sheet):
     arena, remarks = exported(sheet)
     assert arena_ground(arena).joins("Waypoint", "Start")
     assert all(ramp["rise"] <= 0.55 * ramp["w" if "x" in ramp["dir"] else "d"] for ramp in arena["ramps"])
-    for side in "EB":
+    for side, other in ("EB", "BE"):
         assert arena["spawns"][side]
+        enemy_x, enemy_z = np.mean([(enemy["x"], enemy["z"]) for enemy in arena["spawns"][other]], axis=0)
         for spawn in arena["spawns"][side]:
             assert all(abs(spawn[axis]) < arena["bounds"][axis] - 0.5 for axis in "xz")
             assert not within(solids(arena), spawn["x"], spawn["z"])
+            to_enemy = np.array([enemy_x - spawn["x"], enemy_z - spawn["z"]])
+            looks_along = -np.sin(spawn["yaw"]), -np.cos(spawn["yaw"])
+            assert to_enemy @ looks_along == pytest.approx(np.hypot(*to_enemy), abs=1e-3)
     return arena, remarks
 
 
@@ -52,7 +57,7 @@ def test_each_paint_has_its_counterpart():
     assert [(ramp["dir"], ramp["rise"]) for ramp in arena["ramps"]] == [("-z", 1.5)]
     assert [floor_height(arena, *at(x, y)) for x, y in ((24, 4), (23, 4), (32, 26.5))] == [1.5, 0, 0.75]
     assert [(flag["x"], flag["z"]) for flag in arena["ctf"]] == [at(40, 40)]
-    assert arena["spawns"]["E"] == [{"x": at(10, 30)[0], "z": at(10, 30)[1], "yaw": 1.5708}]
+    assert arena["spawns"]["E"] == [{"x": at(10, 30)[0], "z": at(10, 30)[1], "yaw": -1.5708}]
     assert "Filled" not in remarks
     assert "2 pins" in remarks
 
@@ -128,7 +133,7 @@ def test_rectangles_cover_a_mask_exactly(mask):
     ("grid", "options", "advice"),
     [
         (meadow(("S", 40, 50), ("O", 40, 58)), {}, "has 3; make two with `teams`"),
-        (meadow(size=(256, 128)), {}, "178x88 would fit"),
+        (meadow(size=(320, 128)), {}, "would fit, so paint it smaller"),
         (meadow(("w", 30, 0, 49, 63)), {"naval": True}, "cannot get to start 2 at cell (69, 30)"),
     ],
 )
@@ -144,4 +149,24 @@ def test_a_spawn_in_a_nook_that_has_no_waypoint_is_refused():
 
 
 def test_the_size_that_is_advised_fits():
-    accepted(sheet_of(meadow(size=(178, 88))))
+    with pytest.raises(InputError) as refusal:
+        exported(sheet_of(meadow(size=(320, 128))))
+    width, height = map(int, re.search(r"(\d+)x(\d+) would fit", str(refusal.value)).groups())
+    assert width > 280
+    accepted(sheet_of(meadow(size=(width, height))))
+
+
+@pytest.mark.parametrize(("side", "cell_m"), [(128, 20), (128, 4), (160, 20)])
+def test_a_new_canvas_is_within_the_loaders_budget(side, cell_m):
+    accepted(sheet_of(meadow(*TERRACES, size=(side, side)), metres_per_cell=cell_m))
+
+
+def test_a_floor_of_several_boxes_has_no_crack():
+    arena, _ = accepted(sheet_of(meadow(*TERRACES[:2], ("p", 56, 10, 62, 28), ("p", 63, 16, 66, 20))))
+    assert floor_height(arena, *at(np.arange(24, 66, 0.5), np.full(84, 18))).min() == 1.5
+
+
+def test_water_under_a_ramp_stands_above_it():
+    arena, _ = accepted(sheet_of(meadow(*TERRACES[:2], ("w", 30, 25, 30, 25))))
+    (water,) = solids(arena)
+    assert water["h"] > floor_height(arena, water["x"], water["z"]) + 1

@@ -38,12 +38,14 @@ def make(request: Request) -> Bundle:
 
 def _require_same_sheet(link: Any, request: Request) -> None:
     """An entry follows a sheet that has moved, but is not taken from one that is still there."""
-    if request.folder and isinstance(link, str) and os.path.isfile(other := request.folder / link):  # noqa: PTH113
-        own = request.folder / request.sheet_link
-        if not (own.exists() and own.samefile(other)):
-            raise InputError(
-                f"the entry {request.sheet.id!r} is that of {link}; give this map another --id, or use --force"
-            )
+    if not (request.folder and isinstance(link, str)):
+        return
+    other = request.folder / link
+    own = request.folder / request.sheet_link
+    if os.path.isfile(other) and not (own.exists() and own.samefile(other)):  # noqa: PTH113
+        raise InputError(
+            f"the entry {request.sheet.id!r} is that of {link}; give this map another --id, or use --force"
+        )
 
 
 def _entries(text: str) -> list[Any]:

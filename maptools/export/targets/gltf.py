@@ -33,7 +33,7 @@ JPEG_QUALITY = 92
 
 def make(request: Request) -> Bundle:
     sheet = request.sheet
-    cells = request.sheet.tiles.size
+    cells = sheet.tiles.size
     surface = FineSurface(sheet, lattice_within(sheet, max(TEXELS, 4 * cells)))
     lattice = mesh_lattice(sheet.shape, max(BLOCKS, cells // 4))
     ground = GroundMesh.of(surface.levels_on(lattice), lattice, max(VERTICES, cells // 2))
@@ -62,7 +62,8 @@ def make(request: Request) -> Bundle:
     credits = credits_of(sheet)
     notice = {"copyright": "; ".join(credits.values()), "extras": credits} if credits else {}
     facts = {"id": sheet.id, "metresPerCell": sheet.cell_m, "waterLevelM": sheet.water_level}
-    facts |= {"mission": mission} if (mission := sheet.field("mission")) else {}
+    if sheet.field("mission"):
+        facts["mission"] = sheet.field("mission")
     data = scene.glb.encode(
         {"generator": BLANK_SIGNATURE, **notice}, {"name": sheet.name, "nodes": scene.tops, "extras": facts}
     )
@@ -75,9 +76,8 @@ def _zones(sheet: Sheet) -> tuple[list[Figure], list[Json]]:
     fields = []
     for number, zone in enumerate(sheet.zones, 1):
         figures.append(Figure("", (zone.x_min + zone.x_max) / 2, (zone.y_min + zone.y_max) / 2))
-        width_m, length_m = (
-            (last + 1 - first) * sheet.cell_m for first, last in ((zone.x_min, zone.x_max), (zone.y_min, zone.y_max))
-        )
+        width_m = (zone.x_max + 1 - zone.x_min) * sheet.cell_m
+        length_m = (zone.y_max + 1 - zone.y_min) * sheet.cell_m
         extras = {"id": zone.id, "role": zone.role, "widthM": width_m, "lengthM": length_m}
         fields.append({"name": f"Zones.{number}", "extras": extras})
     return figures, fields
@@ -101,7 +101,7 @@ class _Scene:
     def add_terrain(self, surface: FineSurface) -> None:
         sheet = self._sheet
         ground = self._ground
-        vertices = self._ground.vertices
+        vertices = ground.vertices
         jpeg = io.BytesIO()
         surface.picture().save(jpeg, "JPEG", quality=JPEG_QUALITY, subsampling=0)
         material = self.glb.add_material("Terrain", baseColorTexture=self.glb.add_texture(jpeg.getvalue()))
@@ -114,7 +114,8 @@ class _Scene:
     def add_water(self) -> None:
         """A strip for each run of water, reaching under the shore. One plane would flood dry land that lies low."""
         sheet = self._sheet
-        rows, columns = np.nonzero(np.diff(dilate(sheet.water, corners=True), axis=1, prepend=False, append=False))
+        wet = dilate(sheet.water, corners=True)
+        rows, columns = np.nonzero(np.diff(wet, axis=1, prepend=False, append=False))  # where runs start and stop
         north = rows[::2]
         west = columns[::2]
         east = columns[1::2]

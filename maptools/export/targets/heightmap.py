@@ -90,9 +90,8 @@ def make(request: Request) -> Bundle:
         remarks.append(
             f"Neither Unity nor Unreal takes {shape[1]}x{shape[0]} samples; use --size unity or --size unreal."
         )
-    return Bundle(
-        files, remarks, [name for name in (*mask_files.values(), *picture_files.values()) if name not in files]
-    )
+    retired = [name for name in (*mask_files.values(), *picture_files.values()) if name not in files]
+    return Bundle(files, remarks, retired)
 
 
 def _blocked(sheet: Sheet) -> dict[str, Mask]:
@@ -138,7 +137,8 @@ def sample_shape(sheet: Sheet, size: str | None) -> tuple[int, int]:
         return side, side
     match = re.fullmatch(r"\s*(\d{1,5})\s*(?:[x\u00d7]\s*(\d{1,5})\s*)?", size.lower())
     if match:
-        width, height = int(match[1]), int(match[2] or match[1])
+        width = int(match[1])
+        height = int(match[2] or width)
         if min(width, height) >= 2 and max(width, height) <= MAX_SAMPLES_A_SIDE:
             return height, width
     raise InputError(f"--size {size!r} must be unity, unreal, N or WxH, with sides of 2 to {MAX_SAMPLES_A_SIDE}")

@@ -1,7 +1,7 @@
 """An arena: the JSON level descriptor of the browser shooter at github.com/corosolto/client."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from maptools.errors import InputError
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target, left_out
 from maptools.export.containers import json_bytes
 from maptools.export.names import file_stem
-from maptools.export.targets.arena.ground import MAX_CELL_M, ArenaGround
-from maptools.export.targets.arena.waypoints import MAX_POINTS, Waypoints
+from maptools.export.targets.arena.ground import MAX_CELL_M, ArenaGround, arena_cell_m
+from maptools.export.targets.arena.waypoints import Waypoints, is_within_budget
 from maptools.export.things import scenario_left_out
 from maptools.grid.arrays import Mask, dilate
 from maptools.grid.components import Components
@@ -24,10 +24,33 @@ from maptools.wording import plural
 
 SIDES = "E", "B"
 FLAG = "Strategic"
-# A waypoint stands in the middle of a cell. Each choice is the cells between two, and the column and row of the first.
-WAYPOINT_GRIDS = (((1, 0),), ((2, 0), (2, 1)))
 OUTER_WALL_THICKNESS_M = 0.5
 SPAWN_INSET_M = 0.5
+
+
+class Grid(NamedTuple):
+    """Waypoints in the middles of cells: the cells from one to the next, and the column and row of the first."""
+
+    apart: int
+    first: int
+
+    def in_metres(self, cell_m: float) -> dict[str, float]:
+        return {"step": self.apart * cell_m, "inset": (self.first + 0.5) * cell_m}
+
+    def fits(self, width: int, height: int, cell_m: float) -> bool:
+        return is_within_budget(width * cell_m, height * cell_m, **self.in_metres(cell_m))
+
+
+class Attempt(NamedTuple):
+    """A descriptor, the cells that were filled to join its waypoints, and the pins that bots cannot get to."""
+
+    arena: dict[str, Any]
+    filled: Mask
+    cut_off: list[Start | Item]
+
+
+# From the finest. The first group that has a grid which fits is tried, and its best is taken.
+GRID_GROUPS = ((Grid(1, 0),), (Grid(2, 0), Grid(2, 1)), (Grid(2, 2), Grid(3, 0), Grid(3, 1), Grid(3, 2)))
 
 
 def make(request: Request) -> Bundle:
@@ -44,11 +67,11 @@ def make(request: Request) -> Bundle:
     for pin in pins:
         _require_room(ground, pin)
     header = _header(ground, flags)
-    attempts = [_fill_pockets(ground, header, pins, *grid) for grid in grids]
-    arena, filled, cut_off = min(attempts, key=lambda attempt: (len(attempt[2]), attempt[1].sum()))
+    attempts = [_fill_pockets(ground, header, pins, grid) for grid in grids]
+    arena, filled, cut_off = min(attempts, key=lambda attempt: (len(attempt.cut_off), attempt.filled.sum()))
     if cut_off:
-        width = max(spacing for spacing, _ in grids) + 1
-        origin = pins[cut_off[-1] is pins[0]]
+        width = max(grid.apart for grid in grids) + 1
+        origin = pins[1] if cut_off[-1] is pins[0] else pins[0]
         raise InputError(
             f"the arena's bots cannot get to {_place(cut_off[-1])} from {_place(origin)}; paint a way on foot that is "
             f"{width} cells wide, with any ramp running along a row or a column"
@@ -56,25 +79,27 @@ def make(request: Request) -> Bundle:
     return Bundle({request.filename: json_bytes(floats_to_ints(arena))}, _remarks(ground, filled, len(flags)))
 
 
-def _waypoint_grids(sheet: Sheet) -> list[tuple[int, int]]:
+def _waypoint_grids(sheet: Sheet) -> list[Grid]:
     """The finest grids that have no more points than the game takes."""
-    for grids in WAYPOINT_GRIDS:
-        counts = [math.prod(len(range(first, side - first, apart)) for side in sheet.shape) for apart, first in grids]
-        fitting = [grid for grid, count in zip(grids, counts, strict=True) if 0 < count <= MAX_POINTS]
+    cell_m = arena_cell_m(sheet)
+    for group in GRID_GROUPS:
+        fitting = [grid for grid in group if grid.fits(sheet.width, sheet.height, cell_m)]
         if fitting:
             return fitting
-    widest = WAYPOINT_GRIDS[-1][0][0]
-    shrink = math.sqrt(MAX_POINTS * widest**2 / (sheet.width * sheet.height))
-    width, height = (max(int(side * shrink) // widest * widest, widest) for side in (sheet.width, sheet.height))
+    width = sheet.width
+    height = sheet.height
+    while not Grid(3, 0).fits(width, height, cell_m):
+        width -= 1
+        height = math.ceil(width * sheet.height / sheet.width)
     raise InputError(
-        f"the map is {sheet.width}x{sheet.height} cells, and an arena's {MAX_POINTS} waypoints cover at most about "
-        f"{MAX_POINTS * widest**2}; a whole map of {width}x{height} would fit, so paint it smaller or use --cells"
+        f"the map is {sheet.width}x{sheet.height} cells, which is too large for an arena's waypoints; a whole map of "
+        f"{width}x{height} would fit, so paint it smaller or use --cells"
     )
 
 
 def _require_room(ground: ArenaGround, pin: Start | Item) -> None:
     sheet = ground.sheet
-    cells = ground.sheet.cells_under(pin)
+    cells = sheet.cells_under(pin)
     inset_cells = min(pin.x + 0.5, pin.y + 0.5, sheet.width - 0.5 - pin.x, sheet.height - 0.5 - pin.y)
     if inset_cells * ground.cell_m <= SPAWN_INSET_M or not all(ground.open_cells[y, x] for x, y in cells):
         raise InputError(f"{_place(pin)} would be in a wall of the arena; move it onto open ground, off the map's edge")
@@ -89,12 +114,13 @@ def _metres(ground: ArenaGround, pin: Start | Item) -> dict[str, float]:
 def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
     """All of the descriptor but its ground and its waypoints."""
     sheet = ground.sheet
-    game = ground.sheet.game
+    game = sheet.game
 
     def spawn(start: Start, enemies: list[Start]) -> dict[str, float]:
-        """It faces the enemy. The yaw is in radians from +z toward +x, as in the game's own maps."""
-        east, south = (sum(getattr(enemy, axis) - getattr(start, axis) for enemy in enemies) for axis in "xy")
-        return _metres(ground, start) | {"yaw": round(math.atan2(east, south), 4)}
+        """It faces the enemy. The game's camera looks along (-sin, -cos) of the yaw, which is in radians."""
+        west = sum(start.x - enemy.x for enemy in enemies)
+        north = sum(start.y - enemy.y for enemy in enemies)
+        return _metres(ground, start) | {"yaw": round(math.atan2(west, north), 4)}
 
     teams = list(sheet.teams.values())
     commonest = np.bincount(sheet.terrain[ground.open_cells]).argmax()
@@ -119,39 +145,40 @@ def _header(ground: ArenaGround, flags: list[Item]) -> dict[str, Any]:
     }
 
 
-def _fill_pockets(
-    ground: ArenaGround, header: dict[str, Any], pins: list[Start | Item], apart: int, first: int
-) -> tuple[dict[str, Any], Mask, list[Start | Item]]:
-    """The descriptor with all its waypoints joined, the cells that were filled for that, and the pins cut off.
+def _fill_pockets(ground: ArenaGround, header: dict[str, Any], pins: list[Start | Item], grid: Grid) -> Attempt:
+    """Fill what the first pin's bots cannot reach, and its mirror images.
 
-    A filled cell can part two more waypoints, so it repeats until the graph is whole. Mirror images are filled too.
+    A filled cell can part two more waypoints, so it repeats until the graph is whole.
     """
     sheet = ground.sheet
-    home = sheet.cells_under(pins[0])[0]
-    filled = ground.open_cells & ~ground.reached_from(home)
-    grid = {"waypoints": {"step": apart * ground.cell_m, "inset": (first + 0.5) * ground.cell_m}}
+    home_x, home_y = sheet.cell_under(pins[0])
+    filled = ground.open_cells & ~ground.reached_from((home_x, home_y))
+    pockets = filled
     while True:
-        arena = header | ground.describe(filled) | grid
-        cut_off = [pin for pin in pins if any(filled[y, x] for x, y in sheet.cells_under(pin))]
+        arena = header | ground.describe(filled) | {"waypoints": grid.in_metres(ground.cell_m)}
+        # A pin in a pocket is named before one that is only in a pocket's image.
+        cut_off = _pins_in(pockets, pins, sheet) or _pins_in(filled, pins, sheet)
         if cut_off:
-            return arena, filled, cut_off
+            return Attempt(arena, filled, cut_off)
         waypoints = Waypoints(arena)
         points = waypoints.label()
-        parts = np.zeros(sheet.shape, int)
-        parts[first::apart, first::apart][: points.shape[0], : points.shape[1]] = points
         if not points.any():
-            return arena, filled, pins[1:]
+            return Attempt(arena, filled, pins[1:])
+        parts = np.zeros(sheet.shape, int)
+        at_points = parts[grid.first :: grid.apart, grid.first :: grid.apart]
+        at_points[: points.shape[0], : points.shape[1]] = points
         ys, xs = np.nonzero(parts)
-        nearest = (np.square(xs - home[0]) + np.square(ys - home[1])).argmin()
+        nearest = (np.square(xs - home_x) + np.square(ys - home_y)).argmin()
         joined = parts == parts[ys[nearest], xs[nearest]]
         strays = (parts > 0) & ~joined
         if not strays.any():
-            return arena, filled, [pin for pin in pins if not waypoints.can_enter(**_metres(ground, pin))]
+            return Attempt(arena, filled, [pin for pin in pins if not waypoints.can_enter(**_metres(ground, pin))])
         pockets = ground.open_cells & dilate(strays, corners=True) & (distance_to(strays) < distance_to(joined))
-        cut_off = [pin for pin in pins if any(pockets[y, x] for x, y in sheet.cells_under(pin))]
-        if cut_off:
-            return arena, filled, cut_off
-        filled |= ground.symmetry.spread(pockets) & ground.open_cells
+        filled |= sheet.mirror.exact.spread(pockets) & ground.open_cells
+
+
+def _pins_in(mask: Mask, pins: list[Start | Item], sheet: Sheet) -> list[Start | Item]:
+    return [pin for pin in pins if any(mask[y, x] for x, y in sheet.cells_under(pin))]
 
 
 def _remarks(ground: ArenaGround, filled: Mask, flag_count: int) -> list[str]:

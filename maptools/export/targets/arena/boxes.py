@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.grid.arrays import Mask, Shape, Window
+from maptools.grid.runs import run_lengths
 
 
 class Box(NamedTuple):
@@ -24,6 +25,9 @@ class Box(NamedTuple):
         depth = rows.stop - rows.start
         return cls(x * cell_m / 2, z * cell_m / 2, width * cell_m, depth * cell_m)
 
+    def grown(self, margin_m: float) -> "Box":
+        return self._replace(w=self.w + 2 * margin_m, d=self.d + 2 * margin_m)
+
 
 def cover(mask: Mask) -> list[Window]:
     """Rectangles whose union is the mask. They may overlap.
@@ -35,21 +39,23 @@ def cover(mask: Mask) -> list[Window]:
     2
     """
     width = mask.shape[1]
-    columns = np.arange(width)
-    # For each cell, where its run of cells in the row starts and stops.
-    starts = np.maximum.accumulate(np.where(mask, 0, columns + 1), axis=1)
-    stops = np.minimum.accumulate(np.where(mask, width, columns)[:, ::-1], axis=1)[:, ::-1]
+    # For each cell, where its run along the row starts and stops, and how far its column runs on down.
+    starts = np.arange(width) + 1 - run_lengths(mask, (-1, 0))
+    stops = np.arange(width) + run_lengths(mask, (1, 0))
+    depths = run_lengths(mask, (0, 1))
     waiting = mask.copy()
     rectangles = []
     for y, x in np.argwhere(mask).tolist():
-        if waiting[y, x]:
-            depth = int(np.append(mask[y:, x], False).argmin())
-            lefts = np.maximum.accumulate(starts[y : y + depth, x])
-            rights = np.minimum.accumulate(stops[y : y + depth, x])
-            sums = np.zeros((depth, width + 1), int)
-            sums[:, 1:] = waiting[y : y + depth].cumsum(axis=0).cumsum(axis=1)
-            best = int((sums[np.arange(depth), rights] - sums[np.arange(depth), lefts]).argmax())
-            area = np.s_[y : y + best + 1, int(lefts[best]) : int(rights[best])]
-            rectangles.append(area)
-            waiting[area] = False
+        if not waiting[y, x]:
+            continue
+        # The widest rectangle of each depth, and the waiting cells in it by a summed-area table.
+        rows = np.s_[y : y + depths[y, x]]
+        lefts = np.maximum.accumulate(starts[rows, x])
+        rights = np.minimum.accumulate(stops[rows, x])
+        sums = np.pad(waiting[rows].cumsum(axis=0).cumsum(axis=1), ((0, 0), (1, 0)))
+        bottoms = np.arange(len(sums))
+        best = int((sums[bottoms, rights] - sums[bottoms, lefts]).argmax())
+        area = np.s_[y : y + best + 1, int(lefts[best]) : int(rights[best])]
+        rectangles.append(area)
+        waiting[area] = False
     return rectangles
