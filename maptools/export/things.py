@@ -10,8 +10,7 @@ from maptools.game.model import START
 from maptools.grid.arrays import Cell, cells_of
 from maptools.movement.solids import solid_cells
 from maptools.movement.units import stranded_units, unit_yaw
-from maptools.rules.context import RuleContext
-from maptools.rules.engine import game_limit
+from maptools.rules.ruler import Ruler
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start, Unit
@@ -67,7 +66,7 @@ def type_fields(sheet: Sheet, type_name: str) -> dict[str, Any]:
 def checked_starts(sheet: Sheet) -> list[Start]:
     """The starts in the order of their players. Refuses a map that the game could not load, whatever rules are off."""
     game = sheet.game.title
-    for violation in game_limit(RuleContext(sheet, Settings())):
+    for violation in Ruler(sheet, Settings()).violations("game-limit"):
         raise InputError(violation.message)
     if len(sheet.starts) < MIN_PLAYERS:
         raise InputError(f"{game} needs {MIN_PLAYERS} players, and the map has {plural(len(sheet.starts), 'start')}")

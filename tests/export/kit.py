@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from maptools import Options
-from maptools.jobs.convert import Conversion
 from maptools.jobs.export import download
+from maptools.project.conversion import Conversion
 from maptools.sheet.tiles import Tile
 from tests.kit import ROOT, build_landscape, sheet_of, west_half
 
