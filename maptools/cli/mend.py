@@ -28,8 +28,16 @@ def mend(
     from maptools.jobs import mend as mending
     from maptools.project.recorded import command_line
 
-    with progress("mending"):
-        mended = mending.mend(blueprint, output, options, players=players, comparison=not no_picture)
+    with progress("reading the painting") as begin:
+        mended = mending.mend(
+            blueprint,
+            output,
+            options,
+            players=players,
+            comparison=not no_picture,
+            on_hint=lambda hint: typer.echo(hint, err=as_json),
+            on_step=begin,
+        )
     if as_json:
         paths = {"blueprint": output, "mapFile": mended.map_file, "picture": mended.comparison_path}
         made = {"changes": [change.to_json() for change in mended.changes], "remarks": mended.remarks}

@@ -1,5 +1,6 @@
 """Mend: a copy of a blueprint, with what the findings advise painted in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.painting.read import Reading
 from maptools.render.comparison import draw_comparison
-from maptools.repaint.mend import Change, describe_mending
+from maptools.repaint.mend import Change, describe_mending, hints_before_mending
 from maptools.repaint.players import add_players
 from maptools.repaint.search import Mender
 from maptools.repaint.strokes import StrokedCanvas
@@ -50,8 +51,13 @@ def mend(
     *,
     players: int | None = None,
     comparison: bool = True,
+    on_hint: Callable[[str], None] = lambda _: None,
+    on_step: Callable[[str], None] = lambda _: None,
 ) -> Mended:
-    """Write a mended copy, even if some errors are left. With `players`, starts and their oil are added first."""
+    """Write a mended copy, even if some errors are left. With `players`, starts and their oil are added first.
+
+    `on_hint` is told, before the long work, how the picture was read. `on_step` is told each step.
+    """
     output = Path(output)
     require_new_blueprint(output)
     original = Original.open(blueprint, options)
@@ -62,14 +68,17 @@ def mend(
     with error_context(blueprint):
         canvas = _with_late_teams(original, teams, players) if teams and players is not None else original.canvas
     trial = before = Trial(canvas, original.no_strokes)
-    report_before = judge(before.sheet)
+    for hint in hints_before_mending(before):
+        on_hint(hint)
+    report_before = before.ruler.report()
+    mender = Mender(before, on_step)
     if players is not None:
         with error_context(blueprint):
-            trial = add_players(trial, players, teams)
+            trial = add_players(trial, players, teams, mender)
             if teams and len(trial.sheet.starts) < players:  # the copy could not be converted with these teams
                 raise InputError(NO_ROOM.format(players))
-    mender = Mender(trial)
     trial = mender.mend_all(trial)
+    on_step("painting the copy")
     copy = original.repaint(trial.strokes, exact=False)
     changes = describe_mending(before, trial).changes
     report = judge(copy.sheet)

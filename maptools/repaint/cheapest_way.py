@@ -11,6 +11,7 @@ import scipy
 from scipy import ndimage
 
 from maptools.grid.arrays import Cell, Floats, Mask, dilate, dilate_octagon, neighbours
+from maptools.grid.travel import trace_back
 from maptools.repaint.trial import Trial
 
 # Costs are whole numbers, so that equal ways tie exactly. A cell less to cross is worth 24 cells of detour.
@@ -52,15 +53,8 @@ def cheapest_way(
     graph = scipy.sparse.csr_array((costs.ravel(), heads.ravel(), rows), shape=(nodes.size, nodes.size))
     distance = scipy.sparse.csgraph.dijkstra(graph, indices=nodes[:, origin[1], origin[0]], min_only=True)
 
-    # Which of several equal ways SciPy would give depends on its release, so the way is traced back here.
-    heads = heads.reshape(-1, 3)
-    costs = costs.reshape(-1, 3)
-    here = min((node for x, y in goals for node in nodes[:, y, x].tolist()), key=distance.__getitem__)
-    way = [here]
-    while distance[here]:
-        leads_here = distance[heads[here]] + costs[here] == distance[here]
-        here = int(heads[here, leads_here.argmax()])
-        way.append(here)
+    goal = min((node for x, y in goals for node in nodes[:, y, x].tolist()), key=distance.__getitem__)
+    way = [goal, *graph.indices[list(trace_back(graph, distance, goal))].tolist()]
     _, ys, xs = np.unravel_index(way[::-1], nodes.shape)
     return list(dict.fromkeys(zip(xs.tolist(), ys.tolist(), strict=True)))
 

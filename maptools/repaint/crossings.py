@@ -9,6 +9,7 @@ from maptools.grid.arrays import Cell, Ints, Mask, values_at, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
 from maptools.repaint.bridges import decks_near, obstacle_to, paint_deck
+from maptools.repaint.budget import Budget
 from maptools.repaint.cheapest_way import cheapest_way
 from maptools.repaint.trial import Edit, Paint, Trial
 from maptools.rules.high_ground import ramp_length
@@ -20,7 +21,9 @@ DECK_SLACK_CELLS = 6  # how much longer than its crossing a deck may be
 LANDING_CELLS = 2  # of level ground at each end of a ramp
 
 
-def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Trial], bool]) -> Trial | None:
+def connect(
+    trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Trial], bool], budget: Budget
+) -> Trial | None:
     """The trial with the remedy's cells joined, or None. A crossing that no paving opens is avoided by the next way."""
 
     def joins(trial: Trial, origin: Cell, *goals: Cell) -> bool:
@@ -30,10 +33,15 @@ def connect(trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Tri
 
     avoided = np.zeros(trial.sheet.shape, bool)
     for _ in range(1 + MAX_REROUTES):
+        if budget.is_spent:
+            break
+        budget.count_way()
         open_cells = trial.context.shared(remedy.open_cells)
         way = cheapest_way(trial, open_cells, remedy.origin, remedy.goals, avoided, widen_only=remedy.widen_only)
         paved = trial
         for crossing in _split(way, open_cells):
+            if budget.is_spent:
+                return None
             if joins(paved, crossing[0], crossing[-1]):  # by the mirror image of an earlier one
                 continue
             cells = _turn_into_painted_part(trial, crossing, remedy, avoided)

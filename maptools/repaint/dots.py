@@ -8,18 +8,22 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, values_at, widen
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, middle_cell, values_at, widen
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.layout.stamps import read_stamp
-from maptools.painting.oklab import oklab_steps
+from maptools.painting.oklab import oklab
 from maptools.painting.palette import Kind, Palette
 from maptools.repaint.trial import Edit, Paint, Trial
 from maptools.rules.remedies import AddDots, MoveDot, RemoveDot
+from maptools.rules.sites import open_sites
 
 MAX_MOVES = 3  # that are offered for one dot
 MAX_SITES_ASKED = 2000
 SITE_SPACING_CELLS = 3
+FIELD_SPACING_CELLS = 5
+MAX_FIELD_DOTS = 9  # a patch with room for more is terrain
+MAX_LIKENESS_OKLAB = 0.2  # a colour further than this from a terrain's does not look like it
 
 
 def dot_entries(palette: Palette, name: str) -> list[int]:
@@ -86,6 +90,12 @@ def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Ints] | None:
     return int(entries[y, x]), np.flatnonzero(labels == labels[y, x])
 
 
+def _middle_of(trial: Trial, indices: Ints) -> Cell:
+    """The middle one of the canvas cells with these flat indices."""
+    ys, xs = np.divmod(indices, trial.reading.entries.shape[1])
+    return middle_cell(np.column_stack([xs, ys]))
+
+
 def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     """Moves to the nearest sites, each a few cells from those before it."""
     found = _find_dot(trial, move.name, move.cell)
@@ -102,7 +112,7 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
         sites &= ndimage.binary_erosion(sites, footprint)
     cells = cells_of(sites)
     erased = erase(trial, indices)
-    squared = ((cells - trial.mirror.source_of(*move.cell, trial.sheet.shape)) ** 2).sum(axis=1)
+    squared = np.square(cells - _middle_of(trial, indices)).sum(axis=1)
     order = np.argsort(squared, kind="stable")[:MAX_SITES_ASKED]
     name = trial.canvas.palette.entries[entry].name
     offered = list[Cell]()
@@ -121,16 +131,58 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
     found = _find_dot(trial, removal.name, removal.cell)
     if not found:
         return
-    entries = trial.canvas.palette.entries
     entry, indices = found
-    if not removal.as_terrain:
-        yield Edit(f"Erased the {entries[entry].name} dot", removal.cell, erase(trial, indices), keeps_pins=False)
+    if removal.as_terrain:
+        yield from _split_field(trial, entry, indices, removal.cell)
+        yield from _repaint_as_terrain(trial, entry, indices, removal.cell)
+    else:
+        name = trial.canvas.palette.entries[entry].name
+        yield Edit(f"Erased the {name} dot", removal.cell, erase(trial, indices), keeps_pins=False)
+
+
+def _split_field(trial: Trial, entry: int, indices: Ints, cell: Cell) -> Iterator[Edit]:
+    """A patch of a resource that has room for only a few dots was meant as a field of it."""
+    pin = trial.canvas.palette.entries[entry]
+    if pin.kind is not Kind.PIN or not trial.sheet.game.object_type(pin.becomes).resource:
         return
-    terrains = list(trial.canvas.palette.paints.values())
-    own, *others = oklab_steps(np.array([entries[index].colours[0] for index in (entry, *terrains)], np.uint8))
-    terrain = terrains[int(((others - own) ** 2).sum(axis=1).argmin())]
-    action = f"Repainted a patch of the {entries[entry].name} colour as {entries[terrain].name}"
-    yield Edit(action, removal.cell, dict.fromkeys(indices.tolist(), terrain), keeps_pins=False)
+    patch = np.isin(trial.canvas.cells, indices)
+    sites = patch & open_sites(trial.context, pin.becomes) & free_cells(trial, without=patch) & trial.painted_part
+    if not sites.any():
+        return
+    spacing = max(FIELD_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
+    cells = cells_of(sites)
+    lattice = cells[((cells - middle_cell(cells)) % spacing == 0).all(axis=1)]
+    if 1 < len(lattice) <= MAX_FIELD_DOTS:
+        dots = dict.fromkeys(values_at(trial.canvas.cells, lattice).tolist(), entry)
+        action = f"Split a field of {pin.name} into {len(dots)} dots"
+        yield Edit(action, cell, erase(trial, indices) | dots, keeps_pins=False)
+
+
+def _repaint_as_terrain(trial: Trial, entry: int, indices: Ints, cell: Cell) -> Iterator[Edit]:
+    """The flat ground or the water that a patch of a pin's colour looks like, if any: yellow is sand, and cyan a lake.
+
+    High ground, walls and ways are never guessed, and nothing is on high ground, where other paint could dig a pit.
+    """
+    palette = trial.canvas.palette
+    game = palette.game
+    pin = palette.entries[entry]
+    if pin.kind is not Kind.PIN or trial.sheet.steps[np.isin(trial.canvas.cells, indices)].any():
+        return
+    waters = game.select("water")
+    grounds = [name for name in game.select(natural=True, drivable=True) if not game.terrains[name].becomes]
+    own_colour = oklab(np.array(pin.colours[0], np.uint8))
+    distances = {}
+    for name, index in palette.paints.items():
+        if name in waters or name in grounds:
+            colours = oklab(np.array(palette.entries[index].colours, np.uint8))
+            distances[name] = np.linalg.norm(colours - own_colour, axis=1).min()
+    alike = [name for name in distances if distances[name] <= MAX_LIKENESS_OKLAB]
+    if alike:
+        name = min(alike, key=distances.__getitem__)
+        terrain = trial.terrain_entry("water" if name in waters else name)  # a pale lake is no ford
+        if terrain is not None:
+            action = f"Repainted a patch of the {pin.name} colour as {palette.entries[terrain].name}"
+            yield Edit(action, cell, dict.fromkeys(indices.tolist(), terrain), keeps_pins=False)
 
 
 def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:

@@ -10,8 +10,10 @@ from maptools.errors import InputError
 from maptools.grid.arrays import Cell
 from maptools.repaint.search import Mender, worse_rules
 from maptools.repaint.trial import Paint, Trial
-from maptools.rules.findings import Finding
-from maptools.rules.table import MENDABLE
+from maptools.rules.findings import Finding, Severity
+from maptools.rules.table import MENDABLE, RULES
+
+MAX_PAINTED_ERRORS = 1000  # a picture with more was hardly painted as a map
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,18 @@ class Mending(NamedTuple):
 def has_remedy(finding: Finding) -> bool:
     """Whether `mend_finding` has something to try. It costs nothing, and does not promise success."""
     return finding.rule in MENDABLE and (bool(finding.cells) or finding.rule == "oil-short")
+
+
+def hints_before_mending(trial: Trial) -> list[str]:
+    """How the picture was read, and whether it seems to be no painting: reasons to stop the run and start again."""
+    hints = list(trial.reading.remarks)
+    errors = sum(len(trial.violations(rule)) for rule in RULES if trial.ruler.severity(rule) is Severity.ERROR)
+    if errors > MAX_PAINTED_ERRORS:
+        hints.append(
+            f"The picture has {errors} errors, so it does not look like a painting of a map, and one run may mend only "
+            "some. If it has several pixels to a cell, give --cells; if it has colours of its own, give --palette."
+        )
+    return hints
 
 
 def mend_finding(trial: Trial, rule: str, cells: Sequence[Cell]) -> Trial:

@@ -13,7 +13,6 @@ from maptools.grid.distance import room_for
 from maptools.movement.fairness import resource_claims, spread_percent
 from maptools.options.kinds import Teams
 from maptools.repaint.dots import add_dots, dot_entries, free_cells
-from maptools.repaint.mend import mend_trial
 from maptools.repaint.search import Mender, worse_rules
 from maptools.repaint.start_sites import HOME_RESOURCES, choose_sites
 from maptools.repaint.trial import Edit, Trial
@@ -31,16 +30,18 @@ MAX_SEARCHED_CELLS = 16 * 256**2
 MAX_CONTESTED_CLAIM = 0.6  # the largest share of a contested resource that one team may expect
 MAX_CONTESTED_SITES = 1500
 CONTESTED_SWEEPS = 3
-# against the deviation of the teams' shares, in resources
+# What counts against a contested site, beside the deviation of the teams' shares in resources.
 CROWDING_WEIGHT = 0.3
 REMOTENESS_WEIGHT = 0.08
+ROAD_WEIGHT = 0.25
 MAX_RESOURCE_SPREAD_PERCENT = 12
 
 
-def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
+def add_players(trial: Trial, players: int, teams: Teams = (), mender: Mender | None = None) -> Trial:
     """The trial with this many starts. Any that it has already stay, and one that has enough is left as it is.
 
-    `teams` are those that the trial's canvas gives the map once it has all its starts.
+    `teams` are those that the trial's canvas gives the map once it has all its starts. The work comes out of the
+    budget of `mender`, if one is given.
     """
     sheet = trial.sheet
     lacking = players - len(sheet.starts)
@@ -55,19 +56,21 @@ def add_players(trial: Trial, players: int, teams: Teams = ()) -> Trial:
         return trial
     if not dot_entries(trial.canvas.palette, START):
         raise InputError(f"the palette {trial.canvas.palette.name} has no colour for start")
-    sound = mend_trial(trial, warnings=False)
+    mender = mender or Mender(trial)
+    sound = mender.mend_all(trial, warnings=False)
     # On a cramped map the smaller lands are needed too, and the bases may have to be cleared.
     for min_share, cramped in ((MIN_LAND_SHARE, False), (0, True)):
-        seated = _best_seating(_join_lands(sound, min_share), lacking // copies, teams, cramped=cramped)
+        seated = _best_seating(mender, _join_lands(mender, sound, min_share), lacking // copies, teams, cramped=cramped)
         if seated:
             return seated
     # Mending the warnings may yet open some room, which a second run would otherwise find.
-    mended = mend_trial(sound)
-    return sound if mended is sound else add_players(mended, players, teams)
+    mended = mender.mend_all(sound)
+    return sound if mended is sound else add_players(mended, players, teams, mender)
 
 
-def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
+def _best_seating(mender: Mender, trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
     """Of the best few layouts, the first that the ruler finds fair, or else the least unfair. None gains an error."""
+    mender.budget.begin("choosing starts")
     context = trial.context
     lands = Components(vehicle_cells(context))
     largest = lands.total(trial.sheet.drivable).argmax()
@@ -77,8 +80,11 @@ def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> T
     affordable = MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size)
     best = None
     fewest = (math.inf, math.inf)
-    for cells in layouts[: np.clip(affordable, MIN_LAYOUTS, MAX_LAYOUTS)]:
-        seated = mend_trial(_seat(trial, cells), warnings=False)
+    for tried, cells in enumerate(layouts[: np.clip(affordable, MIN_LAYOUTS, MAX_LAYOUTS)]):
+        if tried and mender.is_exhausted:
+            break
+        mender.budget.count_trial(trial.sheet)
+        seated = mender.mend_all(_seat(trial, cells), warnings=False)
         if any(worse_rules(trial, seated)):
             continue
         complaints = (len(seated.ruler.faults("unfair")), len(seated.ruler.violations("unfair")))  # notes count last
@@ -90,19 +96,19 @@ def _best_seating(trial: Trial, count: int, teams: Teams, *, cramped: bool) -> T
     return best
 
 
-def _join_lands(trial: Trial, min_share: float) -> Trial:
+def _join_lands(mender: Mender, trial: Trial, min_share: float) -> Trial:
     """Join the lands with at least this share of the largest one's cells to it.
 
     This comes before the starts are chosen, since the crossings decide who reaches what first.
     """
-    mender = Mender(trial)
+    mender.budget.begin("joining lands")
     given_up = np.zeros(trial.sheet.shape, bool)
     min_cells = max(min_share * trial.context.ground.lands.sizes.max(), MIN_HOME_CELLS)
     for _ in range(MAX_JOINS):
         lands = Components(vehicle_cells(trial.context))
         sizes = lands.total(trial.sheet.drivable & ~given_up)
         largest, *others = np.argsort(-sizes, kind="stable")[:2].tolist()
-        if not others or sizes[others[0]] < min_cells:
+        if mender.is_exhausted or not others or sizes[others[0]] < min_cells:
             break
         remedy = Connect(middle_cell(lands.cells(others[0])), [middle_cell(lands.cells(largest))], vehicle_cells)
         joined = mender.connect(trial, remedy, "start-unreachable")
@@ -114,10 +120,16 @@ def _join_lands(trial: Trial, min_share: float) -> Trial:
 
 
 def _seat(trial: Trial, cells: list[Cell]) -> Trial:
-    """Starts on these cells, with their resources. On a map that has none, the author's starts get theirs too."""
+    """Starts on these cells, with their resources. The author's starts get theirs too, if they have none near."""
     added = add_dots(trial, AddDots(START, [np.array([cell]) for cell in cells]))
     seated = trial.apply(*added)
-    authors = [] if trial.sheet.resources else trial.context.distinct(trial.context.standing)
+    authors = trial.context.distinct(trial.context.standing)
+    travels = trial.context.ground.travel_to_nearest(authors, trial.sheet.resources)
+    authors = [
+        start
+        for start, travel in zip(authors, travels, strict=True)
+        if travel > trial.context.thresholds.oil_reach_cells
+    ]
     places = {*cells, *((start.x, start.y) for start in authors)}
     safe = home_resources(seated.context, [start for start in seated.sheet.starts if (start.x, start.y) in places])
     dots = add_dots(seated, AddDots(safe.name, [*safe.choices] * HOME_RESOURCES))
@@ -140,7 +152,7 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     sheet = trial.sheet
     starts = context.standing
     ground = context.ground
-    sites = room_for(open_sites(context, name), 3) & free_cells(trial) & ~sheet.mask("road", "rail")
+    sites = room_for(open_sites(context, name), 3) & free_cells(trial) & ~sheet.mask("rail")
     teams = [[start for start in team if start in starts] for team in sheet.teams.values()]
     teams = [team for team in teams if team]
     cells = cells_of(sites & trial.painted_part & ground.reach(starts))
@@ -154,6 +166,7 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
         return []
     cells = cells[contested]
     near = travel[:, contested].min(axis=0)
+    site_cost = REMOTENESS_WEIGHT * near / near.min() + ROAD_WEIGHT * values_at(sheet.mask("road"), cells)
     xs, ys = trial.images(cells)
     claims = resource_claims(np.array([search.distance[ys, xs] for search in searches])).sum(axis=1)  # [team, cell]
     to_placed = np.array([[ground.travel(search, item) for item in sheet.resources] for search in searches])
@@ -162,10 +175,11 @@ def _contested_cells(trial: Trial, name: str) -> list[Ints]:
     held -= HOME_RESOURCES * (np.array(sizes) - min(sizes))  # a larger team has more
 
     def best_beside(others: list[int]) -> int:
+        """The site that leaves the shares most even beside these, and is not close to one of them."""
         shares = (held + claims[:, others].sum(axis=1))[:, None] + claims
         gaps = np.hypot(xs[:, others, None] - cells[:, 0], ys[:, others, None] - cells[:, 1])
         crowding = 1 - np.minimum(gaps.min(axis=(0, 1), initial=np.inf) / near, 1)
-        cost = shares.std(axis=0) + CROWDING_WEIGHT * crowding + REMOTENESS_WEIGHT * near / near.min()
+        cost = shares.std(axis=0) + CROWDING_WEIGHT * crowding + site_cost
         return int(cost.round(6).argmin())
 
     # Where the starts form a chain and no ring, those at its ends have one neighbour, so fewer may be more even.

@@ -31,10 +31,10 @@ def canvas_shape(side: int, elevation: Elevation, options: Options, min_side: in
 
     The whole map is from `min_side` to `max_side` cells a side.
     """
-    symmetry = options.mirror_mode
-    across, down = (1, 1) if options.full_canvas else symmetry.growth
+    mirror = options.mirror_mode
+    across, down = (1, 1) if options.full_canvas else mirror.growth
     width, height = elevation.extent
-    stretch = math.sqrt(width / height) if symmetry.fits((1, 2)) else 1
+    stretch = math.sqrt(width / height) if mirror.fits((1, 2)) else 1
     mean = side / math.sqrt(across * down)
     rows, columns = (
         min(max(round(cells), min_side // growth), max_side // growth)
@@ -53,9 +53,9 @@ def ground_entries(
     land_cover: Path | None,
 ) -> Codes:
     """The part of the map that is to be painted, as indices of the palette's entries."""
-    symmetry = options.mirror_mode
+    mirror = options.mirror_mode
     side += side % 2
-    places = ring(players, side, symmetry)
+    places = ring(players, side, mirror)
     most = min(limits.most_side_cells, largest_side(palette.game))
     rows, columns = canvas_shape(side, elevation, options, limits.least_side_cells, most)
     ground = ground_under((rows, columns), elevation, options).join_seams(palette.game)
@@ -64,7 +64,7 @@ def ground_entries(
     entries = np.full(cliffs.shape, grass, np.uint8)
     if land_cover:
         # The canvas is the top left of the map, and only its painted part is read.
-        needed = (symmetry.painted_part(cliffs.shape) & ~ground.sea & ~ground.no_data)[:rows, :columns]
+        needed = (mirror.painted_part(cliffs.shape) & ~ground.sea & ~ground.no_data)[:rows, :columns]
         classes = read_land_cover(land_cover, elevation, needed)
         for value, name in TERRAINS.items():
             entries[:rows, :columns][classes == value] = palette.paints.get(name, grass)
@@ -78,7 +78,7 @@ def ground_entries(
         if cells.any():
             entries[cells] = palette.index(Kind.PAINT, name)
     wanted = [((x + 0.5) / side * cliffs.shape[1], (y + 0.5) / side * cliffs.shape[0]) for (x, y), _ in places]
-    painted = symmetry.painted_part((side, side))
+    painted = mirror.painted_part((side, side))
     wanted = [place for place, ((x, y), _) in zip(wanted, places, strict=True) if painted[y, x]]
     pins, pads = _place_pins(wanted, ground, ~blocked, limits)
     entries[pads] = grass
@@ -87,20 +87,20 @@ def ground_entries(
     for name, (x, y) in pins:
         pin = palette.game.main_resource.lower() if name == "oil" else name
         entries[window(x, y, DOT_CELLS // 2)] = palette.index(Kind.PIN, pin)
-    return cut_canvas(entries, symmetry, palette)[:rows, :columns]
+    return cut_canvas(entries, mirror, palette)[:rows, :columns]
 
 
 def _place_pins(
     wanted: list[tuple[float, float]], ground: Ground, drivable: Mask, limits: Thresholds
 ) -> tuple[list[tuple[str, Cell]], Mask]:
     """A start and its oil near each wanted place, and the cells of the starts' pads."""
-    symmetry = ground.mirror
+    mirror = ground.mirror
     radius = pad_radius(ground.cell_m, limits)
     base_cells = 2 * radius + OIL_INSET_CELLS
     apart = max(base_cells, limits.start_spacing_m / ground.cell_m + 1)
-    painted = symmetry.painted_part(drivable.shape)
+    painted = mirror.painted_part(drivable.shape)
     inside = room_for(painted, DOT_CELLS + 2)
-    mainland = _find_mainland(drivable, symmetry)
+    mainland = _find_mainland(drivable, mirror)
     room = np.minimum(distance_to(~drivable), radius)
     # The map's edge needs room for the base. Across a seam there is also the start's own image.
     free = inside & (distance_to(~inside) >= base_cells / 2 - 2) & (distance_to(~painted) >= apart / 2)
@@ -123,12 +123,12 @@ def _place_pins(
     return pins, pads
 
 
-def _find_mainland(drivable: Mask, symmetry: Mirror) -> Mask:
+def _find_mainland(drivable: Mask, mirror: Mirror) -> Mask:
     """The largest land that joins its own mirror images, or else the largest of all."""
     lands = Components(drivable)
-    whole = ~symmetry.spread(lands.labels != symmetry.mirror(lands.labels))
+    whole = ~mirror.spread(lands.labels != mirror.mirror(lands.labels))
     sizes = lands.total(whole) if (whole & drivable).any() else lands.sizes
-    return symmetry.spread(drivable & (lands.labels == sizes.argmax()))
+    return mirror.spread(drivable & (lands.labels == sizes.argmax()))
 
 
 def _distance(xs: Ints, ys: Ints, place: tuple[float, float]) -> Floats:

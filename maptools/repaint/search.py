@@ -5,12 +5,13 @@ a start that is lifted out of a lake turns out to be cut off. It is then kept on
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from maptools.errors import InputError
 from maptools.grid.arrays import values_at
 from maptools.repaint.bridges import rebuild_bridge
+from maptools.repaint.budget import Budget
 from maptools.repaint.crossings import connect
 from maptools.repaint.dots import add_dots, erase, move_dot, remove_dot
 from maptools.repaint.trial import Edit, Trial
@@ -24,26 +25,21 @@ REACH_RULES = [rule for rule in MENDABLE if RULES[rule].stage is Stage.REACH]
 MAX_REBUILT_DECKS = 3
 MAX_DEPTH = 8  # of remedies that each bring another violation to light
 MAX_TRIALS_A_VIOLATION = 60
-# The trials of a whole run convert about this many cells, which bounds its time.
-MAX_TRIED_CELLS = 1500 * 128**2
-MIN_TRIALS = 200
-MAX_TRIALS = 1500
 MAX_BATCH = 512
 
 
 class Mender:
-    """The search. It counts the trials that it judges, so that a hopeless map takes a bounded time."""
+    """The search. It stops when its budget is spent, so that a hopeless map takes a bounded time."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trials = 0
-        self._limit = 0
-        self._max_trials = min(max(MAX_TRIED_CELLS // trial.sheet.tiles.size, MIN_TRIALS), MAX_TRIALS)
+    def __init__(self, trial: Trial, on_step: Callable[[str], None] | None = None) -> None:
+        self.budget = Budget(trial.sheet, on_step)
+        self._trials = 0  # for the violation in hand
         # For a rule and a violation's message, the edits of the trial on which no remedy was found.
         self._failed_after: dict[tuple[str, str], tuple[Edit, ...]] = {}
 
     @property
     def is_exhausted(self) -> bool:
-        return self._trials >= self._max_trials
+        return self.budget.is_spent
 
     def mend_all(self, trial: Trial, *, warnings: bool = True) -> Trial:
         """Go through the rules until a whole round changes nothing, so that mending the result changes nothing."""
@@ -70,6 +66,7 @@ class Mender:
             pending = list(islice(untried, size))
             if not pending:
                 break
+            self.budget.begin(f"mending {rule}")
             if len(pending) > 1:
                 mended = self._mend_batch(trial, rule, pending)
                 size = min(2 * size, MAX_BATCH) if mended else len(pending) // 2
@@ -85,7 +82,7 @@ class Mender:
         return trial
 
     def mend_violation(self, trial: Trial, rule: str, violation: Violation) -> Trial | None:
-        self._limit = self._trials + MAX_TRIALS_A_VIOLATION
+        self._trials = 0
         return self._search(trial, rule, violation, MAX_DEPTH)
 
     def connect(self, trial: Trial, remedy: Connect, rule: str) -> Trial | None:
@@ -94,7 +91,7 @@ class Mender:
         def is_harmless(new: Trial) -> bool:
             return self._is_valid(trial, new) and set(worse_rules(trial, new)) <= {rule, *REACH_RULES}
 
-        return connect(trial, remedy, rule, is_harmless)
+        return connect(trial, remedy, rule, is_harmless, self.budget)
 
     def _mend_batch(self, trial: Trial, rule: str, violations: list[Violation]) -> Trial | None:
         """The first remedy of each violation, judged together."""
@@ -102,6 +99,9 @@ class Mender:
         painted: set[int] = set()
         count = 0
         for violation in violations:
+            if self.is_exhausted:
+                break
+            self.budget.count_remedy()
             first = _first_edits(trial, rule, violation)
             if first and all(painted.isdisjoint(edit.paint) for edit in first):
                 edits += first
@@ -117,8 +117,9 @@ class Mender:
         """The first remedy that removes the violation, with those for whatever it brings to light."""
         later = MENDABLE[MENDABLE.index(rule) + 1 :]
         for remedy in trial.ruler.remedies(rule, violation):
-            if self._trials >= self._limit:
+            if self._trials >= MAX_TRIALS_A_VIOLATION or self.is_exhausted:
                 break
+            self.budget.count_remedy()
             if isinstance(remedy, Connect):
                 # With several lands, the narrowest crossings that are left may no longer be each other's images.
                 tries = filter(None, [self.connect(trial, remedy, rule)])
@@ -135,7 +136,7 @@ class Mender:
 
     def _settle(self, before: Trial, trial: Trial | None, rule: str, open_rules: list[str], depth: int) -> Trial | None:
         """Mend the `open_rules` until `rule` has fewer violations than `before`, and none has more."""
-        while trial and self._trials < self._limit + MAX_TRIALS_A_VIOLATION:
+        while trial and self._trials < 2 * MAX_TRIALS_A_VIOLATION:
             worse = list(worse_rules(before, trial, rule))
             if len(trial.violations(rule)) == len(before.violations(rule)):
                 worse.append(rule)
@@ -156,6 +157,7 @@ class Mender:
     def _is_valid(self, before: Trial, after: Trial) -> bool:
         """Whether the new trial converts at all, keeps the players, and loses or gains no pin by accident."""
         self._trials += 1
+        self.budget.count_trial(before.sheet)
         try:
             new = after.sheet
         except InputError:

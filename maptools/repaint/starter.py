@@ -9,15 +9,20 @@ from maptools.errors import InputError
 from maptools.game.model import Game
 from maptools.grid.arrays import Cell, Codes, cells_of, window
 from maptools.grid.mirror import Mirror
+from maptools.grid.travel import octile
 from maptools.grid.wedges import inscribed_disc
 from maptools.movement.fairness import spread_percent
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
+from maptools.rules.ruler import settings_for
 from maptools.sheet.standards import standard_side
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 16
 MAX_SIZE = 3
+# The playable side at the least and the most `--size`, for 2 players and for 8.
+SMALLEST_SIDES_CELLS = (50, 135)
+LARGEST_SIDES_CELLS = (100, 175)
 BORDER_CELLS = 12
 MAX_BORDER_SHARE = 1 / 6
 RING_SHARE = 0.4
@@ -46,32 +51,37 @@ def largest_side(game: Game) -> int:
 
 
 def canvas_side(players: int, size: int | None, game: Game | None = None) -> int:
-    """Cells a side of the whole map, border included, and no more than the game holds."""
+    """Cells a side of the whole map, border included, within the sizes that the game expects and holds."""
     if size is None:
         side = standard_side(players)
     elif size in range(MAX_SIZE + 1):
-        crowd = (players - 2) / 6
-        smallest = 50 + (135 - 50) * crowd
-        largest = 100 + (175 - 100) * crowd
+        crowd = (players - 2) / (8 - 2)
+        smallest, largest = (
+            duel + (eight - duel) * crowd for duel, eight in (SMALLEST_SIDES_CELLS, LARGEST_SIDES_CELLS)
+        )
         side = round(smallest + (largest - smallest) * size / MAX_SIZE) + 2 * BORDER_CELLS
     else:
         raise InputError(f"--size must be from 0 to {MAX_SIZE}, not {size}")
-    return min(side, largest_side(game)) if game else side
+    if not game:
+        return side
+    limits = settings_for(game).thresholds
+    most = min(limits.most_side_cells // 2 * 2, largest_side(game))
+    return min(max(side, limits.least_side_cells), most)
 
 
-def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -> list[tuple[Cell, Cell]]:
+def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE) -> list[tuple[Cell, Cell]]:
     """Each start and its oil, on a whole map of this side. The ring's radius is a `share` of the playable side."""
-    images = symmetry.copies
+    images = mirror.copies
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise InputError(f"--players must be from {MIN_PLAYERS} to {MAX_PLAYERS}, not {players}")
     if players % images:
         raise InputError(
-            f"--mirror {symmetry} makes {images} of every start, so --players must be a multiple of {images}"
+            f"--mirror {mirror} makes {images} of every start, so --players must be a multiple of {images}"
         )
     middle = (side - 1) / 2
     radius = share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
-    in_corners = players == 2 and symmetry in (Mirror.NONE, Mirror.ROT180)
-    first = -45 if in_corners else SEAM_BEARINGS_DEG.get(symmetry, 0) + 180 / players
+    in_corners = players == 2 and mirror in (Mirror.NONE, Mirror.ROT180)
+    first = -45 if in_corners else SEAM_BEARINGS_DEG.get(mirror, 0) + 180 / players
 
     def cell(player: int, out: float) -> Cell:
         bearing = math.radians(first + 360 * player / players)
@@ -85,18 +95,18 @@ def ring(players: int, side: int, symmetry: Mirror, share: float = RING_SHARE) -
 
 def starter_entries(players: int, side: int, options: Options, palette: Palette) -> Codes:
     """The canvas, as indices of the palette's entries."""
-    symmetry = options.mirror_mode
-    across, down = symmetry.growth
+    mirror = options.mirror_mode
+    across, down = mirror.growth
     side += side % max(across, down)
-    places = ring(players, side, symmetry)
+    places = ring(players, side, mirror)
     entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
     if players not in SQUARE_PLAYER_COUNTS:
         entries[~inscribed_disc(side)] = _wall(palette)
-        places = _fairest_ring(players, side, symmetry)
+        places = _fairest_ring(players, side, mirror)
     for start, oil in places:
         entries[window(*start, 1)] = palette.index(Kind.PIN, "start")
         entries[window(*oil, 1)] = palette.index(Kind.PIN, palette.game.main_resource.lower())
-    whole = cut_canvas(entries, symmetry, palette)
+    whole = cut_canvas(entries, mirror, palette)
     return whole if options.full_canvas else whole[: side // down, : side // across]
 
 
@@ -110,8 +120,7 @@ def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, C
     spreads = {}
     for share in (RING_SHARE, *SMALLER_RING_SHARES):
         starts = np.array([start for start, _ in ring(players, side, mirror, share)], np.int32)
-        across, down = (abs(land[:, axis] - starts[:, axis, None]) for axis in (0, 1))
-        travel = 70 * np.maximum(across, down) + 29 * np.minimum(across, down)  # 99 / 70 is the root of 2
+        travel = octile(land[:, 0] - starts[:, :1], land[:, 1] - starts[:, 1:])  # [start, cell]
         is_first = travel == travel.min(axis=0)
         held = (is_first & (is_first.sum(axis=0) == 1)).sum(axis=1)
         spreads[share] = spread_percent(held)

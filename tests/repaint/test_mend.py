@@ -26,7 +26,7 @@ ISLAND = ("w", 28, 42, 52, 63), ("g", 35, 48, 45, 58), ("U", 40, 53)
 WARZONE = {"game": "warzone2100"}
 # For each rule: a painting that breaks it, its options, the words of the change, and the most cells that it may take.
 CASES = {
-    "pin-large": (meadow(("O", 30, 50, 59, 53)), {}, "Repainted a patch of the oil colour as", 120),
+    "pin-large": (meadow(("O", 30, 50, 59, 53)), {}, "Split a field of oil into 6 dots", 120),
     "stamp-blocked": (meadow(("w", 40, 48, 42, 50), ("V", 37, 50)), {}, "Moved the village dot", 2),
     "pin-on-impassable": (meadow(("w", 36, 46, 44, 54), ("U", 40, 50)), {}, "Moved the supply dot", 2),
     "starts-too-close": (meadow(("S", 15, 30), ("O", 18, 25)), {}, "Moved the start dot", 2),
@@ -185,12 +185,74 @@ def test_many_specks_are_erased():
         (meadow(("w", 28, 0, 51, 63)), {"naval": True}),
         (meadow(*(("m", 63 - y + 10, y) for y in range(44, 64)), ("m", 0, 43, 30, 43)), {}),
         (CASES["choke-narrow"][0], {"severities": {"choke-narrow": "note"}}),
+        (meadow(RIVER), {"severities": {"start-unreachable": "off"}}),
+        (CASES["oil-short"][0], {"unequal_starts": True}),
+        (meadow(("O", 35, 50, 44, 53)), {}),
+        (meadow(WALL, ("g", 38, 0, 41, 7), ("g", 38, 45, 41, 45), ("m", 20, 8, 60, 9)), {}),
     ],
-    ids=["sound", "flat rock", "barricade", "naval", "thin slanting wall", "a mere note"],
+    ids=[
+        "sound",
+        "flat rock",
+        "barricade",
+        "naval",
+        "thin slanting wall",
+        "a mere note",
+        "off",
+        "unequal",
+        "fat dot",
+        "pinhole",
+    ],
 )
 def test_what_may_be_meant_is_left_alone(grid, options):
     result, changed = mended(grid, **options)
     assert (changed, result.changes) == (0, ())
+
+
+@pytest.mark.parametrize(("pin", "paint"), [("O", "s"), ("U", "w"), ("D", "w")])
+def test_a_wide_patch_of_a_pins_colour_becomes_the_flat_ground_or_water_that_it_looks_like(pin, paint):
+    sheet = mended(meadow((pin, 25, 42, 54, 61)))[0].sheet
+    assert among(sheet.paint[42:62, 25:55], paint).all()
+    assert len(sheet.pins) == 2
+
+
+@pytest.mark.parametrize("pin", "TVP")
+def test_a_patch_that_looks_like_no_terrain_is_shrunk_to_its_middle(pin):
+    [change] = mended(meadow((pin, 30, 42, 50, 56)))[0].changes
+    assert (change.message[:6], change.cell) == ("Shrank", (40, 49))
+
+
+def test_a_field_of_oil_stays_oil_on_level_ground():
+    sheet = mended(meadow(("O", 30, 48, 44, 57)))[0].sheet
+    assert sum(30 <= oil.x <= 44 and 48 <= oil.y <= 57 for oil in sheet.resources) == 6
+    assert np.array_equal(sheet.heights, sheet_of(meadow()).heights)
+
+
+def test_a_patch_on_high_ground_digs_no_pit():
+    plateau = ("p", 22, 36, 58, 63), ("u", 38, 32, 42, 35)
+    sheet = mended(meadow(*plateau, ("U", 28, 42, 52, 58)))[0].sheet
+    assert np.array_equal(sheet.heights, sheet_of(meadow(*plateau)).heights)
+
+
+@pytest.mark.parametrize("slip", [("c", 18, 20, 21, 23), ("c", 16, 29, 32, 31)], ids=["over the rim", "down the ramp"])
+def test_a_floor_that_has_slipped_off_its_plateau_needs_no_mending(slip):
+    result, changed = mended(meadow(FORT[0], ("c", 5, 17, 17, 35), ("u", 21, 27, 25, 33), slip, *FORT[1:]))
+    assert (changed, result.sheet.steps[30, 10]) == (0, 1)
+
+
+def test_noise_is_named_before_the_work_and_the_work_is_bounded(monkeypatch):
+    monkeypatch.setattr("maptools.repaint.budget.BASE_WORK_CELLS", 500_000)
+    noise = saved(np.random.default_rng(0).choice(list("ggwmfpubr"), (80, 80)))
+    told = []
+    result = mend(noise, "new.png", players=2, comparison=False, on_hint=told.append, on_step=told.append)
+    assert "does not look like a painting" in told[0]
+    assert told[1].startswith("mending bridge-")
+    assert "(100% of" in told[-2]
+    assert "more to mend than one run tries" in result.remarks[-1]
+
+
+def test_a_forgotten_grid_is_the_first_thing_said():
+    picture_of(meadow()).resize((320, 256), Image.Resampling.NEAREST).save("map.png")
+    assert "--cells 80x64" in run("mend", "map.png", "-o", "new.png", "--no-picture").output.splitlines()[0]
 
 
 def test_a_sound_png_is_copied_byte_for_byte():
@@ -264,7 +326,8 @@ def test_what_is_left_is_listed_with_exit_1():
 
 
 def test_a_run_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr("maptools.repaint.search.MAX_TRIALS", 1)
+    monkeypatch.setattr("maptools.repaint.budget.BASE_WORK_CELLS", 10_000)
+    monkeypatch.setattr("maptools.repaint.budget.WORK_IN_MAPS", 0)
     result, _ = mended(meadow(RIVER, ("b", 20, 50)))
     assert [error.rule for error in result.report.errors] == ["start-unreachable"]
     assert "Run `mend` on the copy" in result.remarks[0]

@@ -55,6 +55,31 @@ def test_a_map_that_is_all_forest_gets_clearings():
     assert mended(np.full((64, 64), "f"), 2)[0].report.ok
 
 
+@pytest.mark.parametrize("paving", ["r", "rrrrrg"])
+def test_paved_ground_gets_its_oil(paving):
+    result, _ = mended(np.random.default_rng(0).choice(list(paving), (64, 96)), 2)
+    assert len(result.sheet.resources) == 6
+    assert not result.report.warnings
+
+
+def test_oil_keeps_off_a_road_that_has_ground_beside_it():
+    grid = np.full((64, 96), "g")
+    grid[:, np.arange(96) % 8 < 3] = "r"
+    assert {grid[int(oil.y), int(oil.x)] for oil in mended(grid, 2)[0].sheet.resources} == {"g"}
+
+
+def test_a_start_of_the_authors_that_is_far_from_the_maps_oil_gets_its_own():
+    result, _ = mended(stroked(LAND, ("S", 10, 85), ("O", 40, 10), ("O", 80, 80)), 3)
+    assert not result.report.warnings
+
+
+@pytest.mark.parametrize("rows", [12, 16, 24])
+def test_no_start_is_put_at_the_edge(rows):
+    grid = np.full((64, 96), "f")
+    grid[:rows] = "g"
+    assert "start-at-edge" not in {finding.rule for finding in mended(grid, 4)[0].report.findings}
+
+
 def test_the_authors_starts_stay_and_teams_may_name_the_new_ones():
     sheet = mended(stroked(LAND, ("S", 10, 85)), 4, teams=[[1, 2], [3, 4]])[0].sheet
     assert (10, 85) in [(start.x, start.y) for start in sheet.starts]
