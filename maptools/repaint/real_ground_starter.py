@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from maptools.elevation.land_cover import TERRAINS, read_land_cover
+from maptools.elevation.land_cover import DRY_CLASSES, TERRAINS, read_land_cover
 from maptools.elevation.raster import Elevation
 from maptools.errors import InputError
 from maptools.grid.arrays import Cell, Codes, Floats, Ints, Mask, dilate, window
@@ -62,6 +62,8 @@ def ground_entries(
     cliffs = steep((ground.heights - ground.sea_level_cm) / 100 / ground.cell_m, palette.game)
     grass = palette.index(Kind.PAINT, "grass")
     entries = np.full(cliffs.shape, grass, np.uint8)
+    dry = np.zeros(cliffs.shape, bool)
+    open_ground = np.full_like(entries, grass)
     if land_cover:
         # The canvas is the top left of the map, and only its painted part is read.
         needed = (mirror.painted_part(cliffs.shape) & ~ground.sea & ~ground.no_data)[:rows, :columns]
@@ -69,21 +71,27 @@ def ground_entries(
         for value, name in TERRAINS.items():
             entries[:rows, :columns][classes == value] = palette.paints.get(name, grass)
         entries = whole_map(entries[:rows, :columns], options)
+        # Grass lets the sea through, so open ground below it is dirt.
+        open_ground[ground.sea] = palette.paints.get("dirt", grass)
+        entries = np.where(entries == grass, open_ground, entries)
+        dry = whole_map(np.isin(classes, DRY_CLASSES), options) & (entries != grass)
+    sea = ground.sea & ~dry
     paint = palette.paint_codes
-    lakes = palette.game.mask(paint, "water")[entries] & ~ground.sea
+    lakes = palette.game.mask(paint, "water")[entries] & ~sea
     # A lake is dug down to the water level, so its shore may become a cliff.
-    blocked = cliffs | ground.sea | dilate(lakes) | palette.game.mask(paint, drivable=False)[entries]
+    blocked = cliffs | sea | dilate(lakes) | palette.game.mask(paint, drivable=False)[entries]
     # Rock leaves the ground as it is, where mountain would raise it.
-    for name, cells in (("rock", cliffs & ~lakes), ("water", ground.sea)):
+    for name, cells in (("rock", cliffs & ~lakes), ("water", sea)):
         if cells.any():
             entries[cells] = palette.index(Kind.PAINT, name)
     wanted = [((x + 0.5) / side * cliffs.shape[1], (y + 0.5) / side * cliffs.shape[0]) for (x, y), _ in places]
     painted = mirror.painted_part((side, side))
     wanted = [place for place, ((x, y), _) in zip(wanted, places, strict=True) if painted[y, x]]
-    pins, pads = _place_pins(wanted, ground, ~blocked, limits)
-    entries[pads] = grass
+    pins, pads = _place_pins(wanted, ground, sea, ~blocked, limits)
+    entries[pads] = open_ground[pads]
     for _, (x, y) in pins if land_cover else ():  # room to build on the oil
-        entries[window(x, y, DOT_CELLS // 2 + 1)] = grass
+        around = window(x, y, DOT_CELLS // 2 + 1)
+        entries[around] = open_ground[around]
     for name, (x, y) in pins:
         pin = palette.game.main_resource.lower() if name == "oil" else name
         entries[window(x, y, DOT_CELLS // 2)] = palette.index(Kind.PIN, pin)
@@ -91,7 +99,7 @@ def ground_entries(
 
 
 def _place_pins(
-    wanted: list[tuple[float, float]], ground: Ground, drivable: Mask, limits: Thresholds
+    wanted: list[tuple[float, float]], ground: Ground, sea: Mask, drivable: Mask, limits: Thresholds
 ) -> tuple[list[tuple[str, Cell]], Mask]:
     """A start and its oil near each wanted place, and the cells of the starts' pads."""
     mirror = ground.mirror
@@ -109,7 +117,7 @@ def _place_pins(
     pads = np.zeros_like(drivable)
     last_resort = float(drivable.size)
     for place in wanted:
-        cost = _distance(xs, ys, place) - ROOM_WORTH_CELLS * room + last_resort * (~mainland + 2.0 * ground.sea)
+        cost = _distance(xs, ys, place) - ROOM_WORTH_CELLS * room + last_resort * (~mainland + 2.0 * sea)
         start = _pick_cheapest(cost, free)
         from_start = _distance(xs, ys, start)
         pads |= from_start <= radius

@@ -81,7 +81,7 @@ def test_ground_with_no_coordinate_system_takes_that_of_the_cover():
 
 def test_the_sea_may_have_no_class():
     classes = meadow_classes()
-    classes[:, :60] = 0
+    classes[:, :64] = 0
     sheet = converted(*words(geotiff(slope(-30, 90, (128, 128)))), "--land-cover", cover(classes))
     assert sheet.water[:, :30].all()
 
@@ -125,3 +125,16 @@ def test_land_cover_needs_heights_that_say_where_they_lie():
     given = ("new", "map.png", "--land-cover", cover(meadow_classes()))
     assert "needs --heights" in run(*given, status=2).output
     assert "--heights does not say where it lies" in run(*given, *words(grey(GROUND)), status=2).output
+
+
+@pytest.mark.parametrize("mirror", [Mirror.NONE, Mirror.ROT180])
+@pytest.mark.parametrize(("value", "paint"), [(50, "c"), (30, "d"), (10, "f"), (90, "w")])
+def test_dry_land_below_the_sea_level_is_not_drowned(value, paint, mirror):
+    classes = np.full((256, 256), value, np.uint8)
+    classes[:, :20] = 80
+    classes[:, 120:] = 30
+    ground = geotiff(slope(-6, 8, (128, 128)))
+    sheet = converted(*words(ground), "--land-cover", cover(classes), "--mirror", mirror, "--full-canvas")
+    assert sheet.water[:8, :10].all()
+    assert (sheet.paint[:8, 12:40] == ord(paint)).all()
+    assert sheet.water[:, 12:40].any() == (paint == "w")
