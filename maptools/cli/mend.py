@@ -26,7 +26,7 @@ def mend(
 ) -> None:
     """Repair a map's faults, in a copy of the painting."""
     from maptools.jobs import mend as mending
-    from maptools.project.recorded import command_line
+    from maptools.project.command_line import command_line
 
     with progress("reading the painting") as begin:
         mended = mending.mend(

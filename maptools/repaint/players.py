@@ -23,6 +23,7 @@ from maptools.rules.sites import MIN_HOME_CELLS, base_sites, home_resources, ope
 RULE = "starts-too-few"
 MIN_LAND_SHARE = 1 / 4  # of the largest land: one of this size is part of the map, and is joined to it
 MAX_JOINS = 16
+LAYOUT_RULES = ("unfair", "wall-leaks")  # the warnings that another choice of starts may avoid
 # Layouts that are put to the ruler. Each takes a search of the map for every start, so a large, crowded map gets fewer.
 MIN_LAYOUTS = 2
 MAX_LAYOUTS = 4
@@ -69,7 +70,7 @@ def add_players(trial: Trial, players: int, teams: Teams = (), mender: Mender | 
 
 
 def _best_seating(mender: Mender, trial: Trial, count: int, teams: Teams, *, cramped: bool) -> Trial | None:
-    """Of the best few layouts, the first that the ruler finds fair, or else the least unfair. None gains an error."""
+    """Of the best few layouts, the first that the ruler likes, or else the least faulty. None gains an error."""
     mender.budget.begin("choosing starts")
     context = trial.context
     lands = Components(vehicle_cells(context))
@@ -87,7 +88,8 @@ def _best_seating(mender: Mender, trial: Trial, count: int, teams: Teams, *, cra
         seated = mender.mend_all(_seat(trial, cells), warnings=False)
         if any(worse_rules(trial, seated)):
             continue
-        complaints = (len(seated.ruler.faults("unfair")), len(seated.ruler.violations("unfair")))  # notes count last
+        warnings = sum(len(seated.violations(rule)) for rule in LAYOUT_RULES)
+        complaints = (warnings, len(seated.ruler.violations("unfair")))  # the second includes mere notes
         if not any(complaints):
             return seated
         if complaints < fewest:

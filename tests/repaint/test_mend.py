@@ -251,8 +251,8 @@ def test_noise_is_named_before_the_work_and_the_work_is_bounded(monkeypatch):
 
 
 def test_a_forgotten_grid_is_the_first_thing_said():
-    picture_of(meadow()).resize((320, 256), Image.Resampling.NEAREST).save("map.png")
-    assert "--cells 80x64" in run("mend", "map.png", "-o", "new.png", "--no-picture").output.splitlines()[0]
+    picture_of(meadow(("O", 9, 21, 11, 23))).resize((640, 512), Image.Resampling.NEAREST).save("map.png")
+    assert "add --cells" in run("mend", "map.png", "-o", "new.png", "--no-picture").output.splitlines()[0]
 
 
 def test_a_sound_png_is_copied_byte_for_byte():

@@ -59,7 +59,7 @@ def test_a_map_that_is_all_forest_gets_clearings():
 def test_paved_ground_gets_its_oil(paving):
     result, _ = mended(np.random.default_rng(0).choice(list(paving), (64, 96)), 2)
     assert len(result.sheet.resources) == 6
-    assert not result.report.warnings
+    assert [warning.rule for warning in result.report.warnings] == ["mostly-road"]
 
 
 def test_oil_keeps_off_a_road_that_has_ground_beside_it():

@@ -6,7 +6,7 @@ import pytest
 
 from maptools import read_sheet
 from tests.elevation.rasters import geotiff, slope, words
-from tests.kit import run
+from tests.kit import run, run_json
 
 
 def limited(side, players=4):
@@ -35,6 +35,19 @@ def test_a_canvas_leaves_room_for_the_border_that_the_game_closes():
 def test_a_canvas_on_long_ground_fits_the_game_too():
     sheet, _ = converted(*limited(100), *words(geotiff(slope(10, 30, (60, 180)))))
     assert max(sheet.shape) == 100
+
+
+@pytest.mark.parametrize(("players", "mirror"), [(2, "none"), (8, "octant"), (7, "radial7"), (16, "xy")])
+def test_the_smallest_canvas_has_no_finding(players, mirror):
+    run("new", "map.png", "--size", 0, "--players", players, "--mirror", mirror)
+    assert run_json("convert", "map.png", "--no-schematic")["findings"] == []
+
+
+@pytest.mark.parametrize(("threshold", "side"), [("least_side_cells", 141), ("most_side_cells", 71)])
+def test_a_canvas_has_a_size_that_its_game_expects(threshold, side):
+    Path("game.toml").write_text(f"thresholds.{threshold} = {side}")
+    run("new", "map.png", "--size", 0, "--mirror", "--game", "game.toml")
+    assert run_json("convert", "map.png", "--no-schematic")["findings"] == []
 
 
 def test_more_players_than_the_game_holds_are_refused():
