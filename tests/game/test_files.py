@@ -67,6 +67,25 @@ def test_fields_of_ones_own_are_inherited_one_by_one_and_travel_with_the_changes
     assert game_with(game.changes).objects["Gold"].fields == {"amount": 2.5, "rare": False}
 
 
+@pytest.mark.parametrize(
+    "text",
+    ['movers.hoover = { like = "" }', "units.Boar = {}", "units.Tank2 = {}", 'objects.Star = { colour = "#123456" }'],
+)
+def test_a_new_name_may_be_near_an_inherited_one(text):
+    table, name = text.split()[0].split(".")
+    assert name in getattr(game_of(text), table)
+
+
+def test_a_terrain_added_at_the_end_moves_no_letter():
+    text = ""
+    letters = {}
+    for name in ("swamp", "scree", "ash", "bog", "salt"):
+        text += f'terrains.{name} = {{ like = "dirt" }}\n'
+        before = letters
+        letters = game_of(text).names
+        assert before.items() <= letters.items()
+
+
 def test_each_resource_gets_a_marker_of_its_own():
     game = game_of("".join(f'[objects.{name}]\nlike = "Oil"\n' for name in ("Gold", "Gas", "Wood")))
     markers = [kind.marker for name, kind in game.objects.items() if name != "Start"]
@@ -79,6 +98,10 @@ def test_each_resource_gets_a_marker_of_its_own():
         ("[terrain.swamp]", "did you mean `terrains`"),
         ('[terrains.swamp]\nlike = "dirt"\ncolor = "red"', "terrains.swamp.*did you mean `colour`"),
         ("[ground]\ncliff_degree = 40", "`ground`.*did you mean `cliff_degrees`"),
+        ('[movers.infantery]\ncrosses = ["forest"]', "movers.infantery.*did you mean 'infantry'"),
+        ("[terrains.forrest]\ndrivable = false", "did you mean 'forest'"),
+        ("[objects.Oill]\nvalue = 2", "did you mean 'Oil'"),
+        ('[units.Tnak]\nmover = "hover"', "did you mean 'Tank'"),
         ("[objects.Oil]\namount = 40", "objects.Oil.*fields = { amount = "),
         ("[objects.Oil]\nresorce = true", "did you mean `resource`.$"),
         ("[objects.Oil]\nfields = { amount = nan }", "objects.Oil.fields"),
