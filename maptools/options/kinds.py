@@ -28,7 +28,7 @@ MAX_NESTING = 32
 OWNED_SHEET_FIELDS = (
     *("formatVersion", "id", "name", "theatreId", "biome", "width", "height", "metresPerCell", "meta"),
     *("heightmap", "heightmapUnits", "heightScale", "elevationScale", "waterLevel", "cliffLevels"),
-    *("tiles", "paint", "terrain", "starts", "objects", "units", "zones", "props"),
+    *("tiles", "paint", "terrain", "legend", "starts", "objects", "units", "zones", "props"),
 )
 
 Teams = tuple[tuple[int, ...], ...]
