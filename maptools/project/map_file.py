@@ -110,7 +110,9 @@ def encode_map_file(source: MapSource, template: MapSource | None = None) -> byt
     An option that is given as its default is left out, unless the file has that key and the default has a spelling.
     A new file starts from the text of `template`'s, if that has one. It has a seed, so that a copy has its landscape.
     """
-    from maptools.project.toml_edit import Editor, update_value
+    import tomlrt
+
+    from maptools.project.toml_edit import update_value
 
     folder = source.map_file.parent
     original = template or source
@@ -123,18 +125,21 @@ def encode_map_file(source: MapSource, template: MapSource | None = None) -> byt
         with error_context(original.map_file):
             text = read_text(original.map_file, MAX_SETTINGS_BYTES)
             line_end = "\r\n" if b"\r\n" in original.map_file.read_bytes() else "\n"
-    editor = Editor(text)
+    # The comments that open the file, such as `#:schema`, stay as they are whatever becomes of the first key.
+    opening = re.match(r"(#.*\n)+(?=\w)", text)
+    head = opening[0] if opening else ""
+    document = tomlrt.loads(text.removeprefix(head))
     if template or named != source.painting:
         link = None if _is_found_by_stem(source) else _to_toml_value(PAINTING_KEY, source.painting, folder)
-        update_value(editor.document, PAINTING_KEY, None, link)
+        update_value(document, PAINTING_KEY, None, link)
     options = source.options
     if source.stored is None:
         options = options.updated(seed=options.seed or options.id or source.painting.stem)
     for name, value in options.chosen.items():
         before = getattr(written, name)
         if value != before or (template and name in options.files):
-            update_value(editor.document, name, before, _to_toml_value(name, value, folder))
-    return editor.text().replace("\n", line_end).encode()
+            update_value(document, name, before, _to_toml_value(name, value, folder))
+    return (head + tomlrt.dumps(document)).replace("\n", line_end).encode()
 
 
 def with_rules_inlined(options: Options) -> Options:

@@ -137,6 +137,12 @@ def test_save_keeps_comments_order_and_line_ends():
     ]
 
 
+def test_the_comments_above_a_key_outlive_it():
+    FILE.write_text('#:schema map.json\nclamp = 3\n# half\nmirror = "x"\n')
+    run("convert", "map.png", "--clamp", "", "--save", QUICK)
+    assert FILE.read_text() == '#:schema map.json\n# half\nmirror = "x"\n'
+
+
 TEXTS = st.text(min_size=1, max_size=12)
 VALUES = st.recursive(
     st.booleans() | st.integers(-9, 9) | st.floats(-9, 9) | TEXTS,

@@ -180,9 +180,8 @@ def test_entries_that_are_mixed_by_topic_keep_their_order():
     extra = '\n# Later\n[[units]]\ntype = "Scout"\nplayer = 1\nat = [1, 2]\n\n# The end\n'
     text = TEXT.replace('"Hold it."', '"""\n[Part 1]\n# is no comment"""') + extra
     tank, _, scout = open_map(written(text)).options.units
-    expected = text.replace("[1, 2]", "[3, 4]").replace(
-        text[text.index('[[units]]\ntype = "Inf') :].split("\n\n")[0] + "\n", ""
-    )
+    rearguard = text[text.index("# The rearguard") : text.index("# What they")]
+    expected = text.replace("[1, 2]", "[3, 4]").replace(rearguard, "")
     assert after_saving(text, units=[tank, scout | {"at": [3, 4]}]) == expected
 
 
