@@ -75,7 +75,8 @@ def _are_floors(
     # A way right through is a canyon, unless it is wide and its high ground is meant to be climbed.
     climbed = pieces.select(pieces.total((forms == Landform.RAMP) | (forms == Landform.HILL)) > 0)
     is_open_floor = (across >= MIN_OPEN_FLOOR_CELLS) & (patches.total(dilate_octagon(climbed, neck_width)) > 0)
-    return is_floor & (meets_just_one(patches, pieces) | is_open_floor)
+    is_floor &= meets_just_one(patches, pieces) | is_open_floor
+    return is_floor
 
 
 def _necks(forms: Codes, loose: Mask, width: int) -> Codes:
