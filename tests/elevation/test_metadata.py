@@ -9,7 +9,7 @@ from PIL import Image
 
 from maptools import InputError, Options
 from maptools.elevation.sidecars import elevation_files
-from maptools.jobs.convert import Conversion
+from maptools.project.conversion import Conversion
 from tests.elevation.rasters import ascii_grid, geotiff, read, slope, words
 from tests.kit import meadow, run, saved
 
