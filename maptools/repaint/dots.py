@@ -8,9 +8,9 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, middle_cell, values_at, widen
+from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, mask_of, middle_cell, values_at, widen
 from maptools.grid.components import Components
-from maptools.grid.distance import nearest
+from maptools.grid.distance import nearest, room_for
 from maptools.layout.stamps import read_stamp
 from maptools.painting.oklab import oklab
 from maptools.painting.palette import Kind, Palette
@@ -64,6 +64,14 @@ def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False
     return trial.mirror.spread(inside) & ~taken
 
 
+def clear_of_edge(trial: Trial, sites: Mask) -> Mask:
+    """Those of a start's sites that have no image near the map's edge, where a turned one may come to lie."""
+    inland = room_for(np.ones_like(sites), 2 * trial.context.thresholds.start_margin_cells + 1)
+    cells = cells_of(sites)
+    xs, ys = trial.images(cells)
+    return mask_of(cells[inland[ys, xs].all(axis=0)], sites.shape)
+
+
 def _footprint(trial: Trial, index: int) -> Mask:
     """The cells that an entry's dot needs, with the dot in the middle. Only a stamp that does not yield has several."""
     entry = trial.canvas.palette.entries[index]
@@ -106,7 +114,10 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     dot = np.isin(sources, indices)
     # A dot on a seam merges with its image. A start must go on doing so, and any other may become two pins.
     on_seam = (dot & dilate(trial.painted_part, corners=True) & dilate(~trial.painted_part, corners=True)).any()
-    sites = move.sites & free_cells(trial, without=dot, seams=bool(on_seam) and move.name.lower() == START.lower())
+    is_start = move.name.lower() == START.lower()
+    sites = move.sites & free_cells(trial, without=dot, seams=bool(on_seam) and is_start)
+    if is_start:
+        sites = clear_of_edge(trial, sites)
     footprint = _footprint(trial, entry)
     if footprint.size > 1:
         sites &= ndimage.binary_erosion(sites, footprint)

@@ -12,7 +12,7 @@ from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.movement.fairness import resource_claims, spread_percent
 from maptools.options.kinds import Teams
-from maptools.repaint.dots import add_dots, dot_entries, free_cells
+from maptools.repaint.dots import add_dots, clear_of_edge, dot_entries, free_cells
 from maptools.repaint.search import Mender, worse_rules
 from maptools.repaint.start_sites import HOME_RESOURCES, choose_sites
 from maptools.repaint.trial import Edit, Trial
@@ -77,7 +77,8 @@ def _best_seating(mender: Mender, trial: Trial, count: int, teams: Teams, *, cra
     largest = lands.total(trial.sheet.drivable).argmax()
     home = trial.mirror.spread(lands.labels == largest) & lands.mask
     sites = open_sites(context, START) if cramped else context.shared(base_sites)
-    layouts = choose_sites(context, home, sites & free_cells(trial) & trial.painted_part, count, teams)
+    sites = clear_of_edge(trial, sites & free_cells(trial) & trial.painted_part)
+    layouts = choose_sites(context, home, sites, count, teams)
     affordable = MAX_SEARCHED_CELLS // (count * trial.mirror.copies * home.size)
     best = None
     fewest = (math.inf, math.inf)

@@ -10,6 +10,7 @@ from maptools import InputError
 from maptools.grid.coarse_graph import CoarseGraph
 from maptools.grid.travel import TravelGraph
 from tests.kit import among, stroked
+from tests.repaint.doodles import doodle
 from tests.repaint.test_mend import mended
 
 LAND = stroked(np.full((96, 96), "g"), ("w", 60, 0, 95, 25), ("m", 30, 40, 36, 80), ("f", 0, 0, 25, 20))
@@ -78,6 +79,11 @@ def test_no_start_is_put_at_the_edge(rows):
     grid = np.full((64, 96), "f")
     grid[:rows] = "g"
     assert "start-at-edge" not in {finding.rule for finding in mended(grid, 4)[0].report.findings}
+
+
+def test_no_turned_copy_of_a_start_is_put_at_the_edge():
+    grid, options, players = doodle(127)
+    assert "start-at-edge" not in {finding.rule for finding in mended(grid, players, **options)[0].report.findings}
 
 
 def test_the_authors_starts_stay_and_teams_may_name_the_new_ones():
