@@ -10,7 +10,6 @@ from maptools import bundled
 from maptools.errors import error_context
 from maptools.options import SPECS, Options, plain_value
 from maptools.options.kinds import normalise_text
-from maptools.project.command_line import command_line as command_line  # until cli/mend.py has moved
 from maptools.project.map_file import with_rules_inlined
 from maptools.rules.settings import Thresholds
 from maptools.sheet.model import Sheet

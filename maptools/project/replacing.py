@@ -96,11 +96,13 @@ def _changed_options(earlier: Sheet, sheet: Sheet) -> list[str]:
 def _changed_letters(earlier: Sheet, sheet: Sheet) -> list[str]:
     """Every sheet carries its game, which says what each letter is."""
     before = earlier.game.names
-    return [
-        f"{chr(code)} was {before[code]} and is now {name}"
-        for code, name in sheet.game.names.items()
-        if before.get(code, name) != name
-    ]
+    changes = []
+    for code, name in sheet.game.names.items():
+        old = before.get(code, name)
+        if old != name:
+            cure = f' (to keep it, give [terrains.{old}] letter = "{chr(code)}")' if old in sheet.game.terrains else ""
+            changes.append(f"{chr(code)} was {old} and is now {name}{cure}")
+    return changes
 
 
 def _show(name: str, record: OptionsRecord) -> str:

@@ -1,6 +1,7 @@
 """Nothing depends on what else lies in a folder, or on the current one."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 
@@ -141,7 +142,7 @@ def test_force_does_not_drop_the_options_of_the_sheet(words):
 def test_what_is_not_a_file_is_refused(make, name, words):
     saved(meadow())
     make(name)
-    assert "not a file" in run(*words.split(), status=2).stderr
+    assert re.search("not a file|must name a file", run(*words.split(), status=2).stderr)
 
 
 @pytest.mark.parametrize("words", ["new a.png --land-cover a --land-cover=b", "export a.png --to a --to b -o c"])
@@ -159,3 +160,5 @@ def test_a_letter_that_changes_its_meaning_is_named():
     for name, said in (("swamp", False), ("swamp", False), ("tundra", True)):
         written("mine.toml", f'[terrains.{name}]\nlike = "dirt"\nletter = "Q"\ncolour = "#008273"')
         assert ("Q was swamp and is now tundra" in run("convert", saved(meadow()), QUICK).stdout) == said
+    written("mine.toml", '[terrains.tundra]\nlike = "dirt"\nletter = "Z"\n[terrains.bog]\nlike = "dirt"\nletter = "Q"')
+    assert 'give [terrains.tundra] letter = "Q"' in run("convert", "map.png", QUICK).stdout

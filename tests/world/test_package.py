@@ -174,7 +174,7 @@ def test_a_package_that_reaches_the_disk_damaged_is_not_published(monkeypatch):
     monkeypatch.setattr("maptools.jobs.worlds.write_files", lossy)
     sources()
     assert "not published" in run("world", layout("a b"), "-o", "out/world", status=2).output
-    assert not list(Path("out").iterdir())
+    assert not Path("out").exists()
 
 
 def test_a_pass_does_not_break_a_package():
