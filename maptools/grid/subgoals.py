@@ -5,6 +5,7 @@ corners gives the lengths that `TravelGraph` does, and is searched many times fa
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -112,5 +113,10 @@ def _steps_to(stops: Mask, step: int) -> Ints:
         return _steps_to(stops[::-1], -step)[::-1]
     lines = np.pad(stops, (0, -len(stops) % step + step), constant_values=True).reshape(-1, step)
     places = np.arange(len(lines), dtype=np.int32)[:, None]
-    following = np.minimum.accumulate(np.where(lines, places, len(lines))[::-1], axis=0)[::-1]
+    following = np.where(lines, places, len(lines))
+    if step == 1:
+        following = np.minimum.accumulate(following[::-1], axis=0)[::-1]
+    else:  # `accumulate` would go a column at a time, which is ten times as slow
+        for later, line in pairwise(following[::-1]):
+            np.minimum(line, later, out=line)
     return np.asarray(following[1:] - places[:-1]).ravel()[: len(stops)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
@@ -11,9 +11,11 @@ from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.grid.travel import Search, TravelGraph
 from maptools.movement.network import Network
+from maptools.movement.travel_table import TravelTable
 from maptools.rules.context import RuleContext, Violation, Violations, middle_first
 from maptools.rules.passages import sole_gaps
 from maptools.sheet.model import Sheet
+from maptools.sheet.records import Start
 
 MIN_WALL_CELLS = 8  # long: a smaller obstacle is a rock or a copse
 MAX_HOLE_CELLS = 2  # wide
@@ -33,11 +35,14 @@ def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
     in_hole = _holes(context.sheet, network.open_cells)
     if not in_hole.any():  # which saves the searches on most maps
         return
+    starts = list(filter(network.land_of, context.sheet.starts))
+    origins = _with_long_detours(context, starts, network.open_cells & ~in_hole)
+    if not origins:
+        return
     holes = Components(in_hole, corners=True)
     plain_graph = TravelGraph(network.open_cells)
     wary_graph = TravelGraph(network.open_cells, np.where(in_hole, HOLE_COST, 1))
-    starts = list(filter(network.land_of, context.sheet.starts))
-    for start in context.distinct(starts):
+    for start in origins:
         plain = plain_graph.search(network.entry_cells(start))
         wary = wary_graph.search(network.entry_cells(start))
         for enemy in starts:
@@ -57,6 +62,16 @@ def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
                 f"{context.at(cells[0])}, and is {_length(route):.0f} cells long, not {_length(detour):.0f}. {ADVICE}",
                 cells,
             )
+
+
+def _with_long_detours(context: RuleContext, starts: list[Start], outside_holes: Mask) -> list[Start]:
+    """The starts from which holes might save enough. This is many times quicker than finding which holes do."""
+    origins = list(context.distinct(starts))
+    kept_share = 1 - context.thresholds.leak_percent / 100
+    detours = TravelTable(Network(context.sheet, open_cells=outside_holes), origins, starts).cells
+    routes = TravelTable(Network(context.sheet), origins, starts).cells
+    could_leak = (routes < detours) & (routes <= kept_share * detours)
+    return list(compress(origins, could_leak.any(axis=1)))
 
 
 def _saving(wary: Search, route: Ints, is_in_hole: Mask) -> float:
