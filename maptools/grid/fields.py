@@ -1,22 +1,26 @@
 """Smooth fields, made cell by cell from the operations that every machine rounds alike: + - * / and the square root."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, Mask, Shape
+from maptools.grid.arrays import Cell, Ints, Mask, Scalar, Shape
 from maptools.grid.distance import distance_to
 
 Field = NDArray[np.floating[Any]]  # in single precision, for speed
+Index = TypeVar("Index", int, Ints)
 FAR_CELLS = 1e4
 LEAST_BLUR = 0.7  # the spread of one pass of (1, 2, 1)
 _FIXED_POINT = 4096
-_MAX_CELLS_BY_STEP = {1: 300**2, 3: 1200**2, 5: math.inf}
+_STREAK_SPACING = 1.4
+_MIN_COARSE_CELLS = 300**2
+_BLOCK_CELLS = 3  # larger blocks would carry an edit too far
 
 
 def smoothstep(values: NDArray[Any], low: float, high: float) -> Field:
@@ -58,6 +62,27 @@ def gradient(field: Field) -> tuple[Field, Field]:
     """The rise for each cell across, and for each cell down."""
     padded = np.pad(field, 1, mode="edge")
     return (padded[1:-1, 2:] - padded[1:-1, :-2]) / 2, (padded[2:, 1:-1] - padded[:-2, 1:-1]) / 2
+
+
+def streak_downhill(waves: Field, across: Field, down: Field, least_slope: float, length: int = 3) -> Field:
+    """Noise drawn out along a gradient by line integral convolution, but not where that is under `least_slope`.
+
+    It is read at `length` places each way, whose spacing suits waves that are 4 to 6 steps of the grid long.
+    """
+    slope = np.sqrt(across * across + down * down) + least_slope
+    reach = math.ceil(length * _STREAK_SPACING)
+    padded = np.pad(waves, reach, mode="edge")
+    here = np.arange(padded.size, dtype=np.int32).reshape(padded.shape)[reach:-reach, reach:-reach]
+    total = waves.copy()
+    for place in range(1, length + 1):
+        steps = place * _STREAK_SPACING
+        rows = np.rint(down / slope * steps).astype(np.int32)
+        columns = np.rint(across / slope * steps).astype(np.int32)
+        offset = rows * padded.shape[1] + columns
+        total += padded.take(here + offset) + padded.take(here - offset)
+    # Along a slope the terms are independent. On the level they are all the same.
+    deviation = 1.5 + 4 / 3 * length * np.square(least_slope / slope)
+    return np.asarray(blur(total, LEAST_BLUR) / deviation)
 
 
 def magnify(field: Field, zoom: float, shape: Shape) -> Field:
@@ -112,21 +137,33 @@ class CoarseGrid:
 
     @classmethod
     def over(cls, shape: Shape) -> Self:
-        cells = shape[0] * shape[1]
-        return cls(shape, next(step for step, max_cells in _MAX_CELLS_BY_STEP.items() if cells < max_cells))
+        return cls(shape, 1 if math.prod(shape) < _MIN_COARSE_CELLS else _BLOCK_CELLS)
 
     @property
     def shape(self) -> Shape:
         counts = (math.ceil(side / self.step) for side in self.fine_shape)
         return tuple(count + (count - side) % 2 for count, side in zip(counts, self.fine_shape, strict=True))
 
+    @property
+    def _margins(self) -> list[int]:
+        """How far the blocks reach past the map: above and below it, and then at each side."""
+        return [(count * self.step - side) // 2 for count, side in zip(self.shape, self.fine_shape, strict=True)]
+
+    def block_of(self, x: Index, y: Index) -> tuple[Index, Index]:
+        top, left = self._margins
+        return (x + left) // self.step, (y + top) // self.step
+
+    def centres(self, blocks: Sequence[Cell]) -> Ints:
+        """The cell of the map that is nearest the middle of each block, as rows of (x, y)."""
+        cells = np.array(blocks, int).reshape(-1, 2) * self.step + self.step // 2 - self._margins[::-1]
+        return np.asarray(np.clip(cells, 0, np.subtract(self.fine_shape[::-1], 1)))
+
     def _gathered(self, grid: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
-        margins = [((count * self.step - side) // 2,) * 2 for count, side in zip(self.shape, grid.shape, strict=True)]
-        padded = np.pad(grid, margins, mode="edge")
+        padded = np.pad(grid, [(margin, margin) for margin in self._margins], mode="edge")
         rows = reduce(combine, [padded[offset :: self.step] for offset in range(self.step)])
         return np.asarray(reduce(combine, [rows[:, offset :: self.step] for offset in range(self.step)]))
 
-    def maximum(self, grid: Ints) -> Ints:
+    def maximum(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         return self._gathered(grid, np.maximum)
 
     def any(self, mask: Mask) -> Mask:

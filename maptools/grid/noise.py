@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from maptools.grid.arrays import Ints, Shape
-from maptools.grid.fields import CoarseGrid, Field, blur, magnify
+from maptools.grid.fields import LEAST_BLUR, CoarseGrid, Field, blur, magnify
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import IDENTITY
 from maptools.grid.turning import cross_fade_turned
@@ -15,6 +15,12 @@ from maptools.grid.turning import cross_fade_turned
 KNOTS_A_WAVE = 4
 # The standard deviation that uniform numbers are left with by the filter and the spline of `Noise.waves`.
 _WAVE_DEVIATION = 0.068
+_SPARE_KNOTS = 8
+# The longer waves are taken out, so that every part of the map gets its share.
+_LONG_WAVE_KNOTS = 1.5
+_LONG_WAVE_SHARE = 0.6
+_FIRST_OCTAVE_WEIGHT = 0.85
+_OCTAVE_SHORTENING = 2.2
 # The shift and the multiplier of each round of SplitMix64's mixing function.
 _MIXING_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
@@ -47,8 +53,8 @@ class Noise:
         for shift, multiplier in _MIXING_ROUNDS:
             bits ^= bits >> shift
             bits *= multiplier
-        top_bits: Field = (bits >> (64 - _CHANCE_BITS)).astype(np.float32)
-        return (top_bits + 0.5) / 2**_CHANCE_BITS
+        top_bits = (bits >> (64 - _CHANCE_BITS)).astype(np.float32)
+        return np.asarray((top_bits + 0.5) / 2**_CHANCE_BITS)
 
     def waves(self, purpose: str, wavelength_cells: float, grid: CoarseGrid) -> Field:
         """Isotropic band-limited noise of about one wavelength, with a mean of 0 and a standard deviation near 1.
@@ -57,13 +63,13 @@ class Noise:
         within rounding, or interpolation on a radial map: mirror whatever is made from them.
         """
         spacing = max(wavelength_cells / KNOTS_A_WAVE, 1)
-        shape = tuple(2 * math.ceil(side / spacing / 2) + 8 for side in grid.fine_shape)
+        shape = tuple(2 * math.ceil(side / spacing / 2) + _SPARE_KNOTS for side in grid.fine_shape)
         # A wedge must reach as far as the corners.
         margin = math.ceil(shape[0] / math.sqrt(2)) - shape[0] // 2 if self.mirror.is_radial else 0
         images = (IDENTITY,) if self.mirror.is_radial else self.mirror.transforms
         drawn = self.uniform(purpose, tuple(side + 2 * margin for side in shape)) - 0.5
-        knots = blur(sum((image.grid(drawn) for image in images[1:]), drawn), 0.7)
-        knots -= 0.6 * blur(knots, 1.5)  # without the longer waves, every part of the map gets its share
+        knots = blur(sum((image.grid(drawn) for image in images[1:]), drawn), LEAST_BLUR)
+        knots -= _LONG_WAVE_SHARE * blur(knots, _LONG_WAVE_KNOTS)
         if self.mirror.is_radial:
             turned = cross_fade_turned(knots, self.mirror, KNOTS_A_WAVE / 2, margin=margin, keep_variance=True)
             knots = np.pad(turned.astype(np.float32), margin)
@@ -72,9 +78,9 @@ class Noise:
     def clouds(self, purpose: str, wavelength_cells: float, grid: CoarseGrid, octaves: int = 3) -> Field:
         """Fractal noise: octaves of `waves`, each shorter and fainter than the last."""
         field = np.zeros(grid.shape, np.float32)
-        weight = 0.85
+        weight = _FIRST_OCTAVE_WEIGHT
         for octave in range(octaves):
             field += weight * self.waves(f"{purpose} {octave}", wavelength_cells, grid)
-            wavelength_cells = wavelength_cells / 2.2
-            weight = weight / 2
+            wavelength_cells /= _OCTAVE_SHORTENING
+            weight /= 2
         return field

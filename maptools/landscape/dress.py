@@ -1,169 +1,212 @@
-"""Dress: scatters trees in woods, rocks below crags and tufts between them."""
+"""Dress: scatters trees in woods, rocks below crags and tufts between them.
+
+A density is the chance of a prop on a cell. It depends on the ground nearby and on the map's size.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, Mask, dilate_octagon
+from maptools.grid.arrays import Mask, dilate_octagon
 from maptools.grid.fields import CoarseGrid, Field, smoothstep
 from maptools.grid.noise import Noise
+from maptools.grid.scatter import Spots, scatter
 from maptools.landscape.flora import FLORA, Flora
-from maptools.landscape.mirrors import in_any_copy
+from maptools.landscape.surface import land_span
 from maptools.rules.ruler import settings_for
 from maptools.rules.settings import Thresholds
 from maptools.sheet.model import Sheet
-from maptools.sheet.props import with_mirror_images
+from maptools.sheet.props import props_at
 from maptools.sheet.records import Biome, Prop
 from maptools.sheet.tiles import Tile
 
 MAX_PROPS = Thresholds().most_props
 WAYS = ("road", "rail", "bridge")
 BARREN = ("rock", "snow", "scorched")
-JITTER_CELLS = 0.38  # under half a cell, so that a prop and its images stay in their cells
+STRAY_CELLS = 0.38
 PIN_CLEARING_CELLS = 3
 BASE_CLEARING_CELLS = 7
-TREE_LINE_LEVELS = 3.6
-# When the budget is short, trees may take this share of it, and rocks this share of the rest.
-TREE_SHARE = 0.75
-ROCK_SHARE = 0.4
-WOODED_SHARE = 0.13
-# trees for each cell
-WOOD_DENSITY = 0.4
+PROP_CLEARING_CELLS = 1.5
+SCALES = (0.8, 1.3)
+
+# A map with more cells than this for each prop of its budget has fewer woods, and less of all that lies outside them.
+CELLS_A_PROP = 14
+# What is expected must fit these shares of the budget. Painted forest takes what the wild leaves.
+WILD_SHARE = 0.7
+FULL_SHARE = 0.95
+THINNING_STEP = 0.8
+_DENSITY_UNITS = 2**16
+
+# Props for each cell, where there are most.
 FOREST_DENSITY = 0.5
+WOOD_DENSITY = 0.4
 STRAY_TREE_DENSITY = 0.002
+SCREE_DENSITY = 0.075
+ROCKY_GROUND_DENSITY = 0.1
+STRAY_ROCK_DENSITY = 0.004
+WOOD_EDGE_PLANT_DENSITY = 0.05
+SHORE_PLANT_DENSITY = 0.15
+STRAY_PLANT_DENSITY = 0.035
+
+MIN_WOOD_WAVELENGTH_CELLS = 34
+WOODS_A_SIDE = 6
+CLUMP_WAVELENGTH_CELLS = 14
+DAMP_SPREAD_CELLS = 3
+FOREST_SPREAD_CELLS = 4
+SCREE_SPREAD_CELLS = 2.5
+# In standard deviations of a noise: what each adds to the wish for a wood, and the edges of woods and clumps.
+SOIL_PULL = 1.5
+FOREST_PULL = 2
+DAMP_PULL = 1.2
+WOOD_EDGE = (-0.3, 0.3)
+ROCK_CLUMP_EDGE = (0.3, -1.5)
+PLANT_CLUMP_EDGE = (0, 1.6)
+REED_DAMPNESS = 0.25
+
+TREE_LINE_LEVELS = 3.6
+SURVEYED_TREE_LINE_SHARE = 0.6  # of the relief: real mountains are far higher than ours, and have trees half way up
+# An altitude is a share of the tree line.
+TREE_ALTITUDES = (1.05, 0.25)  # from where no tree grows to where all do
+HIGH_TREE_SHRINKAGE = 0.2
+# What each adds to a tree's place in its flora's list, from 0 for the first kind to 1 for the last.
+KIND_AT_LEAST = 0.05
+KIND_BY_ALTITUDE = 0.7
+KIND_BY_CLUMP = 0.15
+KIND_BY_CHANCE = 0.4
 
 
-class _Candidates:
-    """The cells of the painted part that may take a prop. Each measure is one value for each of them."""
+class _Habitat:
+    """Where props would stand. Masks and densities have a value for each cell, and the rest for each block."""
 
-    def __init__(self, sheet: Sheet, noise: Noise, flora: Flora) -> None:
+    def __init__(self, sheet: Sheet, noise: Noise, flora: Flora, budget: int) -> None:
         self.sheet = sheet
         self.noise = noise
         self.flora = flora
         self.grid = CoarseGrid.over(sheet.shape)
-        clearings = (
-            sheet.radius_mask((*sheet.objects, *sheet.units), PIN_CLEARING_CELLS, square=True)
-            | sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS)
-            | sheet.radius_mask(sheet.props, 1.5)
-            | sheet.zoned
-        )
-        ways = sheet.painted(*WAYS, "ramp") | sheet.mask(*WAYS) | (sheet.tiles == Tile.ROAD)
-        barred = dilate_octagon(ways | sheet.ramps, 1) | sheet.water | noise.mirror.spread(clearings)
-        bare = sheet.mask(natural=True) & ~sheet.painted("water", "lava")
-        self.cells: Ints = np.flatnonzero(
-            ~in_any_copy(barred | ~bare, noise.mirror) & noise.mirror.painted_part(sheet.shape)
-        )
-        self.terrain = sheet.terrain.take(self.cells)
-        self.level = ~in_any_copy(sheet.cliffs, noise.mirror).take(self.cells)
-        levels = sheet.levels.take(self.cells).astype(np.float32)
-        levels -= levels.min(initial=np.inf)
-        # Real mountains are far higher than ours, and have trees half way up.
-        tree_line = max(TREE_LINE_LEVELS, 0.6 * float(levels.max(initial=0)) * sheet.is_dem)
-        self.altitude: Field = levels / tree_line
-        soil = sheet.game.table(flora.soil, 0, np.float32)
-        self.fertile: Field = soil.take(self.terrain) * self.level
-        self.damp = self.near(sheet.water, 3)
-        self.clumps = self.clouds("clumps", 14)
-        self._free = np.ones(len(self.cells), bool)
+        self.allowed = _ground_for_props(sheet)
+        self.level = ~sheet.cliffs
+        self.plenty = min(CELLS_A_PROP * budget / sheet.tiles.size, 1)
+        self.soil: Field = sheet.game.table(flora.soil, 0, np.float32).take(sheet.terrain) * self.level
+        self.altitude = self._altitude()
+        self.damp = self._near(sheet.water, DAMP_SPREAD_CELLS)
+        self.clumps = noise.clouds("clumps", CLUMP_WAVELENGTH_CELLS, self.grid, octaves=2)
+        self.woods = self._woods()
 
-    def mask(self, *terrains: str) -> Mask:
-        return self.sheet.game.mask(self.terrain, *terrains)
-
-    def clouds(self, purpose: str, wavelength_cells: float) -> Field:
-        return self.grid.fine(self.noise.clouds(purpose, wavelength_cells, self.grid, 2)).take(self.cells)
-
-    def near(self, mask: Mask, spread_cells: float) -> Field:
+    def _near(self, mask: Mask, spread_cells: float) -> Field:
         """The mask's Gaussian blur: about 0.5 beside a broad patch, and 0 far from it."""
-        return self.grid.fine(self.grid.blur(self.grid.share(mask), spread_cells)).take(self.cells)
+        return self.grid.blur(self.grid.share(mask), spread_cells)
 
-    def pick(self, purpose: str, density: Field, max_count: int) -> Ints:
-        """Free cells, each sampled with its `density` as probability, and thinned evenly to `max_count`."""
-        draw = self.noise.uniform(purpose, density.shape)
-        picked = np.flatnonzero((draw < density) & self._free)
-        picked = np.sort(picked[np.argsort(draw[picked] / density[picked], kind="stable")[:max_count]])
-        self._free[picked] = False
-        return picked
+    def _altitude(self) -> Field:
+        lowest, _, highest = land_span(self.sheet)
+        tree_line = TREE_LINE_LEVELS
+        if self.sheet.is_dem:
+            tree_line = max(tree_line, SURVEYED_TREE_LINE_SHARE * (highest - lowest))
+        levels = self.grid.maximum(self.sheet.levels).astype(np.float32)
+        return np.asarray(np.maximum(levels - lowest, 0) / tree_line)
+
+    def _woods(self) -> Field:
+        """1 in the heart of a wood, and 0 outside. A large map has fewer woods, since thinner ones would be none."""
+        wavelength_cells = max(MIN_WOOD_WAVELENGTH_CELLS, min(self.sheet.shape) / WOODS_A_SIDE)
+        luck = self.noise.clouds("woods", wavelength_cells, self.grid, octaves=2)
+        outline = np.quantile(luck, 1 - self.flora.wooded_share * self.plenty, method="lower")
+        wish = luck - outline - self.altitude + SOIL_PULL * (self.grid.maximum(self.soil) - 1)
+        wish += FOREST_PULL * self._near(self.sheet.mask("forest"), FOREST_SPREAD_CELLS) + DAMP_PULL * self.damp
+        return smoothstep(wish, *WOOD_EDGE)
+
+    def tree_density(self) -> Field:
+        if not self.sheet.game.terrains["forest"].drivable:  # where woods block, no other tree may be taken for one
+            return np.zeros_like(self.soil)
+        density = WOOD_DENSITY * self.woods + STRAY_TREE_DENSITY * self.plenty
+        return self.grid.fine(density * smoothstep(self.altitude, *TREE_ALTITUDES)) * self.soil
+
+    def rock_density(self) -> Field:
+        scree = _edges(self._near(self.sheet.cliffs, SCREE_SPREAD_CELLS))
+        rocky = self.grid.share(self.sheet.mask("rock") & self.level)
+        density = SCREE_DENSITY * scree + ROCKY_GROUND_DENSITY * rocky + STRAY_ROCK_DENSITY * self.flora.scrub
+        return self.grid.fine(self.plenty * density * smoothstep(self.clumps, *ROCK_CLUMP_EDGE))
+
+    def plant_density(self) -> Field:
+        """Thickest along the edges of woods and water."""
+        wood_edges = WOOD_EDGE_PLANT_DENSITY * _edges(self.woods) * self.grid.maximum(self.soil)
+        elsewhere = SHORE_PLANT_DENSITY * self.damp + STRAY_PLANT_DENSITY * self.flora.scrub
+        density = (wood_edges + self.plenty * elsewhere) * smoothstep(self.clumps, *PLANT_CLUMP_EDGE)
+        return self.grid.fine(density) * (self.level & ~self.sheet.mask(*BARREN))
+
+    def at(self, spots: Spots, blocks: Field) -> Field:
+        columns, rows = self.grid.block_of(*spots.cells.T)
+        return np.asarray(blocks[rows, columns])
 
 
 def scatter_props(sheet: Sheet, noise: Noise, biome: Biome) -> list[Prop]:
     """New props, as many as leave the sheet within its budget."""
-    budget = min(MAX_PROPS, settings_for(sheet).thresholds.most_props) - len(sheet.props)
-    candidates = _Candidates(sheet, noise, FLORA[biome])
-    max_count = budget // noise.mirror.copies
-    if max_count <= 0 or not len(candidates.cells):
+    max_props = min(MAX_PROPS, settings_for(sheet).thresholds.most_props)
+    budget = max_props - len(sheet.props)
+    if budget <= 0:
         return []
-    woods = _wood_density(candidates, int(max_count * TREE_SHARE))
-    props = _place_trees(candidates, woods, int(max_count * TREE_SHARE))
-    props += _place_rocks(candidates, int((max_count - len(props)) * ROCK_SHARE))
-    props += _place_plants(candidates, woods, max_count - len(props))
-    return with_mirror_images(props, noise.mirror, sheet.shape)
+    habitat = _Habitat(sheet, noise, FLORA[biome], max_props)
+    usable = habitat.allowed & noise.mirror.covered(sheet.shape)
+    wild = [habitat.tree_density(), habitat.rock_density(), habitat.plant_density()]
+    forest = np.float32(FOREST_DENSITY) * (sheet.mask("forest") & habitat.level)
+    wild_count = sum(_expected_count(density, usable) for density in wild)
+    wild_thinning = _thinning(wild_count, WILD_SHARE * budget)
+    forest_thinning = _thinning(_expected_count(forest, usable), FULL_SHARE * budget - wild_thinning * wild_count)
+    trees, rocks, plants = (density * wild_thinning for density in wild)
+    trees += forest * forest_thinning
+
+    props: list[Prop] = []
+    free = np.ones(sheet.shape, bool)
+    for purpose, density, place in (("trees", trees, _trees), ("rocks", rocks, _rocks), ("plants", plants, _plants)):
+        spots = scatter(noise, purpose, habitat.allowed, density * free, stray_cells=STRAY_CELLS)
+        spots = spots.at_most(budget - len(props))
+        free[spots.cells[:, 1], spots.cells[:, 0]] = False
+        props += place(habitat, spots)
+    return props
 
 
-def _wood_density(candidates: _Candidates, max_trees: int) -> Field:
-    """1 in the heart of a wood, and 0 outside. A large map has fewer woods, since thinner ones would be none."""
-    suitability = (
-        candidates.clouds("woods", max(34, min(candidates.sheet.shape) / 6))
-        + 1.5 * candidates.fertile
-        - candidates.altitude
+def _ground_for_props(sheet: Sheet) -> Mask:
+    clearings = (
+        sheet.radius_mask((*sheet.objects, *sheet.units), PIN_CLEARING_CELLS, square=True)
+        | sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS)
+        | sheet.radius_mask(sheet.props, PROP_CLEARING_CELLS)
+        | sheet.zoned
     )
-    suitability += 2 * candidates.near(candidates.sheet.mask("forest"), 4) + 1.2 * candidates.damp
-    spare = max(max_trees - FOREST_DENSITY * int(candidates.mask("forest").sum()), max_trees / 4)
-    wooded = min(int(min(WOODED_SHARE * len(suitability), spare / WOOD_DENSITY)) + 1, len(suitability))
-    edge = float(np.partition(suitability, -wooded)[-wooded])
-    return smoothstep(suitability, edge - 0.3, edge + 0.3)
+    ways = sheet.painted(*WAYS, "ramp") | sheet.mask(*WAYS) | (sheet.tiles == Tile.ROAD) | sheet.ramps
+    barred = clearings | dilate_octagon(ways, 1) | sheet.water | sheet.painted("water", "lava")
+    return sheet.mask(natural=True) & ~barred
 
 
-def _place_trees(candidates: _Candidates, woods: Field, max_count: int) -> list[Prop]:
-    strays = min(STRAY_TREE_DENSITY, 0.07 * max_count / len(candidates.cells))
-    wild = (WOOD_DENSITY * woods + strays) * candidates.fertile * smoothstep(candidates.altitude, 1.05, 0.25)
-    wild *= candidates.sheet.game.terrains["forest"].drivable  # where woods block, no other tree may be taken for one
-    picked = candidates.pick("trees", wild + FOREST_DENSITY * (candidates.mask("forest") & candidates.level), max_count)
-    # Kinds stand together, and change with the altitude.
-    altitude = np.minimum(candidates.altitude[picked], 1)
-    chance = candidates.noise.uniform("kinds of tree", picked.shape)
-    kinds = _choose_kinds(
-        candidates.flora.trees, 0.05 + 0.7 * altitude + 0.15 * candidates.clumps[picked] + 0.4 * chance
-    )
-    for terrain, kind in candidates.flora.only_tree.items():
-        kinds[candidates.mask(terrain)[picked]] = kind
-    return _make_props(candidates, "trees", picked, kinds, 1 - 0.2 * altitude)
+def _edges(share: Field) -> Field:
+    """1 where a share is a half, and 0 where it is none or all."""
+    return 4 * share * (1 - share)
 
 
-def _place_rocks(candidates: _Candidates, max_count: int) -> list[Prop]:
-    scree = candidates.near(candidates.sheet.cliffs, 2.5)
-    stony = (
-        0.3 * scree * (1 - scree) + 0.1 * (candidates.mask("rock") & candidates.level) + 0.004 * candidates.flora.scrub
-    )
-    picked = candidates.pick("rocks", stony * smoothstep(candidates.clumps, 0.3, -1.5), max_count)
-    return _make_props(
-        candidates,
-        "rocks",
-        picked,
-        _choose_kinds(candidates.flora.rocks, candidates.noise.uniform("kinds", picked.shape)),
-    )
+def _expected_count(density: Field, cells: Mask) -> float:
+    """It is summed in whole numbers, so the order of adding does not matter."""
+    return int((density[cells] * _DENSITY_UNITS).astype(np.int32).sum(dtype=np.int64)) / _DENSITY_UNITS
 
 
-def _place_plants(candidates: _Candidates, woods: Field, max_count: int) -> list[Prop]:
-    """Thickest along the edges of woods and water."""
-    lush = 0.2 * woods * (1 - woods) * candidates.fertile + 0.15 * candidates.damp + 0.035 * candidates.flora.scrub
-    open_ground = candidates.level & ~candidates.mask(*BARREN)
-    picked = candidates.pick("plants", lush * smoothstep(candidates.clumps, 0, 1.6) * open_ground, max_count)
-    kinds = _choose_kinds(candidates.flora.plants, candidates.noise.uniform("kinds", picked.shape))
-    kinds[candidates.damp[picked] > 0.25] = "Reeds"
-    return _make_props(candidates, "plants", picked, kinds)
+def _thinning(count: float, room: float) -> float:
+    """The share of the props to keep. It falls in steps, so that an edit seldom changes it."""
+    share = 1.0
+    while share * count > room:
+        share *= THINNING_STEP
+    return share
 
 
-def _choose_kinds(names: tuple[str, ...], share: Field) -> NDArray[np.object_]:
-    return np.array(names, object).take((share * len(names)).astype(int), mode="clip")
+def _trees(habitat: _Habitat, spots: Spots) -> list[Prop]:
+    """Kinds stand together, and change with the altitude."""
+    altitude = np.minimum(habitat.at(spots, habitat.altitude), 1)
+    places = KIND_AT_LEAST + KIND_BY_ALTITUDE * altitude + KIND_BY_CHANCE * spots.chances("kind")
+    places += KIND_BY_CLUMP * habitat.at(spots, habitat.clumps)
+    kinds = spots.choose(habitat.flora.trees, places)
+    for terrain, kind in habitat.flora.only_tree.items():
+        kinds[spots.values(habitat.sheet.mask(terrain))] = kind
+    return props_at(spots, kinds, spots.between("size", *SCALES) * (1 - HIGH_TREE_SHRINKAGE * altitude))
 
 
-def _make_props(
-    candidates: _Candidates, purpose: str, picked: Ints, kinds: NDArray[np.object_], scale: Field | float = 1
-) -> list[Prop]:
-    across, down, turn, size = candidates.noise.uniform(f"placing {purpose}", (4, len(picked))).astype(float)
-    ys, xs = np.divmod(candidates.cells[picked], candidates.sheet.width)
-    xs = xs + JITTER_CELLS * (2 * across - 1)
-    ys = ys + JITTER_CELLS * (2 * down - 1)
-    yaws = np.floor(360 * turn)
-    scales = np.round((0.8 + 0.5 * size) * scale, 2)
-    rows = zip(*(column.tolist() for column in (kinds, xs, ys, yaws, scales)), strict=True)
-    return [Prop(type=kind, x=x, y=y, yaw_deg=yaw, scale=scale) for kind, x, y, yaw, scale in rows]
+def _rocks(habitat: _Habitat, spots: Spots) -> list[Prop]:
+    return props_at(spots, spots.choose(habitat.flora.rocks), spots.between("size", *SCALES))
+
+
+def _plants(habitat: _Habitat, spots: Spots) -> list[Prop]:
+    kinds = spots.choose(habitat.flora.plants)
+    kinds[habitat.at(spots, habitat.damp) > REED_DAMPNESS] = "Reeds"
+    return props_at(spots, kinds, spots.between("size", *SCALES))

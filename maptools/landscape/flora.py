@@ -14,6 +14,7 @@ class Flora(NamedTuple):
     soil: dict[str, float]  # how well each terrain bears trees
     only_tree: dict[str, str]  # the terrains that bear only one kind
     scrub: float = 1  # multiplies the plants and stones of open country, which must fill a land without woods
+    wooded_share: float = 0.24  # of low ground with the best soil
 
 
 FLORA = {
@@ -31,6 +32,7 @@ FLORA = {
         soil={"grass": 1, "dirt": 0.03, "sand": 0.01},
         only_tree={"dirt": "DeadTree"},
         scrub=4,
+        wooded_share=0.6,
     ),
     Biome.SNOW: Flora(
         trees=("Birch", "Pine", "Pine"),
@@ -38,6 +40,7 @@ FLORA = {
         rocks=("Rock", "Boulder"),
         soil={"grass": 1, "snow": 0.8, "dirt": 0.3},
         only_tree={"snow": "SnowPine", "forest": "SnowPine"},
+        wooded_share=0.24,
     ),
     Biome.VOLCANIC: Flora(
         trees=("Pine", "Pine", "DeadTree"),
@@ -46,5 +49,6 @@ FLORA = {
         soil={"grass": 0.8, "dirt": 0.4, "scorched": 0.12},
         only_tree={"scorched": "DeadTree"},
         scrub=2,
+        wooded_share=0.4,
     ),
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maptools.grid.arrays import Mask, dilate
+from maptools.grid.arrays import Mask
 from maptools.grid.components import Components
 from maptools.grid.fields import Field, smoothstep
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
@@ -16,11 +16,18 @@ CORNER_FADE_CELLS = 6
 
 
 def kept_mirror(sheet: Sheet, *, despite_pins: bool = False) -> Mirror:
-    """The sheet's radial mirror if it still holds, or else the exact symmetry that the sheet has."""
-    radial = sheet.declared_mirror
-    if radial.is_radial and holds_within_slack(radial, sheet) and _grids_have(sheet, radial.exact):
-        return radial
-    return _kept_symmetry(sheet, despite_pins=despite_pins)
+    """As much of the declared mirror as the grids still have, or else the richest that the grids and the pins have.
+
+    With `despite_pins`, one that only the grids have is better than none.
+    """
+    declared = sheet.declared_mirror
+    for mirror in (declared, declared.exact):
+        if mirror is not Mirror.NONE and _grids_have(sheet, mirror) and holds_within_slack(mirror, sheet):
+            return mirror
+    richest_first = sorted(EXACT_MIRRORS, key=lambda mirror: -mirror.copies)
+    of_grids = [mirror for mirror in richest_first if _grids_have(sheet, mirror)]
+    of_pins = next(mirror for mirror in of_grids if _pins_have(sheet, mirror))
+    return of_grids[0] if despite_pins and of_pins is Mirror.NONE else of_pins
 
 
 def mirror_field(field: Field, mirror: Mirror) -> Field:
@@ -37,27 +44,7 @@ def large_patches(mask: Mask, min_cells: float, mirror: Mirror) -> Mask:
     """The patches of at least this size. Radial copies differ a little in size, so the wedge's decides for all."""
     patches = Components(mask)
     large = patches.select(patches.sizes >= min_cells)
-    if mirror.is_radial:
-        large = patches.select(2 * patches.total(mirror.mirror(large)) > patches.sizes)
-    return large
-
-
-def in_any_copy(mask: Mask, mirror: Mirror) -> Mask:
-    """The mask and, on a radial map, every cell from which a position could be turned onto it."""
-    return dilate(mirror.spread(mask), corners=True) if mirror.is_radial else mask
-
-
-def _kept_symmetry(sheet: Sheet, *, despite_pins: bool) -> Mirror:
-    """The declared symmetry if the grids still have it, or else the richest that the grids and the pins have.
-
-    With `despite_pins`, one that only the grids have is better than none.
-    """
-    if sheet.declared_mirror.exact is not Mirror.NONE and _grids_have(sheet, sheet.declared_mirror.exact):
-        return sheet.declared_mirror.exact
-    modes = sorted(EXACT_MIRRORS, key=lambda mode: -mode.copies)
-    of_grids = [mode for mode in modes if _grids_have(sheet, mode)]
-    of_pins = next(mode for mode in of_grids if _pins_have(sheet, mode))
-    return of_grids[0] if despite_pins and of_pins is Mirror.NONE else of_pins
+    return patches.select(2 * patches.total(mirror.mirror(large)) > patches.sizes)
 
 
 def _grids_have(sheet: Sheet, symmetry: Mirror) -> bool:

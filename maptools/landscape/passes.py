@@ -24,7 +24,7 @@ from maptools.textfiles import parse_as
 
 Progress = Callable[[str], None]
 _DIGEST_LENGTH = 32
-_FINGERPRINT_LENGTH = 10
+_PROP_DIGEST_LENGTH = 10
 
 
 class Pass(Record, frozen=True, kw_only=True, omit_defaults=True):
@@ -124,16 +124,16 @@ class Dress(Pass, frozen=True, kw_only=True):
         if self.mirror == "none" and declared is not Mirror.NONE:
             undeclared = declared
             dressed = dressed.with_meta(symmetry=Mirror.NONE.value)
-        return dressed, msgspec.structs.replace(self, made=" ".join(map(_fingerprint, props)), undeclared=undeclared)
+        return dressed, msgspec.structs.replace(self, made=" ".join(map(_prop_digest, props)), undeclared=undeclared)
 
     def is_intact(self, sheet: Sheet) -> bool:
-        return Counter(self.made.split()) <= Counter(map(_fingerprint, sheet.field("props", [])))
+        return Counter(self.made.split()) <= Counter(map(_prop_digest, sheet.field("props", [])))
 
     def undo(self, sheet: Sheet) -> Sheet:
         own = set(self.made.split())
-        others = [prop for prop in sheet.field("props", []) if _fingerprint(prop) not in own]
+        others = [prop for prop in sheet.field("props", []) if _prop_digest(prop) not in own]
         if not self.is_intact(sheet):  # an edited prop goes with its mirror images, or it would be left without them
-            made = [prop for prop in sheet.field("props", []) if _fingerprint(prop) in own]
+            made = [prop for prop in sheet.field("props", []) if _prop_digest(prop) in own]
             images = with_mirror_images(parse_as(made, list[Prop]), sheet.declared_mirror, sheet.shape)
             places = {(image.type, image.x, image.y) for image in images}
             others = [prop for prop in others if (prop.get("type"), prop["x"], prop["y"]) not in places]
@@ -200,5 +200,5 @@ def _with_paint(sheet: Sheet) -> Sheet:
     return sheet.with_fields(paint=sheet.paint)
 
 
-def _fingerprint(prop: Mapping[str, Any]) -> str:
-    return digest(prop)[:_FINGERPRINT_LENGTH]
+def _prop_digest(prop: Mapping[str, Any]) -> str:
+    return digest(prop)[:_PROP_DIGEST_LENGTH]

@@ -21,18 +21,19 @@ PIN_CLEARING_CELLS = 3
 RESOURCE_PAD_CELLS = 4
 YARD_CELLS = 2.5
 PLATEAU_SURROUND_CELLS = 10
+VERGE_CELLS = 3  # between open ground and a crag
+FEATURE_EDGE_CELLS = 6
 
 
 @dataclass(frozen=True)
 class ProtectedGround:
-    """Symmetric masks. What is `fixed` keeps its height, and what is `open` gets no mountain and stays in reach."""
+    """Symmetric masks."""
 
-    fixed: Mask
-    open: Mask
-    pads: Mask
+    fixed: Mask  # keeps its height
+    open: Mask  # gets no mountain
+    needed: Mask  # is open, and stays in reach
+    features: Mask  # ranges would rather go round
     plateaus: Mask
-    below_plateaus: Mask
-    roads: Mask
     mountains: Mask
 
     @classmethod
@@ -45,24 +46,49 @@ class ProtectedGround:
         obstacles = painted("lava") | sheet.obstacles
         # These are cliffs only for the drop beside them, so the ground at their foot must not rise.
         ledges = cliffs & (sheet.levels <= game.ground.walk_cap_levels)
-        ledges = ledges & steep(sheet.levels, game) if ledges.any() else ledges
+        if ledges.any():
+            ledges &= steep(sheet.levels, game)
         plateaus = ((sheet.steps > 0) & ~sheet.hills) | sheet.ramps
         mountains = cliffs & ~ledges & ~obstacles & ~plateaus
-        building_reach = game.base.within_cells + max(game.base.building_cells) - 0.5
-        pads = sheet.radius_mask(sheet.starts, _pad_radius(sheet))
-        if plateaus.any():  # the author has said what lies above what, so a resource stays on its step
-            pads |= sheet.radius_mask(sheet.resources, RESOURCE_PAD_CELLS)
-        sites = sheet.radius_mask(sheet.starts, building_reach, square=True)
-        yards = sheet.radius_mask((prop for prop in sheet.props if family_of(prop) is Family.STRUCTURE), YARD_CELLS)
-        level = mirror.spread(pads | sites | yards) | dilate_octagon(plateaus | ledges | painted(relief="level"), 1)
-        fixed = dilate_octagon(sheet.water | obstacles | (sheet.levels < 0), 1) | (level & ~mountains)
-        fixed |= mirror.spread(sheet.zoned)
-        roads = painted("road", "rail") | (sheet.tiles == Tile.ROAD)
+
+        pads = mirror.spread(_pads(sheet))
+        zones = mirror.spread(sheet.zoned)
+        flats = plateaus | painted(relief="level")
+        level = (pads | dilate_octagon(flats | ledges, 1)) & ~mountains
+        shores = dilate_octagon(sheet.water | obstacles | (sheet.levels < 0), 1)
+        fixed = level | shores | zones
+
         things = sheet.radius_mask((*sheet.objects, *sheet.units), PIN_CLEARING_CELLS)
         things |= sheet.radius_mask(sheet.props, 1)
-        below = dilate_octagon(plateaus, PLATEAU_SURROUND_CELLS) if plateaus.any() else plateaus
-        kept = fixed | roads | below | painted(relief="drivable") | sheet.hills | mirror.spread(things)
-        return cls(fixed, kept & sheet.drivable, mirror.spread(pads), plateaus, below, roads, mountains)
+        ways = painted("road", "rail") | painted(relief="drivable") | (sheet.tiles == Tile.ROAD)
+        needed = pads | zones | flats | ways | sheet.water | sheet.hills | mirror.spread(things)
+        kept = needed | fixed | dilate_octagon(plateaus, PLATEAU_SURROUND_CELLS - VERGE_CELLS)
+        return cls(fixed, kept & sheet.drivable, needed & sheet.drivable, _features(sheet), plateaus, mountains)
+
+
+def _pads(sheet: Sheet) -> Mask:
+    """The ground that is built on: round starts, resources and the buildings of stamps."""
+    base = sheet.game.base
+    building_reach = base.within_cells + max(base.building_cells) - 0.5
+    buildings = [prop for prop in sheet.props if family_of(prop) is Family.STRUCTURE]
+    return (
+        sheet.radius_mask(sheet.starts, _pad_radius(sheet))
+        | sheet.radius_mask(sheet.starts, building_reach, square=True)
+        | sheet.radius_mask(sheet.resources, RESOURCE_PAD_CELLS)
+        | sheet.radius_mask(buildings, YARD_CELLS)
+    )
+
+
+def _features(sheet: Sheet) -> Mask:
+    """Woods, tracks and the like. Far from its edge, a paint is only the ground."""
+    game = sheet.game
+    features = np.zeros(sheet.shape, bool)
+    for name in game.select(natural=True, relief="any"):
+        if name in game.surfaces and name != "grass":
+            own = sheet.paint == game.code(name)
+            if own.any():
+                features |= own & dilate_octagon(sheet.drivable & ~own, FEATURE_EDGE_CELLS)
+    return features
 
 
 def _pad_radius(sheet: Sheet) -> float:

@@ -11,27 +11,30 @@ import numpy as np
 from maptools.grid.arrays import Floats, Mask, dilate_octagon
 from maptools.grid.fields import FAR_CELLS, Field, limit_slope, soft_clip
 from maptools.grid.noise import Noise
-from maptools.landscape import relief
-from maptools.landscape.mirrors import large_patches
 from maptools.landscape.ranges import RangePlanner
-from maptools.landscape.reserves import ProtectedGround
+from maptools.landscape.reserves import PLATEAU_SURROUND_CELLS, ProtectedGround
 from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile, to_centimetres
 
 # The share of the land that ranges may take. A map that the first would change too much gets the next.
-RANGE_SHARES = (0.3, 0.2, 0.12, 0.06)
+RANGE_SHARES = (0.32, 0.22, 0.1)
 MIN_KEPT_SHARE = 0.62
-GUARDED_RULES = ("choke-narrow", "diagonal-gap", "unfair")
+GUARDED_RULES = ("choke-narrow", "diagonal-gap", "wall-leaks", "unfair")
 CAP_MARGIN_LEVELS = 0.05  # hilltops stay this far under the walk cap, and crags start this far over it
 FOOTHILL_LIFT_OVER_CAP_LEVELS = 0.2
-# Hysteresis threshold: a crag is ground above the first lift, near ground above the second.
-CRAG_LIFT_LEVELS = 3.3
-RIDGE_LIFT_LEVELS = 4.6
-SPUR_CELLS = 5
-MIN_CRAG_CELLS = 40
-UNDER_PLATEAU_LEVELS = 0.7
+MIN_CRAG_RISE_LEVELS = 0.1  # over the highest ground that can be driven on
+SLOPE_MARGIN_LEVELS = 0.005
+UNDER_PLATEAU_LEVELS = 0.6
 MAX_RAW_STEP = 255
+# Under a low clamp, a ridge of this lift is pressed to half the overshoot times the clamp.
+HALF_RIDGE_LIFT_LEVELS = 4
+RIDGE_OVERSHOOT = 1.3
+# A painted mountain is high already, so it takes this share of a large lift, and less of one near the second.
+PAINTED_LIFT_SHARE = 0.7
+SMALL_LIFT_LEVELS = 2
+_LEAST_ROOM_LEVELS = 1e-9
+_ROUNDING_SHARE = 1e-7  # by which single precision may have carried a height over its limit
 
 
 class _Storage(NamedTuple):
@@ -69,9 +72,11 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         top = min(top, (MAX_RAW_STEP * storage.unit_m - sheet.water_level) / sheet.cell_m)
     precision = storage.precision_m / sheet.cell_m
     planner = RangePlanner(sheet, noise, ProtectedGround.of(sheet, noise.mirror))
-    if top < max(cap + CAP_MARGIN_LEVELS, sheet.levels[sheet.drivable].max(initial=0) + 0.1) + precision:
-        lift = relief.compute_lift(planner, planner.ranges(RANGE_SHARES[0]))
-        levels = _drivable_levels(planner, _compress_lift(lift, min(top, cap - CAP_MARGIN_LEVELS)), top, precision)
+    highest_drivable = sheet.levels[sheet.drivable].max(initial=0)
+    lowest_crag = max(cap + CAP_MARGIN_LEVELS, highest_drivable + MIN_CRAG_RISE_LEVELS) + precision
+    if top < lowest_crag:
+        lift = _compress_lift(planner.lift(RANGE_SHARES[0]), min(top, cap - CAP_MARGIN_LEVELS))
+        levels = _drivable_levels(planner, lift, top, precision)
         crags = np.zeros(sheet.shape, bool)
     else:
         lift, crags = _plan_crags(planner)
@@ -79,7 +84,7 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         high = crags | (planner.protected.mountains & ~planner.protected.fixed)
         floor = np.maximum(np.maximum(sheet.levels[high], levels[high]), cap + CAP_MARGIN_LEVELS + precision)
         levels[high] = _mountain_levels(sheet.levels[high], lift[high], floor, top, cap)
-    heights = storage.quantise(levels.astype(float) * sheet.cell_m * (1 - 1e-7) + sheet.water_level)
+    heights = storage.quantise(levels.astype(float) * sheet.cell_m * (1 - _ROUNDING_SHARE) + sheet.water_level)
     before = stored_heights(sheet)
     return sheet.with_fields(
         heightmap=np.where(planner.protected.fixed, before, np.maximum(before, heights)),
@@ -90,34 +95,28 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
 def _plan_crags(planner: RangePlanner) -> tuple[Field, Mask]:
     """The lift and the cells that it closes, for the largest of `RANGE_SHARES` that keeps the map open and fair."""
     for share in RANGE_SHARES:
-        ranges = planner.ranges(share)
-        lift = relief.compute_lift(planner, ranges)
-        spurs = dilate_octagon(lift > RIDGE_LIFT_LEVELS, round(SPUR_CELLS * planner.scale))
-        crags = large_patches(ranges & (lift > CRAG_LIFT_LEVELS) & spurs, MIN_CRAG_CELLS, planner.noise.mirror)
-        if crags.any():
-            crags |= planner.cut_off(crags)
+        lift, crags = planner.plan(share)
         if not crags.any() or _keeps_play(planner, crags):
             return lift, crags
-    none = planner.ranges(0)
-    return relief.compute_lift(planner, none), none
+    return planner.lift(0), np.zeros_like(crags)
 
 
 def _keeps_play(planner: RangePlanner, crags: Mask) -> bool:
     sheet = planner.sheet
     lands = planner.ground.lands
-    if (crags & planner.protected.open).any() or (lands.total(crags) > (1 - MIN_KEPT_SHARE) * lands.sizes).any():
+    if (lands.total(crags) > (1 - MIN_KEPT_SHARE) * lands.sizes).any():
         return False
     closed = sheet.with_fields(tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles))
-    symmetry = planner.noise.mirror.exact.value
+    symmetry = planner.mirror.exact.value
     before = Ruler(sheet.with_meta(symmetry=symmetry))
     after = Ruler(closed.with_meta(symmetry=symmetry))
-    broken = (rule for rule in GUARDED_RULES if len(after.violations(rule)))
-    return all(len(after.violations(rule)) <= len(before.violations(rule)) for rule in broken)
+    broken = (rule for rule in GUARDED_RULES if len(after.faults(rule)))
+    return all(len(after.faults(rule)) <= len(before.faults(rule)) for rule in broken)
 
 
 def _compress_lift(lift: Field, top: float) -> Field:
     """The lift scaled toward `top` levels, so that mountains become ridges that can be driven over."""
-    return np.asarray(1.3 * top * lift / (lift + 4), np.float32)
+    return np.asarray(RIDGE_OVERSHOOT * top * lift / (lift + HALF_RIDGE_LIFT_LEVELS), np.float32)
 
 
 def _drivable_levels(planner: RangePlanner, lift: Field, top: float, precision: float) -> Field:
@@ -129,15 +128,19 @@ def _drivable_levels(planner: RangePlanner, lift: Field, top: float, precision: 
     capped = base <= cap
     levels = base + lift * np.where(capped, 1 - base / cap, 1)
     levels = np.minimum(levels, np.where(capped, np.float32(min(top, cap - CAP_MARGIN_LEVELS)), np.float32(top)))
-    tops = protected.plateaus & planner.sheet.painted("plateau")
-    if tops.any():
-        ceiling = np.maximum(base, base[tops].min() - UNDER_PLATEAU_LEVELS)
-        levels = np.where(protected.below_plateaus, np.minimum(levels, ceiling), levels)
-    return limit_slope(np.where(protected.fixed, base, levels), max(ground.max_slope - precision - 0.005, 0))
+    if protected.plateaus.any():
+        ceiling = np.maximum(base, ground.step_levels - UNDER_PLATEAU_LEVELS)
+        tops = protected.plateaus & planner.sheet.painted("plateau")
+        np.minimum(levels, ceiling, out=levels, where=dilate_octagon(tops, PLATEAU_SURROUND_CELLS))
+    max_slope = max(ground.max_slope - precision - SLOPE_MARGIN_LEVELS, 0)
+    return limit_slope(np.where(protected.fixed, base, levels), max_slope)
 
 
 def _mountain_levels(base: Floats, lift: Field, floor: Floats, top: float, cap: float) -> Floats:
     """Levels for cells of mountain, from `floor` to `top`. A painted one keeps its wall under the lift."""
-    levels = np.where(base > cap, base + 0.7 * lift * lift / (lift + 2), base + lift)
+    painted_lift = PAINTED_LIFT_SHARE * lift * lift / (lift + SMALL_LIFT_LEVELS)
+    levels = base + np.where(base > cap, painted_lift, lift)
     above = np.maximum(levels - floor, 0)
-    return np.asarray(floor + above * np.clip((top - floor) / above.max(initial=1e-3), 0, 1))
+    room = np.maximum(top - floor, _LEAST_ROOM_LEVELS)
+    # Each peak nears the clamp on its own, so that a new one lowers no other.
+    return np.asarray(floor + above * room / np.sqrt(room * room + above * above))

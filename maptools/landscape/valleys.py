@@ -1,92 +1,99 @@
-"""The ways across a map that mountains must leave open, found before any is raised."""
+"""The ways across a map that mountains must leave open."""
+
+from itertools import combinations
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, line_cells, nonzero, side_pairs
+from maptools.grid.arrays import Ints, Mask, cells_of, dilate, line_cells, mask_of
 from maptools.grid.components import Components
-from maptools.grid.distance import nearest_from
-from maptools.grid.fields import CoarseGrid, Field
 from maptools.grid.mirror import Mirror
-from maptools.grid.travel import Search, TravelGraph, direct_distance, is_clear
+from maptools.grid.travel import TravelGraph, direct_distance, is_clear, octile
+from maptools.landscape.geology import Geology
 from maptools.movement.network import Network
+from maptools.movement.travel_table import TravelTable
+from maptools.sheet.records import Start
 
-# No cell costs more than this over the plain cost, so no route that is found is longer than the shortest by more.
-MAX_DETOUR = 1 / 8
+MAX_DETOUR = 1 / 8  # as a share of the shortest route
+_ENTRY_CELLS = 1.5  # the most that two starts between cells save by the choice of cells
 _COST_GRADES = 16  # few enough that every sum of costs is exact
 
 
-class Routes:
-    """A route between every two starts, which bends round `high` ground, and the shortest from each to its oil."""
-
-    def __init__(self, ground: Network, mirror: Mirror, high: Field) -> None:
-        self._open = ground.open_cells
-        self._mirror = mirror
-        self._cost_grid = 1 + mirror.exact.mirror(np.rint(high * _COST_GRADES)) * (MAX_DETOUR / _COST_GRADES)
-        self._from_a_start = np.full(self._open.shape, np.inf)
-        entry_cells = [cell for start in ground.sheet.starts for cell in ground.entry_cells(start)]
-        between = self._between(self._orbits(entry_cells))
-        self.cells = mirror.spread(between | _to_oil(ground, entry_cells))
-
-    def _orbits(self, cells: list[Cell]) -> list[list[Cell]]:
-        """Each cell with its images. Only the first of each list is searched from."""
-        mirror = self._mirror
-        shape = self._open.shape
-        if not mirror.is_radial:
-            return [sorted({transform.point(*cell, shape) for transform in mirror.transforms}) for cell in cells]
-        copies = mirror.wedges.copy_of_cells(shape)
-        firsts = [(x, y) for x, y in cells if copies[y, x] == 0] or cells
-        return [[first, *(cell for cell in cells if cell != first)] for first in firsts]
-
-    def _between(self, orbits: list[list[Cell]]) -> Mask:
-        routes = np.zeros_like(self._open)
-        distinct = list({orbit[0]: orbit for orbit in orbits}.values())
-        graph = TravelGraph(self._open, self._cost_grid) if distinct else None
-        for index, ((x, y), *images) in enumerate(distinct):
-            goals = [*images, *(cell for orbit in distinct[index + 1 :] for cell in orbit)]
-            new_land = np.isinf(self._from_a_start[y, x])
-            if graph and (goals or new_land):
-                search = graph.search([(x, y)])
-                routes |= search.paths_to(goals)
-                if new_land:
-                    np.minimum(self._from_a_start, search.distance, out=self._from_a_start)
-                del search  # or two would be held at once, and each is 80 MB on the largest map
-        return routes
-
-    def connect(self, pockets: Components, wanted: Mask) -> Mask:
-        """A route from a start to the nearest cell of each wanted pocket."""
-        nearest_travel = pockets.minimum(self._from_a_start)
-        nearest_travel[~wanted | np.isinf(nearest_travel)] = np.nan
-        ys, xs = nonzero(self._from_a_start == nearest_travel.take(pockets.labels))
-        entrances = list(zip(xs.tolist(), ys.tolist(), strict=True))
-        return self._mirror.spread(Search(self._from_a_start, self._cost_grid).paths_to(entrances))
+def main_routes(ground: Network, geology: Geology) -> Mask:
+    """A route between every two starts, and the shortest from each to a resource. Cells may lie a block apart."""
+    sheet = ground.sheet
+    travel = TravelTable(ground, sheet.starts, [*sheet.starts, *sheet.resources])
+    routes = [*_between_starts(travel, geology), *_to_resources(travel)]
+    cells = np.concatenate([np.empty((0, 2), int), *routes])
+    return geology.noise.mirror.spread(mask_of(cells, sheet.shape))
 
 
-def _to_oil(ground: Network, entry_cells: list[Cell]) -> Mask:
-    routes = np.zeros_like(ground.open_cells)
-    winding = []
-    oils = [cell for oil in ground.sheet.resources for cell in ground.entry_cells(oil)]
-    for cell in entry_cells if oils else ():
-        oil = min(oils, key=lambda oil: direct_distance(cell, oil))
-        line = line_cells(cell, oil)
-        if is_clear(ground.open_cells, line):
-            routes[line[:, 1], line[:, 0]] = True
-        else:
-            winding.append(cell)
-    if winding:
-        routes |= ground.graph.search(oils).paths_to(winding)
+def _between_starts(travel: TravelTable, geology: Geology) -> list[Ints]:
+    """Each winds round the ranges, over blocks. Where they are too coarse to find a short way, it is the shortest."""
+    ground = travel.network
+    grid = geology.grid
+    mirror = geology.noise.mirror.exact
+    costs = 1 + mirror.mirror(np.rint(geology.toil * _COST_GRADES)) * (MAX_DETOUR / _COST_GRADES)
+    graph = TravelGraph(~grid.any(~ground.open_cells), costs)
+    routes = []
+    for origin, goals in _distinct_pairs(ground, mirror).items():
+        first = ground.entry_cells(origin)[0]
+        search = graph.search([grid.block_of(*first)])
+        for goal in goals:
+            last = ground.entry_cells(goal)[0]
+            blocks = search.path_to(*grid.block_of(*last))
+            route = np.array([first, *grid.centres(blocks), last])
+            if not (blocks and _is_short(route, travel, origin, goal)):
+                route = np.array(travel.route(origin, goal))
+            routes.append(route)
     return routes
 
 
-def lanes(open_cells: Mask, grid: CoarseGrid, min_obstacle_cells: float) -> Mask:
-    """The Voronoi edges between obstacles and the map's edge, as blocks. They keep each painted flank open."""
-    obstacles = Components(np.pad(~open_cells, 1, constant_values=True), corners=True)
-    sizeable = np.where(obstacles.sizes >= min_obstacle_cells, np.arange(obstacles.count + 1), 0)
-    labels = np.pad(grid.maximum(sizeable.take(obstacles.labels[1:-1, 1:-1])), 1, constant_values=1)
-    owners = labels.copy()
-    owners[labels == 0] = labels[nearest_from(labels == 0, labels > 0)]
-    midway = np.zeros(owners.shape, bool)
-    for here, there in side_pairs():
-        parted = owners[here] != owners[there]
-        midway[here] |= parted
-        midway[there] |= parted
-    return midway[1:-1, 1:-1]
+def _is_short(route: Ints, travel: TravelTable, origin: Start, goal: Start) -> bool:
+    """Most routes are within the detour even of a straight line, which saves the search for the shortest."""
+    across, down = np.diff(route, axis=0).T
+    least_allowed = octile(across, down).sum() / (1 + MAX_DETOUR)
+    if direct_distance((origin.x, origin.y), (goal.x, goal.y)) - _ENTRY_CELLS >= least_allowed:
+        return True
+    return bool(travel.cells[travel.origins.index(origin), travel.goals.index(goal)] >= least_allowed)
+
+
+def _distinct_pairs(ground: Network, mirror: Mirror) -> dict[Start, list[Start]]:
+    """For each start, the later ones on its land. A pair that is the image of an earlier pair is left out."""
+    sheet = ground.sheet
+    pairs: dict[Start, list[Start]] = {}
+    seen = set()
+    for origin, goal in combinations(sheet.starts, 2):
+        ends = frozenset({(origin.x, origin.y), (goal.x, goal.y)})
+        land = ground.land_of(origin)
+        if land and land == ground.land_of(goal) and ends not in seen:
+            pairs.setdefault(origin, []).append(goal)
+            for transform in mirror.transforms:
+                seen.add(frozenset(transform.point(x, y, sheet.shape) for x, y in ends))
+    return pairs
+
+
+def _to_resources(travel: TravelTable) -> list[Ints]:
+    """A straight line to the nearest, if it is clear. Of equally short ways, that is the least likely to move."""
+    ground = travel.network
+    sheet = ground.sheet
+    goals = [cell for resource in sheet.resources for cell in ground.entry_cells(resource)]
+    routes = []
+    for row, start in enumerate(sheet.starts if goals else ()):
+        for first in ground.entry_cells(start):
+            line = line_cells(first, goals[octile(*np.subtract(goals, first).T).argmin()])
+            if is_clear(ground.open_cells, line):
+                routes.append(line)
+            else:
+                nearest = sheet.resources[travel.cells[row, len(sheet.starts) :].argmin()]
+                routes.append(np.array(travel.route(start, nearest), int).reshape(-1, 2))
+    return routes
+
+
+def passes_to(pockets: Mask, reached: Mask, ground: Network) -> Mask:
+    """For each pocket, the shortest way to it from the land that is still `reached`."""
+    beyond = ground.open_cells & ~reached
+    gates = reached & dilate(beyond)
+    search = TravelGraph(beyond | gates).search([(x, y) for x, y in cells_of(gates).tolist()])
+    patches = Components(pockets)
+    nearest = pockets & (search.distance == patches.minimum(search.distance).take(patches.labels))
+    return search.paths_to((x, y) for x, y in cells_of(nearest).tolist())

@@ -17,6 +17,7 @@ DEEPENING_M_A_CELL = 1.5
 CAP_MARGIN_LEVELS = 0.2  # hills stay this far under the walk cap, and mountains start this far over it
 MOUNTAIN_SLOPE_LEVELS = 0.6
 MOUNTAIN_RISE_LEVELS = 6.0
+MAX_INWARD_CELLS = 18  # mountains and hills rise no further in, so that a hole in one changes only its surroundings
 
 
 def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: Game) -> Floats:
@@ -56,7 +57,7 @@ def add_mountains_and_water(levels: Floats, paint: Codes, cell_m: float, game: G
     levels = levels.copy()
     plain = min(FREEBOARD_M / cell_m, ground.max_plain_levels)
     if mountains.any():
-        inward = np.minimum(distance_to(~mountains)[mountains], max(paint.shape)) - 1
+        inward = np.minimum(distance_to(~mountains)[mountains], MAX_INWARD_CELLS) - 1
         rise = inward * MOUNTAIN_SLOPE_LEVELS
         levels[mountains] = ground.walk_cap_levels + CAP_MARGIN_LEVELS + rise / (1 + rise / MOUNTAIN_RISE_LEVELS)
     levels[game.mask(paint, "lava", "bridge")] = plain
@@ -87,7 +88,7 @@ def water_depths(paint: Codes, game: Game) -> Floats:
 def _mounds(raised: Mask, top: Floats, slope: float) -> Floats:
     """Levels that climb inward as steeply as vehicles can, and round off below `top`."""
     # The first cell barely rises, since it may stand beside water that is half a level below the plain.
-    climb = slope * np.clip(distance_to(~raised) - 0.85, 0, 1e3)
+    climb = slope * np.clip(distance_to(~raised) - 0.85, 0, MAX_INWARD_CELLS)
     squared = (climb / top) * (climb / top)
     bound = climb / np.sqrt(np.sqrt(1 + squared * squared))
     rounded = bound

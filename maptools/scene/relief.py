@@ -14,7 +14,7 @@ from scipy import ndimage
 
 from maptools.grid.arrays import Mask, dilate, neighbours
 from maptools.grid.distance import distance_to
-from maptools.grid.fields import FAR_CELLS, LEAST_BLUR, Field, blur, gradient, limit_slope, smoothstep
+from maptools.grid.fields import FAR_CELLS, LEAST_BLUR, Field, blur, gradient, limit_slope, smoothstep, streak_downhill
 from maptools.grid.noise import Noise
 from maptools.scene.lattice import Lattice, Raster, linstep
 from maptools.scene.outlines import MARGIN, OUTLINE_LIMIT, deepen, fill_from_nearest, smooth_outline
@@ -34,7 +34,6 @@ LEDGES_A_LEVEL = 0.9
 LEDGE_LEVELS = 0.05
 RILL_WAVELENGTH_CELLS = 2.5
 RILL_EDGE = (0.2, 0.45)  # of the cliffs' outline, over which rills reach their full depth
-STREAK_KNOTS = (1.4, 2.8, 4.2)
 LEVEL_GROUND_SLOPE = 0.02  # levels a cell, under which a streak has no direction
 MIN_CARVED_SHARE = 0.15  # of a mountain's height, which no gully cuts away
 HEART_SPREAD_CELLS = 6
@@ -232,17 +231,5 @@ class Relief:
         coarse = Lattice.centred(self._sheet.shape, (1, 1))
         ground = Raster(blur(self._sample_all(coarse), wavelength_cells / 5))
         across, down = gradient(ground.sample(waves.lattice))
-        least_slope = LEVEL_GROUND_SLOPE * waves.step
-        slope = np.sqrt(across * across + down * down) + least_slope
-        reach = int(STREAK_KNOTS[-1]) + 1
-        padded = np.pad(waves.values, reach, mode="edge")
-        here = np.arange(padded.size, dtype=np.int32).reshape(padded.shape)[reach:-reach, reach:-reach]
-        total = waves.values.copy()
-        for knots in STREAK_KNOTS:
-            rows = np.rint(down / slope * knots).astype(int)
-            columns = np.rint(across / slope * knots).astype(int)
-            offset = rows * padded.shape[1] + columns
-            total += padded.take(here + offset) + padded.take(here - offset)
-        # Along a slope the terms are independent. On the level they are all the same.
-        deviation = 1.5 + 4 * np.square(least_slope / slope)
-        return Raster(blur(total, LEAST_BLUR) / deviation, waves.step)
+        streaks = streak_downhill(waves.values, across, down, LEVEL_GROUND_SLOPE * waves.step)
+        return Raster(streaks, waves.step)

@@ -55,8 +55,8 @@ def assert_plays_as_before(flat, raised):
     shores = dilate(flat.water, corners=True)
     assert (raised.heights == flat.heights)[among(flat.paint, "lbpu") | shores].all()
     assert (raised.tiles == flat.tiles)[~flat.drivable].all()
-    kept = flat.drivable & (among(flat.paint, "raqtockbu") | shores)
-    assert raised.drivable[kept].all()
+    kept = flat.drivable & among(flat.paint, "raqtockbuhi")
+    assert raised.drivable[kept | (flat.drivable & shores)].all()
     before, after = Network(flat), Network(raised)
     for start in flat.starts:
         old, new = before.search([start]), after.search([start])

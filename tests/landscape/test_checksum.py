@@ -2,7 +2,7 @@ from maptools import read_sheet
 from maptools.sheet.writing import digest
 from tests.kit import ROOT, run
 
-PINNED = "2390d2763c3b47b34bf174fab3d876988ecb0b029f2d5d9cf3183b8aa7552dab"
+PINNED = "50ef628ffd70ed7bf6fc6a0ccc140e7bc880b910ba33be8f6e9086c4c1a06047"
 
 
 def test_a_built_example_is_the_same_on_every_machine_and_library_release():

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from maptools.grid.arrays import dilate_octagon
 from maptools.grid.components import Components
+from maptools.grid.distance import distance_to
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.landscape.passes import Tiers, apply_passes
 from maptools.movement.network import Network
@@ -105,6 +106,28 @@ def test_on_a_map_with_high_ground_a_resource_stays_on_its_step(seed):
     after, near = tiered(before, seed=seed), before.radius_mask(before.resources, 3)
     assert (after.heights[near] == before.heights[near]).all()
     assert (after.heights > before.heights).mean() > 0.3
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_a_resource_keeps_level_ground_on_any_map(seed):
+    flat = sheet_of(stroked(valley(), ("O", 8, 104), ("O", 10, 10), ("O", 4, 60)), mirror="rot180")
+    assert (tiered(flat, seed=seed).heights == flat.heights)[flat.radius_mask(flat.resources, 4)].all()
+
+
+def test_ore_in_a_range_gets_a_pass_and_a_pond_keeps_its_shore():
+    plain = tiered(valley_sheet())
+    y, x = np.unravel_index(distance_to(plain.drivable)[:, :56].argmax(), (128, 56))
+    assert distance_to(plain.drivable)[y, x] > 10
+    mined = tiered(sheet_of(stroked(valley(), ("o", x, y, x, y)), mirror="rot180"))
+    assert Network(mined).reach(mined.starts)[y, x]
+    flooded = tiered(sheet_of(stroked(valley(), ("w", x, y, x, y)), mirror="rot180"))
+    assert flooded.drivable[dilate_octagon(flooded.water, 3) & ~flooded.water].all()
+
+
+def test_a_large_map_keeps_a_route_that_is_too_narrow_for_its_blocks():
+    wall = [("m", 150, 0, 152, 15), ("m", 150, 18, 152, 290)]
+    flat = sheet_of(stroked(np.full((310, 310), "g"), *wall, ("S", 20, 20), ("S", 290, 20)))
+    assert_plays_as_before(flat, tiered(flat))
 
 
 def test_the_lowest_clamp_keeps_the_painted_heights():
