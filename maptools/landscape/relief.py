@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from maptools.grid.arrays import Mask
-from maptools.grid.fields import CoarseGrid, Field, gradient, smoothstep, soft_clip, streak_downhill
+from maptools.grid.fields import CoarseGrid, Field, blur, gradient, smoothstep, soft_clip, streak_downhill
 from maptools.landscape.geology import Geology, distance_inside
 from maptools.landscape.mirrors import mirror_field
 from maptools.landscape.reserves import ProtectedGround
@@ -33,7 +33,7 @@ CREST_WAVELENGTH_CELLS = 44
 VALLEY_SHARE = 0.8  # of the peaks' height, which the valleys between the crests lack
 VALLEY_DEVIATIONS = 1.6
 GULLY_SPREAD_CELLS = 1.6  # gullies follow the slope of land that is blurred by this much
-GULLY_WAVELENGTH_BLOCKS = 7
+GULLY_WAVELENGTH_CELLS = 7
 GULLY_LENGTH = 5  # as `streak_downhill` counts it
 GULLY_DEPTH_CELLS = 0.6  # as deep as the slope falls in this distance
 MAX_GULLY_LEVELS = 0.35
@@ -70,12 +70,11 @@ class Relief:
 
     def _with_gullies(self, land: Field) -> Field:
         """Spurs and gullies run straight down every slope, and are deeper the steeper it is."""
-        step = self._grid.step
-        across, down = gradient(self._grid.blur(land, GULLY_SPREAD_CELLS))
-        waves = self._geology.waves("gullies", GULLY_WAVELENGTH_BLOCKS * step)
-        streaks = streak_downhill(waves, across, down, LEVEL_GROUND_SLOPE * step, GULLY_LENGTH)
-        slope = np.sqrt(across * across + down * down) / step
-        depth = soft_clip(GULLY_DEPTH_CELLS * math.sqrt(step) * slope, MAX_GULLY_LEVELS)
+        across, down = gradient(blur(land, GULLY_SPREAD_CELLS))
+        waves = self._geology.waves("gullies", GULLY_WAVELENGTH_CELLS)
+        streaks = streak_downhill(waves, across, down, LEVEL_GROUND_SLOPE, GULLY_LENGTH)
+        slope = np.sqrt(across * across + down * down)
+        depth = soft_clip(GULLY_DEPTH_CELLS * slope, MAX_GULLY_LEVELS)
         return land + depth * streaks
 
     def _fade(self, cells: Mask, length_cells: float) -> Field:
@@ -117,7 +116,9 @@ class Relief:
         # Crests are broken into summits and notches, most of all on a narrow wall, which has no room for valleys.
         summits = smoothstep(geology.waves("pinnacles", PINNACLE_WAVELENGTH_CELLS * growth), *PINNACLE_EDGE)
         pinnacles = PINNACLE_LEVELS * summits * np.minimum(inward / PINNACLE_WALL_CELLS, 1) * (1 - depth / 2)
-        return self._with_gullies(foothills + (peaks + pinnacles) * painted)
+        land = foothills + (peaks + pinnacles) * painted
+        # On larger blocks, the slope that gullies follow would carry an edit too far.
+        return self._with_gullies(land) if grid.step == 1 else np.asarray(land)
 
     @cached_property
     def _rock_faces(self) -> Field:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import compress, product
+from itertools import product
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def _with_long_detours(context: RuleContext, starts: list[Start], outside_holes:
     detours = TravelTable(Network(context.sheet, open_cells=outside_holes), origins, starts).cells
     routes = TravelTable(Network(context.sheet), origins, starts).cells
     could_leak = (routes < detours) & (routes <= kept_share * detours)
-    return list(compress(origins, could_leak.any(axis=1)))
+    return [origin for origin, goals in zip(origins, could_leak, strict=True) if goals.any()]
 
 
 def _saving(wary: Search, route: Ints, is_in_hole: Mask) -> float:
