@@ -72,10 +72,11 @@ def _are_floors(
     spills = Components(patches.mask | necks)
     lower = (forms == Landform.PLAIN) & ~necks & ~mountains
     is_floor &= patches.total(spills.select(spills.touching(lower))) > 0
-    # A way right through is a canyon, unless it is wide and its high ground is meant to be climbed.
+    # High ground with no way up is a wall, and raising what it surrounds would shut a basin's only mouth.
     climbed = pieces.select(pieces.total((forms == Landform.RAMP) | (forms == Landform.HILL)) > 0)
-    is_open_floor = (across >= MIN_OPEN_FLOOR_CELLS) & (patches.total(dilate_octagon(climbed, neck_width)) > 0)
-    is_floor &= meets_just_one(patches, pieces) | is_open_floor
+    is_floor &= patches.total(dilate_octagon(climbed, neck_width)) > 0
+    # A way right through is a canyon, unless it is wide.
+    is_floor &= meets_just_one(patches, pieces) | (across >= MIN_OPEN_FLOOR_CELLS)
     return is_floor
 
 

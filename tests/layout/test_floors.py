@@ -49,7 +49,7 @@ def test_a_floor_stays_on_its_step(floor, high, in_a_field, rim, boxes):
 def test_a_slanting_slip_over_a_thin_round_rim(degrees):
     y, x = np.indices((64, 80)) - np.array([32, 40])[:, None, None]
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    grid = meadow()
+    grid = meadow(("u", 37, 9, 43, 15))
     grid[np.hypot(x, y) <= 18] = "p"
     grid[np.hypot(x, y) <= 15] = "s"
     grid[(np.hypot(x, y) <= 22) & (x * cos + y * sin > 0) & (abs(y * cos - x * sin) < 4)] = "s"
@@ -86,8 +86,9 @@ BOWL = [("p", 23, 16, 56, 49), ("s", 27, 20, 52, 45)]
         [*BOWL, ("g", 23, 30, 26, 33)],
         [DESERT, *BOWL, ("s", 23, 26, 26, 39)],
         [DESERT, *BOWL, ("s", 23, 30, 26, 33), ("u", 38, 20, 42, 23)],
+        [DESERT, *BOWL, ("s", 23, 30, 26, 33)],
     ],
-    ids=["canyon", "canyon that widens", "grass in its mouth", "wide mouth", "ramp down into it"],
+    ids=["canyon", "canyon that widens", "grass in its mouth", "wide mouth", "ramp down into it", "no way up"],
 )
 def test_low_ground_between_cliffs_stays_low(strokes):
     sheet = sheet_of(meadow(*strokes))
