@@ -23,17 +23,29 @@ BORDER_RISE = 60
 PEAK_FROM_UNITS = 280
 
 
-def map_file(sheet: Sheet, frame: Frame, tileset: Tileset) -> bytes:
+def shape_ground(sheet: Sheet, frame: Frame, tileset: Tileset) -> tuple[Ints, Ints]:
+    """The height of each corner in the game's units, and the word of each tile, with the border."""
     framed = frame.enclose(sheet)
     heights = np.minimum(frame.pad(_cell_heights(sheet)) + frame.border(sheet) * BORDER_RISE, MAX_HEIGHT)
     corners = corner_heights(heights, [framed.drivable, framed.tiles == Tile.CLIFF])
     corners[corners_of(framed.water)] = 0  # the water's surface follows these, and the game digs the bed itself
+    return corners, choose_textures(framed, tileset, corners, GroundCover(sheet, frame))
 
-    textures = choose_textures(framed, tileset, corners, GroundCover(sheet, frame))
+
+def terrain_types(tileset: Tileset) -> Ints:
+    """The type of each tile number."""
+    types = np.full(TILE_TYPES, TerrainType.EARTH, np.int64)
+    types[:3] = tileset.signature
+    types[list(tileset.types)] = list(tileset.types.values())
+    return types
+
+
+def map_file(sheet: Sheet, frame: Frame, tileset: Tileset) -> bytes:
+    corners, textures = shape_ground(sheet, frame, tileset)
     records = np.stack([textures, corners[:-1, :-1]], axis=-1)
     gateways: Ints = np.add(np.reshape(find_gateways(sheet), (-1, 2, 2)), (frame.left, frame.top))
     return (
-        struct.pack("<4s3I", b"map ", 40, framed.width, framed.height)
+        struct.pack("<4s3I", b"map ", 40, *textures.shape[::-1])
         + records.astype("<u2").tobytes()
         + struct.pack("<2I", 1, len(gateways))
         + gateways.astype(np.uint8).tobytes()
@@ -41,10 +53,7 @@ def map_file(sheet: Sheet, frame: Frame, tileset: Tileset) -> bytes:
 
 
 def types_file(tileset: Tileset) -> bytes:
-    types = np.full(TILE_TYPES, TerrainType.EARTH, "<u2")
-    types[:3] = tileset.signature
-    types[list(tileset.types)] = list(tileset.types.values())
-    return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + types.tobytes()
+    return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + terrain_types(tileset).astype("<u2").tobytes()
 
 
 def _cell_heights(sheet: Sheet) -> Ints:
