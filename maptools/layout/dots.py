@@ -30,12 +30,13 @@ class Dot(Struct, frozen=True):
         return self.entry.becomes == START
 
 
-def lift_dots(entries: Codes, palette: Palette, mirror: Mirror) -> tuple[Codes, list[Dot]]:
+def lift_dots(entries: Codes, palette: Palette, mirror: Mirror, *, fields: bool = False) -> tuple[Codes, list[Dot]]:
     """The whole map's paint with no dots in it, and one dot of each set of mirror images, in reading order.
 
     `entries` is from `whole_entries`. A radial map's paint is a draft, which is exact only in the wedge and corners.
+    With `fields`, each cell of a resource's colour is a dot.
     """
-    dots = _find_dots(entries, palette, mirror)
+    dots = _find_dots(entries, palette, mirror, fields=fields)
     if mirror.is_radial:
         corner = palette.entries[entries[0, 0]]
         entries = mirror.mirror(entries)
@@ -45,13 +46,17 @@ def lift_dots(entries: Codes, palette: Palette, mirror: Mirror) -> tuple[Codes, 
     return mirror.mirror(paint_under_dots(entries, palette)), dots
 
 
-def _find_dots(entries: Codes, palette: Palette, mirror: Mirror) -> list[Dot]:
+def _find_dots(entries: Codes, palette: Palette, mirror: Mirror, *, fields: bool) -> list[Dot]:
     dots: list[Dot] = []
     total = 0
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry = palette.entries[index]
         patches = Components(entries == index, corners=True)
-        if mirror.is_radial:  # the other copies are not on the grid yet
+        if fields and entry.kind is Kind.PIN and palette.game.object_type(entry.becomes).resource:
+            cells = cells_of(patches.mask & mirror.painted_part(entries.shape))
+            total += len(cells) * mirror.copies if mirror.is_radial else int(patches.sizes.sum())
+            found: Iterator[Dot] = (Dot(entry, x, y, 1, (x, y)) for x, y in cells.tolist())
+        elif mirror.is_radial:  # the other copies are not on the grid yet
             is_read = patches.total(mirror.dot_area(entries.shape)) > 0
             patches = Components(patches.select(is_read), corners=True)
             total += patches.count * mirror.copies

@@ -7,16 +7,17 @@ from statistics import fmean
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import SIDES, Cell, Floats, Mask
+from maptools.grid.arrays import SIDES, Cell, Floats, Ints, Mask, mask_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.gaps import Gap, Gaps
+from maptools.grid.travel import NOBODY
 from maptools.movement.bases import disc_round
 from maptools.movement.network import Network
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item
+from maptools.sheet.records import Item, Start
 
 LINK_TRAVEL_CELLS = 10
-HOME_TRAVEL_CELLS = 15  # clusters this near to a start are all served by its base
+HOME_TRAVEL_CELLS = 16  # a cluster that begins this near to a start is served by its base
 # An entrance lies within this many cells of its expansion or, if that is more, this share of the enemy's way there.
 ENTRANCE_RADIUS_CELLS = 24
 ENTRANCE_RADIUS_SHARE = 0.3
@@ -36,26 +37,17 @@ class Expansion(Struct, frozen=True):
 
 
 def find_expansions(ground: Network) -> list[Expansion]:
-    """Single-linkage clusters of the resources, by travel: a cliff or a river between two resources parts them.
-
-    The clusters round one start are one expansion, its main base.
-    """
+    """The clusters of resources. Those that a start has at home are one expansion, its main base."""
     sheet = ground.sheet
     resources = sheet.resources
-    entries = [ground.entry_cells(item) for item in resources]
-    if any(entries):
-        radius = LINK_TRAVEL_CELLS / 2
-        labels = Components(ground.search(resources, limit=radius).distance <= radius).labels
-    groups: dict[int, list[int]] = {}
-    for index, cells in enumerate(entries):
-        if cells:
-            x, y = cells[0]
-            groups.setdefault(int(labels[y, x]), []).append(index)
-        else:  # one on closed ground is a group by itself
-            groups[-1 - index] = [index]
+    clusters = _clusters(ground, resources)
+    homes = _homes(ground, resources, clusters)
+    groups: dict[tuple[int, int], list[int]] = {}
+    for index, (home, cluster) in enumerate(zip(homes.tolist(), clusters.tolist(), strict=True)):
+        groups.setdefault((home, cluster if home == NOBODY else 0), []).append(index)
     reached = ground.reach(sheet.starts)
     expansions = []
-    for members in _join_home_clusters(ground, resources, list(groups.values())):
+    for members in groups.values():
         items = [resources[index] for index in members]
         overlooked = any(_is_overlooked(sheet, item, reached) for item in items)
         mean_x = fmean(item.x for item in items)
@@ -64,24 +56,60 @@ def find_expansions(ground: Network) -> list[Expansion]:
     return expansions
 
 
-def _join_home_clusters(ground: Network, resources: Sequence[Item], clusters: list[list[int]]) -> list[list[int]]:
-    """The clusters, with those joined that have the same nearest start within `HOME_TRAVEL_CELLS`. A tie joins none."""
-    starts = ground.sheet.starts
-    travel = np.full((len(starts), len(resources)), np.inf)
-    cells = [(index, *cell) for index, item in enumerate(resources) for cell in ground.entry_cells(item)]
-    indices, xs, ys = np.array(cells, int).reshape(-1, 3).T
-    for row, start in zip(travel, starts, strict=True):
-        if cells and ground.entry_cells(start):
-            np.minimum.at(row, indices, ground.search([start], limit=HOME_TRAVEL_CELLS).distance[ys, xs])
-    joined: dict[int, list[int]] = {}
-    for number, members in enumerate(clusters):
-        from_starts = travel[:, members].min(axis=1)
-        nearest = np.flatnonzero(from_starts == from_starts.min(initial=HOME_TRAVEL_CELLS))
-        if len(nearest) == 1:
-            joined.setdefault(int(nearest[0]), []).extend(members)
-        else:
-            joined[-1 - number] = members
-    return [sorted(members) for members in joined.values()]
+def resources_at_home(ground: Network) -> dict[Start, list[Item]]:
+    """For each start, all of the clusters that begin within `HOME_TRAVEL_CELLS` of it, nearest resource first."""
+    resources = ground.sheet.resources
+    homes = _homes(ground, resources, _clusters(ground, resources))
+    at_home = {}
+    for number, start in enumerate(ground.sheet.starts):
+        own = [resources[index] for index in np.flatnonzero(homes == number)]
+        at_home[start] = sorted(own, key=lambda item: math.hypot(item.x - start.x, item.y - start.y))
+    return at_home
+
+
+def field_numbers(sheet: Sheet, pins: Sequence[Item]) -> Ints:
+    """A number for each pin, which it shares with those that it touches."""
+    fields = Components(mask_of((cell for pin in pins for cell in sheet.cells_under(pin)), sheet.shape), corners=True)
+    return values_at(fields.labels, np.array([sheet.cell_under(pin) for pin in pins], int).reshape(-1, 2))
+
+
+def _clusters(ground: Network, resources: Sequence[Item]) -> Ints:
+    """The number of each resource's single-linkage cluster, by travel: a cliff or a river parts two resources."""
+    clusters = -1 - np.arange(len(resources))  # one on closed ground is a cluster by itself
+    entries = {index: cells[0] for index, cells in enumerate(map(ground.entry_cells, resources)) if cells}
+    if entries:
+        radius = LINK_TRAVEL_CELLS / 2
+        linked = Components(ground.search(resources, limit=radius).distance <= radius)
+        clusters[list(entries)] = values_at(linked.labels, np.array(list(entries.values())))
+    return clusters
+
+
+def _homes(ground: Network, resources: Sequence[Item], clusters: Ints) -> Ints:
+    """The index of the start that has each resource at home, or NOBODY.
+
+    Starts that share a cluster divide it: each takes the fields that begin near it alone, and of the rest the
+    resources that it is nearest to. A tie is nobody's.
+    """
+    sheet = ground.sheet
+    homes = np.full(len(resources), NOBODY)
+    entries = [(index, *cell) for index, item in enumerate(resources) for cell in ground.entry_cells(item)]
+    if not entries:
+        return homes
+    indices, xs, ys = np.transpose(entries)
+    fields = field_numbers(sheet, resources)
+    places = np.array([(item.x, item.y) for item in resources])
+    least = np.full(len(resources), np.inf)
+    for number, start in enumerate(sheet.starts):
+        if not ground.entry_cells(start):
+            continue
+        near = indices[ground.search([start], limit=HOME_TRAVEL_CELLS).distance[ys, xs] <= HOME_TRAVEL_CELLS]
+        squared = np.square(places - (start.x, start.y)).sum(axis=1)
+        squared[~np.isin(fields, fields[near])] += np.square(sheet.shape).sum()  # behind any start with a near field
+        squared[~np.isin(clusters, clusters[near])] = np.inf
+        homes[squared == least] = NOBODY
+        homes[squared < least] = number
+        least = np.minimum(least, squared)
+    return homes
 
 
 def entrances(gaps: Gaps, middle: tuple[float, float], route_from_enemy: Sequence[Cell]) -> list[Gap]:

@@ -16,10 +16,12 @@ def pin_large(context: RuleContext) -> Iterator[Violation]:
     enlarged = " If the picture has several pixels to a cell, give --cells." if is_full_size else ""
     for dot in painting.large_dots:
         if dot.span > most:
+            is_resource = any(item.type.lower() == dot.name for item in context.sheet.resources)
+            field = f" If it is a field of {dot.name}, give --oil-fields." if is_resource else ""
             yield Violation(
                 f"The patch of the {dot.name} colour at {context.at(dot.cell)} is {dot.span} cells across, so it was "
                 f"probably meant as terrain. Repaint it in a terrain colour, or as a dot at most "
-                f"{most} cells across.{enlarged}",
+                f"{most} cells across.{field}{enlarged}",
                 [dot.cell],
             )
 
@@ -29,7 +31,8 @@ def pin_merged(context: RuleContext) -> Iterator[Violation]:
         if dot.span <= context.thresholds.pin_span_cells:  # or else it is `pin-large`
             yield Violation(
                 f"The patch of {dot.name} at {context.at(dot.cell)} is {dot.span} cells across and looks like a field, "
-                f"but it became one {dot.name}. Paint a separate dot for each, with a cell or more between them.",
+                f"but it became one {dot.name}. Give --oil-fields to make each of its cells one, or paint a "
+                "separate dot for each, with a cell or more between them.",
                 [dot.cell],
             )
 
