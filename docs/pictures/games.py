@@ -22,23 +22,26 @@ from tests.engines.zero_ad import installed
 from tests.export.kit import example, files_of
 from tests.kit import ROOT, program
 
-SIZE, SHOWN_SIZE = (800, 640), (640, 400)
+SIZE, SHOWN_SIZE = (800, 660), (640, 400)
 UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
 WARZONE_BORDER, TIMEOUT_S = 3, 300
 # Each script moves the camera to every place in VIEWS, and prints a line once it has drawn the view there.
 WARZONE_SCRIPT = """
+const FOG_LIFTS_MS = 7000, DRAWN_MS = 1200;
 let due = 0, step = 0;
 function eventStartLevel() {
     setMiniMap(false);
-    for (const [x, y] of VIEWS) addSpotter(x, y, 0, 128 * 24, false, 0);
+    cameraZoom(DISTANCE, 100000);
+    setWeather(WEATHER_CLEAR);
+    for (const [x, y] of VIEWS) addSpotter(x, y, 0, 128 * 40, false, 0);
     setTimer("advance", 100);
 }
-// The game's own clock runs ahead of its frames, and the fog of war lifts slowly.
+// The game's own clock runs ahead of its frames.
 function advance() {
     if (Date.now() < due || step === 2 * VIEWS.length) return;
     hideInterface();
     if (step % 2) debug("VIEW READY"); else centreView(...VIEWS[step / 2]);
-    due = Date.now() + (step === 0 ? 16000 : step % 2 ? 1000 : 5000);
+    due = Date.now() + (step === 0 ? FOG_LIFTS_MS : step % 2 ? 300 : DRAWN_MS);
     step++;
 }
 """
@@ -88,10 +91,19 @@ def screenshots(command, home, count):
     raise RuntimeError(log.decode(errors="replace")[-3000:])
 
 
-def in_warzone(archive, tiles):
+def in_warzone(archive, tiles, distance=2600, **lobby):
+    """A picture centred on each tile, from `distance` game units away, which may be up to 5000.
+
+    `archive` is as `skirmish_command` takes it. `lobby` changes the game's rules: `bases=3, scavengers=1`.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        command = skirmish_command(archive, Path(folder), f"const VIEWS = {json.dumps(tiles)};{WARZONE_SCRIPT}")
-        return screenshots([*command, "--autogame", "--window", "--resolution={}x{}".format(*SIZE)], folder, len(tiles))
+        home = Path(folder)
+        script = f"const VIEWS = {json.dumps(tiles)}, DISTANCE = {distance};{WARZONE_SCRIPT}"
+        command = skirmish_command(archive, home, script)
+        game = json.loads((home / "tests/probe.json").read_text())
+        game["challenge"] |= lobby
+        (home / "tests/probe.json").write_text(json.dumps(game))
+        return screenshots([*command, "--autogame", "--window", "--resolution={}x{}".format(*SIZE)], home, len(tiles))
 
 
 def in_zero_ad(files, places_m, shipped_map=None):
