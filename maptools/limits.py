@@ -4,8 +4,10 @@ from maptools.errors import InputError
 
 MAX_PIXELS_A_SIDE = 8192
 MAX_CELLS_A_SIDE = 2048
+MAX_BORDER_CELLS = 32
 MAX_STARTS = 64
 MAX_DOTS = 4096
+MAX_OBJECTS = 16_384
 MAX_UNITS = 10_000
 MAX_ZONES = MAX_OBJECTIVES = 1000
 MAX_EXTENDS = 16  # palettes or games, each extending the next

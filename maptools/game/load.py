@@ -63,6 +63,8 @@ def _load(path: Path, depth_left: int) -> Game:
         return default_game()
     with error_context(path):
         own = read_toml(path, Tables)
+        if own.pop("catalogue", None) and not bundled.holds(path):
+            raise InputError("`catalogue` belongs to the engine; remove it, and add your types to `objects` or `units`")
         parent_path = bundled.locate("game", check_types(own).extends or "default", path.parent)
         if depth_left == 0 or parent_path == path:
             raise InputError("`extends` goes round in a circle")

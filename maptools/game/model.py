@@ -4,18 +4,20 @@ A grid of paint or terrain holds the ASCII code of each cell's letter. Code name
 that is like it, so `game.mask(grid, "road")` also finds asphalt, cobble and any road of the user's own.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import DTypeLike, NDArray
 
 from maptools.colours import Rgb, rgb
 from maptools.errors import unknown
-from maptools.game.schema import Base, GroundLimits, Limits, Mover, ObjectType, Terrain, UnitType
+from maptools.game.catalogue import catalogue_of, find_type
+from maptools.game.schema import Base, Catalogue, GroundLimits, Limits, Mover, ObjectType, Terrain, UnitType
 from maptools.grid.arrays import Codes, Mask
 
 START = "Start"
@@ -180,9 +182,30 @@ class Game:
         ships = {name: mover.draft_m for name, mover in self.movers.items() if mover.draft_m is not None}
         return sorted(ships, key=ships.__getitem__)
 
-    def object_type(self, name: str) -> ObjectType:
-        """A type that the game does not define, such as one that a palette adds, has no traits."""
-        return self.objects.get(name, PLAIN_OBJECT)
+    @property
+    def catalogue(self) -> Catalogue:
+        return catalogue_of(self.engine)
+
+    @cached_property
+    def object_type(self) -> Callable[[str], ObjectType]:
+        """A type of the game or of its engine, by name. Any other, such as one that a palette adds, has no traits."""
+        return cache(self._find_object_type)
+
+    def _find_object_type(self, name: str) -> ObjectType:
+        own = self.objects.get(name)
+        engine_name = own.engine_names.get(self.engine) if own else name
+        listed = find_type(self.catalogue.objects, engine_name, self.engine) if engine_name else None
+        if not (own and listed):
+            return own or listed or PLAIN_OBJECT
+        return structs.replace(
+            own,
+            role=own.role or listed.role,
+            structure=listed.structure,
+            stands_on=own.stands_on or listed.stands_on,
+            # A paint places one that blocks on every cell, whatever its size.
+            footprint_cells=own.footprint_cells or (0 if own.blocks else listed.footprint_cells),
+            engine_names=own.engine_names | listed.engine_names,
+        )
 
     @property
     def main_resource(self) -> str:
@@ -196,18 +219,26 @@ class Game:
         return [other for other in lineage(self.objects, name) if self.objects[other].resource][-1]
 
     def object_is_like(self, name: str, *others: str) -> bool:
-        return not set(others).isdisjoint(lineage(self.objects, name) if name in self.objects else [name])
-
-    @cached_property
-    def _units_in_lower_case(self) -> dict[str, UnitType]:
-        return {name.lower(): kind for name, kind in self.units.items()}
+        """A type is also like the engine's name for it."""
+        kin = lineage(self.objects, name) if name in self.objects else [name]
+        return not set(others).isdisjoint([*kin, self.object_type(name).engine_names.get(self.engine)])
 
     def knows_unit(self, name: str) -> bool:
-        return name.lower() in self._units_in_lower_case
+        return self.unit_type(name) is not PLAIN_UNIT
 
-    def unit_type(self, name: str) -> UnitType:
-        """In any letter case. A type that the game does not define moves as `ground`, and no engine has it."""
-        return self._units_in_lower_case.get(name.lower(), PLAIN_UNIT)
+    @cached_property
+    def unit_type(self) -> Callable[[str], UnitType]:
+        """A type of the game, in any letter case, or of its engine. Any other moves as `ground`."""
+        return cache(self._find_unit_type)
+
+    def _find_unit_type(self, name: str) -> UnitType:
+        own = next((kind for key, kind in self.units.items() if key.lower() == name.lower()), None)
+        engine_name = own.engine_names.get(self.engine) if own else name
+        listed = find_type(self.catalogue.units, engine_name, self.engine) if engine_name else None
+        if not (own and listed):
+            return own or listed or PLAIN_UNIT
+        engine_names = own.engine_names | listed.engine_names
+        return structs.replace(own, builds=own.builds or listed.builds, engine_names=engine_names)
 
     def unit_mover(self, name: str) -> str | None:
         """The domain of a type of unit, or None if the game has that mover disabled."""

@@ -72,7 +72,7 @@ def resolve(default: Mapping[str, Any], changes: Mapping[str, Any]) -> Game:
     file = parse_as(tables | entries, GameFile)
     fields = msgspec.structs.asdict(file)
     fields["movers"] = {name: mover for name, mover in file.movers.items() if mover.enabled}
-    del fields["extends"]
+    del fields["extends"], fields["catalogue"]
     game = Game(**fields, changes=changes)
     _check_terrains(game)
     _check_movers(game)

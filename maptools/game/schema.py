@@ -13,6 +13,8 @@ Metres = Annotated[float, Meta(ge=0, le=10_000)]
 Depth = Annotated[float, Meta(ge=0.1, le=10_000)]
 CellCount = Annotated[int, Meta(ge=0, le=32)]
 Side = Annotated[int, Meta(ge=1, le=32)]
+# In a union with a bounded number, tuple[Side, Side] crashes msgspec 0.23.
+Sides = Annotated[tuple[Side, ...], Meta(min_length=2, max_length=2)]
 Colours = Annotated[Text | tuple[Text, ...], Meta(description="The colour to paint it with, or several.")]
 Look = Annotated[Text, Meta(description="Its colour in pictures of the map; its `colour` if not given.")]
 Like = Annotated[
@@ -58,6 +60,21 @@ class Silhouette(StrEnum):
     TRIANGLE = "triangle"
     HULL = "hull"
     WING = "wing"
+
+
+class Role(StrEnum):
+    """What a structure or a feature of an engine is."""
+
+    BUILDING = "building"
+    MODULE = "module"
+    DERRICK = "derrick"
+    DEFENCE = "defence"
+    WALL = "wall"
+    GATE = "gate"
+    TREE = "tree"
+    ROCK = "rock"
+    RUIN = "ruin"
+    WRECK = "wreck"
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -159,11 +176,28 @@ class ObjectType(Table, frozen=True, kw_only=True):
     resource: Annotated[bool, Meta(description="Whether every start needs one nearby, as with oil.")] = False
     value: Annotated[float, Meta(gt=0, le=1e6, description="The worth of a resource, against 1 for oil.")] = 1
     footprint_cells: Annotated[
-        CellCount, Meta(description="The side of the square that it fills; 0 blocks nothing.")
+        CellCount | Sides,
+        Meta(description="The side of the square that it fills, or [width, depth]; 0 blocks nothing."),
     ] = 0
     blocks: Annotated[bool, Meta(description="Whether it shuts its cell until it is destroyed.")] = False
+    role: Annotated[Role | None, Meta(description="What it is, if it does more than mark a place.")] = None
+    structure: Annotated[bool, Meta(description="Whether it always has an owner, who may be neutral.")] = False
+    stands_on: Annotated[tuple[Text, ...], Meta(description="The types whose cells it may share.")] = ()
     engine_names: EngineNames = field(default_factory=dict)
     fields: OwnFields = field(default_factory=dict)
+
+    def size(self, yaw_deg: float | None = None) -> tuple[int, int]:
+        """The cells that it covers across and down the map, at least one each way, when it faces this way."""
+        if isinstance(self.footprint_cells, int):
+            side = max(self.footprint_cells, 1)
+            return side, side
+        width, depth = self.footprint_cells
+        return (depth, width) if quarter_turns(yaw_deg or 0) % 2 else (width, depth)
+
+
+def quarter_turns(degrees: float) -> int:
+    """The nearest whole number of them. A tie goes clockwise, so that turned copies are rounded alike."""
+    return math.floor(degrees / 90 + 0.5)
 
 
 class UnitType(Table, frozen=True, kw_only=True):
@@ -172,7 +206,38 @@ class UnitType(Table, frozen=True, kw_only=True):
     like: Like = ""
     mover: Annotated[Text, Meta(description="The mover that says where it can stand and go.")] = "ground"
     shape: Annotated[Silhouette | None, Meta(description="In pictures; one that suits its mover if not given.")] = None
+    builds: Annotated[bool, Meta(description="Whether it can put up structures.")] = False
     engine_names: EngineNames = field(default_factory=dict)
+
+
+Names = Annotated[str, Meta(description="The engine's names, with spaces between.")]
+PlainNames = Annotated[dict[str, str], Meta(description="Other words for some of those names.")]
+Pattern = Annotated[str, Meta(description="A regular expression for more types. Its group is the engine's name.")]
+
+
+class ObjectGroup(ObjectType, frozen=True, kw_only=True):
+    """Objects of an engine that have the same traits."""
+
+    names: Names = ""
+    plain_names: PlainNames = field(default_factory=dict)
+    pattern: Pattern = ""
+
+
+class UnitGroup(UnitType, frozen=True, kw_only=True):
+    """Units of an engine that have the same traits."""
+
+    names: Names = ""
+    plain_names: PlainNames = field(default_factory=dict)
+    pattern: Pattern = ""
+
+
+class Catalogue(Table, frozen=True, kw_only=True):
+    """What an engine has. Only the games that come with maptools have this table."""
+
+    complete: Annotated[bool, Meta(description="Whether a type that is not listed is refused.")] = False
+    bases: Annotated[dict[str, Any], Meta(description="What the automatic bases hold.")] = field(default_factory=dict)
+    objects: tuple[ObjectGroup, ...] = ()
+    units: tuple[UnitGroup, ...] = ()
 
 
 class GameFile(Table, frozen=True, kw_only=True):
@@ -190,3 +255,4 @@ class GameFile(Table, frozen=True, kw_only=True):
     units: dict[str, UnitType] = field(default_factory=dict)
     thresholds: dict[str, Any] = field(default_factory=dict)
     severities: dict[str, Any] = field(default_factory=dict)
+    catalogue: Catalogue = Catalogue()

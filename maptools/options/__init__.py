@@ -18,6 +18,7 @@ import msgspec
 
 from maptools.errors import InputError, error_context
 from maptools.grid.mirror import MIRRORS, Mirror
+from maptools.limits import MAX_BORDER_CELLS
 from maptools.options import kinds, scenario
 from maptools.options.kinds import FILE, FLAG, TEXT, OptionType, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
@@ -28,6 +29,7 @@ from maptools.textfiles import floats_to_ints
 
 MIN_CELL_M = 1
 MAX_CELL_M = 10_000
+MAX_ROUGHEN_CELLS = 8
 PAINTING = "Reading the painting"
 LANDSCAPE = "Landscape"
 PLAYERS = "Players"
@@ -118,6 +120,9 @@ class Options:
         "default",
         panel=PAINTING,
     )
+    oil_fields: bool = option(
+        FLAG, "Each cell of a resource's colour is one resource, so a painted block is a field.", False, panel=PAINTING
+    )
     biome: Biome | str = option(
         kinds.one_of(Biome),
         "The climate: temperate (if not given), desert, snow or volcanic.",
@@ -137,6 +142,32 @@ class Options:
         kinds.LEVELS,
         "The highest that land is raised, in cell lengths: 3.2 keeps every new ridge drivable, and 0.1 raises none.",
         panel=LANDSCAPE,
+    )
+    roughen: int = option(
+        kinds.count(MAX_ROUGHEN_CELLS),
+        "Make ruled edges look natural, by moving them up to this many cells.",
+        0,
+        panel=LANDSCAPE,
+    )
+    relief: bool = option(
+        FLAG, "Add heights beyond the painted ones, in the sheet and in exports.", True, panel=LANDSCAPE
+    )
+    props: bool = option(
+        FLAG, "Add trees, rocks and other scenery, in the sheet and in exports.", True, panel=LANDSCAPE
+    )
+    border: int | None = option(
+        kinds.count(MAX_BORDER_CELLS),
+        "The cells that an export adds on each side of the map; what the game needs if not given.",
+        panel=LANDSCAPE,
+    )
+    original: Path | str | None = option(
+        FILE, "The heights and textures of an imported map, kept wherever its paint is unchanged.", panel=LANDSCAPE
+    )
+    base: Path | str | None = option(
+        kinds.BASE, "What each player begins with: full, small, none, or a stamp's file.", panel=PLAYERS
+    )
+    gateways: bool = option(
+        FLAG, "Mark the chokes and the ways into bases, for computer players to defend.", True, panel=PLAYERS
     )
     ffa: bool = option(FLAG, "Free for all: every start is its own team.", False, panel=PLAYERS)
     teams: Teams | list[list[int]] | str | None = option(kinds.TEAMS, "The players of each team.", panel=PLAYERS)

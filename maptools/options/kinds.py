@@ -25,6 +25,7 @@ from maptools.textfiles import floats_to_ints, parse_as
 
 MAX_HEIGHT_M = 25_000
 MAX_NESTING = 32
+AUTOMATIC_BASES = ("full", "small", "none")
 OWNED_SHEET_FIELDS = (
     *("formatVersion", "id", "name", "theatreId", "biome", "width", "height", "metresPerCell", "meta"),
     *("heightmap", "heightmapUnits", "heightScale", "elevationScale", "waterLevel", "cliffLevels"),
@@ -78,6 +79,23 @@ def _number(low: float, high: float, wanted: str, value: Any) -> float:
         if not isinstance(value, bool) and low <= float(value) <= high:
             return float(value)
     raise InputError(f"this must be {wanted}, and is {value!r}")
+
+
+def _count(high: int, value: Any) -> int:
+    wanted = f"a whole number from 0 to {high}"
+    number = _number(0, high, wanted, value)
+    if not number.is_integer():
+        raise InputError(f"this must be {wanted}, and is {value!r}")
+    return int(number)
+
+
+def _base(value: Any) -> Path | str:
+    if isinstance(value, str) and value.lower() in AUTOMATIC_BASES:
+        return value.lower()
+    path = _file(value)
+    if not path.suffix:
+        raise InputError(f"this must be {', '.join(AUTOMATIC_BASES)} or a file such as fort.toml, not {value!r}")
+    return path
 
 
 def _file(value: Any) -> Path:
@@ -216,6 +234,11 @@ def metres(low: float, high: float) -> OptionType:
     return OptionType(parse, Annotated[float, Meta(ge=low, le=high)], "M")
 
 
+def count(high: int) -> OptionType:
+    return OptionType(partial(_count, high), Annotated[int, Meta(ge=0, le=high)], "N")
+
+
+BASE = OptionType(_base, str, "NAME|FILE")
 TEXT = OptionType(_text, str | int, "TEXT")
 FLAG = OptionType(_flag, bool)
 FILE = OptionType(_file, str, "FILE")

@@ -23,8 +23,8 @@ def command_line(command: str, painting: Path, options: Options | None = None, m
 
 def spell_option(name: str, value: Any) -> str:
     """The flag and its value, such as `--name "Dune Duel"`."""
-    if value is True:
-        return flag_for(name)
+    if isinstance(value, bool):
+        return flag_for(name if value else f"no_{name}")
     text = quote(spell_value(name, value))
     separator = "=" if text.startswith("-") else " "
     return flag_for(name) + separator + text

@@ -104,13 +104,13 @@ class Conversion:
         """The sheet before any pass. Given the `picture` that was read, it records the painting's name and digest."""
         options = self.options
         with error_context(self.blueprint):
-            sheet = assemble(reading, self.palette, options, self.settings, self.elevation)
+            sheet = with_record(assemble(reading, self.palette, options, self.settings, self.elevation), options)
         with error_context(self.blueprint if self.source.stored is None else self.source.map_file):
             sheet = add_scenario(sheet, options)
         credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
-        sheet = with_record(sheet.with_fields(**fields).with_meta(**credits), options)
+        sheet = sheet.with_fields(**fields).with_meta(**credits)
         return sheet.with_provenance(sources=msgspec.to_builtins({**painting, **self.source_files}))
 
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:

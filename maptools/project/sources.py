@@ -134,15 +134,15 @@ def describe_painting(path: Path, picture: Picture) -> SourceFile:
 
 
 def describe_option_file(option: str, path: Path, palette: Palette) -> SourceFile:
-    """One digest of all the files that the option `game`, `palette` or `heights` brings in.
+    """One digest of all the files that an option brings in.
 
     The elevation's name is not kept, so that the sheet is the same whatever that download was called.
     """
     if option == "heights":
         return SourceFile("", _digest_files(heights_files(path)))
-    games = palette.game.files
-    files = games if option == "game" else [file for file in palette.inputs if file not in games]
-    return SourceFile(normalise_text(path.name) or "", _digest_files(files))
+    games = list(palette.game.files)
+    files = {"game": games, "palette": [file for file in palette.inputs if file not in games]}
+    return SourceFile(normalise_text(path.name) or "", _digest_files(files.get(option, [path])))
 
 
 def heights_files(path: Path, *, missing: bool = False) -> list[Path]:

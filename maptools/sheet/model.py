@@ -5,21 +5,24 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, Unpack
+from typing import Any, Literal, Self, TypeVar, Unpack
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import ArrayLike
 
 from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
-from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, mask_of, read_only
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
+from maptools.limits import MAX_OBJECTS, require_at_most
 from maptools.sheet.asymmetry import holding_mirror
+from maptools.sheet.footprints import footprint
 from maptools.sheet.high_ground import Landform, steps_of
 from maptools.sheet.landforms import landforms
-from maptools.sheet.provenance import Provenance
-from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit
+from maptools.sheet.provenance import Choices, Provenance
+from maptools.sheet.records import MAX_NUMBER, NEUTRAL, Biome, Item, PlacedObject, Prop, Record, Start, Unit
 from maptools.sheet.scenario import Mission, Zone, read_mission, read_zones
 from maptools.sheet.tiles import Tile, tiles_for, to_centimetres
 from maptools.sheet.writing import checksum, encode
@@ -34,6 +37,7 @@ BARE_WATER_M = -4.0
 RAMP_LETTER = "/"  # in `cliffLevels`, where a step is its digit
 MAX_BATCH_CELLS = 1 << 18
 PAINT_OF_TILE = ("grass", "water", "road", "mountain")
+ItemT = TypeVar("ItemT", bound=Item)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +173,10 @@ class Sheet:
     @cached_property
     def provenance(self) -> Provenance:
         return parse_as(self.meta.get("maptools", {}), Provenance, "meta.maptools")
+
+    @cached_property
+    def choices(self) -> Choices:
+        return parse_as(self.provenance.options, Choices, "meta.maptools.options")
 
     @cached_property
     def game(self) -> Game:
@@ -372,23 +380,15 @@ class Sheet:
     @cached_property
     def objects(self) -> tuple[Item, ...]:
         listed = self.document["objects"]
+        items = _read_items(listed, Item, "objects", ("player", "yawDeg", "baseFor"))
         return tuple(
-            PlacedObject(type=item.type, x=item.x, y=item.y) if raw.get("placed") is True else item
-            for item, raw in zip(parse_as(listed, tuple[Item, ...], "objects"), listed, strict=True)
+            PlacedObject(**structs.asdict(item)) if raw.get("placed") is True else item
+            for item, raw in zip(items, listed, strict=True)
         )
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        """Only a unit's type and place must be well formed, since other tools may use its other keys differently."""
-        listed = self.document["units"]
-        with suppress(InputError):
-            return parse_as(listed, tuple[Unit, ...], "units")
-        units = [Unit(type=item.type, x=item.x, y=item.y) for item in parse_as(listed, tuple[Item, ...], "units")]
-        for index, raw in enumerate(listed):
-            for key in ("player", "yawDeg", "id"):
-                with suppress(InputError):
-                    units[index] = parse_as(units[index].to_json() | {key: raw.get(key)}, Unit)
-        return tuple(units)
+        return _read_items(self.document["units"], Unit, "units", ("player", "yawDeg", "baseFor", "id"))
 
     @cached_property
     def zones(self) -> tuple[Zone, ...]:
@@ -419,13 +419,11 @@ class Sheet:
 
     def without_placed_objects(self) -> Self:
         """The map with only its painted objects, which is what its symmetry holds for. It may be this very sheet."""
-        listed = zip(self.objects, self.document["objects"], strict=True)
-        painted = [raw for item, raw in listed if not isinstance(item, PlacedObject)]
-        return self if len(painted) == len(self.objects) else self.with_fields(objects=painted)
+        return self.without(lambda item: isinstance(item, PlacedObject))
 
     @cached_property
     def props(self) -> tuple[Prop, ...]:
-        return parse_as(self.field("props", []), tuple[Prop, ...], "props")
+        return _read_items(self.field("props", []), Prop, "props", ("player", "baseFor"))
 
     @property
     def teams(self) -> dict[int | str, list[Start]]:
@@ -450,27 +448,46 @@ class Sheet:
         kinds = (self.game.object_type(item.type) for item in self.objects)
         return [item for item, kind in zip(self.objects, kinds, strict=True) if kind.objective or kind.resource]
 
+    def is_barricade(self, item: Item) -> bool:
+        """Whether an object is in everyone's way until it is destroyed, as a wall or a neutral structure is."""
+        kind = self.game.object_type(item.type)
+        return kind.blocks or (kind.structure and not kind.objective and item.player in (None, NEUTRAL))
+
     @cached_property
     def barricades(self) -> tuple[Item, ...]:
-        """The objects that shut their cells until they are destroyed."""
-        return tuple(item for item in self.objects if self.game.object_type(item.type).blocks)
+        return tuple(filter(self.is_barricade, self.objects))
 
     @cached_property
     def pins(self) -> tuple[Item, ...]:
-        """The objects that mark a place: all but the barricades."""
-        return tuple(item for item in self.objects if not self.game.object_type(item.type).blocks)
+        """The objects that mark a place: all but the barricades, and the structures and features of the engine."""
+        game = self.game
+        marks = (item for item in self.objects if item.type in game.objects or not game.object_type(item.type).role)
+        return tuple(item for item in marks if not self.is_barricade(item))
 
     @cached_property
     def barricaded(self) -> Mask:
         """The cells that a barricade stands on."""
-        return read_only(mask_of((cell for item in self.barricades for cell in self.cells_under(item)), self.shape))
+        mask = np.zeros(self.shape, bool)
+        for item in self.barricades:
+            mask[footprint(self, item)] = True
+        return read_only(mask)
 
     def cleared(self) -> Self:
         """The map once every barricade is destroyed. It is this very sheet if there is none."""
-        if not self.barricades:
-            return self
-        stored = zip(self.objects, self.document["objects"], strict=True)
-        return self.with_fields(objects=[raw for item, raw in stored if not self.game.object_type(item.type).blocks])
+        return self.without(self.is_barricade) if self.barricades else self
+
+    def without(self, is_dropped: Callable[[Item], object], field: Literal["objects", "units"] = "objects") -> Self:
+        """A copy without some of its objects or units. It is this very sheet if none is dropped."""
+        stored = self.document[field]
+        kept = [raw for item, raw in zip(getattr(self, field), stored, strict=True) if not is_dropped(item)]
+        return self if len(kept) == len(stored) else self.with_fields(**{field: kept})
+
+    def with_things(self, objects: Sequence[Item] = (), units: Sequence[Item] = ()) -> Self:
+        """A copy with these objects and units after its own."""
+        require_at_most(len(self.objects) + len(objects), MAX_OBJECTS, "objects in all")
+        return self.with_fields(
+            objects=self.document["objects"] + as_json(objects), units=self.document["units"] + as_json(units)
+        ).with_object_fields()
 
     def contains(self, x: float, y: float) -> bool:
         height, width = self.shape
@@ -501,6 +518,21 @@ class Sheet:
             inside = (np.maximum(across, down) if square else across + down) <= radius * radius
             near.reshape(-1)[(rows[:, :, None] * self.width + columns[:, None, :])[inside]] = True
         return near
+
+
+def _read_items(listed: Any, shape: type[ItemT], field: str, loose_keys: Sequence[str]) -> tuple[ItemT, ...]:
+    """Other tools may use the `loose_keys` differently, so an odd value in one of those is passed over."""
+    with suppress(InputError):
+        return parse_as(listed, tuple[shape, ...], field)  # type: ignore[valid-type]
+    items = []
+    for index, raw in enumerate(parse_as(listed, list[dict[str, Any]], field)):
+        firm = {key: value for key, value in raw.items() if key not in loose_keys}
+        item = parse_as(firm, shape, f"{field}[{index}]")
+        for key in raw.keys() & loose_keys:
+            with suppress(InputError):
+                item = parse_as(item.to_json() | {key: raw[key]}, shape)
+        items.append(item)
+    return tuple(items)
 
 
 def stored_game(meta: Mapping[str, Any]) -> Game:

@@ -1,9 +1,10 @@
 """The record that a sheet keeps of how it was made."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import field
+from msgspec import Meta, Struct, field
 
+from maptools.limits import MAX_BORDER_CELLS
 from maptools.sheet.painting_notes import PaintingNotes
 from maptools.sheet.records import Record
 
@@ -15,6 +16,21 @@ class SourceFile(Record, frozen=True):
 
     name: str
     digest: str
+
+
+class Choices(Struct, frozen=True):
+    """The options that stages and exports read from a sheet. None leaves the choice to the game.
+
+    `base` is "full", "small", "none" or the name of a stamp's file, and `original` is the name of a file.
+    """
+
+    oil_fields: bool = False
+    base: str | None = None
+    gateways: bool = True
+    border: Annotated[int, Meta(ge=0, le=MAX_BORDER_CELLS)] | None = None
+    relief: bool = True
+    props: bool = True
+    original: str | None = None
 
 
 class Provenance(Record, frozen=True):

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from maptools.errors import InputError, error_context, unknown
 from maptools.grid.mirror import Symmetry
-from maptools.limits import MAX_CELLS_A_SIDE, MAX_DOTS, MAX_SHEET_BYTES, MAX_STARTS, require_at_most
+from maptools.limits import MAX_CELLS_A_SIDE, MAX_OBJECTS, MAX_SHEET_BYTES, MAX_STARTS, require_at_most
 from maptools.sheet.model import FORMAT_VERSION, METRES_PER_UNIT, RAMP_LETTER, Sheet, stored_game
 from maptools.sheet.records import MAX_NUMBER, Number, Positive
 from maptools.sheet.tiles import Tile
@@ -71,7 +71,7 @@ def decode_sheet(text: str | bytes) -> Sheet:
         raise InputError(f"`formatVersion` is {version}, and this maptools reads up to {FORMAT_VERSION}; upgrade it")
     header = parse_as({name: value for name, value in document.items() if name not in GRIDS}, _Header)
     require_at_most(len(header.starts), MAX_STARTS, "`starts`")
-    require_at_most(len(header.objects), MAX_DOTS, "`objects`")
+    require_at_most(len(header.objects), MAX_OBJECTS, "`objects`")
     if header.heightmap_units and header.heightmap_units.lower() not in METRES_PER_UNIT:
         raise unknown("`heightmapUnits`", header.heightmap_units, METRES_PER_UNIT)
     letters = "".join(map(chr, stored_game(document.get("meta") or {}).names))

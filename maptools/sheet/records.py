@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from maptools.game.model import START
 from maptools.textfiles import floats_to_ints
 
+NEUTRAL = "neutral"
 MAX_NUMBER = 1e9
 Number = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Positive = Annotated[float, Meta(ge=1e-3, le=1e6)]
@@ -43,29 +44,36 @@ class Start(Record, frozen=True):
 
 
 class Item(Record, frozen=True, kw_only=True):
-    """Something that stands on the map."""
+    """Something that stands on the map. `player` is a number or `NEUTRAL`, and its yaw is clockwise from the top.
+
+    `base_for` names the engine whose automatic base it is a part of.
+    """
 
     type: str = ""
     x: Number
     y: Number
+    player: int | str | None = None
+    yaw_deg: Number | None = None
+    base_for: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if value is not None}
 
 
 class PlacedObject(Item, frozen=True, kw_only=True):
-    """An object from the map file. Unlike a painted one, it needs no mirror image."""
+    """An object from the map file, a stamp or a base. Unlike a painted one, it needs no mirror image."""
 
     placed: bool = True
 
 
-class Unit(Item, frozen=True, kw_only=True, omit_defaults=True):
-    """Its yaw is clockwise from the top of the map. Only a sheet from elsewhere can leave out the player."""
+class Unit(Item, frozen=True, kw_only=True):
+    """Only a sheet from elsewhere can leave out the player."""
 
-    player: int | str | None = None
-    yaw_deg: Number | None = None
     id: str | int | None = None
 
 
 class Prop(Item, frozen=True, kw_only=True):
-    """Decoration. Its yaw is clockwise from the top of the map."""
+    """Decoration."""
 
     yaw_deg: Number = 0
     scale: Number = 1
