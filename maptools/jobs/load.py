@@ -1,9 +1,10 @@
-"""Any map as a `Sheet`, whether the caller names a sheet, a painting or a map file."""
+"""Any map as a `Sheet`, whether the caller names a sheet, a painting, a map file or a Warzone package."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from maptools.errors import error_context
 from maptools.options import Options
 from maptools.sheet.model import Sheet
 from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet
@@ -44,6 +45,13 @@ def load_map(path: Path | str, options: Options | None = None) -> Sheet:
 
 def load(path: Path, options: Options | None = None) -> LoadedMap:
     """`load_map`, with where the map's files are."""
+    if path.suffix.lower() == ".wz":
+        from maptools.importing.warzone import package_sheet
+        from maptools.warzone.package import read_package
+
+        package = read_package(path)
+        with error_context(path):
+            return LoadedMap(package_sheet(package, path.stem), path)
     if path.suffix.lower() not in (".toml", *PAINTING_SUFFIXES):
         return LoadedMap(read_sheet(path), path)
     from maptools.jobs.passes import add_landscape

@@ -10,6 +10,7 @@ from maptools.errors import error_context, unknown
 from maptools.jobs.publish import Destination, Outcome
 from maptools.jobs.textures import refresh_textures
 from maptools.landscape.passes import (
+    REAL_GROUND_REMARK,
     Dress,
     Pass,
     Progress,
@@ -19,7 +20,7 @@ from maptools.landscape.passes import (
     is_real_ground,
     undo_passes,
 )
-from maptools.landscape.remarks import REAL_GROUND_REMARK, pass_remarks
+from maptools.landscape.remarks import pass_remarks
 from maptools.landscape.surface import changes
 from maptools.options import Options
 from maptools.project.recorded import without_usual_seed

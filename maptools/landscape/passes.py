@@ -23,6 +23,7 @@ from maptools.sheet.writing import digest
 from maptools.textfiles import parse_as
 
 Progress = Callable[[str], None]
+REAL_GROUND_REMARK = "The heights are real ground, so tiers left them alone."
 _DIGEST_LENGTH = 32
 _PROP_DIGEST_LENGTH = 10
 
@@ -159,6 +160,17 @@ def is_real_ground(sheet: Sheet) -> bool:
     return sheet.is_dem and "heights" in sheet.provenance.options
 
 
+def reason_to_skip(name: str, sheet: Sheet) -> str:
+    """Why a pass leaves this sheet alone, or nothing if it runs."""
+    if name == Tiers.name and is_real_ground(sheet):
+        return REAL_GROUND_REMARK
+    if name == Tiers.name and not sheet.choices.relief:
+        return "The map was made with --no-relief, so tiers left its heights alone."
+    if name == Dress.name and not sheet.choices.props:
+        return "The map was made with --no-props, so dress added none."
+    return ""
+
+
 def undo_passes(sheet: Sheet, first: str, *, force: bool = False) -> tuple[Sheet, list[Pass]]:
     """The sheet as it was before this pass and the later ones, and the records of those that had been run."""
     onward = list(PASSES)[list(PASSES).index(first) :]
@@ -183,7 +195,7 @@ def apply_passes(
     sheet, earlier = undo_passes(sheet, wanted[0].name, force=force)
     chosen = {record.name: record for record in (*earlier, *wanted)}
     for name in PASSES:
-        if name in chosen and not (name == Tiers.name and is_real_ground(sheet)):
+        if name in chosen and not reason_to_skip(name, sheet):
             if progress:
                 progress(name)
             sheet, record = chosen[name].run(sheet)

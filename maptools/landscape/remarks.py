@@ -1,16 +1,15 @@
 """What a pass tells the author about its work."""
 
-from maptools.landscape.passes import Dress, Pass, Tiers, is_real_ground
+from maptools.landscape.passes import Dress, Pass, Tiers, reason_to_skip
 from maptools.sheet.model import Sheet
 from maptools.wording import plural
-
-REAL_GROUND_REMARK = "The heights are real ground, so tiers left them alone."
 
 
 def pass_remarks(wanted: Pass, before: Sheet, after: Sheet, again: list[str]) -> list[str]:
     remarks = []
-    if isinstance(wanted, Tiers) and is_real_ground(after):
-        remarks.append(REAL_GROUND_REMARK)
+    reason = reason_to_skip(wanted.name, after)
+    if reason:
+        remarks.append(reason)
     elif isinstance(wanted, Tiers):
         lifted = (after.heights > before.heights).mean()
         closed = before.drivable & ~after.drivable

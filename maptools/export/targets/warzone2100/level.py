@@ -2,6 +2,7 @@
 
 from maptools.export.names import credits_of, plain_name
 from maptools.sheet.model import Sheet
+from maptools.warzone.package import LICENCES
 from maptools.wording import one_line
 
 # A level file would read one of its own words as that word, and the game cuts a tech level, such as -T1, off a name.
@@ -9,13 +10,6 @@ _RESERVED_NAMES = (
     "level|players|type|data|game|dataset|campaign|camstart|camchange|expand|expand_limbo|between"
     "|miss_keep|miss_keep_limbo|miss_clear|.*-t[123]"
 )
-# The only licences that a level file can name, by their SPDX expressions.
-LICENCES = {
-    "CC0-1.0": "CC0",
-    "GPL-2.0-or-later": "GPL 2+",
-    "CC-BY-3.0 OR GPL-2.0-or-later": "CC BY 3.0 + GPL v2+",
-    "CC-BY-SA-3.0 OR GPL-2.0-or-later": "CC BY-SA 3.0 + GPL v2+",
-}
 MAX_AUTHOR_LENGTH = 60
 FIRST_DATE = "1999-01-01"
 

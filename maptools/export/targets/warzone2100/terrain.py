@@ -1,12 +1,9 @@
 """A sheet's ground as the game's `game.map` and `ttypes.ttp`."""
 
-import struct
-
 import numpy as np
 
 from maptools.export.cover import GroundCover
 from maptools.export.frame import Frame, levels_over_floor
-from maptools.export.targets.warzone2100.gateways import find_gateways
 from maptools.export.targets.warzone2100.textures import choose_textures
 from maptools.export.targets.warzone2100.tilesets import TerrainType, Tileset
 from maptools.grid.arrays import Ints
@@ -38,22 +35,6 @@ def terrain_types(tileset: Tileset) -> Ints:
     types[:3] = tileset.signature
     types[list(tileset.types)] = list(tileset.types.values())
     return types
-
-
-def map_file(sheet: Sheet, frame: Frame, tileset: Tileset) -> bytes:
-    corners, textures = shape_ground(sheet, frame, tileset)
-    records = np.stack([textures, corners[:-1, :-1]], axis=-1)
-    gateways: Ints = np.add(np.reshape(find_gateways(sheet), (-1, 2, 2)), (frame.left, frame.top))
-    return (
-        struct.pack("<4s3I", b"map ", 40, *textures.shape[::-1])
-        + records.astype("<u2").tobytes()
-        + struct.pack("<2I", 1, len(gateways))
-        + gateways.astype(np.uint8).tobytes()
-    )
-
-
-def types_file(tileset: Tileset) -> bytes:
-    return struct.pack("<4s2I", b"ttyp", 8, TILE_TYPES) + terrain_types(tileset).astype("<u2").tobytes()
 
 
 def _cell_heights(sheet: Sheet) -> Ints:
