@@ -5,6 +5,8 @@ from .jobs.convert import convert as convert
 from .jobs.draw import schematic as schematic
 from .jobs.export import Exported as Exported
 from .jobs.export import export_map as export_map
+from .jobs.importing import Imported as Imported
+from .jobs.importing import import_map as import_map
 from .jobs.in_memory import from_image as from_image
 from .jobs.in_memory import paint_surface as paint_surface
 from .jobs.in_memory import raise_relief as raise_relief

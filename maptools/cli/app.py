@@ -1,6 +1,7 @@
 """The list of commands, in the order that `--help` shows them."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ from maptools.cli.command import Command
 
 # Under each heading of `--help`: the modules of this package, and the commands in each.
 _PANELS = {
-    "Start painting": {"start": ["new"], "palette": ["palette"]},
+    "Start painting": {"start": ["new"], "importing": ["import"], "palette": ["palette"]},
     "Make a map": {
         "convert": ["convert"],
         "mend": ["mend"],
@@ -39,7 +40,8 @@ def application(first_word: str = "") -> typer.Typer:
     )
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
         panel, module = _COMMANDS[name]
-        app.command(cls=Command, rich_help_panel=panel)(getattr(import_module(f"maptools.cli.{module}"), name))
+        function = getattr(import_module(f"maptools.cli.{module}"), f"{name}_" if iskeyword(name) else name)
+        app.command(name, cls=Command, rich_help_panel=panel)(function)
     return app
 
 

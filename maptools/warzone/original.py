@@ -1,6 +1,7 @@
 """The ground of an imported map. It is a zip beside the painting, and a sheet carries a copy of that."""
 
 from base64 import b64decode, b64encode
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Codes
 from maptools.sheet.model import Sheet
-from maptools.warzone.archive import Archive
+from maptools.warzone.archive import Archive, read_bytes
 from maptools.warzone.ground import Ground
 
 
@@ -34,6 +35,19 @@ class Original(NamedTuple):
 
 def with_original(sheet: Sheet, data: bytes) -> Sheet:
     return sheet.with_provenance(original=b64encode(data).decode())
+
+
+def read_original(path: Path) -> str:
+    """The file as a sheet holds it, once it is known to be sound."""
+    try:
+        with error_context(path):
+            data = read_bytes(path)
+            Original.decode(data)
+    except InputError as error:
+        raise InputError(
+            f"{error}. Put the file back, or remove `original` to have new heights and textures"
+        ) from error
+    return b64encode(data).decode()
 
 
 def original_of(sheet: Sheet) -> Original | None:
