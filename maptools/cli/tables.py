@@ -1,8 +1,10 @@
 """An analysis as tables in the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Literal, TypeVar
 
+from msgspec import structs
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -10,7 +12,7 @@ from rich.table import Table
 from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
 from maptools.grid.mirror import Mirror
-from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures
+from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures, least_of
 from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
 from maptools.rules.findings import Report
@@ -23,6 +25,7 @@ from maptools.wording import plural
 MAX_TRAVEL_COLUMNS = 8
 MAX_NEAREST_STARTS = 3  # whose travel to a pin is given, when there are too many for a column each
 MAX_ROWS = 200
+MIN_FIELD_RESOURCES = 4  # so many in one expansion share a row
 MAX_ONE_LINE_HEADINGS = 8
 Row = Mapping[str, object]
 Placed = TypeVar("Placed", PinFigures, Choke)
@@ -91,13 +94,38 @@ def _first_images(things: Sequence[Placed], sheet: Sheet) -> list[Placed]:
     return [thing for thing, item in zip(things, items, strict=True) if item in distinct]
 
 
+def _by_field(pins: Sequence[PinFigures]) -> Iterable[PinFigures]:
+    """The pins, with the many resources of an expansion as one, at their middle and with the least travel to any."""
+    groups: dict[object, list[PinFigures]] = {}
+    for pin in pins:
+        groups.setdefault((pin.type, pin.expansion, pin.status, pin.team), []).append(pin)
+    for group in groups.values():
+        first = group[0]
+        if first.expansion is None or len(group) < MIN_FIELD_RESOURCES:
+            yield from group
+            continue
+        yield structs.replace(
+            first,
+            type=f"{len(group)} {first.type}",
+            x=fmean(pin.x for pin in group),
+            y=fmean(pin.y for pin in group),
+            travel_by_player={
+                player: least_of(pin.travel_by_player[player] for pin in group) for player in first.travel_by_player
+            },
+            buildable_cells=min(pin.buildable_cells or 0 for pin in group),
+            slope_degrees=max(pin.slope_degrees or 0 for pin in group),
+            spacing_cells=least_of(pin.spacing_cells for pin in group),
+        )
+
+
 def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row]]:
-    pins = _first_images(figures.pins, sheet)
+    pins = _first_images(list(_by_field(figures.pins)), sheet)
+    has_barricades = bool(sheet.without_bases().barricades)
     origin = "dock" if figures.measured_from == "docks" else "start"
 
     def measures(own: StartFigures | TeamFigures) -> dict[str, object]:
         row: dict[str, object] = {"rush": own.rush_cells}
-        if sheet.barricades:
+        if has_barricades:
             row["cleared rush"] = own.cleared_rush_cells
         row[f"nearest {resource}"] = own.oil_cells
         if origin == "dock":

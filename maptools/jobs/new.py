@@ -91,7 +91,7 @@ def new(
         cramped = f"{players} starts are too close on {side} cells of {sheet.cell_m:g} m"
         larger = "--size or --metres-per-cell" if side < largest_side(game) else "--metres-per-cell, or fewer --players"
         raise InputError(f"{blueprint}: {cramped}; give a larger {larger}")
-    if side < canvas_side(players, size):
+    if side == largest_side(game) < canvas_side(players, size):
         remarks.append(f"The map is kept to {side} cells a side, which is the most that {game.title} holds.")
     by_sea = None if report.ok else judge(sheet, settings_for(sheet, naval=True))
     if by_sea and by_sea.ok:

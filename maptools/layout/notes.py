@@ -51,6 +51,7 @@ def painting_notes(
         mirrored = whole_map(reading.entries, options)[on_canvas]
         read = mirror.dot_area(painted.shape)
         unread = list(islice(find_unread_dots(reading.entries, mirrored, read, palette), MAX_NOTES_EACH))
+    merged = () if options.oil_fields else find_merged_dots(reading.entries, painted, palette)
     return PaintingNotes(
         pixels_per_cell=reading.pixels_per_cell,
         large_dots=tuple(
@@ -58,7 +59,7 @@ def painting_notes(
             for dot in dots
             if dot.span > limits.pin_span_cells
         ),
-        merged_dots=tuple(islice(find_merged_dots(reading.entries, painted, palette), MAX_NOTES_EACH)),
+        merged_dots=tuple(islice(merged, MAX_NOTES_EACH)),
         blocked_stamps=tuple(blocked),
         unknown_colours=_in_painted_part(reading.unknown, painted),
         lost_strokes=(*_in_painted_part(reading.lost_strokes, painted), *lost_in_turning)[:MAX_NOTES_EACH],

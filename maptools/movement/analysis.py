@@ -73,7 +73,7 @@ class TeamFigures(Record, frozen=True):
 
 
 class PinFigures(Record, frozen=True):
-    """The last three figures are for resources only."""
+    """The last four figures are for resources only. `expansion` is an index into `Analysis.expansions`."""
 
     type: str
     x: float
@@ -85,6 +85,7 @@ class PinFigures(Record, frozen=True):
     buildable_cells: int | None = None
     slope_degrees: float | None = None
     spacing_cells: float | None = None
+    expansion: int | None = None
 
 
 class ExpansionFigures(Record, frozen=True):
@@ -173,7 +174,7 @@ def _share(shares: Floats, row: int) -> float | None:
     return round(float(shares[row]), 4) if shares.any() else None
 
 
-def _nearest(travels: Iterable[float | None]) -> float | None:
+def least_of(travels: Iterable[float | None]) -> float | None:
     return min((travel for travel in travels if travel is not None), default=None)
 
 
@@ -201,7 +202,7 @@ def _start_figures(measured: Measurements) -> list[StartFigures]:
     else:
         land = land_reached_first(measured.network, [[start] for start in starts])
     cleared = measured.table.cells
-    if measured.sheet.barricades:
+    if measured.sheet.obstructed.any():
         cleared = TravelTable(Network(measured.sheet.cleared(), measured.network.domain), starts, starts).cells
     figures = []
     for row, start in enumerate(starts):
@@ -214,7 +215,7 @@ def _start_figures(measured: Measurements) -> list[StartFigures]:
                 team=start.team,
                 x=start.x,
                 y=start.y,
-                rush_cells=_nearest(enemies.values()),
+                rush_cells=least_of(enemies.values()),
                 cleared_rush_cells=_rounded(cleared[row, is_enemy].min(initial=np.inf)),
                 oil_cells=_rounded(measured.to_resources[row].min(initial=np.inf)),
                 land_cells=int(land[row]),
@@ -238,8 +239,8 @@ def _team_figures(measured: Measurements, starts: list[StartFigures], pins: list
             TeamFigures(
                 team=team,
                 players=[start.player for start in own],
-                rush_cells=_nearest(start.rush_cells for start in own),
-                cleared_rush_cells=_nearest(start.cleared_rush_cells for start in own),
+                rush_cells=least_of(start.rush_cells for start in own),
+                cleared_rush_cells=least_of(start.cleared_rush_cells for start in own),
                 oil_cells=_rounded(balance.nearest_travel[row]),
                 land_cells=int(balance.land[row]),
                 buildable_cells=sum(start.buildable_cells for start in own),
@@ -272,6 +273,11 @@ def _pin_figures(measured: Measurements) -> list[PinFigures]:
     teams = list(measured.balance.teams)
     from_teams = measured.balance.by_team(measured.to_objectives)
     spacing = dict(zip(measured.resources, spacings(measured.resources).tolist(), strict=True))
+    expansion_of = {
+        measured.resources[member]: index
+        for index, expansion in enumerate(measured.expansions)
+        for member in expansion.members
+    }
     figures = []
     for column, pin in enumerate(sheet.objectives):
         travel = from_teams[:, column]
@@ -289,6 +295,7 @@ def _pin_figures(measured: Measurements) -> list[PinFigures]:
                 buildable_cells=building_room(measured.ground, pin) if is_resource else None,
                 slope_degrees=slope_degrees(sheet, pin) if is_resource else None,
                 spacing_cells=_rounded(spacing[pin]) if is_resource else None,
+                expansion=expansion_of.get(pin),
             )
         )
     return figures

@@ -16,15 +16,15 @@ LANDING_DEPTH_M = 5
 
 
 def passable(sheet: Sheet, domain: str = "ground") -> Mask:
-    """The cells that a mover can enter. Barricades are shut to all that do not fly; see `Sheet.cleared`."""
+    """The cells that a mover can enter. Barricades and buildings stop all that do not fly; see `Sheet.cleared`."""
     mover = sheet.game.mover(domain)
     if mover.flies:
         return np.ones(sheet.shape, bool)
-    open_cells = _open_terrain(sheet, mover)
-    return open_cells & ~sheet.barricaded if sheet.barricades else open_cells
+    return open_terrain(sheet, mover) & ~sheet.obstructed
 
 
-def _open_terrain(sheet: Sheet, mover: Mover) -> Mask:
+def open_terrain(sheet: Sheet, mover: Mover) -> Mask:
+    """The cells that a mover which does not fly could enter, if nothing stood on them."""
     if mover.draft_m is not None:
         deep = sheet.water & (_depth_cm(sheet) >= round((mover.draft_m + KEEL_CLEARANCE_M) * 100))
         return room_for(deep, max(math.ceil(mover.beam_m / sheet.cell_m), 1))

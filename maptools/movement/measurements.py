@@ -47,8 +47,8 @@ class Measurements:
     """Travel is in cells, weighed by cost, and infinite where there is no way. For ships, `starts` are the docks."""
 
     def __init__(self, sheet: Sheet, domain: str = "ground") -> None:
-        self.sheet = sheet
-        self.network = Network(sheet, domain)
+        self.sheet = sheet.without_bases()
+        self.network = Network(self.sheet, domain)
         self.from_docks = self.network.mover.is_ship and bool(sheet.objects_of(DOCK))
         self.resources = sheet.resources
         self._routes: dict[tuple[Pin, ...], list[Cell]] = {}

@@ -29,7 +29,7 @@ def find_route(sheet: Sheet, origin: Place, goal: Place, domain: str = "ground")
     for end in (first, last):
         if not sheet.contains(end.x, end.y):
             raise InputError(f"{end.x:.10g},{end.y:.10g} is off the map, which is {sheet.width}x{sheet.height} cells")
-    network = Network(sheet, domain)
+    network = Network(sheet.without_bases(), domain)
     if not (network.entry_cells(first) and network.entry_cells(last)):
         return None
     search = network.search([first])

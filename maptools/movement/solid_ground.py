@@ -3,7 +3,7 @@
 from maptools.grid.arrays import Mask, widen
 from maptools.grid.components import Components
 from maptools.movement.network import Network, Pin
-from maptools.movement.solids import footprint
+from maptools.sheet.footprints import footprint
 
 
 class SolidGround:

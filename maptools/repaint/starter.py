@@ -15,7 +15,6 @@ from maptools.movement.fairness import spread_percent
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.rules.ruler import settings_for
-from maptools.sheet.standards import standard_side
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 16
@@ -52,8 +51,9 @@ def largest_side(game: Game) -> int:
 
 def canvas_side(players: int, size: int | None, game: Game | None = None) -> int:
     """Cells a side of the whole map, border included, within the sizes that the game expects and holds."""
+    limits = settings_for(game).thresholds
     if size is None:
-        side = standard_side(players)
+        side = limits.usual_sides_cells[: max(players - 1, 1)][-1]
     elif size in range(MAX_SIZE + 1):
         crowd = (players - 2) / (8 - 2)
         smallest, largest = (
@@ -64,7 +64,6 @@ def canvas_side(players: int, size: int | None, game: Game | None = None) -> int
         raise InputError(f"--size must be from 0 to {MAX_SIZE}, not {size}")
     if not game:
         return side
-    limits = settings_for(game).thresholds
     most = min(limits.most_side_cells // 2 * 2, largest_side(game))
     return min(max(side, limits.least_side_cells), most)
 

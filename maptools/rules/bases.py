@@ -1,5 +1,6 @@
-"""Rules on whether every start has room for a base."""
+"""Rules on whether every start has room for a base, and the same things in it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,7 +11,7 @@ from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
-from maptools.sheet.records import Start
+from maptools.sheet.records import Item, Start
 from maptools.wording import plural
 
 
@@ -32,6 +33,44 @@ def start_at_edge(context: RuleContext) -> Violations:
         )
 
     return context.check_each(context.standing, check)
+
+
+def bases_unequal(context: RuleContext) -> Iterator[Violation]:
+    """The type in which the players differ most."""
+    sheet = context.sheet
+    players = [start.player for start in sheet.starts]
+    owners: dict[str, list[Item]] = defaultdict(list)
+    for things, kind in ((sheet.objects, sheet.game.object_type), (sheet.units, sheet.game.unit_type)):
+        for thing in things:
+            if thing.player in players:
+                owners[kind(thing.type).engine_names.get(sheet.game.engine) or thing.type].append(thing)
+    counts = {name: Counter(thing.player for thing in things) for name, things in owners.items()}
+    gaps = {name: np.ptp([owned[player] for player in players]) for name, owned in counts.items()}
+    if not any(gaps.values()):
+        return
+    name = max(gaps, key=gaps.__getitem__)
+    poor, *_, rich = sorted(players, key=counts[name].__getitem__)
+    gifts = [thing for thing in owners[name] if thing.player == rich]
+    yield Violation(
+        f"Player {rich} owns {len(gifts)} of the type {gifts[0].type}, as at {context.at(gifts[0])}, and player {poor} "
+        f"owns {counts[name][poor] or 'none'}. Add `mirror = true` to its entry, or set `unequal_starts` if that "
+        "is meant.",
+        [sheet.cell_under(thing) for thing in gifts],
+    )
+
+
+def no_builder(context: RuleContext) -> Iterator[Violation]:
+    """An automatic base comes with builders."""
+    sheet = context.sheet
+    if sheet.choices.base in (None, "full", "small") or not any(kind.builds for kind in sheet.game.catalogue.units):
+        return
+    served = {unit.player for unit in sheet.units if sheet.game.unit_type(unit.type).builds}
+    for start in context.distinct(start for start in sheet.starts if start.player not in served):
+        yield Violation(
+            f"Start {start.player} at {context.at(start)} has no unit that builds, so its player may be unable to "
+            'begin. Add one to the `units` of the base or the map file, or set `base = "small"`.',
+            sheet.cells_under(start),
+        )
 
 
 def _check_base(context: RuleContext, start: Start) -> Violation | None:

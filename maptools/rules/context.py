@@ -3,6 +3,7 @@
 A check yields its violations or, where others count them or there may be thousands, returns them as `Violations`.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -14,6 +15,7 @@ from msgspec import Struct
 from maptools.grid.arrays import Cell, Ints, Mask, cells_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
+from maptools.movement.domains import open_terrain
 from maptools.movement.network import Network
 from maptools.movement.solids import solid_cells
 from maptools.rules.images import first_images
@@ -76,9 +78,14 @@ class RuleContext:
         return self.sheet.mirror_of_all
 
     @cached_property
+    def footing(self) -> Mask:
+        """The ground that vehicles can stand on, whatever stands there now."""
+        return open_terrain(self.sheet, self.ground.mover)
+
+    @cached_property
     def solid(self) -> Mask:
-        """The cells that starts and objects fill."""
-        return solid_cells(self.sheet)
+        """The cells that starts and objects fill for good."""
+        return solid_cells(self.cleared)
 
     @cached_property
     def standing(self) -> list[Start]:
@@ -87,9 +94,9 @@ class RuleContext:
 
     def at(self, place: Cell | Ints | Start | Item) -> str:
         """A place as the painter knows it: the pixel of their own image that made it, or else the cell."""
+        if isinstance(place, PlacedObject | Unit):  # `at` is the lower right of the middle cells
+            return f"cell [{math.floor(place.x + 0.5)}, {math.floor(place.y + 0.5)}] of the map file"
         x, y = self.sheet.cell_under(place) if isinstance(place, Start | Item) else map(int, place)
-        if isinstance(place, PlacedObject | Unit):
-            return f"cell [{x}, {y}] of the map file"
         if "painting" not in self.sheet.meta.get("maptools", {}):
             return f"cell ({x}, {y})"
         mirror = self.sheet.declared_mirror

@@ -10,7 +10,8 @@ from maptools.movement.expansions import slope_degrees, spacings
 from maptools.movement.fairness import spread_percent
 from maptools.movement.network import Network
 from maptools.rules.context import RuleContext, Violation, Violations
-from maptools.rules.pins import resource_name
+from maptools.rules.engine import is_in_border
+from maptools.rules.pins import move_advice, resource_name
 from maptools.rules.settings import Thresholds
 from maptools.sheet.records import Item, Start
 
@@ -62,6 +63,7 @@ def resource_unusable(context: RuleContext) -> Violations:
     def check(item: Item) -> Violation | None:
         cells = sheet.cells_under(item)
         slope = slope_degrees(sheet, item)
+        move = move_advice(item)
         least = limits.resource_spacing_cells
         most = limits.resource_slope_degrees
         if spacing[item] < least:
@@ -69,9 +71,11 @@ def resource_unusable(context: RuleContext) -> Violations:
                 f"is {spacing[item]:g} cells from another resource, and the least is {least:g}. Move them apart."
             )
         elif slope > most:
-            complaint = f"is on a slope of {slope:.0f}°, and the most is {most:g}°. Move the dot to level ground."
+            complaint = f"is on a slope of {slope:.0f}°, and the most is {most:g}°. {move} to level ground."
         elif slope and all(sheet.ramps[y, x] for x, y in cells):
-            complaint = "is on a ramp, where nothing can be built. Move the dot to level ground."
+            complaint = f"is on a ramp, where nothing can be built. {move} to level ground."
+        elif sheet.choices.border is not None and is_in_border(sheet, item):  # or else it is `game-limit`
+            complaint = f"is too near the edge to be built on. {move} inward, or give a wider `border`."
         else:
             return None
         return Violation(f"{item.type} at {context.at(item)} {complaint}", cells)

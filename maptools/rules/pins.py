@@ -11,7 +11,7 @@ from maptools.rules.context import LazyViolations, RuleContext, Violation, Viola
 from maptools.rules.remedies import MoveDot, Remedy, RemoveDot
 from maptools.rules.sites import SHORT_MOVE_CELLS, move_pin, pin_at, reached
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start
+from maptools.sheet.records import Item, PlacedObject, Start
 from maptools.wording import plural
 
 GROUND_PHRASES = {
@@ -26,6 +26,11 @@ GROUND_PHRASES = {
 
 def pin_name(pin: Start | Item) -> str:
     return f"Start {pin.player}" if isinstance(pin, Start) else pin.type or "An object"
+
+
+def move_advice(pin: Start | Item) -> str:
+    """How the author moves a thing, to begin a sentence with."""
+    return "Move its `at`" if isinstance(pin, PlacedObject) else "Move the dot"
 
 
 def ground_name(sheet: Sheet, x: int, y: int) -> str:
@@ -64,12 +69,12 @@ def pin_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
 
     def check(pin: Start | Item) -> Violation | None:
-        blocked = [(x, y) for x, y in sheet.cells_under(pin) if not context.ground.open_cells[y, x]]
+        blocked = [(x, y) for x, y in sheet.cells_under(pin) if not context.footing[y, x]]
         if not blocked:
             return None
-        advice = f"Move the dot, or paint {open_paint(sheet, *blocked[0])} round it."
+        advice = f"{move_advice(pin)}, or paint {open_paint(sheet, *blocked[0])} round it."
         if sheet.is_dem:
-            advice = "Move the dot to gentler land."
+            advice = f"{move_advice(pin)} to gentler land."
         message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
         return Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
 
@@ -117,7 +122,7 @@ def dock_inland(context: RuleContext) -> Violations:
         if not cells or any(near.any() and not near.all() for near in wet):
             return None
         where = "out at sea" if wet[0].all() else "inland"
-        return Violation(f"The dock at {context.at(dock)} is {where}. Move the dot onto the shore.", cells)
+        return Violation(f"The dock at {context.at(dock)} is {where}. {move_advice(dock)} onto the shore.", cells)
 
     return context.check_each(sheet.objects_of(DOCK), check)
 

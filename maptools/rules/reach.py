@@ -10,9 +10,10 @@ from maptools.grid.distance import nearest
 from maptools.grid.gaps import Gap
 from maptools.movement.domains import ferry_reach, passable
 from maptools.movement.network import Network
+from maptools.movement.solids import thing_on
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.high_ground import ramp_length
-from maptools.rules.pins import ground_name, pin_name
+from maptools.rules.pins import ground_name, move_advice, pin_name
 from maptools.rules.remedies import Connect, Remedy
 from maptools.rules.sites import SHORT_MOVE_CELLS, move_pin, pin_at
 from maptools.sheet.model import Sheet
@@ -56,15 +57,16 @@ def start_ford_only(context: RuleContext) -> Violations:
 def start_barricaded(context: RuleContext) -> Violations:
     sheet = context.sheet
     violations = []
-    if not sheet.barricades:
+    if not sheet.obstructed.any():
         return []
     cleared = context.shared(_vehicles)
-    shut = Network(sheet, open_cells=cleared.open_cells & ~sheet.barricaded)
+    shut = Network(sheet, open_cells=cleared.open_cells & ~sheet.obstructed)
     for first, other, path in _blocked_routes(shut, cleared, context.standing):
-        cells = [(x, y) for x, y in path if sheet.barricaded[y, x]]
+        cells = [(x, y) for x, y in path if sheet.obstructed[y, x]]
+        blocker = thing_on(sheet, cells[0])
         message = (
-            f"No vehicle gets from start {first.player} to start {other.player} until a barricade is "
-            f"destroyed, such as the one at {context.at(cells[0])}. Open another way, unless that is meant."
+            f"No vehicle gets from start {first.player} to start {other.player} until something is "
+            f"destroyed, such as the {blocker.type} at {context.at(blocker)}. Open another way, unless that is meant."
         )
         violations.append(Violation(message, cells))
     return context.distinct_violations(violations)
@@ -106,7 +108,7 @@ def objective_unreachable(context: RuleContext) -> Iterator[Violation]:
     stranded = [pin for pin in on_land if not any(network.land_of(pin) in lands for network, lands in reaches)]
     for pin in context.distinct(stranded):
         message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
-        yield Violation(f"{message} {advice}, or move the dot.", context.sheet.cells_under(pin))
+        yield Violation(f"{message} {advice}, or {move_advice(pin).lower()}.", context.sheet.cells_under(pin))
 
 
 def _vehicles(context: RuleContext) -> Network:

@@ -29,13 +29,14 @@ MAX_RING_CELLS = 12
 class Ruler:
     """Judges one sheet, under these settings or else those that it was made with. Each rule runs once, when asked for.
 
-    `changed_sources` names the files that have changed since the sheet was made from them.
+    `changed_sources` names the files that have changed since the sheet was made from them. Automatic bases are
+    left out, since they are fitted to the map and the author cannot move them.
     """
 
     def __init__(self, sheet: Sheet, settings: Settings | None = None, changed_sources: Sequence[str] = ()) -> None:
         self.sheet = sheet
         self.settings = settings or settings_for(sheet)
-        self.context = RuleContext(sheet, self.settings, changed_sources)
+        self.context = RuleContext(sheet.without_bases(), self.settings, changed_sources)
         self._violations: dict[str, Violations] = {}
 
     def severity(self, rule: str) -> Severity:
@@ -78,8 +79,8 @@ class Ruler:
 
     @cached_property
     def _painted_context(self) -> RuleContext:
-        painted = self.sheet.without_placed_objects()
-        return self.context if painted is self.sheet else RuleContext(painted, self.settings)
+        painted = self.context.sheet.without_placed_objects()
+        return self.context if painted is self.context.sheet else RuleContext(painted, self.settings)
 
     def _context_for(self, rule: str) -> RuleContext:
         return self._painted_context if RULES[rule].of_the_painting else self.context

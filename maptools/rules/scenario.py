@@ -8,11 +8,12 @@ import numpy as np
 from maptools.grid.arrays import Cell, Mask, cells_of, mask_of, window
 from maptools.grid.components import Components
 from maptools.movement.domains import ferry_reach, passable
+from maptools.movement.solids import thing_on
 from maptools.movement.units import stranded_units, unit_cells, units_by_mover
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING
 from maptools.rules.pins import ground_name
-from maptools.sheet.records import Item, Start, Unit
+from maptools.sheet.records import NEUTRAL, Item, Start, Unit
 from maptools.sheet.scenario import Zone
 from maptools.wording import plural
 
@@ -27,7 +28,7 @@ def unit_on_impassable(context: RuleContext) -> Violations:
         unit = stranded[index]
         x, y = sheet.cell_under(unit)
         domain = sheet.game.unit_mover(unit.type) or ""
-        ground = "a barricade" if sheet.barricaded[y, x] else ground_name(sheet, x, y)
+        ground = f"a {thing_on(sheet, (x, y)).type}" if sheet.obstructed[y, x] else ground_name(sheet, x, y)
         if sheet.water[y, x] and sheet.game.mover(domain).is_ship:
             ground = "water that is too shallow or narrow"
         advice = "Move it"
@@ -89,21 +90,30 @@ def _stacked(context: RuleContext) -> Iterator[Violation]:
 
 
 def player_unknown(context: RuleContext) -> Iterator[Violation]:
-    """A unit that names no player at all, as only a sheet from elsewhere has, is neutral."""
+    """A thing that names no player at all is neutral."""
     sheet = context.sheet
-    known = {None, *(name for start in sheet.starts for name in (start.player, str(start.player)))}
-    strays: dict[object, list[Unit]] = defaultdict(list)
-    for unit in sheet.units:
-        if unit.player not in known:
-            strays[unit.player].append(unit)
+    known = {None, NEUTRAL, *(name for start in sheet.starts for name in (start.player, str(start.player)))}
+    strays: dict[object, list[Item]] = defaultdict(list)
+    for thing in (*sheet.units, *sheet.objects):
+        if thing.player not in known:
+            strays[thing.player].append(thing)
     advice = f"who has no start among the map's {len(sheet.starts)}. Change `player`, or paint another start."
-    for player, units in strays.items():
-        belong = f", and {len(units) - 1} more, belong" if units[1:] else " belongs"
-        cells = [sheet.cell_under(unit) for unit in units[:MAX_CELLS_A_FINDING]]
-        yield Violation(f"{_unit_name(units[0])}{belong} to player {player!r}, {advice}", cells)
+    for player, things in strays.items():
+        belong = f", and {len(things) - 1} more, belong" if things[1:] else " belongs"
+        cells = [sheet.cell_under(thing) for thing in things[:MAX_CELLS_A_FINDING]]
+        yield Violation(f"{_unit_name(things[0])}{belong} to player {player!r}, {advice}", cells)
     for number, objective in enumerate(sheet.mission.objectives, 1):
         if objective.player not in known:
             yield Violation(f"Objective {number} is for player {objective.player}, {advice}")
+
+
+def start_gone(context: RuleContext) -> Iterator[Violation]:
+    for x, y in context.sheet.provenance.painting.lost_starts:
+        yield Violation(
+            f"The map file names a start at cell [{x}, {y}], and the painting has none near it. "
+            "Paint the start again, or change or delete its entry.",
+            [(x, y)],
+        )
 
 
 def zone_empty(context: RuleContext) -> Iterator[Violation]:
@@ -192,7 +202,7 @@ def _units_by_mover(context: RuleContext) -> dict[str, list[Unit]]:
     return units_by_mover(context.sheet)
 
 
-def _unit_name(unit: Unit) -> str:
+def _unit_name(unit: Item) -> str:
     kind = unit.type if unit.type.isidentifier() else repr(unit.type) if unit.type else "unit"
     return f"The {kind} at cell [{unit.x:g}, {unit.y:g}]"
 

@@ -39,6 +39,8 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     naval_water_percent: Amount = 15
     least_side_cells: Count = 64
     most_side_cells: Count = 512
+    # Of a new canvas for 2 players, for 3, and so on. The last serves for any more.
+    usual_sides_cells: Annotated[tuple[CellCount, ...], Meta(min_length=1)] = (128, 128, 160)
     most_props: Count = 3500
     most_sheet_mb: Amount = 5
 

@@ -32,15 +32,16 @@ def pin_at(context: RuleContext, cell: Cell | Ints) -> Pin:
 def open_sites(context: RuleContext, name: str) -> Mask:
     """Where an object of this type can stand, with a way all round it."""
     sheet = context.sheet
-    free = sheet.drivable & ~(sheet.ramps | sheet.painted("bridge") | sheet.barricaded | context.solid)
-    side = sheet.game.object_type(name).footprint_cells
-    sites = room_for(free, max(side, 1) + 2)
+    free = sheet.drivable & ~(sheet.ramps | sheet.painted("bridge") | sheet.obstructed | context.solid)
+    kind = sheet.game.object_type(name)
+    side = max(kind.size())
+    sites = room_for(free, side + 2)
     border = sheet.game.limits.unbuildable_border_cells
-    if side and border:
+    if kind.footprint_cells and border:
         sites &= room_for(np.ones_like(free), 2 * border + side)
     if name == START:
         sites &= room_for(np.ones_like(free), 2 * context.thresholds.start_margin_cells + 1)
-    if sheet.game.object_type(name).resource:
+    if kind.resource:
         limits = context.thresholds
         max_slope = round(math.tan(math.radians(min(limits.resource_slope_degrees, 89))), 6)
         sites &= steepest_slope(sheet.heights) <= max_slope * sheet.cell_m

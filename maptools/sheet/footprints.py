@@ -21,8 +21,7 @@ def footprint(sheet: Sheet, thing: Start | Item) -> Window:
     An even side has no middle cell. Unless the thing lies between two cells, it reaches further up and left in the
     painted part of the map, and the footprints of its mirror images are the mirror images of its own.
     """
-    yaw_deg = thing.yaw_deg if isinstance(thing, Item) else None
-    width, height = sheet.game.object_type(thing.type).size(yaw_deg)
+    width, height = size_of(sheet, thing)
     cells = cells_under(thing.x, thing.y)
     left, top = cells[0]
     right, bottom = cells[-1]
@@ -31,6 +30,11 @@ def footprint(sheet: Sheet, thing: Start | Item) -> Window:
     if height % 2 == 0 and top == bottom:
         top, bottom = sorted((top, top + _even_side_offset(sheet, thing)[1]))
     return _span(top, bottom, height), _span(left, right, width)
+
+
+def size_of(sheet: Sheet, thing: Start | Item) -> tuple[int, int]:
+    """How many cells a thing covers across and down the map, as it is turned."""
+    return sheet.game.object_type(thing.type).size(thing.yaw_deg if isinstance(thing, Item) else None)
 
 
 def _span(first_middle: int, last_middle: int, side: int) -> slice:

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
+from maptools.game.schema import Role
 from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
 from maptools.limits import MAX_OBJECTS, require_at_most
@@ -451,7 +452,14 @@ class Sheet:
     def is_barricade(self, item: Item) -> bool:
         """Whether an object is in everyone's way until it is destroyed, as a wall or a neutral structure is."""
         kind = self.game.object_type(item.type)
-        return kind.blocks or (kind.structure and not kind.objective and item.player in (None, NEUTRAL))
+        return kind.blocks or (self._is_in_the_way(item) and kind.structure and item.player in (None, NEUTRAL))
+
+    def _is_in_the_way(self, item: Item) -> bool:
+        """Routes end on a pin, and so on its derrick. A module takes no more room, and a gate opens for its owner."""
+        kind = self.game.object_type(item.type)
+        if kind.objective or kind.resource or kind.stands_on or not kind.role:
+            return kind.blocks
+        return kind.role is not Role.GATE or item.player in (None, NEUTRAL)
 
     @cached_property
     def barricades(self) -> tuple[Item, ...]:
@@ -467,14 +475,31 @@ class Sheet:
     @cached_property
     def barricaded(self) -> Mask:
         """The cells that a barricade stands on."""
+        return self.footprints(self.barricades)
+
+    @cached_property
+    def obstructed(self) -> Mask:
+        """The cells that objects shut: those of barricades, and of players' buildings and boulders too."""
+        return self.footprints(item for item in self.objects if self._is_in_the_way(item))
+
+    def footprints(self, things: Iterable[Start | Item]) -> Mask:
         mask = np.zeros(self.shape, bool)
-        for item in self.barricades:
-            mask[footprint(self, item)] = True
+        for thing in things:
+            mask[footprint(self, thing)] = True
         return read_only(mask)
 
     def cleared(self) -> Self:
-        """The map once every barricade is destroyed. It is this very sheet if there is none."""
-        return self.without(self.is_barricade) if self.barricades else self
+        """The map once every barricade and structure is destroyed. It is this very sheet if there is none."""
+
+        def falls(item: Item) -> bool:
+            kind = self.game.object_type(item.type)
+            return kind.blocks or (kind.structure and not (kind.objective or kind.resource))
+
+        return self.without(falls)
+
+    def without_bases(self) -> Self:
+        """The map with no automatic base, which is how it is judged and measured. It may be this very sheet."""
+        return self.without(lambda item: item.base_for).without(lambda unit: unit.base_for, "units")
 
     def without(self, is_dropped: Callable[[Item], object], field: Literal["objects", "units"] = "objects") -> Self:
         """A copy without some of its objects or units. It is this very sheet if none is dropped."""

@@ -1,7 +1,3 @@
 """The sizes that maps usually have."""
 
 DEFAULT_CELL_M = 20
-
-
-def standard_side(players: int) -> int:
-    return 160 if players >= 4 else 128

@@ -163,9 +163,8 @@ def test_warzone_lets_hovercraft_take_oil_and_bases_be_tight():
 
 @pytest.mark.parametrize("target", ["warzone2100", "0ad"])
 def test_an_export_is_judged_by_its_targets_game(target):
-    ring = [{"type": "Oil", "x": 40 + dx, "y": 50 + dy} for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
-    walled = sheet_of(meadow()).with_fields(objects=ring)
-    for sheet, words in ((walled, r"\(40, 50\) is cut off"), (sheet_of(meadow(("O", 9, 30))), "overlaps start 1")):
+    walled = sheet_of(meadow(("m", 34, 40, 46, 56), ("g", 40, 40, 40, 50), ("O", 40, 50), ("O", 40, 44)))
+    for sheet, words in ((walled, r"\(40, 50\) is cut off"), (sheet_of(meadow(("O", 9, 30))), "overlaps Start 1")):
         assert judge(sheet).ok
         with pytest.raises(InputError, match=words):
             download(sheet, target)

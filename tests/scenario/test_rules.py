@@ -48,7 +48,12 @@ def test_a_stranded_unit_is_shown_alone_and_told_where_to_go():
 
 def test_a_users_game_has_its_own_units_and_an_engine_judges_them_by_its_movers():
     Path("mine.toml").write_text('[units.Ranger]\nlike = "Infantry"\n[units.Tank]\nmover = "Hover"\n')
-    sheet = sheet_of(meadow(("h", 34, 44, 45, 55)), game="mine.toml", units=[unit("Ranger", 40, 50), tank(41, 50)])
+    sheet = sheet_of(
+        meadow(("h", 34, 44, 45, 55)),
+        game="mine.toml",
+        units=[unit("Ranger", 40, 50), tank(41, 50)],
+        unequal_starts=True,
+    )
     assert rules(sheet) == []
     assert rules(for_engine(sheet, "warzone2100")) == ["unit-on-impassable"]
 
@@ -67,7 +72,7 @@ def test_a_scenario_breaks_no_symmetry_but_its_oil_counts_for_fairness():
     oil = [{"type": "Oil", "at": [x, 22]} for x in (11, 12)]
     sheet = sheet_of(west_half(), mirror="rot180", objects=oil, units=[tank(5, 5)], zones=[ZONE])
     assert sheet.symmetry == "rot180"
-    assert rules(sheet) == ["unfair"]
+    assert rules(sheet) == ["bases-unequal", "unfair"]
     assert "symmetry-broken" in rules(edited(sheet, lambda values: values["objects"][0].update(x=9)))
 
 
