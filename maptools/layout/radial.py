@@ -1,6 +1,7 @@
 """The layout of a radial map: its wedge is laid out as any painting is, and then turned into the other copies."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -92,8 +93,9 @@ class _TurnedMap:
     def place(self, pins: Sequence[AnyPin]) -> list[AnyPin]:
         """Pins at the true images of the wedge's dots, moved onto the nearest cells that are like their dot's."""
         placed: list[AnyPin] = []
+        taken = {(pin.x, pin.y) for pin in pins}  # or two resources of a field would turn onto one cell
         while len(placed) < len(pins):
-            placed += self._place_images(pins[len(placed) : len(placed) + self.radial.copies])
+            placed += self._place_images(pins[len(placed) : len(placed) + self.radial.copies], taken)
         return placed
 
     def fit_bases(self, starts: Sequence[Start], radius: float) -> None:
@@ -106,7 +108,7 @@ class _TurnedMap:
                 fitter.match(self._labels, start, self._draft, turned[first])
         self._labels = radial.make_exact(self._labels)
 
-    def _place_images(self, pins: Sequence[AnyPin]) -> list[AnyPin]:
+    def _place_images(self, pins: Sequence[AnyPin], taken: set[tuple[float, float]]) -> list[AnyPin]:
         """The first pin and its images, which follow it unless it is at the middle."""
         radial = self.radial
         shape = self._labels.shape
@@ -114,16 +116,26 @@ class _TurnedMap:
         if len(radial.orbit(dot.x, dot.y, shape)) == 1:
             return [dot]
         turned: Sequence[AnyPin] = pins[1 : radial.distinct_copies]
-        spots = [(dot.x, dot.y), *(self._settle(dot, image) for image in turned)]
+        spots = [(dot.x, dot.y)]
+        for image in turned:
+            spots.append(self._settle(dot, image, taken))
+            taken.update(radial.exact.orbit(*spots[-1], shape))
         spots = [transform.point(*spot, shape) for transform in radial.exact.transforms for spot in spots]
         return [structs.replace(image, x=x, y=y) for image, (x, y) in zip(pins, spots, strict=True)]
 
-    def _settle(self, dot: AnyPin, image: AnyPin) -> tuple[float, float]:
+    def _settle(self, dot: AnyPin, image: AnyPin, taken: set[tuple[float, float]]) -> tuple[float, float]:
         side = len(self._labels)
         dot_x, dot_y = cell_under(dot.x, dot.y)
         own = self._draft[dot_y, dot_x]
-        choices = np.add((round(image.x), round(image.y)), ((0, 0), *SIDES, *CORNERS))
-        xs, ys = choices.clip(0, side - 1).T
+        steps = [(0, 0), *SIDES, *CORNERS]
+        for reach in range(2, side):
+            choices = np.add((round(image.x), round(image.y)), steps).clip(0, side - 1)
+            is_free = np.array([(x, y) not in taken for x, y in choices.tolist()])
+            if is_free.any():
+                choices = choices[is_free]
+                break
+            steps = list(product(range(-reach, reach + 1), repeat=2))
+        xs, ys = choices.T
         labels = self._labels[ys, xs]
         distances = (xs - image.x) * (xs - image.x) + (ys - image.y) * (ys - image.y)
         other_footing = self._drivable[labels] != self._drivable[own]
