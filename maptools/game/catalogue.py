@@ -1,13 +1,15 @@
 """The things that an engine has. They belong to the engine, so a sheet does not carry them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import structs
 
 from maptools import bundled
+from maptools.errors import InputError
 from maptools.game.schema import Catalogue, ObjectGroup, UnitGroup
 from maptools.textfiles import parse_as, read_toml
 
@@ -23,6 +25,12 @@ def catalogue_of(engine: str) -> Catalogue:
 
 def names_in(groups: Sequence[Group]) -> list[str]:
     return [name for group in groups for name in (*group.plain_names, *group.names.split())]
+
+
+def unknown_type(name: str, known: Iterable[str], game_title: str) -> InputError:
+    spellings = {other.lower(): other for other in known}
+    [nearest] = get_close_matches(name.lower(), spellings, n=1, cutoff=0)
+    return InputError(f"{game_title} has no {name!r}; did you mean {spellings[nearest]!r}?")
 
 
 def find_type(groups: Sequence[Group], name: str, engine: str) -> Group | None:

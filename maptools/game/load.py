@@ -10,6 +10,7 @@ from msgspec import json
 
 from maptools import bundled
 from maptools.errors import InputError, error_context
+from maptools.game.catalogue import find_type, names_in, unknown_type
 from maptools.game.model import Game
 from maptools.game.resolve import ENTRY_TABLES, Tables, check_types, diff_tables, merge, resolve
 from maptools.game.spelling import refuse_misspelt_names
@@ -48,6 +49,19 @@ def with_engine(game: Game, engine: str) -> Game:
     return game_with(merge(own, load_game(engine).changes))
 
 
+def require_engine_names(game: Game) -> None:
+    """Refuse a name that the game's engine does not have, since it would drop the thing in silence."""
+    for table in ("objects", "units"):
+        for name, entry in game.changes.get(table, {}).items():
+            engine_name = entry.get("engine_names", {}).get(game.engine)
+            if not (engine_name and game.catalogue.complete):
+                continue
+            groups = getattr(game.catalogue, table)
+            if not find_type(groups, engine_name, game.engine):
+                with error_context(f"`{table}.{name}.engine_names`"):
+                    raise unknown_type(engine_name, names_in(groups), game.title)
+
+
 @cache
 def _default_tables() -> Tables:
     return read_toml(DEFAULT_FILE, Tables)
@@ -80,6 +94,7 @@ def _load(path: Path, depth_left: int) -> Game:
             if "drivable" in entry or entry.get("buildable") is False:  # the inherited words may no longer be true
                 entry.setdefault("meaning", "")
         game = resolve(_default_tables(), merge(parent.changes, own))
+        require_engine_names(game)
     return replace(game, files=(path, *parent.files))
 
 

@@ -191,6 +191,9 @@ class Game:
         """A type of the game or of its engine, by name. Any other, such as one that a palette adds, has no traits."""
         return cache(self._find_object_type)
 
+    def knows_object(self, name: str) -> bool:
+        return self.object_type(name) is not PLAIN_OBJECT
+
     def _find_object_type(self, name: str) -> ObjectType:
         own = self.objects.get(name)
         engine_name = own.engine_names.get(self.engine) if own else name

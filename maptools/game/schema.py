@@ -236,6 +236,7 @@ class Catalogue(Table, frozen=True, kw_only=True):
 
     complete: Annotated[bool, Meta(description="Whether a type that is not listed is refused.")] = False
     bases: Annotated[dict[str, Any], Meta(description="What the automatic bases hold.")] = field(default_factory=dict)
+    stamps: Annotated[dict[str, str], Meta(description="The colours of its own stamps.")] = field(default_factory=dict)
     objects: tuple[ObjectGroup, ...] = ()
     units: tuple[UnitGroup, ...] = ()
 

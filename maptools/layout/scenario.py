@@ -1,43 +1,48 @@
-"""Puts a map file's scenario into a sheet: players, factions, teams, placed objects, units, zones and the mission."""
+"""Puts a map file's scenario into a sheet: players, base stamps, placed objects, units, zones and the mission."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable
 from difflib import get_close_matches
-from itertools import count
+from pathlib import Path
 from typing import Any
 
-from maptools.errors import InputError, error_context
-from maptools.game.model import START
-from maptools.limits import MAX_DOTS, require_at_most
+from maptools.errors import InputError
+from maptools.game.model import OIL
+from maptools.grid.transform import Transform
+from maptools.layout.entries import read_runs
+from maptools.layout.images import Point, image_of_start, set_down, with_images, zone_images
+from maptools.layout.players import assign_players
+from maptools.layout.stamps import Stamp, read_stamp
+from maptools.limits import MAX_OBJECTS, MAX_UNITS, MAX_ZONES, require_at_most
 from maptools.options import Options
-from maptools.options.kinds import Teams
 from maptools.options.scenario import Entries
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import PlacedObject
+from maptools.sheet.records import Item, PlacedObject, Start
+from maptools.sheet.scenario import Zone
 from maptools.textfiles import floats_to_ints
 from maptools.wording import plural
 
 MAX_REMARKS = 5
 
 
-def add_scenario(sheet: Sheet, options: Options) -> Sheet:
-    """What the rules can show on the map, such as a unit in a lake, is left for them to report."""
-    if options.starts and sheet.starts:
-        with error_context("`starts`"):
-            sheet = _assign_starts(sheet, options.starts)
-    if isinstance(options.teams, tuple):
-        sheet = _assign_teams(sheet, options.teams)
-    fields: dict[str, Any] = {}
+def add_scenario(sheet: Sheet, options: Options, pin_types: Iterable[str] = ()) -> Sheet:
+    """What the rules can show on the map, such as a unit in a lake, is left for them to report.
+
+    `pin_types` are the types of object that the palette has.
+    """
+    sheet = assign_players(sheet, options)
+    if isinstance(options.base, Path):
+        sheet = _add_bases(sheet, read_stamp(options.base, sheet.game))
     if options.objects:
-        with error_context("`objects`"):
-            fields["objects"] = _add_objects(sheet, options.objects)
+        sheet = sheet.with_things(objects=_place(sheet, options.objects, "objects", pin_types))
     if options.units:
-        spellings = {name.lower(): name for name in sheet.game.units}
-        fields["units"] = [_unit(entry, spellings) for entry in options.units]
+        sheet = sheet.with_things(units=_place(sheet, options.units, "units"))
+    require_at_most(len(sheet.document["units"]), MAX_UNITS, "units in all")
+    sheet = _with_oil_under_derricks(sheet)
     if options.zones:
-        fields["zones"] = [_zone(entry, sheet.cell_m) for entry in options.zones]
+        sheet = sheet.with_fields(zones=_zones(sheet, options.zones))
     if options.mission:
-        fields["mission"] = options.mission
-    sheet = sheet.with_fields(**fields).with_object_fields() if fields else sheet
+        sheet = sheet.with_fields(mission=options.mission)
     return sheet.with_meta(unequalStarts=True) if options.unequal_starts else sheet
 
 
@@ -54,7 +59,7 @@ def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
     remarks += [
         f"The object type {name!r} is not in {game.title}, so it only marks a place." + _suggest(name, objects)
         for name in dict.fromkeys(item.type for item in sheet.objects if isinstance(item, PlacedObject))
-        if name not in objects
+        if name not in objects and not game.knows_object(name)
     ]
     more = len(remarks) - MAX_REMARKS
     return remarks[:MAX_REMARKS] + [f"So it is with {plural(more, 'more type')}."] * (more > 0)
@@ -64,78 +69,65 @@ def _suggest(name: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, sorted(known), n=1))
 
 
-def _assign_starts(sheet: Sheet, entries: Entries) -> Sheet:
-    """Starts that no entry numbers take the numbers that are left, in their order. Allies stay allies."""
-    chosen: dict[int, Mapping[str, Any]] = {}
-    players: set[int] = set()
-    for number, entry in enumerate(entries, 1):
-        with error_context(f"entry {number}"):
-            index = _nearest_start(sheet, *entry["at"])
-            if index in chosen:
-                start = sheet.starts[index]
-                raise InputError(f"an earlier entry is also nearest to the start at [{start.x:g}, {start.y:g}]")
-            player = entry.get("player")
-            if player is not None:
-                if not 1 <= player <= len(sheet.starts):
-                    raise InputError(
-                        f"there is no player {player}, as the map has {plural(len(sheet.starts), 'start')}"
-                    )
-                if player in players:
-                    raise InputError(f"player {player} is named twice")
-                players.add(player)
-            chosen[index] = entry
-    spare = (player for player in count(1) if player not in players)
-    starts = []
-    for index, start in enumerate(sheet.field("starts")):
-        given = {key: value for key, value in chosen.get(index, {}).items() if key != "at"}
-        starts.append(start | given | {"player": given.get("player") or next(spare)})
-    starts.sort(key=lambda start: start["player"])
-    teams = {team: number for number, team in enumerate(dict.fromkeys(start["team"] for start in starts), 1)}
-    return sheet.with_fields(starts=[start | {"team": teams[start["team"]]} for start in starts])
+def _add_bases(sheet: Sheet, stamp: Stamp) -> Sheet:
+    """A painted start gets the stamp's things as they are drawn, and its images get them mirrored."""
+    mirror = sheet.declared_mirror
+    painted_part = mirror.painted_part(sheet.shape)
+    copies: dict[Start, tuple[Point, Transform]] = {}
+    for painted in sorted(sheet.starts, key=lambda start: not painted_part[sheet.cell_under(start)[::-1]]):
+        for transform in mirror.transforms:
+            start = image_of_start(painted, transform, sheet)
+            # A turned start may have stepped aside, onto ground like its dot's.
+            anchor = (
+                transform.point(*sheet.cell_under(painted), sheet.shape) if transform.is_exact else (start.x, start.y)
+            )
+            copies.setdefault(start, (anchor, transform))
+    objects = []
+    units = []
+    for start in sheet.starts:
+        objects += set_down(stamp.objects, *copies[start], start.player, sheet.game)
+        units += set_down(stamp.units, *copies[start], start.player, sheet.game)
+        require_at_most(len(objects), MAX_OBJECTS, "objects in bases")
+    return sheet.with_things(objects, units)
 
 
-def _nearest_start(sheet: Sheet, x: int, y: int) -> int:
-    if not sheet.contains(x, y):
-        raise InputError(f"[{x}, {y}] is off the {sheet.width}x{sheet.height} map")
-    squared = [(start.x - x) ** 2 + (start.y - y) ** 2 for start in sheet.starts]
-    return squared.index(min(squared))
+def _place(sheet: Sheet, entries: Entries, field: str, pin_types: Iterable[str] = ()) -> list[Item]:
+    game = sheet.game
+    things: list[Item] = []
+    pins = {(item.type, item.x, item.y) for item in sheet.objects}
+    oil = {(item.x, item.y) for item in sheet.resources}
+    for entry, run in zip(entries, read_runs(entries, field, game, pin_types), strict=True):
+        for item in with_images(run, sheet, oil) if entry.get("mirror") else run:
+            # A pin that has since been painted there must not count twice. Modules do stand one on another.
+            if field == "units" or game.object_type(item.type).role or (item.type, item.x, item.y) not in pins:
+                things.append(item)
+                pins.add((item.type, item.x, item.y))
+        require_at_most(len(things), MAX_UNITS if field == "units" else MAX_OBJECTS, f"`{field}`, with their images,")
+    return things
 
 
-def _assign_teams(sheet: Sheet, teams: Teams) -> Sheet:
-    team_of = {player: number for number, team in enumerate(teams, 1) for player in team}
-    strays = sorted(team_of.keys() ^ {start.player for start in sheet.starts})
-    if strays:
-        trouble = "names" if strays[0] in team_of else "leaves out"
-        raise InputError(f"`teams` {trouble} player {strays[0]}, and the map has {plural(len(sheet.starts), 'start')}")
-    return sheet.with_fields(starts=[start | {"team": team_of[start["player"]]} for start in sheet.field("starts")])
+def _with_oil_under_derricks(sheet: Sheet) -> Sheet:
+    oil = {(item.x, item.y) for item in sheet.resources}
+    derricks = [(item.x, item.y) for item in sheet.objects if OIL in sheet.game.object_type(item.type).stands_on]
+    lacking = [PlacedObject(type=OIL, x=x, y=y) for x, y in dict.fromkeys(derricks) if (x, y) not in oil]
+    return sheet.with_things(lacking) if lacking else sheet
 
 
-def _add_objects(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
-    require_at_most(len(sheet.objects) + len(entries), MAX_DOTS, "objects, with the painted ones,")
-    spellings = {name.lower(): name for name in (*(item.type for item in sheet.objects), *sheet.game.objects)}
-    objects = list(sheet.field("objects"))
-    taken = {(item.type, item.x, item.y) for item in sheet.objects}
-    for number, entry in enumerate(entries, 1):
-        kind = spellings.get(entry["type"].lower()) or str(entry["type"])
-        x, y = entry["at"]
-        if kind == START:
-            raise InputError(f"entry {number}: a start is painted as a dot, and cannot be placed")
-        if (kind, x, y) not in taken:  # one that has since been painted there must not count twice
-            taken.add((kind, x, y))
-            objects.append(PlacedObject(type=kind, x=x, y=y).to_json())
-    return objects
+def _zones(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
+    zones = []
+    for entry in entries:
+        zone = Zone(entry["id"], entry.get("role", "area"), *entry["from"], *entry["to"])
+        is_mirrored = entry.get("mirror") and not zone.is_empty
+        zones += zone_images(zone, sheet.declared_mirror, sheet.shape) if is_mirrored else [zone]
+    require_at_most(len(zones), MAX_ZONES, "`zones`, with their images,")
+    for name, count in Counter(zone.id for zone in zones).items():
+        if count > 1:
+            raise InputError(f"`zones`: {name!r} is also the id of another zone's image; choose another")
+    return [_zone_record(zone, sheet.cell_m) for zone in zones]
 
 
-def _unit(entry: Mapping[str, Any], spellings: Mapping[str, str]) -> dict[str, Any]:
-    kind = spellings.get(entry["type"].lower(), entry["type"])
-    unit = {"type": kind, "player": entry["player"], "x": entry["at"][0], "y": entry["at"][1]}
-    if "facing" in entry:
-        unit["yawDeg"] = floats_to_ints(entry["facing"] % 360)
-    return unit | {"id": entry["id"]} if "id" in entry else unit
-
-
-def _zone(entry: Mapping[str, Any], cell_m: float) -> dict[str, Any]:
-    edges = (*entry["from"], *(cell + 1 for cell in entry["to"]))
+def _zone_record(zone: Zone, cell_m: float) -> dict[str, Any]:
+    edges = zone.x_min, zone.y_min, zone.x_max + 1, zone.y_max + 1
     metres = floats_to_ints([round(edge * cell_m, 6) for edge in edges])
-    named = {"id": entry["id"], "shape": "rect", "role": entry.get("role", "area")}
+    named = {"id": zone.id, "shape": "rect", "role": zone.role}
     return named | dict(zip(("x0M", "y0M", "x1M", "y1M"), metres, strict=True))

@@ -1,20 +1,26 @@
-"""Reading a stamp: a picture in the default key, and a TOML file for its anchor and props."""
+"""Reading a stamp: a picture in the default key, and a TOML file for its anchor and things. Either will do."""
 
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct, structs
 
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
-from maptools.grid.arrays import Cell, Codes, Ints, cell_under
+from maptools.game.spelling import parse_table
+from maptools.grid.arrays import Cell, Codes, Ints, cell_under, cells_of
+from maptools.layout.entries import read_runs
 from maptools.limits import require_at_most
+from maptools.options.kinds import OptionType
+from maptools.options.scenario import OBJECTS, STAMP_UNITS
 from maptools.painting.image import read_picture
-from maptools.painting.palette import Kind, Palette, load_palette
+from maptools.painting.palette import Palette, load_palette, stamp_files
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA
 from maptools.painting.read import read_paint
-from maptools.sheet.records import Prop
+from maptools.sheet.records import NEUTRAL, Item, Prop
 from maptools.textfiles import read_toml
 
 MAX_STAMP_SIDE_CELLS = 128
@@ -29,15 +35,22 @@ class _Design(Struct, forbid_unknown_fields=True):
     anchor: Cell | None = None
     clip: bool = False
     props: list[_StampProp] = []
+    objects: list[Any] = []
+    units: list[Any] = []
 
 
 class Stamp(Struct, frozen=True):
-    """Positions count from the anchor. The footprint is the painted cells and then, with paint 0, the props' cells."""
+    """Positions count from the anchor.
+
+    The footprint is the painted cells and then, with paint 0, those of the objects and units, and those of the props.
+    """
 
     xs: Ints
     ys: Ints
     paint: Codes
     props: list[Prop]
+    objects: list[Item]
+    units: list[Item]
     clip: bool
 
 
@@ -46,33 +59,59 @@ def _default_key(game: Game) -> Palette:
     return load_palette("default", game)
 
 
-def read_stamp(picture_path: Path, game: Game) -> Stamp:
-    key = _default_key(game)
-    with error_context(picture_path):
-        picture = read_picture(picture_path)
-        height, width = picture.pixels.shape[:2]
-        require_at_most(max(height, width), MAX_STAMP_SIDE_CELLS, "cells a side for a stamp")
-        ys, xs = np.nonzero(picture.pixels[..., 3] >= OPAQUE_FROM_ALPHA)
-        used, inverse = np.unique(read_paint(picture, key, f"{width}x{height}").entries[ys, xs], return_inverse=True)
-        entries = [key.entries[index] for index in used]
-        dots = [entry.name for entry in entries if entry.kind is not Kind.PAINT]
-        if dots:
-            raise InputError(f"a stamp holds only paints, and this has the colour of {dots[0]}")
-    design_path = picture_path.with_suffix(".toml")
+def read_stamp(path: Path, game: Game) -> Stamp:
+    """`path` is its picture or its TOML file."""
+    picture_path, design_path = stamp_files(path)
+    has_picture = picture_path == path or picture_path.exists()
+    paint = _read_paint(picture_path, game) if has_picture else np.zeros((0, 0), np.uint8)
+    height, width = paint.shape
     with error_context(design_path):
-        design = read_toml(design_path, _Design) if design_path.exists() else _Design()
+        has_design = design_path == path or design_path.exists()
+        design = parse_table(read_toml(design_path, dict[str, Any]), _Design) if has_design else _Design()
         require_at_most(len(design.props), MAX_PROPS, "`props`")
         x, y = design.anchor or (width // 2, height // 2)
         places = {"anchor": (x, y)} | {f"props[{i}]": (prop.x, prop.y) for i, prop in enumerate(design.props)}
         for name, (across, down) in places.items():
-            if not (-0.5 < across < width - 0.5 and -0.5 < down < height - 0.5):
+            if has_picture and not (-0.5 < across < width - 0.5 and -0.5 < down < height - 0.5):
                 raise InputError(f"`{name}` is outside the stamp's {width}x{height} picture")
-    under_props = np.array([cell_under(prop.x, prop.y) for prop in design.props], int).reshape(-1, 2)
-    letters = np.array([ord(entry.becomes) for entry in entries], np.uint8)[inverse]
+        props: list[Prop] = [structs.replace(prop, x=prop.x - x, y=prop.y - y) for prop in design.props]
+        objects = _read_things(design.objects, "objects", OBJECTS, game)
+        units = _read_things(design.units, "units", STAMP_UNITS, game)
+        for item in (*objects, *units, *props):
+            require_at_most(int(max(abs(item.x), abs(item.y))), MAX_STAMP_SIDE_CELLS, "cells from the anchor")
+    covered = [cell for item in (*objects, *units) for cell in cells_filled(item, game)]
+    covered += [cell_under(prop.x, prop.y) for prop in props]
+    cells = np.vstack([cells_of(paint > 0) - (x, y), np.array(covered, int).reshape(-1, 2)])
     return Stamp(
-        np.append(xs, under_props[:, 0]) - x,
-        np.append(ys, under_props[:, 1]) - y,
-        np.pad(letters, (0, len(under_props))),
-        [structs.replace(prop, x=prop.x - x, y=prop.y - y) for prop in design.props],
-        design.clip,
+        cells[:, 0], cells[:, 1], np.pad(paint[paint > 0], (0, len(covered))), props, objects, units, design.clip
     )
+
+
+def cells_filled(item: Item, game: Game) -> list[Cell]:
+    width, depth = game.object_type(item.type).size(item.yaw_deg)
+    left, top = cell_under(item.x - (width - 1) / 2, item.y - (depth - 1) / 2)
+    return list(product(range(left, left + width), range(top, top + depth)))
+
+
+def _read_paint(path: Path, game: Game) -> Codes:
+    """The code of each pixel's paint, or 0 where it is transparent."""
+    key = _default_key(game)
+    with error_context(path):
+        picture = read_picture(path)
+        height, width = picture.pixels.shape[:2]
+        require_at_most(max(height, width), MAX_STAMP_SIDE_CELLS, "cells a side for a stamp")
+        is_opaque = picture.pixels[..., 3] >= OPAQUE_FROM_ALPHA
+        entries = read_paint(picture, key, f"{width}x{height}").entries
+        dots = entries[is_opaque & key.is_dot[entries]]
+        if len(dots):
+            raise InputError(f"a stamp holds only paints, and this has the colour of {key.entries[dots.min()].name}")
+    paint: Codes = key.paint_codes[entries] * is_opaque
+    return paint
+
+
+def _read_things(typed: list[Any], field: str, kind: OptionType, game: Game) -> list[Item]:
+    with error_context(f"`{field}`"):
+        entries = kind.parse(typed) or []
+        if any(entry.get("player", NEUTRAL) != NEUTRAL for entry in entries):
+            raise InputError("a stamp cannot name a player, as its things are its start's, or else neutral")
+    return [item for run in read_runs(entries, field, game) for item in run]

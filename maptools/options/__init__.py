@@ -213,6 +213,9 @@ class Options:
         kinds.SHEET_FIELDS, "Fields for the engine, copied into the sheet.", panel=ENGINE
     )
     starts: Entries | None = option(scenario.STARTS, "The players and factions of painted starts.", panel=SCENARIO)
+    player_places: list[list[int]] | None = option(
+        scenario.PLACES, "Where player 1, 2 and so on start, so that moving a dot changes no team.", panel=SCENARIO
+    )
     objects: Entries | None = option(scenario.OBJECTS, "Objects beside the painted ones.", panel=SCENARIO)
     units: Entries | None = option(scenario.UNITS, "The units that players begin with.", panel=SCENARIO)
     zones: Entries | None = option(scenario.ZONES, "Named rectangles, which the passes leave alone.", panel=SCENARIO)

@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from maptools.errors import InputError, error_context, unknown
-from maptools.limits import MAX_DOTS, MAX_OBJECTIVES, MAX_STARTS, MAX_UNITS, MAX_ZONES, require_at_most
+from maptools.limits import MAX_OBJECTIVES, MAX_OBJECTS, MAX_STARTS, MAX_UNITS, MAX_ZONES, require_at_most
 from maptools.options.kinds import SHEET_FIELDS, OptionType
+from maptools.sheet.records import NEUTRAL
 from maptools.textfiles import parse_as
 
 Entries = Sequence[Mapping[str, Any]]
@@ -20,6 +21,13 @@ Place = Annotated[
     list[Annotated[int, Meta(ge=-(10**6), le=10**6)]],
     Meta(min_length=2, max_length=2, description="[x, y]: a cell of the whole map, from [0, 0] at the top left."),
 ]
+Middle = Annotated[
+    list[Annotated[float, Meta(ge=-(10**6), le=10**6, multiple_of=0.5)]],
+    Meta(min_length=2, max_length=2, description="[x, y]: a cell, or a place between cells that ends in .5."),
+]
+Owner = Player | str
+Mirrored = Annotated[bool, Meta(description="Whether the map's mirror copies it.")]
+NEUTRAL_WORDS = (NEUTRAL, "scavenger", "scavengers")
 ObjectiveKind = Literal["hold", "reach", "destroy", "survive"]
 OBJECTIVE_KINDS = get_args(ObjectiveKind)
 
@@ -36,21 +44,36 @@ class StartEntry(_Table, kw_only=True):
     faction: Name | None = None
 
 
-class ObjectEntry(_Table, kw_only=True):
-    """An object beside the painted ones. It is not mirrored."""
-
+class _ThingEntry(_Table, kw_only=True):
     type: Name
+    player: Owner | None = None
     at: Place
-
-
-class UnitEntry(_Table, kw_only=True):
-    """A unit that a player begins with. It is not mirrored."""
-
-    type: Name
-    player: Player
-    at: Place
+    to: Annotated[Place, Meta(title="The far end of a line, or corner of a rectangle, to fill.")] | None = None
     facing: Annotated[float, Meta(ge=-360, le=360, description="Degrees clockwise from the top.")] | None = None
+    mirror: Mirrored = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.player, str):
+            if self.player.lower() not in NEUTRAL_WORDS:
+                raise ValueError(f'`player` is a number with no quotes, or "{NEUTRAL}", and not {self.player!r}')
+            self.player = NEUTRAL
+
+
+class ObjectEntry(_ThingEntry, kw_only=True):
+    """An object beside the painted ones."""
+
+    at: Middle  # type: ignore[assignment]
+    modules: Annotated[int, Meta(ge=0, le=255, description="How many modules are built onto it.")] | None = None
+
+
+class StampUnitEntry(_ThingEntry, kw_only=True):
     id: Annotated[Name, Meta(description="For an objective or a trigger to name. Several units may share one.")] = ""
+
+
+class UnitEntry(StampUnitEntry, kw_only=True):
+    """A unit that a player begins with."""
+
+    player: Owner
 
 
 class ZoneEntry(_Table, kw_only=True):
@@ -60,6 +83,7 @@ class ZoneEntry(_Table, kw_only=True):
     role: Annotated[str, Meta(max_length=200, description="Any word that the engine knows.")] = ""
     first: Place = field(name="from")
     last: Place = field(name="to")
+    mirror: Mirrored = False
 
 
 class ObjectiveEntry(_Table, kw_only=True):
@@ -119,6 +143,12 @@ def _parse_zones(value: Any) -> list[dict[str, Any]] | None:
     return zones
 
 
+def _parse_places(value: Any) -> list[list[int]] | None:
+    places = parse_as(value, list[Place])
+    require_at_most(len(places), MAX_STARTS, "places")
+    return places or None
+
+
 def _parse_mission(value: Any) -> dict[str, Any] | None:
     if not isinstance(value, Mapping):
         raise InputError("this must be one table, under the heading [mission]")
@@ -146,7 +176,9 @@ def _with_kind_in_lower_case(entry: Any) -> Any:
 
 
 STARTS = OptionType(partial(_parse_entries, StartEntry, MAX_STARTS), list[StartEntry])
-OBJECTS = OptionType(partial(_parse_entries, ObjectEntry, MAX_DOTS), list[ObjectEntry])
+OBJECTS = OptionType(partial(_parse_entries, ObjectEntry, MAX_OBJECTS), list[ObjectEntry])
 UNITS = OptionType(partial(_parse_entries, UnitEntry, MAX_UNITS), list[UnitEntry])
+STAMP_UNITS = OptionType(partial(_parse_entries, StampUnitEntry, MAX_UNITS), list[StampUnitEntry])
+PLACES = OptionType(_parse_places, list[Place])
 ZONES = OptionType(_parse_zones, list[ZoneEntry])
 MISSION = OptionType(_parse_mission, MissionTable)

@@ -31,7 +31,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Entry:
-    """`becomes` is a paint's letter, a pin's object type, or the path of a stamp's picture.
+    """`becomes` is a paint's letter, a pin's object type, or the path of a stamp's file.
 
     `movers` are those that can enter it. A dot counts as open ground. It `is_standard` if it is the default
     palette's, and no other palette or game has replaced it.
@@ -84,8 +84,17 @@ class Palette:
     @property
     def inputs(self) -> list[Path]:
         """Every file that the palette is made of, its stamps and its game included."""
-        pictures = [Path(entry.becomes) for entry in self.entries if entry.kind is Kind.STAMP]
-        return [*self.files, *self.game.files, *pictures, *(picture.with_suffix(".toml") for picture in pictures)]
+        stamps = [Path(entry.becomes) for entry in self.entries if entry.kind is Kind.STAMP]
+        return [*self.files, *self.game.files, *(file for stamp in stamps for file in stamp_files(stamp))]
+
+    @property
+    def pin_types(self) -> list[str]:
+        return [entry.becomes for entry in self.entries if entry.kind is Kind.PIN]
+
+
+def stamp_files(path: Path) -> list[Path]:
+    """A stamp's picture and its TOML file, given either. The other need not exist."""
+    return [path.with_suffix(".png"), path] if path.suffix.lower() == ".toml" else [path, path.with_suffix(".toml")]
 
 
 class _Pin(Struct, forbid_unknown_fields=True):
@@ -148,8 +157,12 @@ def _with_game_colours(palette: Palette) -> Palette:
         for name, kind in game.objects.items()
         if kind.colour
     ]
+    stamps = [
+        _stamp(game, name, bundled.STAMPS / f"{name}.png", _colours(colour, name))
+        for name, colour in game.catalogue.stamps.items()
+    ]
     with error_context(game.files[0] if game.files else game.title):
-        return _with_entries(palette, own)
+        return _with_entries(_with_entries(palette, stamps), own)
 
 
 def _with_entries(base: Palette, own: list[Entry]) -> Palette:
@@ -174,6 +187,10 @@ def _pin(game: Game, name: str, object_type: str, colours: tuple[Rgb, ...]) -> E
     return Entry(Kind.PIN, name, object_type, colours, meaning, game.entrants("grass"))
 
 
+def _stamp(game: Game, name: str, path: Path, colours: tuple[Rgb, ...]) -> Entry:
+    return Entry(Kind.STAMP, name, str(path), colours, "a dot places this stamp", game.entrants("grass"))
+
+
 def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
     game = base.game
     inherited = {(entry.kind, entry.name): entry.becomes for entry in base.entries}
@@ -192,12 +209,12 @@ def _entries(file: _File, folder: Path, base: Palette) -> Iterator[Entry]:
         stamp = parse_table(_as_table(value), _Stamp, key)
         places = [bundled.typed_path(folder, stamp.file or f"stamps/{key.removeprefix('stamps.')}.png")]
         if not stamp.file:
+            places.append(places[0].with_suffix(".toml"))
             places.append(Path(inherited.get((Kind.STAMP, name)) or bundled.STAMPS / f"{name}.png"))
-        picture = next((place for place in places if place.is_file()), None)
-        if not picture:
+        path = next((place for place in places if place.is_file()), None)
+        if not path:
             raise InputError(f"`{key}`: there is no picture {places[0]}")
-        colours = _colours(stamp.colour, key)
-        yield Entry(Kind.STAMP, name, str(picture), colours, "a dot places this stamp", game.entrants("grass"))
+        yield _stamp(game, name, path, _colours(stamp.colour, key))
 
 
 def _keyed(table: str, values: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:

@@ -13,9 +13,10 @@ from maptools.game.load import load_game
 from maptools.game.model import Game
 from maptools.layout.assembly import assemble
 from maptools.layout.scenario import add_scenario, scenario_remarks
+from maptools.layout.stamps import read_stamp
 from maptools.options import Options
 from maptools.painting.image import Picture, read_picture
-from maptools.painting.palette import Palette, load_palette
+from maptools.painting.palette import Palette, load_palette, stamp_files
 from maptools.painting.read import Reading, read_paint
 from maptools.project.map_file import MapSource, open_map, with_rules_inlined
 from maptools.project.recorded import with_record, without_usual_seed
@@ -72,6 +73,9 @@ class Conversion:
             palette = load_palette(options.palette, game)
         with source.naming("heights"):
             elevation = _elevation(options)
+        if isinstance(options.base, Path):
+            with source.naming("base"):
+                read_stamp(options.base, game)
         files = {name: describe_option_file(name, path, palette) for name, path in options.files.items()}
         sheet_path = Path(output or source.sheet_path)
         return cls(source, sheet_path, options, palette, _settings(options, game), elevation, files)
@@ -85,6 +89,7 @@ class Conversion:
         """Every file that the sheet is made from, with the map file even if there is none yet."""
         named = list(self.source.options.files.values())
         named += heights_files(Path(self.options.heights), missing=True) if self.options.heights else []
+        named += stamp_files(self.options.base) if isinstance(self.options.base, Path) else []
         return list(dict.fromkeys([self.blueprint, self.source.map_file, *self.palette.inputs, *named]))
 
     def picture(self) -> Picture:
@@ -106,7 +111,7 @@ class Conversion:
         with error_context(self.blueprint):
             sheet = with_record(assemble(reading, self.palette, options, self.settings, self.elevation), options)
         with error_context(self.blueprint if self.source.stored is None else self.source.map_file):
-            sheet = add_scenario(sheet, options)
+            sheet = add_scenario(sheet, options, self.palette.pin_types)
         credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
@@ -115,7 +120,7 @@ class Conversion:
 
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
         """What the author should know of how the painting, and any ground under it, were read."""
-        remarks = reading.remarks + scenario_remarks(sheet, (entry.becomes for entry in self.palette.entries))
+        remarks = reading.remarks + scenario_remarks(sheet, self.palette.pin_types)
         if not self.elevation:
             return remarks
         from maptools.layout.real_ground.remarks import ground_remarks
@@ -139,6 +144,19 @@ class Conversion:
         if self.source.stored is not None:
             return self.source
         return replace(self.source, options=self.source.options.updated(seed=self.options.seed or self.options.id))
+
+    def keeping_teams(self, reading: Reading | None = None) -> "Conversion":
+        """This conversion with the players' places among the options to save, if teams go by their numbers.
+
+        Players are numbered in reading order, which a dot that moves by a cell can change.
+        """
+        if not self.options.teams:
+            return self
+        with suppress(InputError):  # a painting that makes no sheet is still saved
+            sheet = self.sheet(reading or self.read())
+            places = [list(sheet.cell_under(start)) for start in sheet.starts]
+            return replace(self, source=replace(self.source, options=self.source.options.updated(player_places=places)))
+        return self
 
 
 def _settings(options: Options, game: Game) -> Settings:

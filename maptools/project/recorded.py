@@ -8,6 +8,7 @@ import msgspec
 
 from maptools import bundled
 from maptools.errors import error_context
+from maptools.layout.players import order_by_places
 from maptools.options import SPECS, Options, plain_value
 from maptools.options.kinds import normalise_text
 from maptools.project.map_file import with_rules_inlined
@@ -37,7 +38,8 @@ def record_options(options: Options) -> OptionsRecord:
 
 def with_record(sheet: Sheet, options: Options) -> Sheet:
     record = record_options(options)
-    return sheet.with_provenance(options={name: record[name] for name in record if name not in ("id", *PASS_OPTIONS)})
+    shown_elsewhere = ("id", "player_places", *PASS_OPTIONS)
+    return sheet.with_provenance(options={name: record[name] for name in record if name not in shown_elsewhere})
 
 
 def unused_options(sheet: Sheet) -> list[str]:
@@ -68,7 +70,10 @@ def options_of(sheet: Sheet, paths: Mapping[str, Path] | None = None, folder: Pa
 
 def is_made_with(sheet: Sheet, options: Options) -> bool:
     """Whether these options make this sheet. Those of a pass count only once it has been run."""
-    unused = dict.fromkeys(unused_options(sheet))
+    order = order_by_places(sheet, options.player_places or [])
+    if order != sorted(order):
+        return False
+    unused = dict.fromkeys(["player_places", *unused_options(sheet)])
     return record_options(options.updated(id=options.id or sheet.id, **unused)) == record_options(options_of(sheet))
 
 

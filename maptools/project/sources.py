@@ -21,7 +21,7 @@ from maptools.game.load import load_game
 from maptools.limits import MAX_SETTINGS_BYTES
 from maptools.options.kinds import normalise_text
 from maptools.painting.image import Picture, read_picture
-from maptools.painting.palette import Palette, load_palette
+from maptools.painting.palette import Palette, load_palette, stamp_files
 from maptools.project.map_file import MapSource, map_file_for, open_map, read_map_file
 from maptools.project.recorded import is_made_with, record_options
 from maptools.sheet.model import Sheet
@@ -80,7 +80,8 @@ class Sources:
     @property
     def inputs(self) -> list[Path]:
         sidecars = heights_files(self.paths["heights"]) if "heights" in self.paths else []
-        return [*self.paths.values(), *sidecars]
+        stamp = stamp_files(self.paths["base"]) if "base" in self.paths else []
+        return [*self.paths.values(), *sidecars, *stamp]
 
     def open_map(self) -> MapSource | None:
         """The map as its map file has it now, if there is such a file."""
@@ -141,7 +142,11 @@ def describe_option_file(option: str, path: Path, palette: Palette) -> SourceFil
     if option == "heights":
         return SourceFile("", _digest_files(heights_files(path)))
     games = list(palette.game.files)
-    files = {"game": games, "palette": [file for file in palette.inputs if file not in games]}
+    files = {
+        "game": games,
+        "palette": [file for file in palette.inputs if file not in games],
+        "base": stamp_files(path),
+    }
     return SourceFile(normalise_text(path.name) or "", _digest_files(files.get(option, [path])))
 
 

@@ -46,7 +46,7 @@ class Start(Record, frozen=True):
 class Item(Record, frozen=True, kw_only=True):
     """Something that stands on the map. `player` is a number or `NEUTRAL`, and its yaw is clockwise from the top.
 
-    `base_for` names the engine whose automatic base it is a part of.
+    `modules` counts those that are built onto it. `base_for` names the engine whose automatic base it is a part of.
     """
 
     type: str = ""
@@ -54,6 +54,7 @@ class Item(Record, frozen=True, kw_only=True):
     y: Number
     player: int | str | None = None
     yaw_deg: Number | None = None
+    modules: Count | None = None
     base_for: str | None = None
 
     def to_json(self) -> dict[str, Any]:

@@ -1,0 +1,117 @@
+"""The mirror images of objects, units and zones.
+
+A radial turn is rounded to the grid first, and the exact part of a transform comes after it. So that part holds
+cell for cell.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+from msgspec import structs
+
+from maptools.game.model import Game
+from maptools.game.schema import quarter_turns
+from maptools.grid.arrays import Shape
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
+from maptools.layout.entries import fit_facing
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Item, PlacedObject, Start
+from maptools.sheet.scenario import Zone
+
+Point = tuple[float, float]
+ONE_CELL = (1, 1)  # the shape of a map on which positions turn about (0, 0)
+
+
+def image_of_start(start: Start, transform: Transform, sheet: Sheet) -> Start:
+    place = transform.point(start.x, start.y, sheet.shape)
+    return min(sheet.starts, key=lambda other: math.dist(place, (other.x, other.y)))
+
+
+def with_images(run: Sequence[Item], sheet: Sheet, ground: set[Point]) -> list[Item]:
+    """The things of one entry, then their images, each of which belongs to the image of the owner.
+
+    `ground` has the places of what they may stand on, which a turned image follows.
+    """
+    mirror = sheet.declared_mirror
+    owner = next((start for start in sheet.starts if start.player == run[0].player), None)
+    things = {(item.x, item.y): item for item in run}
+    off_middle = [item for item in run if len(mirror.orbit(item.x, item.y, sheet.shape)) > 1]
+    for transform in mirror.transforms[1:]:
+        turn, exact = _split(transform)
+        player = image_of_start(owner, transform, sheet).player if owner else run[0].player
+        for item in off_middle if transform.is_exact else _turn_run(off_middle, turn, sheet, ground):
+            image = _move(item, exact, sheet.shape)
+            things.setdefault((image.x, image.y), structs.replace(image, player=player))
+    return list(things.values())
+
+
+def _turn_run(run: Sequence[Item], turn: Transform, sheet: Sheet, ground: set[Point]) -> Iterator[Item]:
+    """Two things that round to one cell step apart, so that every copy of a wall has as many pieces."""
+    taken: set[Point] = set()
+    for item in run:
+        image = _move(item, turn, sheet.shape)
+        kind = sheet.game.object_type(item.type)
+        yaw = fit_facing(kind, image.yaw_deg)
+        places = _places_near((image.x, image.y), kind.size(yaw) if kind.role else ONE_CELL)
+        free = [place for place in places if place not in taken] or places
+        grounded = [place for place in free if place in ground and (item.x, item.y) in ground]
+        x, y = (grounded or free)[0]
+        taken.add((x, y))
+        yield structs.replace(image, x=x, y=y, yaw_deg=yaw)
+
+
+def zone_images(zone: Zone, mirror: Mirror, shape: Shape) -> list[Zone]:
+    """A zone, then its distinct images, which are numbered from 2. They all lie along the grid."""
+    middle = (zone.x_min + zone.x_max) / 2, (zone.y_min + zone.y_max) / 2
+    size = zone.x_max - zone.x_min + 1, zone.y_max - zone.y_min + 1
+    boxes = {zone[2:]: None}
+    for transform in mirror.transforms:
+        turn, exact = _split(transform)
+        width, height = size[::-1] if quarter_turns(turn.heading(0)) % 2 else size
+        x, y = _places_near(turn.point(*middle, shape), (width, height))[0]
+        corners = [exact.point(x + sign * (width - 1) / 2, y + sign * (height - 1) / 2, shape) for sign in (-1, 1)]
+        xs, ys = zip(*corners, strict=True)
+        boxes[int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))] = None
+    return [zone, *(Zone(f"{zone.id}-{number}", zone.role, *box) for number, box in enumerate(list(boxes)[1:], 2))]
+
+
+def image_of_cell(cell: Point, transform: Transform, shape: Shape) -> Point:
+    turn, exact = _split(transform)
+    return exact.point(*_places_near(turn.point(*cell, shape), ONE_CELL)[0], shape)
+
+
+def set_down(things: Iterable[Item], anchor: Point, transform: Transform, player: int | str, game: Game) -> list[Item]:
+    """A stamp's things round an anchor. They turn as one, by the nearest right angle, so that they still fit."""
+    turn, exact = _split(transform)
+    right_angle = Mirror.ROT90.transforms[quarter_turns(turn.heading(0)) % 4]
+    placed = []
+    for item in things:
+        image = _move(_move(item, right_angle, ONE_CELL), exact, ONE_CELL)
+        kind = game.object_type(item.type)
+        is_nature = isinstance(item, PlacedObject) and not kind.structure and (kind.resource or kind.role)
+        owner = item.player or (None if is_nature else player)
+        placed.append(structs.replace(image, x=anchor[0] + image.x, y=anchor[1] + image.y, player=owner))
+    return placed
+
+
+def _split(transform: Transform) -> tuple[Transform, Transform]:
+    """The radial turn, and the exact part that follows it."""
+    return Transform(wedges=transform.wedges, copies=transform.copies), transform._replace(wedges=0)
+
+
+def _move(item: Item, transform: Transform, shape: Shape) -> Item:
+    x, y = transform.point(item.x, item.y, shape)
+    yaw = None if item.yaw_deg is None else round(transform.heading(item.yaw_deg), 2)
+    return structs.replace(item, x=x, y=y, yaw_deg=yaw)
+
+
+def _places_near(point: Point, size: tuple[int, int]) -> list[Point]:
+    """Nine places for the middle of a rectangle of cells, the nearest first."""
+    axes = []
+    for value, side in zip(point, size, strict=True):
+        half = 0 if side % 2 else 0.5
+        nearest = round(value - half) + half
+        axes.append((nearest, nearest - 1, nearest + 1))
+    return sorted(product(axes[0], axes[1]), key=lambda place: math.dist(place, point))
