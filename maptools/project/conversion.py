@@ -48,6 +48,7 @@ class Conversion:
     settings: Settings
     elevation: "Elevation | None"
     source_files: Mapping[str, SourceFile]
+    original: str
 
     @classmethod
     def prepare(
@@ -76,9 +77,11 @@ class Conversion:
         if isinstance(options.base, Path):
             with source.naming("base"):
                 read_stamp(options.base, game)
+        with source.naming("original"):
+            original = _original(options)
         files = {name: describe_option_file(name, path, palette) for name, path in options.files.items()}
         sheet_path = Path(output or source.sheet_path)
-        return cls(source, sheet_path, options, palette, _settings(options, game), elevation, files)
+        return cls(source, sheet_path, options, palette, _settings(options, game), elevation, files, original)
 
     @property
     def blueprint(self) -> Path:
@@ -116,6 +119,8 @@ class Conversion:
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
         sheet = sheet.with_fields(**fields).with_meta(**credits)
+        if self.original:
+            sheet = sheet.with_provenance(original=self.original)
         return sheet.with_provenance(sources=msgspec.to_builtins({**painting, **self.source_files}))
 
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
@@ -164,6 +169,14 @@ def _settings(options: Options, game: Game) -> Settings:
     values["thresholds"] |= options.thresholds or {}
     values["severities"] |= options.severities or {}
     return parse_as(values, Settings)
+
+
+def _original(options: Options) -> str:
+    if options.original is None:
+        return ""
+    from maptools.warzone.original import read_original
+
+    return read_original(Path(options.original))
 
 
 def _elevation(options: Options) -> "Elevation | None":
