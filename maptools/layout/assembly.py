@@ -52,7 +52,8 @@ class Layout:
             self._real = PaintedGround(under, painted, starts, settings.thresholds, game)
         ground = self._real.paint if self._real else painted
         forms = landforms(ground, game)
-        paint, self._props, self._blocked = place_stamps(ground, forms, self._dots, [*starts, *objects], mirror, game)
+        self._stamped = place_stamps(ground, forms, self._dots, [*starts, *objects], options, game)
+        paint = self._stamped.paint
         # A stamp keeps the level beneath it, unless it has high ground of its own.
         raised = (paint != ground) & game.mask(paint, "hill", "plateau", "ramp")
         if raised.any():
@@ -66,6 +67,7 @@ class Layout:
         limits = self._settings.thresholds
         game = self._palette.game
         real = self._real
+        stamped = self._stamped
         map_id = options.id or "map"
         cell_m = real.ground.cell_m if real else options.cell_m
         land = lay_land(draft, options.mirror_mode, cell_m, limits.base_radius(cell_m), game)
@@ -83,20 +85,15 @@ class Layout:
             paint=land.paint,
             starts=land.starts,
             objects=add_painted_objects(land.objects, land.paint, game),
-            props=self._props,
+            props=stamped.props,
             water_level=water_level,
             symmetry=options.mirror_mode,
             source=source,
             game=game,
         ).with_steps(land.steps, land.forms == Landform.RAMP)
+        if stamped.objects or stamped.units:
+            sheet = sheet.with_things(stamped.objects, stamped.units)
         notes = painting_notes(
-            self._reading, self._dots, self._blocked, land.lost_strokes, sheet, options, limits, self._palette
+            self._reading, self._dots, stamped.blocked, land.lost_strokes, sheet, options, limits, self._palette
         )
         return sheet.with_provenance(rules=msgspec.to_builtins(self._settings), painting=notes.to_json())
-
-
-def assemble(
-    reading: Reading, palette: Palette, options: Options, settings: Settings, elevation: "Elevation | None" = None
-) -> Sheet:
-    layout = Layout(reading, palette, options, settings, elevation)
-    return layout.sheet(layout.draft)

@@ -163,7 +163,7 @@ class Stamped(NamedTuple):
     blocked: Sequence[BlockedStamp] = ()
 
 
-def lay_stamps(
+def place_stamps(
     paint: Codes, forms: Codes, dots: Sequence[Dot], pins: Sequence[Start | Item], options: Options, game: Game
 ) -> Stamped:
     """A base stamp gives only its paint and its props here, as the starts have no owners yet."""
@@ -196,10 +196,3 @@ def lay_stamps(
     stamped = symmetry.mirror(ground.paint.reshape(paint.shape))
     props = with_mirror_images(ground.props, symmetry, paint.shape)
     return Stamped(stamped, props, ground.objects, ground.units, blocked)
-
-
-def place_stamps(
-    paint: Codes, forms: Codes, dots: Sequence[Dot], pins: Sequence[Start | Item], symmetry: Mirror, game: Game
-) -> tuple[Codes, list[Prop], list[BlockedStamp]]:
-    stamped = lay_stamps(paint, forms, dots, pins, Options(mirror=symmetry), game)
-    return stamped.paint, list(stamped.props), list(stamped.blocked)

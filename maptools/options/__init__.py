@@ -136,7 +136,7 @@ class Options:
         panel=LANDSCAPE,
     )
     seed: str | None = option(
-        TEXT, "Any text. Each seed gives other hills and trees; the id if not given.", panel=LANDSCAPE
+        TEXT, "Any text. Each seed gives other coasts, hills and trees; the id if not given.", panel=LANDSCAPE
     )
     clamp: float | None = option(
         kinds.LEVELS,
@@ -287,6 +287,11 @@ class Options:
         for one, other in EXCLUSIVE:
             if getattr(self, one) and getattr(self, other):
                 raise InputError(f"{flag_for(one)} and {flag_for(other)} do not go together; give only one")
+
+    @property
+    def needs_landscape(self) -> bool:
+        """Whether an option is set that only the landscape's passes use."""
+        return bool(self.clamp or (self.seed and not self.roughen))
 
     @property
     def height_range_m(self) -> tuple[float, float] | None:

@@ -11,7 +11,8 @@ import msgspec
 from maptools.errors import InputError, error_context
 from maptools.game.load import load_game
 from maptools.game.model import Game
-from maptools.layout.assembly import assemble
+from maptools.layout.assembly import Layout
+from maptools.layout.land import Draft
 from maptools.layout.scenario import add_scenario, scenario_remarks
 from maptools.layout.stamps import read_stamp
 from maptools.options import Options
@@ -112,9 +113,19 @@ class Conversion:
         """The sheet before any pass. Given the `picture` that was read, it records the painting's name and digest."""
         options = self.options
         with error_context(self.blueprint):
-            sheet = with_record(assemble(reading, self.palette, options, self.settings, self.elevation), options)
-        with error_context(self.blueprint if self.source.stored is None else self.source.map_file):
-            sheet = add_scenario(sheet, options, self.palette.pin_types)
+            layout = Layout(reading, self.palette, options, self.settings, self.elevation)
+
+        def lay_out(draft: Draft) -> Sheet:
+            with error_context(self.blueprint):
+                sheet = with_record(layout.sheet(draft), options)
+            with error_context(self.blueprint if self.source.stored is None else self.source.map_file):
+                return add_scenario(sheet, options, self.palette.pin_types)
+
+        sheet = lay_out(layout.draft)
+        if options.roughen:
+            from maptools.layout.roughen import roughen
+
+            sheet = roughen(layout, sheet, lay_out, options.roughen, options.seed or sheet.id)
         credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
@@ -122,6 +133,10 @@ class Conversion:
         if self.original:
             sheet = sheet.with_provenance(original=self.original)
         return sheet.with_provenance(sources=msgspec.to_builtins({**painting, **self.source_files}))
+
+    def sheet_as_painted(self, reading: Reading) -> Sheet:
+        """With every edge where the painting has it, for trying out strokes. Roughening adds no fault to it."""
+        return replace(self, options=self.options.updated(roughen=0)).sheet(reading)
 
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
         """What the author should know of how the painting, and any ground under it, were read."""

@@ -38,13 +38,19 @@ def record_options(options: Options) -> OptionsRecord:
 
 def with_record(sheet: Sheet, options: Options) -> Sheet:
     record = record_options(options)
-    shown_elsewhere = ("id", "player_places", *PASS_OPTIONS)
-    return sheet.with_provenance(options={name: record[name] for name in record if name not in shown_elsewhere})
+    left_out = ("id", "player_places", *_only_for_passes(record))
+    return sheet.with_provenance(options={name: record[name] for name in record if name not in left_out})
+
+
+def _only_for_passes(record: Mapping[str, Any]) -> list[str]:
+    """The seed of a roughened map has shaped it before any pass."""
+    return [name for name in PASS_OPTIONS if not (name == "seed" and record.get("roughen"))]
 
 
 def unused_options(sheet: Sheet) -> list[str]:
     """The options of the passes that have not been run on a sheet."""
-    return [name for name, passes in PASS_OPTIONS.items() if sheet.provenance.passes.keys().isdisjoint(passes)]
+    made = sheet.provenance
+    return [name for name in _only_for_passes(made.options) if made.passes.keys().isdisjoint(PASS_OPTIONS[name])]
 
 
 def is_from_a_painting(sheet: Sheet) -> bool:
@@ -58,7 +64,7 @@ def options_of(sheet: Sheet, paths: Mapping[str, Path] | None = None, folder: Pa
     values = {name: value for name, value in values.items() if name in SPECS}
     for name, passes in PASS_OPTIONS.items():
         recorded = [made.passes[step].get(name) for step in passes if step in made.passes]
-        values[name] = next(filter(None, recorded), None)
+        values[name] = next(filter(None, recorded), values.get(name))
     if "heights" in values:
         values["heights"] = UNRECORDED_FILE
     with error_context("`meta.maptools.options`"):

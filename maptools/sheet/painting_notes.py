@@ -66,7 +66,7 @@ class PaintingNotes(Record, frozen=True, omit_defaults=True):
     lost_strokes: tuple[LostStroke, ...] = ()
     unread_dots: tuple[UnreadDot, ...] = ()
     uncertain_patches: tuple[UncertainPatch, ...] = ()
-    lost_starts: tuple[Cell, ...] = ()  # where an entry of `starts` or `teams` names a start that is not painted
+    lost_starts: tuple[Cell, ...] = ()  # where an entry of `starts` names a start that is not painted
 
 
 def spread_sample(cells: Ints) -> tuple[Cell, ...]:

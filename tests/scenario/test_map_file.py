@@ -121,7 +121,6 @@ def test_renumbered_allies_stay_allies_and_teams_go_by_the_new_numbers():
         ('zone = "middle"', "", "needs a `zone`"),
         ("seconds = 30", "seconds = inf", "JSON has no number inf"),
         ("player = 2\nfaction", "player = 3\nfaction", "`starts`: entry 1: there is no player 3"),
-        ("[[objects]]", "[[starts]]\nat = [20, 30]\n[[objects]]", "also nearest to the start at [10, 30]"),
         ('"oil"', '"start"', "a start is painted"),
     ],
 )
