@@ -25,6 +25,7 @@ from maptools.jobs.export import TARGETS, download
 from maptools.jobs.worlds import build_world
 from maptools.render.overlays import OVERLAYS, make_overlay
 from maptools.render.schematic import draw_schematic
+from tests.importing import packages
 from tests.kit import ROOT, build_landscape, drawn, picture_of, saved, sheet_of
 
 NASTY = [
@@ -181,6 +182,34 @@ def fuzz_layout(chance):
     build_world("layout.toml", "world")
 
 
+def fuzz_package(chance):
+    """One file of a Warzone map is changed, or else the zip round them."""
+    contents = packages.files(chance.choice(["flat", "json1", "bjo"]))
+    name = chance.choice([*contents, "zip"])
+    if name.endswith(".json"):
+        write_mutant("part.json", json.loads(contents[name]), chance)
+        contents[name] = Path("part.json").read_bytes()
+    elif name in contents:
+        contents[name] = scramble(contents[name], chance)
+    path = packages.packed(contents)
+    if name == "zip":
+        path.write_bytes(scramble(path.read_bytes(), chance))
+    if chance.random() < 0.7:
+        maptools.validate(path)
+    else:
+        maptools.import_map(path, "a.png", Options(mirror=chance.choice(["none", "rot180", "y"])))
+        maptools.export_map("a.png", "warzone2100", "out.wz")
+
+
+def scramble(data, chance):
+    """Overwrite a few bytes, most often near an end, where the headers are. Sometimes cut the rest off."""
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 4)):
+        place = chance.choice([chance.randrange(24), -chance.randrange(400), chance.randrange(len(data))])
+        data[place % len(data)] = chance.choice([0, 1, 255, chance.randrange(256)])
+    return bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
+
+
 READERS = {
     "sheet": fuzz_sheet,
     "palette": fuzz_palette,
@@ -189,6 +218,7 @@ READERS = {
     "game": fuzz_game,
     "map-file": fuzz_map_file,
     "layout": fuzz_layout,
+    "package": fuzz_package,
 }
 
 

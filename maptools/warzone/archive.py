@@ -39,7 +39,7 @@ class Archive(Mapping[str, bytes]):
 
     def __getitem__(self, path: str) -> bytes:
         if path not in self._entries:
-            raise InputError("this file is missing from the archive")
+            raise InputError(f"{path} is missing from the archive")
         entry = self._entries[path]
         # Python bounds what it unpacks at a time only for these two methods.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
