@@ -72,7 +72,7 @@ def test_a_package_is_measured_as_it_is():
     assert "pin-on-impassable" in {finding["rule"] for finding in maptools.validate("in.wz").to_json()["findings"]}
     assert len(run_json("analyse", "in.wz")["teams"]) == 2
     run("schematic", "in.wz")
-    run("route", "in.wz", "--from", "4,15", "--to", "44,15")
+    run("route", "in.wz", "4,15", "44,15")
     assert sorted(path.name for path in Path().iterdir()) == ["in.schematic.png", "in.wz"]
 
 
