@@ -31,6 +31,6 @@ def import_(
     typer.echo(summary(imported.sheet))
     print_findings(imported.report)
     if imported.lowered:
-        typer.echo(f"The original breaks {', '.join(imported.lowered)}, so the map file makes notes of them.")
+        typer.echo(f"Lowered to notes in the map file, as the original breaks them: {', '.join(imported.lowered)}.")
     command = command_line("export", output, more=["--to warzone2100 -o ."])
     typer.echo(f"{output}: written, with its things and credits in {imported.map_file}. Paint it, then run: {command}")

@@ -13,11 +13,12 @@ from maptools.game.model import START
 from maptools.grid.arrays import Cell, Codes
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import lift_dots, pins_of
+from maptools.layout.entries import USUAL_FACING_DEG
 from maptools.layout.underlay import paint_under_dots
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import NEUTRAL, Item, Start
+from maptools.sheet.records import NEUTRAL, Item, Start, Unit
 from maptools.textfiles import floats_to_ints
 
 Entry = dict[str, Any]
@@ -84,7 +85,8 @@ def _entries(sheet: Sheet, items: Sequence[Item], owners: dict[object, object]) 
     groups: dict[tuple[Any, ...], list[Cell]] = defaultdict(list)
     for item in items:
         cell = math.ceil(item.x), math.ceil(item.y)
-        groups[item.type, owners[item.player], item.yaw_deg, getattr(item, "modules", None)].append(cell)
+        is_usual = item.yaw_deg == USUAL_FACING_DEG and not isinstance(item, Unit)
+        groups[item.type, owners[item.player], None if is_usual else item.yaw_deg, item.modules].append(cell)
     entries = []
     for (name, player, facing, modules), cells in groups.items():
         is_small = sheet.game.object_type(name).size() == (1, 1)

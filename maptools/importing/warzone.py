@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -19,16 +20,18 @@ from maptools.project.recorded import with_record
 from maptools.sheet.compose import compose_sheet
 from maptools.sheet.landforms import landforms
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import NEUTRAL, Biome, Item, PlacedObject, Start, Unit
+from maptools.sheet.records import NEUTRAL, Biome, Item, Start
 from maptools.sheet.tiles import tiles_for
 from maptools.warzone.ground import CLIFF, NUMBER, ROAD, WATER
 from maptools.warzone.original import Original, with_original
 from maptools.warzone.package import TILESETS, Package
-from maptools.warzone.things import DROIDS, FEATURES, KINDS, STRUCTURES, Kind
+from maptools.warzone.things import DROIDS, FEATURES, STRUCTURES, Kind
 from maptools.wording import one_line
 
 ENGINE = "warzone2100"
 HEADQUARTERS = "A0CommandCentre"
+OIL_FEATURE = "OilResource"
+DERRICK = "A0ResourceExtractor"
 FIRST_SCAVENGER_SLOT = 7
 BIOMES = {"arizona": Biome.DESERT, "urban": Biome.VOLCANIC, "rockies": Biome.TEMPERATE}
 # The tile numbers that look like each paint. Other open ground is dirt: painted rock would be taken for a wall.
@@ -52,7 +55,7 @@ PREFIXES = {STRUCTURES: "structure", DROIDS: "template", FEATURES: "feature"}
 def package_sheet(package: Package, map_id: str) -> Sheet:
     """Its options are those that keep an export from adding anything."""
     game = load_game(ENGINE)
-    starts, objects, units = _read_things(package, game)
+    starts, oil, tables = _read_things(package, game)
     paint = _paint(package, starts, game)
     level = package.level
     options = Options(
@@ -84,16 +87,16 @@ def package_sheet(package: Package, map_id: str) -> Sheet:
         heights=heights,
         paint=paint,
         starts=starts,
-        objects=[],
+        objects=oil,
         game=game,
     )
-    gateways = [
+    tables["zones"] = [
         {"id": f"gateway-{number}", "role": "gateway", "from": first, "to": last}
         for number, (first, last) in enumerate(np.sort(package.ground.gateways, axis=1).tolist(), 1)
     ]
     credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
     sheet = with_record(sheet, options).with_provenance(rules={"naval": options.naval}).with_meta(**credits)
-    sheet = add_scenario(sheet.with_things(objects, units), Options(zones=gateways))
+    sheet = add_scenario(sheet, Options(**tables))
     return with_original(sheet, original_bytes(package, paint))
 
 
@@ -130,41 +133,38 @@ def _is_naval(paint: Codes, starts: list[Start], game: Game) -> bool:
     return by_hover < by_land
 
 
-def _read_things(package: Package, game: Game) -> tuple[list[Start], list[Item], list[Unit]]:
-    """A player's last headquarters is the start. The game has no place for what an absent player owns."""
+def _read_things(package: Package, game: Game) -> tuple[list[Start], list[Item], dict[str, Any]]:
+    """The starts, the oil, and the map file's entries for the rest.
+
+    A player's last headquarters is the start. The game has no place for what an absent player owns.
+    """
     players = package.level.players
     owners: dict[object, int | str] = {slot: slot + 1 for slot in range(players)}
     owners |= dict.fromkeys(("scavenger", max(players, FIRST_SCAVENGER_SLOT)), NEUTRAL)
-    homes = {owners.get(thing.slot): thing for thing in package.things[STRUCTURES] if thing.name == HEADQUARTERS}
-    starts = []
-    for player in range(1, players + 1):
-        if player not in homes:
-            raise InputError(f"player {player} has no headquarters, so there is no telling where they start")
-        starts.append(Start(player, player, *homes[player].tile))
+    homes = {thing.slot: thing for thing in package.things[STRUCTURES] if thing.name == HEADQUARTERS}
+    for slot in range(players):
+        if slot not in homes:
+            raise InputError(f"player {slot + 1} has no headquarters, so there is no telling where they start")
+    starts = [Start(slot + 1, slot + 1, *homes[slot].tile) for slot in range(players)]
 
-    objects: list[Item] = []
-    units = []
+    tables: dict[str, Any] = {"objects": [], "units": []}
     oil = {}
     type_name = cache(partial(_type_name, game=game))
-    for kind in KINDS:
-        for thing in package.things[kind]:
+    for kind, things in package.things.items():
+        for thing in things:
             owner = None if kind is FEATURES else owners.get(thing.slot)
-            name = type_name(kind, thing.template or thing.name)
+            is_start = owner != NEUTRAL and thing is homes.get(thing.slot)
             x, y = thing.tile
-            if kind is not FEATURES and (owner is None or (owner != NEUTRAL and thing is homes[owner])):
-                continue
-            if kind is DROIDS:
-                units.append(Unit(type=name, x=x, y=y, player=owner, yaw_deg=thing.facing))
-                continue
-            traits = game.object_type(name)
-            if thing.name == "OilResource" or OIL in traits.stands_on:
+            if thing.name in (OIL_FEATURE, DERRICK):
                 oil[x, y] = Item(type=OIL, x=x, y=y)
-            if thing.name != "OilResource":
-                across, down = traits.size(thing.facing)
-                middle = {"x": x - (across + 1) % 2 / 2, "y": y - (down + 1) % 2 / 2}
-                yaw_deg = thing.facing if thing.facing != 180 else None
-                objects.append(PlacedObject(type=name, **middle, player=owner, yaw_deg=yaw_deg))
-    return starts, [*oil.values(), *objects], units
+            if is_start or thing.name == OIL_FEATURE or (owner is None and kind is not FEATURES):
+                continue
+            name = type_name(kind, thing.template or thing.name)
+            entry = {"type": name, "player": owner, "at": [x, y], "facing": thing.facing}
+            if kind is STRUCTURES and thing.modules:
+                entry["modules"] = thing.modules
+            tables["units" if kind is DROIDS else "objects"].append(entry)
+    return starts, list(oil.values()), tables
 
 
 def _type_name(kind: Kind, engine_name: str, game: Game) -> str:
