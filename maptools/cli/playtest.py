@@ -22,6 +22,8 @@ def playtest(
     sheet: AnyMapArg,
     matches: Annotated[int, Option(metavar="N", help="How many matches to play; more can show a smaller lead.")] = 20,
     minutes: Annotated[int, Option(metavar="N", help="The game time after which a match is undecided.")] = 30,
+    bases: Annotated[str, Option(metavar="NAME", help="The lobby's bases: none, basic or advanced.")] = "basic",
+    scavengers: Annotated[bool, Option("--scavengers", help="Switch the map's scavengers on.")] = False,
     engine: Annotated[
         Path | None, Option(metavar="PATH", help="Warzone 2100's program or folder, if it is not found.")
     ] = None,
@@ -47,6 +49,8 @@ def playtest(
             sheet,
             matches=matches,
             minutes=minutes,
+            bases=bases,
+            scavengers=scavengers,
             engine=engine,
             jobs=jobs,
             output=output,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from maptools.errors import InputError, error_context
+from maptools.errors import InputError, error_context, unknown
 from maptools.export.targets.warzone2100.objects import ENGINE
 from maptools.jobs.draw import require_picture_path, write_picture
 from maptools.jobs.export import stops_export
@@ -15,7 +15,7 @@ from maptools.playtest.picture import make_deaths_overlay
 from maptools.playtest.results import Results, summarise_matches
 from maptools.playtest.runner import Progress, count_cores, play_matches
 from maptools.playtest.seating import rotate_seats
-from maptools.playtest.skirmish import Skirmish
+from maptools.playtest.skirmish import LOBBY_BASES, Skirmish
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge
@@ -53,6 +53,8 @@ def run_playtest(
     *,
     matches: int = 20,
     minutes: int = 30,
+    bases: str = "basic",
+    scavengers: bool = False,
     engine: Path | str | None = None,
     jobs: int | None = None,
     output: Path | str | None = None,
@@ -63,13 +65,16 @@ def run_playtest(
     """Have Warzone 2100's computer player fight itself on a sheet, a painting or a map file.
 
     `matches` is rounded up to whole rounds of seatings, and each lasts at most `minutes` of game time. `jobs` games run
-    at once, one for each core unless given. The schematic shows where units died.
+    at once, one for each core unless given. `bases` and `scavengers` are as in the game's lobby. The schematic shows
+    where units died.
     """
     jobs = count_cores() if jobs is None else jobs
     limits = {"matches": (matches, MAX_MATCHES), "minutes": (minutes, MAX_MINUTES), "jobs": (jobs, MAX_JOBS)}
     for name, (value, most) in limits.items():
         if not isinstance(value, int) or not 1 <= value <= most:
             raise InputError(f"--{name} must be a whole number from 1 to {most}, and is {value!r}")
+    if bases.lower() not in LOBBY_BASES:
+        raise unknown("setting of --bases", bases, LOBBY_BASES)
     game = find_engine(engine)
     source = Path(path)
     loaded = load(source)
@@ -78,7 +83,7 @@ def run_playtest(
         report = judge(for_engine(sheet, ENGINE))
         if stops_export(report):
             return Playtest(sheet, report)
-        skirmish = Skirmish(sheet, minutes * 60)
+        skirmish = Skirmish(sheet, minutes * 60, bases.lower(), scavengers=scavengers)
         if len(sheet.teams) < 2:
             raise InputError("every start is on one team, so there is nobody to fight")
     inputs = loaded.inputs

@@ -39,7 +39,7 @@ def _mishaps(start: Start, record: PlayerRecord, has_outer_oil: bool) -> Iterato
     elif record.range_cells <= BASE_RADIUS_CELLS and record.contact_seconds is None:
         yield "stuck-in-play", "never left its base", "Widen the way out, which its own buildings may shut."
     if not record.derricks:
-        yield "no-expansion-in-play", "built no derrick", "Give it oil that its trucks reach before the enemy."
+        yield "no-expansion-in-play", "had no derrick", "Give it oil that its trucks reach before the enemy."
     elif has_outer_oil and all(_in_base(start, *cell) for cell in record.derricks):
         yield "no-expansion-in-play", "took no oil outside its base", "Move some of the outer oil towards it."
 

@@ -18,11 +18,23 @@ function probeReport(type, fields) {
   debug(`MAPTOOLS ${JSON.stringify({ type, seconds: gameTime / 1000, ...fields })}`);
 }
 
+/**
+ * What scavengers build and lose is not reported.
+ * @param {string} type
+ * @param {GameObject} object
+ */
+function probeReportObject(type, { player, x, y }) {
+  if (player < maxPlayers) {
+    probeReport(type, { seat: player, tile: [x, y] });
+  }
+}
+
 function probe_eventStartLevel() {
   // The game's own check quits as soon as seat 0 is out, though others may still be fighting.
   removeTimer("checkEndConditions");
   const starts = probeSeats.map((seat) => [startPositions[seat].x, startPositions[seat].y]);
   probeReport("Began", { version, size: [mapWidth, mapHeight], starts });
+  probeSeats.flatMap((seat) => enumStruct(seat, RESOURCE_EXTRACTOR)).forEach(probe_eventStructureBuilt);
   setTimer("probeTick", PROBE_TICK_MS);
 }
 
@@ -34,8 +46,9 @@ function probe_eventAttacked(victim, attacker) {
   if (!attacker || victim.type === FEATURE || allianceExistsBetween(victim.player, attacker.player)) {
     return;
   }
-  for (const seat of [victim.player, attacker.player]) {
-    if (victim.player !== attacker.player && seat < maxPlayers && !probeFought.has(seat)) {
+  const seats = [victim.player, attacker.player];
+  for (const seat of seats) {
+    if (victim.player !== attacker.player && Math.max(...seats) < maxPlayers && !probeFought.has(seat)) {
       probeFought.add(seat);
       probeReport("Contact", { seat });
     }
@@ -44,20 +57,20 @@ function probe_eventAttacked(victim, attacker) {
 
 /** @param {GameObject} unit */
 function probe_eventDroidBuilt(unit) {
-  probeReport("UnitBuilt", { seat: unit.player });
+  probeReportObject("UnitBuilt", unit);
 }
 
 /** @param {GameObject} structure */
 function probe_eventStructureBuilt(structure) {
   if (structure.stattype === RESOURCE_EXTRACTOR) {
-    probeReport("DerrickBuilt", { seat: structure.player, tile: [structure.x, structure.y] });
+    probeReportObject("DerrickBuilt", structure);
   }
 }
 
 /** @param {GameObject} object */
 function probe_eventDestroyed(object) {
   if (object.type === DROID && object.order !== DORDER_RECYCLE) {
-    probeReport("UnitLost", { seat: object.player, tile: [object.x, object.y] });
+    probeReportObject("UnitLost", object);
   }
 }
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
+from maptools.render.structures import footprint_middle, yaw_of
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 
@@ -78,22 +79,48 @@ def order_starts(sheet: Sheet, starts: Iterable[Start], transform: Transform) ->
     return sorted(starts, key=lambda start: transform.point(start.x, start.y, sheet.shape)[::-1])
 
 
+def order_slots(sheet: Sheet, transform: Transform) -> list[Start]:
+    """The starts as the game numbers them on the transformed map: team by team, and otherwise in reading order."""
+    starts = order_starts(sheet, sheet.starts, transform)
+    teams = [start.team for start in starts]
+    return sorted(starts, key=lambda start: teams.index(start.team))
+
+
 def orient_map(sheet: Sheet, transform: Transform) -> Sheet:
-    """The transformed map, with its players and things in reading order. Zones are not played, and stay as they are.
+    """The transformed map, with its players and teams numbered by their slots, and its things in reading order.
 
     An order that stayed with the sheet would favour a start. As it is, two teams on a mirrored map play the very same
     game from either seat.
     """
-    numbers = {start.player: number for number, start in enumerate(order_starts(sheet, sheet.starts, transform), 1)}
+    slots = order_slots(sheet, transform)
+    players = {start.player: number for number, start in enumerate(slots, 1)}
+    teams = list(dict.fromkeys(start.team for start in slots))
 
-    def move(thing: dict[str, Any]) -> dict[str, Any]:
-        x, y = transform.point(thing["x"], thing["y"], sheet.shape)
-        player = {"player": numbers[thing["player"]]} if thing.get("player") in numbers else {}
-        yaw = {} if thing.get("yawDeg") is None else {"yawDeg": transform.heading(thing["yawDeg"])}
-        return thing | player | yaw | {"x": x, "y": y}
+    def move(thing: Start | Item, given: dict[str, Any]) -> dict[str, Any]:
+        # A start's cell is only one of those in the middle of its headquarters.
+        x, y = footprint_middle(sheet, thing) if isinstance(thing, Start) else (thing.x, thing.y)
+        x, y = transform.point(x, y, sheet.shape)
+        moved = given | {"x": x, "y": y}
+        if thing.player in players:
+            moved["player"] = players[thing.player]
+        if isinstance(thing, Start):
+            moved["team"] = teams.index(thing.team) + 1
+        elif thing.yaw_deg is not None or sheet.game.object_type(thing.type).role:
+            moved["yawDeg"] = transform.heading(yaw_of(thing))
+        return moved
 
-    lists = {name: sheet.field(name, []) for name in ("starts", "objects", "units", "props")}
-    lists["starts"] = [given | start.to_json() for given, start in zip(lists["starts"], sheet.starts, strict=True)]
-    things = {name: sorted(map(move, listed), key=itemgetter("y", "x")) for name, listed in lists.items()}
+    things = {
+        name: sorted(map(move, getattr(sheet, name), sheet.field(name, [])), key=itemgetter("y", "x"))
+        for name in ("starts", "objects", "units", "props")
+    }
     grids = {name: transform.grid(grid).copy() for name, grid in sheet.document.items() if isinstance(grid, np.ndarray)}
-    return sheet.with_fields(**things, **grids)
+    return sheet.with_fields(**things, **grids, zones=_move_zones(sheet, transform))
+
+
+def _move_zones(sheet: Sheet, transform: Transform) -> list[dict[str, Any]]:
+    zones = []
+    for _, role, left, top, right, bottom in sheet.zones:
+        corners = np.array([transform.point(left, top, sheet.shape), transform.point(right, bottom, sheet.shape)])
+        edges = np.array([corners.min(axis=0), corners.max(axis=0) + 1]) * sheet.cell_m
+        zones.append(dict(zip(("x0M", "y0M", "x1M", "y1M"), edges.ravel().tolist(), strict=True), role=role))
+    return sorted(zones, key=itemgetter("y0M", "x0M"))

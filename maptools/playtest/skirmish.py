@@ -5,14 +5,15 @@ from pathlib import Path
 
 from maptools.export.bundle import Request
 from maptools.export.targets import warzone2100
-from maptools.playtest.seating import Seating, order_starts, orient_map, rotate_seats
+from maptools.playtest.seating import Seating, order_slots, orient_map, rotate_seats
 from maptools.sheet.model import Sheet
 
 PROBE = Path(__file__).with_name("probe.js")
 COMPUTER_PLAYER = "multiplay/skirmish/semperfi.js"
 ARGUMENTS = ("--headless", "--autogame", "--nosound", "--skirmish=match.json")
-# Small bases, medium power, no scavengers, and fixed teams that share research.
-_RULES = {"version": 2, "bases": 2, "powerLevel": 1, "scavengers": "false", "alliances": 2, "difficulty": "Medium"}
+LOBBY_BASES = {"none": 1, "basic": 2, "advanced": 3}
+# Medium power, and fixed teams that share research.
+_RULES = {"version": 2, "powerLevel": 1, "alliances": 2, "difficulty": "Medium"}
 _CONFIG = "[General]\nupnp=0\nautosaveEnabled=false\ndisableReplayRecord=true\n"
 
 
@@ -23,20 +24,21 @@ def _export(sheet: Sheet) -> bytes:
 
 
 class Skirmish:
-    """A map, exported both ways up, and a limit on the game time of its matches."""
+    """A map, exported both ways up, with a limit on the game time of its matches, and the lobby's settings."""
 
-    def __init__(self, sheet: Sheet, seconds: int) -> None:
+    def __init__(self, sheet: Sheet, seconds: int, bases: str = "basic", *, scavengers: bool = False) -> None:
         self.sheet = sheet
         self.seconds = seconds
+        self._rules = _RULES | {"bases": LOBBY_BASES[bases], "scavengers": int(scavengers)}
         transforms = {seating.transform for seating in rotate_seats(sheet, 1)}
         self._archives = {transform: _export(orient_map(sheet, transform)) for transform in transforms}
 
     def files(self, seating: Seating) -> dict[str, bytes]:
         """The contents of the game's configuration folder, by their paths in it."""
-        positions = order_starts(self.sheet, self.sheet.starts, seating.transform)
+        positions = order_slots(self.sheet, seating.transform)
         teams = list(self.sheet.teams)
         match = {
-            "challenge": {"map": warzone2100.level_name(self.sheet), "maxPlayers": len(positions), **_RULES},
+            "challenge": {"map": warzone2100.level_name(self.sheet), "maxPlayers": len(positions), **self._rules},
             "scripts": {"rules": "probe.js", "extra": "seat0.js"},
         }
         for seat, start in enumerate(seating.starts):

@@ -8,6 +8,7 @@ from scipy import stats
 
 from maptools.grid.transform import IDENTITY
 from maptools.playtest import significance
+from maptools.movement.solids import solid_cells
 from maptools.playtest.events import Match, PlayerRecord
 from maptools.playtest.mishaps import find_mishaps
 from maptools.playtest.results import summarise_matches
@@ -62,7 +63,7 @@ def test_turning_a_map_moves_the_ground_and_what_is_on_it_together():
     sheet = sheet_of(meadow(("w", 3, 4, 9, 6), ("V", 40, 50)))
     turned = orient_map(sheet, HALF_TURN)
     assert turned.water[57:60, 70:77].all()
-    assert [(start.player, start.team, start.x, start.y) for start in turned.starts] == [(1, 2, 10, 33), (2, 1, 69, 33)]
+    assert [(start.player, start.team, start.x, start.y) for start in turned.starts] == [(1, 1, 10, 33), (2, 2, 69, 33)]
     again = orient_map(turned, HALF_TURN)
     assert (again.starts, again.objects) == (sheet.starts, sheet.objects)
     assert {(prop.x, prop.y) for prop in again.props} == {(prop.x, prop.y) for prop in sheet.props} != set()
@@ -156,7 +157,7 @@ def test_steady_powers(powers, said):
     [
         ({"units_built": 0}, "stuck-in-play", "built no unit"),
         ({"range_cells": 9, "contact_seconds": None}, "stuck-in-play", "never left its base"),
-        ({"derricks": []}, "no-expansion-in-play", "built no derrick"),
+        ({"derricks": []}, "no-expansion-in-play", "had no derrick"),
         ({"derricks": [(69, 22)]}, "no-expansion-in-play", "took no oil outside its base"),
     ],
 )
@@ -176,3 +177,19 @@ def test_a_lead_is_only_a_note_where_the_starts_are_meant_to_differ():
     matches = [Match(index % 2, [PlayerRecord(2000), PlayerRecord(1000)]) for index in range(10)]
     [finding] = summarise_matches(duel(2, 2).with_meta(unequalStarts=True), matches).report.findings
     assert (finding.rule, finding.severity) == ("unfair-in-play", "note")
+
+
+def test_a_turned_map_keeps_its_things_with_their_owners_and_its_gateways_in_their_ways():
+    zones = [{"id": "gate", "role": "gateway", "from": [20, 10], "to": [20, 14]}]
+    objects = [
+        {"type": "CyborgFactory", "player": 1, "at": [14, 20]},
+        {"type": "Tower", "player": "neutral", "at": [40, 8]},
+    ]
+    sheet = sheet_of(meadow(), game="warzone2100", base="none", objects=objects, zones=zones)
+    turned = orient_map(sheet, HALF_TURN)
+    assert np.array_equal(solid_cells(turned), solid_cells(sheet)[::-1, ::-1])
+    assert np.array_equal(turned.zoned, sheet.zoned[::-1, ::-1])
+    assert [(item.type, item.player, item.yaw_deg) for item in turned.objects if item.player] == [
+        ("CyborgFactory", 2, 0),
+        ("Tower", "neutral", 0),
+    ]
