@@ -23,6 +23,7 @@ from maptools.render.ground import (
 )
 from maptools.render.plan import Overlay
 from maptools.render.scenario import unit_key, zone_key
+from maptools.render.structures import structure_key, without_structures
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import family_of
 
@@ -36,6 +37,8 @@ class Row(NamedTuple):
 
 
 def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict[str, list[Row]]:
+    structures = [Row(*row) for row in structure_key(sheet)]
+    sheet = without_structures(sheet)
     sections = {overlay.title: [Row(_swatch(colour), label) for colour, label in overlay.key]} if overlay else {}
     domain = overlay.domain.lower() if overlay else "ground"
     families = sorted(set(map(family_of, sheet.props)))
@@ -43,6 +46,7 @@ def legend_sections(sheet: Sheet, dimmed: Mask, overlay: Overlay | None) -> dict
     crossed = sheet.game.mask(sheet.terrain, *crosses) & bool(crosses)
     sections |= {
         "Pins": _pins(sheet),
+        "Structures": structures,
         "Units": [Row(*row) for row in unit_key(sheet)],
         "Zones": [Row(*row) for row in zone_key(sheet, SWATCH_PX)],
         "Steps": _steps(sheet),

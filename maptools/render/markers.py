@@ -23,6 +23,13 @@ def _polygon(corners: int, turn_deg: float = 0, inner: float = 1, size: float = 
     )
 
 
+def turn_outline(outline: Outline, yaw_deg: float, scale: float = 1) -> Outline:
+    """Clockwise."""
+    cos = math.cos(math.radians(yaw_deg))
+    sin = math.sin(math.radians(yaw_deg))
+    return tuple((scale * (x * cos - y * sin), scale * (x * sin + y * cos)) for x, y in outline)
+
+
 DISC = _polygon(32)
 _DROP = ((0, -1), *((0.68 * x, 0.32 + 0.68 * y) for x, y in _polygon(24)[4:21]))
 _ARM = ((-0.33, -0.33), (-0.33, -0.95), (0.33, -0.95))

@@ -16,9 +16,11 @@ from maptools.grid.arrays import Floats, Ints
 from maptools.grid.fields import Field
 from maptools.movement.network import Pin
 from maptools.render import markers, style
+from maptools.render.marker_models import STRUCTURE, place_figures
 from maptools.render.scenario import Point, draw_units, draw_zones, unit_key, zone_key
 from maptools.render.schematic import draw_title, fit_text
-from maptools.scene.figures import MAX_SCALE, Scenery, place_scenery
+from maptools.render.structures import place_structures
+from maptools.scene.figures import MAX_SCALE, Scenery
 from maptools.scene.lighting import light_faces, lit_ground
 from maptools.scene.models import Model, turn
 from maptools.scene.overview import overview_of
@@ -94,7 +96,7 @@ def draw_oblique(whole: Sheet) -> Image.Image:
     sheet = overview_of(whole)
     samples = LARGE_MAP_SAMPLES if sheet.tiles.size > LARGE_MAP_CELLS else SAMPLES
     surface = FineSurface(sheet, lattice_within(sheet, samples))
-    scenery = place_scenery(sheet, surface.noise)
+    scenery = place_figures(sheet, surface.noise)
     levels = surface.visible_levels
     camera = _Camera(sheet, levels)
     ground = _draw_ground(camera, levels, lit_ground(surface, scenery))
@@ -110,12 +112,13 @@ def draw_oblique(whole: Sheet) -> Image.Image:
         return left + column / OVERSAMPLING, TITLE_PX + int(ground.rows[depth, column]) / OVERSAMPLING
 
     draw_zones(page, sheet, project)
-    draw_units(page, sheet, project, 7, turn_deg=TURN_DEG)
+    structures, lone_pins = place_structures(sheet)
+    draw_units(page, sheet, project, 4 if structures else 7, turn_deg=TURN_DEG)
     _draw_key(page, [*unit_key(sheet), *zone_key(sheet, (20, 14))])
     pen = ImageDraw.Draw(page)
     colours = style.team_colours(sheet)
     pins: list[tuple[Pin, Image.Image, int]] = [
-        (item, markers.pin_symbol(sheet.game.object_type(item.type), 7), POLE_PX // 2) for item in sheet.pins
+        (item, markers.pin_symbol(sheet.game.object_type(item.type), 7), POLE_PX // 2) for item in lone_pins
     ]
     pins += [(start, markers.badge(str(start.player), colours[start.team], 12), POLE_PX + 4) for start in sheet.starts]
     for pin, marker, pole in pins:
@@ -198,7 +201,7 @@ def _draw_figures(scenery: Scenery, camera: _Camera, ground: _GroundView) -> Non
         sprite_px = math.ceil(size_px / 2) * 2
         key = model, sprite_yaw_deg, sprite_px
         if key not in sprites:
-            sprites[key] = _sprite(scenery.models[model], sprite_yaw_deg, sprite_px)
+            sprites[key] = _sprite(scenery.models[model], sprite_yaw_deg, sprite_px, model.startswith(STRUCTURE))
         sprite, left, top = sprites[key]
         mask = sprite
         left += column
@@ -210,8 +213,11 @@ def _draw_figures(scenery: Scenery, camera: _Camera, ground: _GroundView) -> Non
         ground.image.paste(sprite, (left, top), mask)
 
 
-def _sprite(model: Model, yaw_deg: float, cell_px: float) -> tuple[Image.Image, int, int]:
-    """A model as the camera sees it, by the painter's algorithm, with the offset of its top-left corner."""
+def _sprite(model: Model, yaw_deg: float, cell_px: float, is_stacked: bool) -> tuple[Image.Image, int, int]:
+    """A model as the camera sees it, by the painter's algorithm, with the offset of its top-left corner.
+
+    If it `is_stacked`, each part stands on the last, and is drawn after it.
+    """
     normals = turn(np.concatenate([part.normals for part in model]), yaw_deg)
     colours = np.concatenate([np.broadcast_to(part.colour, (len(part.triangles), 3)) for part in model])
     colours = np.minimum(colours * light_faces(normals), 255).astype(int)
@@ -221,7 +227,8 @@ def _sprite(model: Model, yaw_deg: float, cell_px: float) -> tuple[Image.Image, 
     flat = points @ np.array([[1, 0], [0, -to_camera[2]], [0, to_camera[1]]])
     corner = np.floor(flat.min(axis=(0, 1)))
     image = Image.new("RGBA", tuple((flat.max(axis=(0, 1)) - corner + 2).astype(int).tolist()))
-    order = np.argsort((points @ to_camera).sum(axis=1), kind="stable")
+    storeys = np.repeat(range(len(model)), [len(part.triangles) for part in model]) * is_stacked
+    order = np.lexsort([(points @ to_camera).sum(axis=1), storeys])
     order = order[(turn(normals, TURN_DEG) @ to_camera)[order] > 0]
     pen = ImageDraw.Draw(image)
     for outline, colour in zip((flat - corner).reshape(-1, 6)[order].tolist(), colours[order].tolist(), strict=True):

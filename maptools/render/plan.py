@@ -14,6 +14,7 @@ from maptools.movement.network import Network
 from maptools.render import markers, style
 from maptools.render.ground import draw_ground, draw_ink, enlarge
 from maptools.render.scenario import Point, draw_units, draw_zones
+from maptools.render.structures import footprint_middle, place_structures, structure_symbol, without_structures
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
@@ -23,6 +24,7 @@ from maptools.sheet.records import Item, Start
 DASH_PX = 7
 _DESATURATION = [min(2 * opacity, 255) for opacity in range(256)]
 MIN_RING_PX = 23
+SYMBOL_CELLS = 0.7  # the radius of a unit or a pin among structures, which a larger one would hide
 PROP_RADIUS_CELLS = {Family.TREE: 0.5, Family.STRUCTURE: 0.7, Family.ROCK: 0.4, Family.PLANT: 0.35}
 LABEL_STOPS = (0.5, 0.38, 0.62, 0.25, 0.75)  # the shares of its line at which a label may stand, best first
 LABEL_ROOM_PX = (28, 22)  # across and down, from the middle of a label to that of a pin or another label
@@ -59,15 +61,19 @@ def draw_plan(
     sheet: Sheet, scale: int, dimmed: Mask, findings: Sequence[Finding] = (), overlay: Overlay | None = None
 ) -> Image.Image:
     """`scale` pixels a cell. The findings are numbered from 1."""
-    plan = _Plan(sheet, scale, dimmed)
+    structures, pins = place_structures(sheet)
+    plan = _Plan(without_structures(sheet), scale, dimmed)
     plan.props()
     if overlay and overlay.wash is not None:
         plan.wash(overlay.wash)
     plan.seams()
+    for _, look, x, y, yaw_deg in structures:
+        plan.put(structure_symbol(look, scale, yaw_deg), x, y)
     plan.lines(overlay.lines if overlay else ())
     draw_zones(plan.image, sheet, plan.pixel)
-    draw_units(plan.image, sheet, plan.pixel, min(max(scale + 3, 7), 11))
-    plan.pins()
+    symbol_px = round(scale * SYMBOL_CELLS) if structures else scale + 3
+    draw_units(plan.image, sheet, plan.pixel, min(max(symbol_px, 4 if structures else 7), 11))
+    plan.pins(pins, min(max(symbol_px, 7 if structures else 9), 12))
     for number, finding in reversed(list(enumerate(findings, 1))):
         plan.finding(number, finding)
     return plan.image
@@ -141,14 +147,15 @@ class _Plan:
         x, y = inside[apart.max(axis=2).min(axis=1, initial=1).argmax()].tolist()
         return x, y
 
-    def pins(self) -> None:
-        radius = min(max(self.scale + 3, 9), 12)
-        for item in self.sheet.pins:
+    def pins(self, pins: Sequence[Item], radius: int) -> None:
+        for item in pins:
             self.put(markers.pin_symbol(self.sheet.game.object_type(item.type), radius), item.x, item.y)
         colours = style.team_colours(self.sheet)
         for start in self.sheet.starts:
             fill = colours[start.team]
-            self.put(markers.badge(str(start.player), fill, radius + 3, style.ink_on(fill)), start.x, start.y)
+            if self.sheet.contains(start.x, start.y):
+                badge = markers.badge(str(start.player), fill, radius + 3, style.ink_on(fill))
+                self.put(badge, *footprint_middle(self.sheet, start))
 
     def finding(self, number: int, finding: Finding) -> None:
         drawn: list[Point] = []

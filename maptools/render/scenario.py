@@ -9,10 +9,11 @@ from PIL import Image, ImageDraw
 
 from maptools.colours import Rgb, rgb
 from maptools.game.model import Game
-from maptools.game.schema import Silhouette
+from maptools.game.schema import Silhouette, UnitGroup
 from maptools.movement.units import unit_yaw
 from maptools.render import markers, style
 from maptools.sheet.model import Sheet
+from maptools.sheet.records import NEUTRAL, Unit
 from maptools.sheet.scenario import Objective, Zone
 from maptools.wording import one_line
 
@@ -20,6 +21,7 @@ Point = tuple[float, float]
 Projection = Callable[[float, float], Point]
 
 ZONE_COLOURS = tuple(map(rgb, ("#ffe14d", "#5df2ff", "#ff9de2", "#ffffff", "#ffa95e", "#c3b0ff")))
+GATEWAY = "gateway"
 ZONE_OPACITY = 48
 OUTLINE_PX = 4
 OVERSAMPLING = 2
@@ -51,15 +53,12 @@ def unit_outline(game: Game, kind: str) -> markers.Outline:
 
 @lru_cache(maxsize=1024)
 def unit_symbol(outline: markers.Outline, fill: Rgb, radius: int, yaw_deg: float = 0) -> Image.Image:
-    cos = np.cos(np.radians(yaw_deg))
-    sin = np.sin(np.radians(yaw_deg))
-    turned = tuple((0.85 * (x * cos - y * sin), 0.85 * (x * sin + y * cos)) for x, y in outline)
-    return markers.symbol(turned, fill, radius, style.ink_on(fill), 1.2)
+    return markers.symbol(markers.turn_outline(outline, yaw_deg, 0.85), fill, radius, style.ink_on(fill), 1.2)
 
 
 def player_colours(sheet: Sheet) -> dict[object, Rgb]:
     teams = style.team_colours(sheet)
-    return {start.player: teams[start.team] for start in sheet.starts}
+    return {start.player: teams[start.team] for start in sheet.starts} | {NEUTRAL: style.NEUTRAL}
 
 
 def draw_units(image: Image.Image, sheet: Sheet, project: Projection, radius: int, turn_deg: float = 0) -> None:
@@ -105,7 +104,8 @@ def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
     layer = layer.reduce(OVERSAMPLING)
     image.paste(layer, tuple(corner.tolist()), layer)
     for zone, points in outlines:
-        _draw_label(pen, zone.id, colours[zone.role], points, image.size)
+        if zone.role != GATEWAY:  # they are many, and all alike
+            _draw_label(pen, zone.id, colours[zone.role], points, image.size)
 
 
 def zone_border(zone: Zone, sheet: Sheet) -> list[Point]:
@@ -136,15 +136,23 @@ def _draw_label(
 
 
 def unit_key(sheet: Sheet) -> list[tuple[Image.Image, str]]:
-    """A symbol and a label for each type of unit, in grey if more than one team has some."""
+    """A symbol and a label for each type of unit, in grey if more than one team has some.
+
+    An engine has hundreds of types, so those go by what they do or how they move.
+    """
     colours = player_colours(sheet)
+    groups: dict[str, list[Unit]] = {}
+    for unit in sheet.units:
+        kind = sheet.game.unit_type(unit.type)
+        label = unit.type.lower() or "unit"
+        if isinstance(kind, UnitGroup):
+            label = "builder" if kind.builds else f"{kind.mover} unit"
+        groups.setdefault(label, []).append(unit)
     rows = []
-    fills: dict[str, set[Rgb]] = {}
-    for kind, player in dict.fromkeys((unit.type.lower(), unit.player) for unit in sheet.units):
-        fills.setdefault(kind, set()).add(colours.get(player, style.FAINT))
-    for kind, count in Counter(unit.type.lower() for unit in sheet.units).items():
-        fill = style.FAINT if len(fills[kind]) > 1 else min(fills[kind])
-        rows.append((unit_symbol(unit_outline(sheet.game, kind), fill, 10), f"{kind or 'unit'} ({count})"))
+    for label, units in groups.items():
+        fills = {colours.get(unit.player, style.FAINT) for unit in units}
+        fill = style.FAINT if len(fills) > 1 else min(fills)
+        rows.append((unit_symbol(unit_outline(sheet.game, units[0].type), fill, 10), f"{label} ({len(units)})"))
     return rows
 
 

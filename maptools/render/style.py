@@ -21,6 +21,7 @@ SHADOW = rgb("#10131a")
 SEVERITY = {"error": rgb("#ff4d4d"), "warning": rgb("#ffb020"), "note": FAINT}
 GOOD = rgb("#52d68a")
 TEAMS = tuple(map(rgb, ("#2f7bff", "#f0364a", "#9b4dff", "#ff8a1e", "#00b3a4", "#f04fb8", "#8a9a00", "#7a5238")))
+NEUTRAL = rgb("#57504a")
 DEEP_WATER = rgb("#1b3f82")
 CLIFF = rgb("#66574d")
 PEAK = rgb("#b3a79b")

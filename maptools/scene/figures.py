@@ -15,7 +15,7 @@ from maptools.rules.ruler import Ruler
 from maptools.scene.models import STAND_INS, Model, barricade_model, standard_models
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import FAMILIES, Family, family_of, props_at
-from maptools.sheet.records import Biome, Prop
+from maptools.sheet.records import Biome, Item, Prop, Start
 
 MAX_THICKETS = 3000
 THICKET_CLEARING_CELLS = 1.5  # round pins and units
@@ -45,11 +45,11 @@ class Figure(NamedTuple):
 
 @dataclass(frozen=True)
 class Scenery:
-    """`props` and `barricades` are in the order of the sheet's own. The others are not in the sheet."""
+    """`props` are in the order of the sheet's own, and `things` go by its starts and objects. The rest is not in it."""
 
     shape: Shape
     props: list[Figure]
-    barricades: list[Figure]
+    things: dict[Start | Item, Figure]
     woods: list[Figure]
     bridges: list[Figure]
     models: dict[str, Model]
@@ -58,7 +58,7 @@ class Scenery:
     def figures(self) -> list[Figure]:
         """All that are on the map."""
         bottom, right = (side - 0.5 for side in self.shape)
-        everything = (*self.props, *self.barricades, *self.woods, *self.bridges)
+        everything = (*self.props, *self.things.values(), *self.woods, *self.bridges)
         return [figure for figure in everything if -0.5 <= figure.x <= right and -0.5 <= figure.y <= bottom]
 
     @staticmethod
@@ -75,11 +75,12 @@ def place_scenery(sheet: Sheet, noise: Noise) -> Scenery:
         return f"{prop.type} wood" if is_in_wood and family is Family.TREE else prop.type
 
     models = map(model_of, sheet.props, sheet.mask("forest")[_cells(sheet, sheet.props)].tolist())
-    blocks = {f"{item.type} block": sheet.game.object_type(item.type).look for item in sheet.barricades}
+    barricades = [item for item in sheet.barricades if not sheet.game.object_type(item.type).role]
+    blocks = {f"{item.type} block": sheet.game.object_type(item.type).look for item in barricades}
     return Scenery(
         shape=sheet.shape,
         props=[Figure(model, p.x, p.y, p.yaw_deg, p.scale) for model, p in zip(models, sheet.props, strict=True)],
-        barricades=[Figure(f"{item.type} block", item.x, item.y) for item in sheet.barricades],
+        things={item: Figure(f"{item.type} block", item.x, item.y) for item in barricades},
         woods=[Figure(prop.type, prop.x, prop.y, prop.yaw_deg, prop.scale) for prop in _thickets(sheet, noise)],
         bridges=list(_bridge_sides(sheet)),
         models=standard_models() | {name: barricade_model(look) for name, look in blocks.items()},

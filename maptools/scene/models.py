@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.colours import Rgb, rgb
+from maptools.colours import Rgb, hex_colour, rgb
 from maptools.grid.arrays import Floats
 from maptools.sheet.props import Family
 
@@ -29,6 +29,16 @@ class Part(NamedTuple):
 
 
 Model = list[Part]
+
+
+class Layer(NamedTuple):
+    """An outline of (x, z), clockwise round the origin, between two heights. At the top it is `taper` times as wide."""
+
+    outline: tuple[tuple[float, float], ...]
+    colour: Rgb
+    bottom: float
+    top: float
+    taper: float
 
 
 def normalise(vectors: NDArray[Any]) -> NDArray[Any]:
@@ -182,6 +192,12 @@ def standard_models() -> dict[str, Model]:
         + _lathe("#a89e8c", 4, (0.55, 0), (0.5, 0.2), (0, 0.3))
         + _block("#e2d9c6", (0.2, 0, 0.2), (0.2, 0.8, 0.2), (0.05, 0.95, 0.05)),
     }
+
+
+def extrude(layer: Layer) -> Model:
+    profile = (1, layer.bottom or -FOOTING_CELLS), (layer.taper, layer.top), (0, layer.top)
+    rings = [[(x * width, y, z * width) for x, z in layer.outline] for width, y in profile]
+    return _loft(hex_colour(layer.colour), np.array(rings))
 
 
 def barricade_model(colour: str) -> Model:

@@ -12,6 +12,7 @@ from maptools.render import markers, style
 from maptools.render.ground import daylight, ground_colours, terrain_colours
 from maptools.render.plan import unreached_land
 from maptools.render.scenario import player_colours, role_colours, unit_outline
+from maptools.render.structures import look_layers, place_structures, without_structures
 from maptools.repaint.mend import has_remedy
 from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
@@ -36,7 +37,7 @@ class DrawnStart(Reply, frozen=True, kw_only=True):
 
 
 class Markers(Symbol, frozen=True, kw_only=True):
-    """The pins, props or units of one type and colour."""
+    """The pins, props or units of one type and colour, or one layer of like structures, whose outline is in cells."""
 
     type: str
     places: list[Place]
@@ -81,6 +82,7 @@ class Verdict(Reply, frozen=True, kw_only=True):
     colours: bytes
     kinds: bytes
     starts: list[DrawnStart]
+    structures: list[Markers]
     objects: list[Markers]
     props: list[Markers]
     units: list[Markers]
@@ -98,11 +100,12 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
     grey = colours[unreached].mean(axis=1, keepdims=True)
     colours[unreached] = UNREACHED_COLOUR_SHARE * colours[unreached] + UNREACHED_GREY_SHARE * grey
     kinds = np.where(sheet.drivable, sheet.mask("bridge") * Tile.ROAD, sheet.tiles + sheet.fords * 3)
-    kinds[sheet.barricaded] = kinds.max() + 1
+    kinds[without_structures(sheet).barricaded] = kinds.max() + 1
     game = sheet.game
     players = player_colours(sheet)
     teams = style.team_colours(sheet)
     roles = role_colours(sheet)
+    structures, pins = place_structures(sheet)
     return Verdict(
         ok=report.ok,
         verdict=report.verdict,
@@ -129,7 +132,13 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
             DrawnStart(player=s.player, team=s.team, x=s.x, y=s.y, colour=hex_colour(teams[s.team]))
             for s in sheet.starts
         ],
-        objects=_group_markers((p.type, *_symbol(game, p.type), (p.x, p.y, 0, 1)) for p in sheet.pins),
+        structures=_group_markers(
+            ("", layer.outline, layer.colour, (x, y, yaw_deg, 1))
+            for level in range(2)  # every body is drawn before any sign
+            for _, look, x, y, yaw_deg in structures
+            for layer in look_layers(look)[level : level + 1]
+        ),
+        objects=_group_markers((p.type, *_symbol(game, p.type), (p.x, p.y, 0, 1)) for p in pins),
         props=_group_markers((p.type, *markers.PROPS[family_of(p)], (p.x, p.y, 0, p.scale)) for p in sheet.props),
         units=_group_markers(
             (u.type, unit_outline(game, u.type), players.get(u.player, style.FAINT), (u.x, u.y, unit_yaw(sheet, u), 1))
@@ -139,12 +148,13 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
 
 
 def _group_markers(items: Iterable[tuple[str, markers.Outline, Rgb, Place]]) -> list[Markers]:
-    groups: dict[tuple[str, Rgb], Markers] = {}
-    for kind, outline, colour, place in items:
-        if (kind, colour) not in groups:
-            groups[kind, colour] = Markers(type=kind, outline=outline, colour=hex_colour(colour), places=[])
-        groups[kind, colour].places.append(place)
-    return list(groups.values())
+    groups: dict[tuple[str, markers.Outline, Rgb], list[Place]] = {}
+    for item in items:
+        groups.setdefault(item[:3], []).append(item[3])
+    return [
+        Markers(type=kind, outline=outline, colour=hex_colour(colour), places=places)
+        for (kind, outline, colour), places in groups.items()
+    ]
 
 
 def _symbol(game: Game, kind: str) -> tuple[markers.Outline, Rgb]:

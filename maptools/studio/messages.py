@@ -64,10 +64,12 @@ class Unit(Message, frozen=True, kw_only=True):
     """An entry of the map file's `units`."""
 
     type: str
-    player: int
-    at: Cell
+    player: int | str
+    at: Position
     facing: float | None = None
     id: str = ""
+    to: Position | None = None
+    mirror: bool = False
 
 
 class Zone(Message, frozen=True, kw_only=True):
@@ -77,6 +79,7 @@ class Zone(Message, frozen=True, kw_only=True):
     role: str = ""
     first: Cell = field(name="from")
     last: Cell = field(name="to")
+    mirror: bool = False
 
 
 class Choices(Message, frozen=True, kw_only=True):

@@ -6,10 +6,10 @@ from collections import defaultdict
 import numpy as np
 
 from maptools.grid.arrays import Floats
-from maptools.render.marker_models import place_markers
+from maptools.render.marker_models import place_figures, place_markers
 from maptools.rules.findings import Report
 from maptools.scene import lighting
-from maptools.scene.figures import Figure, place_scenery
+from maptools.scene.figures import Figure
 from maptools.scene.mesh import GroundMesh, mesh_lattice
 from maptools.scene.models import Model
 from maptools.scene.overview import overview_of
@@ -59,7 +59,7 @@ def describe_scene(whole: Sheet, report: Report) -> Scene:
     surface = FineSurface(sheet, lattice_within(sheet, TEXELS))
     lattice = mesh_lattice(sheet.shape, BLOCKS)
     ground = GroundMesh.of(surface.visible_levels_on(lattice), lattice, VERTICES)
-    scenery = place_scenery(sheet, surface.noise)
+    scenery = place_figures(sheet, surface.noise)
     markers, marker_models = place_markers(sheet, ground)
     jpeg = io.BytesIO()
     lighting.lit_ground(surface, scenery).save(jpeg, "JPEG", quality=JPEG_QUALITY, subsampling=0)

@@ -95,3 +95,32 @@ def test_a_save_leaves_a_scenario_that_was_not_edited_as_it_was_typed():
         zone = {"id": "twice", "from": [1, 1], "to": [2, 2]}
         assert "2 zones have the id" in client.save(status=422, zones=[zone, zone])["error"]
     assert Path("map.map.toml").read_text() == text
+
+
+OWNED = """\
+game = "warzone2100"
+mirror = "x"
+base = "small"
+gateways = false
+objects = [{ type = "Wall", player = 1, at = [30, 40], to = [30, 44], facing = 90, mirror = true }]
+units = [{ type = "BaBaPeople", player = "scavengers", at = [24, 50], to = [26, 50], mirror = true }]
+zones = [{ id = "gate", role = "gateway", from = [20, 10], to = [30, 20], mirror = true }]
+"""
+DRAWN_BODIES = """import("./store.js").then(({ state }) => state.verdict.structures.flatMap(({ colour, places }) =>
+    places.filter(([, y]) => y === 42).map(([x]) => [x, colour])))"""
+
+
+def test_owners_runs_and_mirrors_are_shown_and_outlive_an_edit(browser):
+    Path("map.map.toml").write_text(OWNED)
+    with painting(browser, saved(west_half())) as painter:
+        assert painter.page.evaluate(DRAWN_BODIES) == [[30, "#2f7bff"], [49, "#f0364a"]]
+        painter.press("v")
+        painter.drag((24, 50), (22, 54))
+        painter.field("Facing").fill("90")
+        painter.press("Enter")
+        painter.drag((30, 20), (32, 22))
+        painter.save()
+    wanted = tomllib.loads(OWNED)
+    wanted["units"][0] |= {"at": [22, 54], "to": [24, 54], "facing": 90}
+    wanted["zones"][0]["to"] = [32, 22]
+    assert {key: map_file()[key] for key in wanted} == wanted

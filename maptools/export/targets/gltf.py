@@ -14,9 +14,9 @@ from maptools.export.names import credits_of
 from maptools.export.things import scenario_left_out, things_by_group
 from maptools.grid.arrays import dilate
 from maptools.movement.units import unit_yaw
-from maptools.render.marker_models import place_markers
+from maptools.render.marker_models import place_figures, place_markers
 from maptools.scene.albedo import water_colour
-from maptools.scene.figures import Figure, place_scenery
+from maptools.scene.figures import Figure
 from maptools.scene.mesh import GroundMesh, mesh_lattice
 from maptools.scene.models import Model, merge_parts
 from maptools.scene.surface import FineSurface, has_dry_depression, lattice_within
@@ -37,7 +37,7 @@ def make(request: Request) -> Bundle:
     surface = FineSurface(sheet, lattice_within(sheet, max(TEXELS, 4 * cells)))
     lattice = mesh_lattice(sheet.shape, max(BLOCKS, cells // 4))
     ground = GroundMesh.of(surface.levels_on(lattice), lattice, max(VERTICES, cells // 2))
-    scenery = place_scenery(sheet, surface.noise)
+    scenery = place_figures(sheet, surface.noise)
     markers, marker_models = place_markers(sheet, ground)
     scene = _Scene(sheet, ground, scenery.models | marker_models | {"Sides": ground.sides(sheet.water)})
 
@@ -45,10 +45,9 @@ def make(request: Request) -> Bundle:
     if sheet.water.any():
         scene.add_water()
     scene.add_top({"name": "Sides", "mesh": scene.mesh("Sides"), "translation": [0, sheet.water_level, 0]})
-    blocks = dict(zip(sheet.barricades, scenery.barricades, strict=True))
     figures = {
-        "starts": [Figure("", start.x, start.y) for start in sheet.starts],
-        "objects": [blocks.get(item) or Figure("", item.x, item.y) for item in sheet.objects],
+        "starts": [scenery.things.get(start) or Figure("", start.x, start.y) for start in sheet.starts],
+        "objects": [scenery.things.get(item) or Figure("", item.x, item.y) for item in sheet.objects],
         "units": [Figure("", unit.x, unit.y, unit_yaw(sheet, unit)) for unit in sheet.units],
         "props": scenery.props,
     }

@@ -14,7 +14,8 @@ const MENDED = "#52ffa0";
 const MIN_RING_PX = 22;
 const PROP_RADIUS_CELLS = 0.5;
 
-const pinRadius = () => clamped(viewport.scale + 3, 7, 12);
+// Among structures, which are drawn at their true size, a large symbol would hide them.
+const pinRadius = () => (state.verdict?.structures.length ? clamped(0.7 * viewport.scale, 5, 12) : clamped(viewport.scale + 3, 7, 12));
 
 /**
  * The outer corners of a box of cells on the screen, clockwise from the top left.
@@ -31,14 +32,17 @@ export function drawMarks(lines) {
   drawSeams();
   drawLines(lines);
   drawMended();
-  if (verdict && !keyColours) drawMarkers(verdict.props, PROP_RADIUS_CELLS * viewport.scale);
+  if (verdict && !keyColours) {
+    drawMarkers(verdict.props, PROP_RADIUS_CELLS * viewport.scale);
+    drawMarkers(verdict.structures, viewport.scale, SHADOW, Math.min(viewport.scale / 14, 1));
+  }
   if (verdict) {
     verdict.zones.forEach(drawZone);
     drawMarkers(verdict.units, 0.85 * pinRadius(), "#fff");
   }
   if (verdict && !keyColours) {
     drawMarkers(verdict.objects, pinRadius(), SHADOW);
-    for (const { player, x, y, colour } of verdict.starts) badge(player, toScreen([x, y]), pinRadius() + 2, colour, "#fff");
+    for (const { player, x, y, colour } of verdict.starts) badge(player, toScreen([x, y]), Math.max(pinRadius(), 7) + 2, colour, "#fff");
   }
   drawFindings(verdict?.findings ?? []);
   drawSelection();
@@ -60,15 +64,15 @@ function drawLines(lines) {
   }
 }
 
-/** @type {(groups: Markers[], radius: number, edge?: string) => void} */
-function drawMarkers(groups, radius, edge) {
+/** @type {(groups: Markers[], radius: number, edge?: string, edgePx?: number) => void} */
+function drawMarkers(groups, radius, edge, edgePx = 1.4) {
   for (const { outline, colour, places } of groups) {
     const shape = polygon(outline);
     for (const [x, y, yawDeg, scale] of places) {
       const path = new Path2D();
       path.addPath(shape, new DOMMatrix().translate(...toScreen([x, y])).rotate(yawDeg).scale(radius * scale));
       fill(path, colour);
-      if (edge) stroke(path, edge, 1.4);
+      if (edge) stroke(path, edge, edgePx);
     }
   }
 }

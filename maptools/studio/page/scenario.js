@@ -1,5 +1,5 @@
 // Units and zones: placing, moving and resizing them, and the fields of the one in hand.
-// They are entries of the map file, in cells of the whole map, and are never mirrored.
+// They are entries of the map file, in cells of the whole map. Their `to` and `mirror` are kept, but not set here.
 
 /** @import { Gesture } from "./edits.js" */
 /** @import { Spot } from "./painting.js" */
@@ -61,7 +61,12 @@ export function grabUnit(start, reach) {
   if (!unit) return;
   set({ selected: { unit } });
   const [x, y] = onMap(unit.at);
-  return { drag: (spot) => putUnit({ ...unit, at: onMap([x + spot[0] - start[0], y + spot[1] - start[1]]) }) };
+  return {
+    drag(spot) {
+      const at = onMap([x + spot[0] - start[0], y + spot[1] - start[1]]);
+      putUnit({ ...unit, at, to: unit.to && [unit.to[0] + at[0] - unit.at[0], unit.to[1] + at[1] - unit.at[1]] });
+    },
+  };
 }
 
 /**
@@ -70,25 +75,25 @@ export function grabUnit(start, reach) {
  * @returns {Gesture}
  */
 export const addUnit = ({ type, player, facing, id }) => ({
-  drag: (spot) => putUnit({ type, player, at: onMap(spot), facing, id }),
+  drag: (spot) => putUnit({ type, player, at: onMap(spot), facing, id, to: null, mirror: false }),
   end: () => set({ selected: null }),
 });
 
 /**
  * Stretch a zone between a fixed corner and the pointer, once that has left `start`.
- * @param {Pick<Zone, "id" | "role">} names
+ * @param {Pick<Zone, "id" | "role" | "mirror">} names
  * @param {Spot} fixed
  * @param {Spot} start
  * @param {Spot} corner The corner that the pointer has hold of.
  * @returns {Gesture}
  */
-function stretchZone({ id, role }, fixed, start, corner) {
+function stretchZone({ id, role, mirror }, fixed, start, corner) {
   let moved = false;
   return {
     drag(spot) {
       if (!(moved ||= distance(spot, start) > 0)) return;
       const [[x, y], [left, top]] = [onMap([corner[0] + spot[0] - start[0], corner[1] + spot[1] - start[1]]), onMap(fixed)];
-      putZone({ id, role, from: [Math.min(x, left), Math.min(y, top)], to: [Math.max(x, left), Math.max(y, top)] });
+      putZone({ id, role, from: [Math.min(x, left), Math.min(y, top)], to: [Math.max(x, left), Math.max(y, top)], mirror });
     },
   };
 }
@@ -129,7 +134,7 @@ export function addZone(start, role) {
   const ids = new Set(state.choices.zones.map(({ id }) => id));
   let number = 1;
   while (ids.has(`zone-${number}`)) number++;
-  return stretchZone({ id: `zone-${number}`, role }, start, start, start);
+  return stretchZone({ id: `zone-${number}`, role, mirror: false }, start, start, start);
 }
 
 /** @param {Partial<Unit>} changes */
@@ -162,9 +167,9 @@ function showFields() {
   $("sizing").hidden = Boolean(unit || zone);
   [$("unit-fields").hidden, $("zone-fields").hidden] = [!unit, !zone];
   if (unit) {
-    const players = [...(verdict?.starts ?? []).map(({ player }) => player), unit.player].sort((a, b) => a - b);
+    const players = [...(verdict?.starts ?? []).map(({ player }) => player), unit.player].map(String);
     fillSelect($("unit-type"), distinct([...doc.offered.units, ...choices.units.map(({ type }) => type), unit.type]), unit.type);
-    fillSelect($("unit-player"), distinct(players.map(String)), String(unit.player));
+    fillSelect($("unit-player"), distinct(players).sort(new Intl.Collator("en", { numeric: true }).compare), String(unit.player));
     showText("unit-facing", String(unit.facing ?? ""));
   }
   if (zone) {
@@ -186,7 +191,7 @@ function showText(id, text) {
 
 export function startScenario() {
   $("unit-type").onchange = () => changeUnit({ type: field("unit-type").value });
-  $("unit-player").onchange = () => changeUnit({ player: Number(field("unit-player").value) });
+  $("unit-player").onchange = () => changeUnit({ player: Number(field("unit-player").value) || field("unit-player").value });
   $("unit-facing").onchange = () => {
     const { value, valueAsNumber } = field("unit-facing");
     changeUnit({ facing: value ? valueAsNumber % 360 : null });

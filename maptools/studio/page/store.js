@@ -33,7 +33,7 @@ export const state = {
   brushSize: 3,
   bridgeWidth: 4,
   /** @type {Omit<Unit, "at">} */
-  nextUnit: { type: "", player: 1, facing: null, id: "" },
+  nextUnit: { type: "", player: 1, facing: null, id: "", to: null, mirror: false },
   nextRole: "", // of a new zone
   /** @type {Spot | null} */
   hover: null,
