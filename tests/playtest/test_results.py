@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from maptools.grid.transform import IDENTITY
-from maptools.playtest import significance
 from maptools.movement.solids import solid_cells
+from maptools.playtest import significance
 from maptools.playtest.events import Match, PlayerRecord
 from maptools.playtest.mishaps import find_mishaps
 from maptools.playtest.results import summarise_matches
