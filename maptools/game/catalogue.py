@@ -23,8 +23,11 @@ def catalogue_of(engine: str) -> Catalogue:
     return parse_as(tables.get("catalogue", {}), Catalogue)
 
 
-def names_in(groups: Sequence[Group]) -> list[str]:
-    return [name for group in groups for name in (*group.plain_names, *group.names.split())]
+def names_in(groups: Sequence[ObjectGroup] | Sequence[UnitGroup]) -> list[str]:
+    names: list[str] = []
+    for group in groups:
+        names += [*group.plain_names, *group.names.split()]
+    return names
 
 
 def unknown_type(name: str, known: Iterable[str], game_title: str) -> InputError:

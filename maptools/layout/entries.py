@@ -25,7 +25,7 @@ def read_runs(entries: Entries, field: str, game: Game, pin_types: Iterable[str]
     runs = []
     for number, entry in enumerate(entries, 1):
         with error_context(f"`{field}`: entry {number}"):
-            name = spellings.get(entry["type"].lower(), entry["type"])
+            name = spellings.get(entry["type"].lower()) or str(entry["type"])
             is_known = game.knows_unit(name) if field == "units" else game.knows_object(name)
             if game.catalogue.complete and not is_known and name not in names:
                 raise unknown_type(name, names, game.title)

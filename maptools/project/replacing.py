@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
+from maptools.layout.players import order_by_places
 from maptools.options import RULE_TABLES, SCENARIO_KEYS, SPECS, Options, flag_for
 from maptools.options.kinds import normalise_text
 from maptools.project.command_line import command_line, quote, spell_option, spell_value
@@ -53,11 +54,24 @@ def describe_changes(earlier: Sheet, sheet: Sheet) -> list[str]:
     changes = {
         "Changed from the earlier sheet: {}.": "; ".join(_changed_options(earlier, sheet)),
         "Letters mean other terrains than in the earlier sheet: {}.": "; ".join(_changed_letters(earlier, sheet)),
+        "A start has moved, which renumbered the players and changed the teams. To keep the earlier ones, put this "
+        "at the top of the map file: player_places = {}": _places_of_earlier_teams(earlier, sheet),
         "Dropped the passes that the earlier sheet had: {}.": ", ".join(
             name for name in earlier.provenance.passes if name not in sheet.provenance.passes
         ),
     }
     return [line.format(listed) for line, listed in changes.items() if listed]
+
+
+def _places_of_earlier_teams(earlier: Sheet, sheet: Sheet) -> str:
+    """Empty unless the same `teams` now make other starts allies."""
+    teams = sheet.provenance.options.get("teams")
+    if not teams or teams != earlier.provenance.options.get("teams") or len(earlier.starts) != len(sheet.starts):
+        return ""
+    places = [list(earlier.cell_under(start)) for start in earlier.starts]
+    moves = zip(earlier.starts, order_by_places(sheet, places), strict=True)
+    fates = {(start.team, sheet.starts[index].team) for start, index in moves}
+    return str(places) if len(fates) > len(sheet.teams) else ""
 
 
 def _saving_command(earlier: Sheet, sheet_path: Path, painting: Path, options: Options) -> str:

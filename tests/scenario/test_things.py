@@ -210,3 +210,15 @@ def test_an_entry_whose_start_is_gone_is_recorded_and_the_rest_keep_their_number
 def test_players_keep_their_places_and_a_new_start_comes_last():
     sheet = sheet_of(meadow(("S", 40, 8)), player_places=[[67, 33], [10, 30]])
     assert [(start.player, start.x) for start in sheet.starts] == [(1, 69), (2, 10), (3, 40)]
+
+
+def test_a_moved_dot_that_changes_typed_teams_is_pointed_out():
+    corners = meadow(("S", 10, 55), ("S", 69, 55))
+    Path("map.map.toml").write_text("teams = [[1, 3], [2, 4]]\n")
+    run("convert", saved(corners), "--draft", "--no-schematic")
+    said = run("convert", saved(stroked(corners, ("g", 10, 30), ("S", 10, 32))), "--draft", "--no-schematic").output
+    line = "player_places = [[10, 30], [69, 30], [10, 55], [69, 55]]"
+    assert line in " ".join(said.split())
+    Path("map.map.toml").write_text(f"{line}\nteams = [[1, 3], [2, 4]]\n")
+    assert "renumbered" not in run("convert", "map.png", "--draft", "--no-schematic").output
+    assert {(start.x, start.team) for start in read_sheet("map.json").starts} == {(10, 1), (69, 2)}
