@@ -1,19 +1,21 @@
 """What stands on a map: all of it in one form for the editors, and as much as a game has names for."""
 
+import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, cells_of
 from maptools.movement.solids import solid_cells
-from maptools.movement.units import stranded_units, unit_yaw
-from maptools.rules.ruler import Ruler
+from maptools.placement.bases import base_remarks, with_bases
+from maptools.placement.plan import plan_for
+from maptools.placement.scenery import with_scenery
+from maptools.rules.ruler import Ruler, for_engine
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start, Unit
+from maptools.sheet.records import NEUTRAL, Item, PlacedObject, Prop, Start, Unit
 from maptools.wording import plural
 
 MIN_PLAYERS = 2
@@ -63,8 +65,9 @@ def type_fields(sheet: Sheet, type_name: str) -> dict[str, Any]:
     return kind.fields | ({"value": float(kind.value)} if kind.resource else {})
 
 
-def checked_starts(sheet: Sheet) -> list[Start]:
-    """The starts in the order of their players. Refuses a map that the game could not load, whatever rules are off."""
+def as_played(sheet: Sheet, engine: str) -> Sheet:
+    """The sheet with an engine's game, bases and scenery. Refuses a map that it cannot play, whatever rules are off."""
+    sheet = for_engine(sheet, engine)
     game = sheet.game.title
     for violation in Ruler(sheet, Settings()).violations("game-limit"):
         raise InputError(violation.message)
@@ -73,76 +76,68 @@ def checked_starts(sheet: Sheet) -> list[Start]:
     for start in sheet.starts:
         if not any(sheet.drivable[y, x] for x, y in sheet.cells_under(start)):
             raise InputError(f"{game} cannot stand a base at ({start.x:g}, {start.y:g}); move it to open ground")
-    return sorted(sheet.starts, key=lambda start: start.player)
+    sheet = with_bases(sheet)
+    if plan_for(sheet) and {start.player for start in sheet.starts} - {unit.player for unit in sheet.units}:
+        raise InputError("a start has no room for a builder beside it; leave two free cells round each")
+    return with_scenery(sheet)
 
 
-def remark_on_lack(sheet: Sheet, lacking: Sequence[str]) -> list[str]:
-    """A remark on the parts of a base that found no room, if there are any."""
-    whose = "a base that has" if sheet.has_unequal_starts else "every base alike, as one has"
-    return [f"Left out of {whose} no room beside its routes: {', '.join(lacking)}."] if lacking else []
-
-
-class EngineUnit(NamedTuple):
-    """A unit as an engine takes it. `seat` is its owner's place among the players, from 0."""
-
-    name: str
-    seat: int
-    x: float
-    y: float
-    yaw_deg: float
-    cells: list[Cell]
+def starts_by_slot(sheet: Sheet) -> list[Start]:
+    """Team by team and then by player, so that allies sit together in a lobby."""
+    starts = sorted(sheet.starts, key=lambda start: start.player)
+    teams = [start.team for start in starts]
+    return sorted(starts, key=lambda start: teams.index(start.team))
 
 
 class EngineThings:
-    """The sheet's things that a game gets, with its names for them.
+    """The sheet's objects and units that a game gets, each with its name there.
 
-    `usual` names the objects, by the type that they are like, for which the game file has no name. `barricades` has the
-    cells that no cliff or solid pin blocks already, each with the game file's name or else an empty one. `unmatched` is
-    what has no name or no mover there, or cannot stand.
+    `usual` names the objects, by the type that they are like, for which the game has no name, and `barricade` those
+    that block. `slots` has each owner's slot, from 0, or None for what is neutral.
     """
 
-    def __init__(self, sheet: Sheet, engine: str, usual: Mapping[str, str]) -> None:
+    def __init__(self, sheet: Sheet, usual: Mapping[str, str], barricade: str) -> None:
         game = sheet.game
-        solid = solid_cells(sheet)
+        self.slots: dict[object, int | None] = {None: None, NEUTRAL: None}
+        self.slots |= {start.player: slot for slot, start in enumerate(starts_by_slot(sheet))}
+        self.unmatched: list[Item] = []
+        self.objects: list[tuple[str, Item]] = []
+        self.units: list[tuple[str, Unit]] = []
 
-        def name_of(item: Item) -> str:
-            likes = (name for kind, name in usual.items() if game.object_is_like(item.type, kind))
-            return game.object_type(item.type).engine_names.get(engine) or next(likes, "")
+        # Paint is under whatever else stands on its cell.
+        covered = solid_cells(sheet.cleared()) | sheet.radius_mask(sheet.pins, 0.5, square=True)
+        painted = {item for item in sheet.barricades if not isinstance(item, PlacedObject)}
+        buried = {item for item in painted if covered[sheet.cell_under(item)[::-1]]}
+        needless = {item for item in painted if not sheet.drivable[sheet.cell_under(item)[::-1]]}
+        self.remarks = left_out("from under a base or a resource", barricade=len(buried)) + base_remarks(sheet)
 
-        self.pins = {item: name_of(item) for item in sheet.pins if name_of(item) and _is_on_open_ground(sheet, item)}
-        blocks = {cell: name_of(item) for item in sheet.barricades for cell in sheet.cells_under(item)}
-        shut = sheet.barricaded & sheet.drivable
-        self.barricades = {(x, y): blocks[x, y] for x, y in cells_of(shut & ~solid).tolist()}
-        units, rest = engine_units(sheet, engine)
-        self.units = [unit for unit in units if not any(solid[y, x] for x, y in unit.cells)]
-        self.unit_cells = [cell for unit in self.units for cell in unit.cells]
-        self.unmatched = [*(item for item in sheet.pins if item not in self.pins), *rest]
-        self.remarks = left_out(
-            "from under a base or a resource", unit=len(units) - len(self.units), barricade=int((shut & solid).sum())
-        )
+        def add(things: list[tuple[str, Any]], name: str | None, item: Item) -> None:
+            if name and item.player in self.slots and sheet.cells_under(item):
+                things.append((name, item))
+            else:
+                self.unmatched.append(item)
+
+        for item in sheet.objects:
+            kind = game.object_type(item.type)
+            likes = (name for like, name in usual.items() if game.object_is_like(item.type, like))
+            if item not in buried and item not in needless:
+                name = kind.engine_names.get(game.engine) or next(likes, barricade if kind.blocks else None)
+                add(self.objects, name, item)
+        for unit in sheet.units:
+            add(
+                self.units, game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(game.engine), unit
+            )
 
 
-def _is_on_open_ground(sheet: Sheet, item: Item) -> bool:
-    cells = sheet.cells_under(item)
-    return bool(cells) and all(sheet.drivable[y, x] for x, y in cells)
-
-
-def engine_units(sheet: Sheet, engine: str) -> tuple[list[EngineUnit], list[Unit]]:
-    """The units that an engine gets, and the rest. One that is given no heading faces the middle of the map."""
-    players = sorted(start.player for start in sheet.starts)
-    seats: dict[object, int] = {player: seat for seat, player in enumerate(players)}
-    stranded = set(stranded_units(sheet))
-    game = sheet.game
-    taken = []
-    rest = []
-    for unit in sheet.units:
-        name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(engine)
-        cells = sheet.cells_under(unit)
-        if name and cells and unit.player in seats and unit not in stranded:
-            taken.append(EngineUnit(name, seats[unit.player], unit.x, unit.y, unit_yaw(sheet, unit), cells))
-        else:
-            rest.append(unit)
-    return taken, rest
+def variants(sheet: Sheet, props: Sequence[Prop], names: Callable[[Prop], Sequence[str]]) -> list[tuple[str, Prop]]:
+    """Each prop that has names, with one of them by chance. Its exact mirror images get the same."""
+    named = []
+    for prop in props:
+        choices = names(prop)
+        if choices:
+            x, y = min(sheet.mirror.exact.orbit(prop.x, prop.y, sheet.shape))
+            named.append((choices[zlib.crc32(f"{x:.2f} {y:.2f}".encode()) % len(choices)], prop))
+    return named
 
 
 def scenario_left_out(sheet: Sheet, *, zones: bool = True) -> dict[str, int]:

@@ -109,8 +109,11 @@ class Conversion:
         with error_context(self.blueprint):
             return read_paint(picture, self.palette, self.options.grid, self.settings.thresholds.colour_distance)
 
-    def sheet(self, reading: Reading, picture: Picture | None = None) -> Sheet:
-        """The sheet before any pass. Given the `picture` that was read, it records the painting's name and digest."""
+    def sheet(self, reading: Reading, picture: Picture | None = None, *, bases: bool = True) -> Sheet:
+        """The sheet before any pass. Given the `picture` that was read, it records the painting's name and digest.
+
+        A sheet that is only judged needs no automatic `bases`.
+        """
         options = self.options
         with error_context(self.blueprint):
             layout = Layout(reading, self.palette, options, self.settings, self.elevation)
@@ -126,6 +129,11 @@ class Conversion:
             from maptools.layout.roughen import roughen
 
             sheet = roughen(layout, sheet, lay_out, options.roughen, options.seed or sheet.id)
+        if bases and sheet.game.engine:
+            from maptools.placement.bases import with_bases
+
+            with error_context(self.blueprint):
+                sheet = with_bases(sheet)
         credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}

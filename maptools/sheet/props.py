@@ -9,7 +9,7 @@ from msgspec import structs
 
 from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
-from maptools.sheet.records import Prop
+from maptools.sheet.records import Biome, Prop
 
 if TYPE_CHECKING:  # converting needs neither
     from maptools.grid.fields import Field
@@ -30,6 +30,12 @@ _TYPES = {
     Family.STRUCTURE: ("House", "Barn", "Well", "Watchtower", "Bunker", "Crate"),
 }
 FAMILIES = {prop_type: family for family, types in _TYPES.items() for prop_type in types}
+WOOD_TREES = {
+    Biome.TEMPERATE: ("Oak", "Oak", "Pine"),
+    Biome.DESERT: ("Palm",),
+    Biome.SNOW: ("SnowPine",),
+    Biome.VOLCANIC: ("Pine",),
+}
 
 
 def family_of(prop: Prop) -> Family:

@@ -9,12 +9,14 @@ interface GameObject {
 }
 declare const tilesetType: string, MapTiles: { terrainType: number; height: number }[][];
 declare const ALL_PLAYERS: number, DORDER_ATTACK: number, DORDER_MOVE: number, DROID_CONSTRUCT: number;
+declare const scavengerPlayer: number;
 declare const HQ: number, POWER_GEN: number, RESEARCH_LAB: number;
 declare function addDroid(player: number, x: number, y: number, name: string, ...parts: string[]): GameObject;
 declare function distBetweenTwoPoints(x1: number, y1: number, x2: number, y2: number): number;
 declare function enumDroid(player: number, kind: number): GameObject[];
 declare function enumFeature(player: number, name?: string): GameObject[];
 declare function enumGateways(): Record<"x1" | "y1" | "x2" | "y2", number>[];
+declare function enumStruct(player: number): GameObject[];
 declare function getObject(type: number, player: number, id: number): GameObject;
 declare function orderDroidLoc(droid: GameObject, order: number, x: number, y: number): boolean;
 declare function orderDroidObj(droid: GameObject, order: number, target: GameObject): boolean;

@@ -82,9 +82,10 @@ def read_warzone(data):
     things = {key: json.loads(files[ending(files, name)])[key] for key, name in lists.items()}
     for thing in (thing for listed in things.values() for thing in listed):
         x, y = thing["tile"] = tuple(units // 128 for units in thing["position"])
-        # A square with an even side stands on a corner, and the factory is the only one of 3.
-        side = 3 if thing.get("name") == "A0LightFactory" else 2 if thing["position"][0] % 128 == 0 else 1
-        thing["tiles"] = [(x - side // 2 + dx, y - side // 2 + dy) for dx in range(side) for dy in range(side)]
+        # An even side is centred on the line between two tiles, and the factory is the only thing of 3.
+        odd = 3 if thing.get("name") == "A0LightFactory" else 1
+        width, height = (2 if units % 128 == 0 else odd for units in thing["position"])
+        thing["tiles"] = [(x - width // 2 + dx, y - height // 2 + dy) for dx in range(width) for dy in range(height)]
     return SimpleNamespace(
         level=files[ending(files, ".lev")].decode(),
         gateways=gateways.tolist(),

@@ -200,19 +200,19 @@ def test_every_terrain_has_a_look_in_every_biome():
 def test_a_warzone_base_has_its_buildings_and_a_bridge_has_a_gateway():
     read = read_warzone(download(valley(), "warzone2100").data)
     for player in (0, 1):
-        assert sorted(thing["name"] for thing in read.structures if thing["player"] == player) == BASE
+        assert {thing["name"] for thing in read.structures if thing["player"] == player} > set(BASE)
     decks = np.pad(letters(valley().terrain) == "b", 3)
     assert any(decks[top : bottom + 1, left].sum() == 4 for left, top, _, bottom in read.gateways)
 
 
 def test_a_building_that_one_start_has_no_room_for_is_left_out_of_every_base():
     pocket = [("m", 50, 0, 79, 63), ("g", 50, 30, 74, 31), ("S", 69, 31)]
-    sheet = sheet_of(meadow(*pocket))
+    sheet = sheet_of(meadow(*pocket), base="small")
     for unequal, counts in ((False, [1, 1]), (True, [4, 1])):
         bundle = TARGETS["warzone2100"].make(Request(sheet.with_meta(unequalStarts=unequal), "map.wz", ""))
         owners = [thing["player"] for thing in read_warzone(bundle.files["map.wz"]).structures]
         assert [owners.count(player) for player in (0, 1)] == counts
-        assert any("no room beside its routes: factory, generator, research" in remark for remark in bundle.remarks)
+        assert any("no room beside its routes: Factory, Generator, Research" in remark for remark in bundle.remarks)
 
 
 def test_credits_reach_each_export_as_text():
@@ -283,7 +283,7 @@ def test_woods_that_block_look_like_woods(tmp_path):
 
 def test_every_start_of_a_radial_map_gets_the_same_things():
     grid = stroked(np.full((96, 96), "g"), ("S", 12, 47), ("O", 12, 40), ("m", 3, 52, 16, 56))
-    sheet = sheet_of(grid, mirror="radial5")
+    sheet = sheet_of(grid, mirror="radial5", base="small")
     read = read_warzone(download(sheet, "warzone2100").data)
     owned = [(thing["player"], thing.get("name", "truck")) for thing in read.structures + read.droids]
     assert sorted(owned) == sorted((player, name) for player in range(5) for name in [*BASE, *["truck"] * 4])

@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from maptools.export.things import engine_units
+from maptools.export.things import EngineThings
 from maptools.jobs.export import TARGETS, download
+from maptools.rules.ruler import for_engine
 from tests.export.kit import glb_document, unzipped
 from tests.kit import meadow, run, sheet_of
 from tests.scenario.test_map_file import TEXT, written
@@ -37,9 +38,9 @@ def test_an_engine_gets_the_units_that_the_game_names_for_it():
     kinds = ("tank", "Mech", "Scout", "Dragon")
     units = [{"type": kind, "player": 2, "at": [60, 30 + index]} for index, kind in enumerate(kinds)]
     sheet = sheet_of(meadow(), game="mine.toml", units=units)
-    taken, rest = engine_units(sheet, "warzone2100")
-    assert (taken[1][:5], [unit.type for unit in rest]) == (("Walker", 1, 60, 31, 270), ["Dragon"])
-    assert [unit.type for unit in engine_units(sheet, "0ad")[1]] == ["Mech", "Scout", "Dragon"]
+    warzone, zero_ad = (EngineThings(for_engine(sheet, engine), {}, "") for engine in ("warzone2100", "0ad"))
+    assert [name for name, _ in warzone.units] == ["CobraMedCnTrks", "Walker", "ViperMG01Wheels"]
+    assert [thing.type for thing in zero_ad.unmatched] == ["Oil", "Oil", "Mech", "Scout", "Dragon"]
 
 
 AWKWARD = 'He said "go" & it\'s <b>]]></b> --> \\ $x\nplayers 9'

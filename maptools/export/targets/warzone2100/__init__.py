@@ -7,28 +7,26 @@ import numpy as np
 from maptools.export.bundle import BLANK_SIGNATURE, Bundle, Request, Target
 from maptools.export.containers import json_bytes, zip_bytes
 from maptools.export.frame import Frame
-from maptools.export.targets.warzone2100.gateways import find_gateways
 from maptools.export.targets.warzone2100.level import level_file
 from maptools.export.targets.warzone2100.level import level_name as level_name
 from maptools.export.targets.warzone2100.objects import ENGINE, place_objects
 from maptools.export.targets.warzone2100.original import lay_original
 from maptools.export.targets.warzone2100.terrain import shape_ground, terrain_types
 from maptools.export.targets.warzone2100.tilesets import TILESETS, Tileset
-from maptools.export.things import checked_starts
+from maptools.export.things import as_played
+from maptools.placement.gateways import find_gateways
 from maptools.rules.engine import padding
-from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
 from maptools.warzone.ground import Ground
 from maptools.warzone.original import original_of
 
 
 def make(request: Request) -> Bundle:
-    sheet = for_engine(request.sheet, ENGINE)
-    starts = checked_starts(sheet)
+    sheet = as_played(request.sheet, ENGINE)
     across, down = padding(sheet)
     frame = Frame(top=down, bottom=down, left=across, right=across)
     tileset = TILESETS[sheet.biome]
-    objects = place_objects(sheet, starts, frame, tileset)
+    objects = place_objects(sheet, frame, tileset)
     ground, ground_remarks = _make_ground(sheet, frame, tileset)
     folder = f"multiplay/maps/{archive_stem(sheet)}"
     level, level_remarks = level_file(sheet, tileset.dataset, f"{folder}.gam")

@@ -1,43 +1,28 @@
-"""The structures, droids and features of a map: bases, units, oil, barricades and scenery."""
+"""A sheet's things as the game's structures, droids and features."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.export.frame import Frame
-from maptools.export.placing import FreeGround, Square
-from maptools.export.targets.warzone2100.scenery import place_features
-from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, Tileset
-from maptools.export.things import EngineThings, remark_on_lack, scenario_left_out
+from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, FEATURES, Tileset
+from maptools.export.things import EngineThings, scenario_left_out, starts_by_slot, variants
 from maptools.game.model import OIL, SUPPLY
+from maptools.game.schema import Role
 from maptools.grid.arrays import Cell
-from maptools.movement.solids import footprint
+from maptools.movement.units import unit_yaw
+from maptools.placement.gateways import GATEWAY_ROLE
+from maptools.placement.ground import start_middle, start_yaws
+from maptools.placement.solid_scenery import FLAT_TYPES, GROVE_SCALE
+from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start
+from maptools.sheet.props import WOOD_TREES, Family, family_of
+from maptools.sheet.records import Item, Prop
 from maptools.wording import plural
 
 ENGINE = "warzone2100"
 UNITS_PER_TILE = 128
 FULL_TURN = 65536
-TRUCKS = 4
-TRUCKS_AHEAD_TILES = 3
-
-
-class Building(NamedTuple):
-    """`ahead` and `aside` are its best place, in tiles from the start: toward the middle, and to the right."""
-
-    title: str
-    name: str
-    side: int
-    ahead: float
-    aside: float
-
-
-BUILDINGS = (
-    Building("factory", "A0LightFactory", 3, 1, 5),
-    Building("generator", "A0PowerGenerator", 2, -4, 0),
-    Building("research centre", "A0ResearchFacility", 2, 0, -4),
-)
 
 
 class Objects(NamedTuple):
@@ -47,56 +32,67 @@ class Objects(NamedTuple):
     remarks: list[str]
 
 
-def place_objects(sheet: Sheet, starts: list[Start], frame: Frame, tileset: Tileset) -> Objects:
-    def at(x: float, y: float, yaw_deg: float = 180) -> dict[str, Any]:
+def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
+    """`sheet` is from `as_played`."""
+    things = EngineThings(sheet, {OIL: "OilResource", SUPPLY: "OilDrum"}, BARRICADE_FEATURE)
+
+    def at(x: float, y: float, yaw_deg: float | None) -> dict[str, Any]:
         """The game's angles run anticlockwise from the south."""
         position = [round((tile + 0.5) * UNITS_PER_TILE) for tile in (frame.left + x, frame.top + y)]
-        return {"position": position, "rotation": round((180 - yaw_deg) / 360 * FULL_TURN) % FULL_TURN}
+        rotation = 0 if yaw_deg is None else round((180 - yaw_deg) / 360 * FULL_TURN) % FULL_TURN
+        return {"position": position, "rotation": rotation}
 
-    things = EngineThings(sheet, ENGINE, {OIL: "OilResource", SUPPLY: "OilDrum"})
-    ground = FreeGround(sheet, things.unit_cells)
-    trucks = ground.place_units(TRUCKS_AHEAD_TILES, TRUCKS)
-    if not all(trucks.values()):
-        raise InputError("a start has no room for a truck beside its headquarters; leave two free cells round each")
-    plots = {
-        building: ground.place_solids(building.ahead, building.aside, side=building.side, within=sheet.buildable)
-        for building in BUILDINGS
-    }
-    remarks = remark_on_lack(sheet, [building.title for building, plot in plots.items() if not all(plot.values())])
+    def owner(item: Item) -> dict[str, Any]:
+        slot = things.slots[item.player]
+        return {"player": "scavenger" if slot is None else slot}
 
     structures = []
-    droids = []
-    for player, start in enumerate(starts):
-        rows, columns = footprint(sheet, start)
-        built = [("A0CommandCentre", Square(columns.start, rows.start, 2))]
-        built += [(building.name, square) for building in BUILDINGS for square in plots[building][start]]
-        yaw_deg = ground.facings[start]
-        structures += [{"name": name, **at(*square.middle, yaw_deg), "player": player} for name, square in built]
-        droids += [
-            {"template": "ConstructionDroid", **at(x, y, yaw_deg), "player": player} for x, y, _ in trucks[start]
-        ]
-    droids += [
-        {"template": unit.name, **at(unit.x, unit.y, unit.yaw_deg), "player": unit.seat} for unit in things.units
+    features = []
+    # A module needs its building to be there already.
+    for name, item in sorted(things.objects, key=lambda pair: sheet.game.object_type(pair[1].type).role is Role.MODULE):
+        record = {"name": name, **at(*_middle(sheet, item), item.yaw_deg)}
+        if sheet.game.object_type(item.type).structure:
+            structures.append(record | owner(item))
+        else:
+            features.append(record)
+    # Of a player's headquarters, the last is the start.
+    yaws = start_yaws(sheet)
+    for slot, start in enumerate(starts_by_slot(sheet)):
+        structures.append({"name": "A0CommandCentre", **at(*start_middle(sheet, start), yaws[start]), "player": slot})
+    droids = [
+        {"template": name, **at(unit.x, unit.y, unit_yaw(sheet, unit)), **owner(unit)} for name, unit in things.units
     ]
+    scenery = variants(sheet, sheet.props, lambda prop: _features_for(prop, sheet, tileset))
+    features += [{"name": name, **at(prop.x, prop.y, prop.yaw_deg)} for name, prop in scenery]
 
-    # A tile holds one feature, so a pin replaces a barricade.
-    by_tile = {cell: name or BARRICADE_FEATURE for cell, name in things.barricades.items()}
-    by_tile |= {tile_of(sheet, item): name for item, name in things.pins.items()}
-    scenery, missing_props = place_features(ground, tileset)
-    features = [{"name": name, **at(*cell)} for cell, name in by_tile.items()]
-    features += [{"name": feature.name, **at(*feature.square.middle, feature.yaw_deg)} for feature in scenery]
-
-    remarks += left_out("with no counterpart", things.unmatched, **scenario_left_out(sheet))
-    if missing_props:
-        remarks.append(
-            f"Thinned the scenery by {plural(missing_props, 'prop')}, as it is solid in this game and must not narrow "
-            "a route. That is usual, and needs no change."
-        )
-    remarks += things.remarks
-    moved = sum(len(sheet.cells_under(item)) > 1 for item in things.pins)
+    unknown_props = [
+        prop for prop in sheet.props if prop.type not in FLAT_TYPES and not _features_for(prop, sheet, tileset)
+    ]
+    unused = scenario_left_out(sheet)
+    unused["zone"] -= sum(zone.role == GATEWAY_ROLE for zone in sheet.zones)
+    remarks = left_out("with no counterpart", things.unmatched + unknown_props, **unused) + things.remarks
+    moved = sum(_middle(sheet, item) != (item.x, item.y) for item in set(sheet.pins) - set(things.unmatched))
     if moved:
         remarks.append(f"Moved {plural(moved, 'pin')} by half a cell, from between two tiles onto one.")
     return Objects(structures, droids, features, remarks)
+
+
+def _features_for(prop: Prop, sheet: Sheet, tileset: Tileset) -> Sequence[str]:
+    if prop.scale == GROVE_SCALE and prop.type not in FLAT_TYPES:
+        return tileset.groves
+    if prop.type in FEATURES and prop.type not in WOOD_TREES[sheet.biome]:
+        return (FEATURES[prop.type],)
+    if family_of(prop) is Family.TREE:
+        return tileset.trees
+    return tileset.boulders if prop.type in ("Boulder", "Basalt") else ()
+
+
+def _middle(sheet: Sheet, item: Item) -> tuple[float, float]:
+    """The middle of a tile along an odd side, and the line between two along an even one."""
+    width, height = sheet.game.object_type(item.type).size(item.yaw_deg)
+    rows, columns = footprint(sheet, item)
+    x, y = tile_of(sheet, item)
+    return x if width % 2 else columns.stop - (width + 1) / 2, y if height % 2 else rows.stop - (height + 1) / 2
 
 
 def tile_of(sheet: Sheet, item: Item) -> Cell:

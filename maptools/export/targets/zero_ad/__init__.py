@@ -14,9 +14,8 @@ from maptools.export.names import credits_of, file_stem
 from maptools.export.targets.zero_ad.biomes import LOOKS, LightColour, Weather
 from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entities
 from maptools.export.targets.zero_ad.terrain import WATER_M, position_m, terrain_file
-from maptools.export.things import checked_starts
+from maptools.export.things import as_played
 from maptools.render.plan import draw_preview
-from maptools.rules.ruler import for_engine
 from maptools.sheet.model import Sheet
 from maptools.wording import one_line
 
@@ -32,13 +31,13 @@ _MARKUP = str.maketrans("[]\\", "()/")
 
 
 def make(request: Request) -> Bundle:
-    sheet = for_engine(request.sheet, ENGINE)
-    starts = checked_starts(sheet)
+    sheet = as_played(request.sheet, ENGINE)
+    starts = sheet.starts
     look = LOOKS[sheet.biome]
     stem = file_stem(sheet)
     label = one_line(sheet.name.translate(_MARKUP)) or stem
     terrain = terrain_file(sheet, look)
-    entities, remarks = place_entities(sheet, starts, look)
+    entities, remarks = place_entities(sheet, look)
     settings = {
         "Name": f"{label} ({len(starts)})",
         "Description": _description(sheet),

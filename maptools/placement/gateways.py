@@ -1,0 +1,99 @@
+"""The ways into a base, and gateways: lines across those and the chokes, where computer players build defences."""
+
+import math
+
+import numpy as np
+
+from maptools.grid.arrays import Cell, Mask, Window, cell_under, widen
+from maptools.grid.gaps import Gap
+from maptools.movement.chokes import MAX_CHOKE_CELLS
+from maptools.movement.measurements import Measurements
+from maptools.movement.network import Network
+from maptools.placement.plots import orbits_of
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Start
+
+GATEWAY_ROLE = "gateway"
+MAX_ENTRANCE_CELLS = 20
+BASE_RADII_CELLS = (14, 22, 36)
+MAX_BASE_SHARE = 0.45  # of the way to an enemy
+
+Gateway = tuple[Cell, Cell]
+
+
+def find_gateways(sheet: Sheet) -> list[Gateway]:
+    """The two end cells of each, the top or left one first. Zones that are gateways take the place of ours."""
+    given = [((z.x_min, z.y_min), (z.x_max, z.y_max)) for z in sheet.zones if z.role == GATEWAY_ROLE]
+    if given or not sheet.choices.gateways:
+        return given
+    measurements = Measurements(sheet.cleared())
+    entrances = [gap for first in orbits_of(sheet, sheet.mirror) for gap in ways_in(measurements.ground, first)]
+    gateways = []
+    covered = np.zeros(sheet.shape, bool)
+    for gap in entrances + measurements.chokes:
+        images = _in_every_copy(gap, sheet) if gap.width <= MAX_ENTRANCE_CELLS else []
+        if images and not covered[widen(_window(images[0]), 1 + sheet.mirror.slack_cells)].any():
+            gateways += images
+            for image in images:
+                covered[_window(image)] = True
+    return list(dict.fromkeys(gateways))
+
+
+def ways_in(ground: Network, start: Start) -> list[Gap]:
+    """The gaps whose closing would shut a start's enemies out; none on open ground.
+
+    They are the nearest ring in which all are narrow enough for entrances, or else the narrowest ring in reach.
+    """
+    gaps = ground.gaps
+    search = ground.search([start])
+    found = []
+    for enemy in ground.sheet.starts:
+        route = ground.path(search, enemy) if enemy.team != start.team else []
+        if len(route) > 1:
+            crossed = gaps.crossed(route)
+            for radius in np.minimum(BASE_RADII_CELLS, MAX_BASE_SHARE * len(route)):
+                ring = gaps.wall(crossed, gaps.near((start.x, start.y), radius))
+                if ring and all(gap.width <= MAX_ENTRANCE_CELLS for gap in ring):
+                    break
+            found += ring
+    return list(dict.fromkeys(found))
+
+
+def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:
+    """A gap's gateway and then its images, or none if a copy has no open ground there.
+
+    A radial turn takes a row to a slant, so each turned gap is straightened by itself.
+    """
+    mirror = sheet.mirror
+    images = []
+    for turn in mirror.transforms[: mirror.distinct_copies]:
+        turned = [cell_under(*turn.point(x, y, sheet.shape)) for x, y in gap.cells()]
+        open_cells = [(x, y) for x, y in turned if sheet.contains(x, y) and sheet.drivable[y, x]]
+        if not open_cells:
+            return []
+        line = line_through(*open_cells[len(open_cells) // 2], sheet.drivable, gap.width)
+        for transform in mirror.exact.transforms:
+            first, last = sorted(transform.point(x, y, sheet.shape) for x, y in line)
+            images.append((first, last))
+    return images
+
+
+def line_through(x: int, y: int, drivable: Mask, gap_cells: float) -> Gateway:
+    """The shorter of the open row and the open column through a cell, as far as a gap at a slant needs."""
+    left, right = _open_span(drivable[y], x)
+    top, bottom = _open_span(drivable[:, x], y)
+    reach = max(MAX_CHOKE_CELLS // 2, math.ceil(gap_cells / math.sqrt(2)))
+    if right - left <= bottom - top:
+        return (max(left, x - reach), y), (min(right, x + reach), y)
+    return (x, max(top, y - reach)), (x, min(bottom, y + reach))
+
+
+def _open_span(line: Mask, at: int) -> tuple[int, int]:
+    """The first and last index of the run of open cells that includes `at`."""
+    blocked = np.flatnonzero(~np.pad(line, 1)) - 1
+    return int(blocked[blocked < at].max()) + 1, int(blocked[blocked > at].min()) - 1
+
+
+def _window(gateway: Gateway) -> Window:
+    (left, top), (right, bottom) = gateway
+    return np.s_[top : bottom + 1, left : right + 1]

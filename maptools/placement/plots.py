@@ -1,0 +1,85 @@
+"""Rectangles of cells, and the starts and pins that are images of one another."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from maptools.grid.arrays import Mask, Shape, Window, widen
+from maptools.grid.mirror import Mirror
+from maptools.grid.transform import Transform
+from maptools.sheet.model import Sheet
+from maptools.sheet.records import Item, Start
+
+Point = tuple[float, float]
+Orbit = dict[Start, Transform]
+SomePin = TypeVar("SomePin", Start, Item)
+
+
+def nearest_exact(transform: Transform) -> Transform:
+    """What a thing that stands square to the grid is turned by: for a radial turn, the nearest quarter turn."""
+    if transform.is_exact:
+        return transform
+    quarters = math.floor(transform.heading(0) / 90 + 0.5)
+    return Mirror.ROT90.transforms[quarters % 4]
+
+
+def twins_of(sheet: Sheet, pin: SomePin, pins: Sequence[SomePin], mirror: Mirror) -> dict[SomePin, Transform]:
+    """Those of `pins` that are images of one of them, itself first, each with the transform that makes it."""
+    places = np.array([(other.x, other.y) for other in pins])
+    twins: dict[SomePin, Transform] = {}
+    for transform in mirror.transforms:
+        distances = np.linalg.norm(places - transform.point(pin.x, pin.y, sheet.shape), axis=1)
+        if distances.min() < mirror.slack_cells + 1:
+            twins.setdefault(pins[distances.argmin()], transform)
+    return twins
+
+
+def orbits_of(sheet: Sheet, mirror: Mirror) -> dict[Start, Orbit]:
+    """The starts that are images of one another, by the first, each with the transform that makes it from that."""
+    waiting = list(sheet.starts)
+    orbits = {}
+    while waiting:
+        orbit = orbits[waiting[0]] = twins_of(sheet, waiting[0], waiting, mirror)
+        waiting = [start for start in waiting if start not in orbit]
+    return orbits
+
+
+class Plot(NamedTuple):
+    """A rectangle of cells, by its top-left cell."""
+
+    x: int
+    y: int
+    width: int = 1
+    height: int = 1
+
+    @property
+    def middle(self) -> Point:
+        return self.x + (self.width - 1) / 2, self.y + (self.height - 1) / 2
+
+    def window(self, margin: int = 0) -> Window:
+        return widen(np.s_[self.y : self.y + self.height, self.x : self.x + self.width], margin)
+
+    def fits(self, mask: Mask, margin: int = 0) -> bool:
+        """Whether the plot, and a margin round it, lie on the map and in the mask."""
+        if min(self.x, self.y) < margin:
+            return False
+        return bool(
+            np.count_nonzero(mask[self.window(margin)]) == (self.width + 2 * margin) * (self.height + 2 * margin)
+        )
+
+    def image(self, transform: Transform, shape: Shape, shift: Point = (0, 0)) -> "Plot":
+        """The plot that is nearest to this one's image, once that is moved by `shift`.
+
+        >>> [Plot(1, 9, 2, 2).image(turn, (20, 20))[:2] for turn in Mirror.RADIAL3.transforms]
+        [(1, 9), (13, 2), (13, 16)]
+        """
+        exact = nearest_exact(transform)
+        true_x, true_y = transform.point(*self.middle, shape)
+        x, y = exact.point(*self.middle, shape)
+        # Rounding the step from an exact image, and not the position, breaks ties alike in exact copies.
+        x += round(true_x + shift[0] - x)
+        y += round(true_y + shift[1] - y)
+        width, height = (self.height, self.width) if exact.swap else (self.width, self.height)
+        return Plot(int(x - (width - 1) / 2), int(y - (height - 1) / 2), width, height)
