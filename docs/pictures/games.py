@@ -22,13 +22,13 @@ from tests.engines.zero_ad import installed
 from tests.export.kit import example, files_of
 from tests.kit import ROOT, program
 
-SIZE, SHOWN_SIZE = (800, 660), (640, 400)
+SIZE, SHOWN_SIZE = (800, 680), (640, 400)
 UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
 WARZONE_BORDER, TIMEOUT_S = 3, 300
 # Each script moves the camera to every place in VIEWS, and prints a line once it has drawn the view there.
 WARZONE_SCRIPT = """
-const FOG_LIFTS_MS = 7000, DRAWN_MS = 1200;
-let due = 0, step = 0;
+const FOG_LIFTS_MS = 5000, DRAWN_MS = 1000, MAX_FRAME_MS = 250;
+let clock = 0, due = 0, step = 0, before = Date.now();
 function eventStartLevel() {
     setMiniMap(false);
     cameraZoom(DISTANCE, 100000);
@@ -36,12 +36,14 @@ function eventStartLevel() {
     for (const [x, y] of VIEWS) addSpotter(x, y, 0, 128 * 40, false, 0);
     setTimer("advance", 100);
 }
-// The game's own clock runs ahead of its frames.
+// The game's own clock runs ahead of its frames, and on a busy machine the real one does too.
 function advance() {
-    if (Date.now() < due || step === 2 * VIEWS.length) return;
+    clock += Math.min(Date.now() - before, MAX_FRAME_MS);
+    before = Date.now();
+    if (clock < due || step === 2 * VIEWS.length) return;
     hideInterface();
     if (step % 2) debug("VIEW READY"); else centreView(...VIEWS[step / 2]);
-    due = Date.now() + (step === 0 ? FOG_LIFTS_MS : step % 2 ? 300 : DRAWN_MS);
+    due = clock + (step === 0 ? FOG_LIFTS_MS : step % 2 ? 300 : DRAWN_MS);
     step++;
 }
 """

@@ -24,7 +24,7 @@ class GroundCover:
         self._frame = frame
         self._tiles_per_cell = tiles_per_cell
         self._shape = sheet.height * tiles_per_cell, sheet.width * tiles_per_cell
-        self._fringe_cells = FRINGE_CELLS + FRINGE_DEVIATION_CELLS * self._clouds("edges", FRINGE_WAVELENGTH_CELLS)
+        self._fringe_cells = FRINGE_CELLS + FRINGE_DEVIATION_CELLS * self.clouds("edges", FRINGE_WAVELENGTH_CELLS)
 
     def chances(self, purpose: str) -> Field:
         """A number between 0 and 1 for each tile."""
@@ -33,7 +33,7 @@ class GroundCover:
     def patches(self, kinds: Sequence[tuple[float, float]]) -> list[Mask]:
         """Where each kind of patch lies. A kind is a wavelength in cells, and the standard deviations to exceed."""
         return [
-            self._clouds(f"patch {number}", wavelength_cells) > threshold
+            self.clouds(f"patch {number}", wavelength_cells) > threshold
             for number, (wavelength_cells, threshold) in enumerate(kinds)
         ]
 
@@ -51,7 +51,8 @@ class GroundCover:
         """A fringe with no break in it."""
         return dilate(roads, corners=True) | self.fringe(roads)
 
-    def _clouds(self, purpose: str, wavelength_cells: float) -> Field:
+    def clouds(self, purpose: str, wavelength_cells: float) -> Field:
+        """Fractal noise, with a standard deviation near 1."""
         clouds = self._noise.clouds(purpose, wavelength_cells * self._tiles_per_cell, CoarseGrid(self._shape, 1))
         # The noise has the mirror already, but only to within rounding.
         return self._framed(self.mirror.exact.mirror(clouds))

@@ -1,66 +1,83 @@
-"""Choosing each tile's texture. A texture is a tile number, with its clockwise quarter turns in two higher bits."""
+"""Choosing each tile's word: a tile number, with its triangle flip and its clockwise quarter turns in higher bits."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from maptools.export.cover import GroundCover
-from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, WATER, WATER_TILE, Tileset
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate_octagon, reduce_neighbours
+from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, RAMP_TILE, WATER, WATER_TILE, Tileset
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, reduce_neighbours
 from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.runs import run_lengths
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 
 QUARTER_TURN = 0x1000
-MIN_FACE_FALL_UNITS = 24
+TRIANGLE_FLIP = 0x0800
+MIN_FACE_UNITS = 64
+SUMMIT_UNITS = (290, 440)  # the heights at which a terrace's ground changes
 MAX_LANED_ROAD_CELLS = 6
 MIN_LANE_CELLS = 3
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
-PATCHES = ((7, 1.15), (4, 1.5))
-WOOD_PATCHES = ((7, 0.15),)  # the floor of a wood is more often bare
+PATCHES = ((9, 0.75), (5, 1.2))
+WIDE_PATCHES = ((9, 0.15),)  # in woods, on steps and along shores
 LITTER_SHARE = 0.07  # of wild ground
 
 
 def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover: GroundCover) -> Ints:
     """[y, x], for a sheet that has its border. `corner_heights` has one more row and column."""
-    road = sheet.tiles == Tile.ROAD
-    cliff = sheet.tiles == Tile.CLIFF
-    grounds = _cell_grounds(sheet, tileset, cover)
-    corners = _corner_grounds(grounds, sheet.water)
+    heights = four_corners(corner_heights)
+    closed = sheet.tiles == Tile.CLIFF
+    # The rim of closed ground is always cliff, so nothing drives to the ground within it.
+    faces = closed & (dilate(~closed, corners=True) | (np.ptp(heights, axis=0) >= MIN_FACE_UNITS))
+    grounds = _cell_grounds(sheet, tileset, heights.max(axis=0), cover)
+    corners = four_corners(_corner_grounds(grounds, sheet.water))
     turns = (4 * cover.chances("textures")).astype(np.int64) * QUARTER_TURN
 
     plain = _match_tiles(np.stack([grounds] * 4), tileset.open, tileset.overlap, 0)
-    land = _match_tiles(four_corners(corners), tileset.open, tileset.overlap, plain)
+    land = _match_tiles(corners, tileset.open, tileset.overlap, plain)
     land = np.where(land == plain, _add_decals(plain, sheet, tileset, cover) | turns, land)
-    shores = _match_tiles(four_corners(corners), tileset.shores, tileset.overlap, WATER_TILE)
-    return np.select(
-        [sheet.water, cliff & sheet.mask("forest", drivable=False), cliff, road],
-        [shores, tileset.wood_floor | turns, _cliffs(sheet, tileset, corner_heights), _roads(sheet, tileset)],
-        land,
-    )
+    north_west, north_east, south_west, south_east = heights
+    # How far each diagonal falls toward the south. They fall opposite ways on a slope to the east or west.
+    eastward_fall = north_west - south_east
+    westward_fall = north_east - south_west
+    layers = [
+        (sheet.water, _shores(corners, tileset)),
+        (closed & sheet.mask("forest", drivable=False), tileset.wood_floor | turns),
+        (faces, _cliffs(heights, grounds, tileset, cover)),
+        (sheet.tiles == Tile.ROAD, _roads(sheet, tileset)),
+        (sheet.painted("ramp") & ~dilate(faces), RAMP_TILE | (eastward_fall * westward_fall < 0) * QUARTER_TURN),
+    ]
+    textures = np.select([where for where, _ in layers], [tiles for _, tiles in layers], land)
+    # A tile is folded along its more level diagonal.
+    return np.asarray(textures | (abs(eastward_fall) > abs(westward_fall)) * TRIANGLE_FLIP)
 
 
-def _cell_grounds(sheet: Sheet, tileset: Tileset, cover: GroundCover) -> Codes:
+def _cell_grounds(sheet: Sheet, tileset: Tileset, heights: Ints, cover: GroundCover) -> Codes:
     """Each cell's ground, as an index into `tileset.overlap`."""
     index = tileset.overlap.index
     by_terrain = {name: index(ground) for name, ground in tileset.grounds.items()}
     grounds: Codes = sheet.game.table(by_terrain, by_terrain[OTHERS], np.uint8).take(sheet.terrain)
     wild = sheet.mask(natural=True) & ~sheet.painted("dirt", "rock", "barricade", "ramp")
     # From the game's camera three steps of one ground look like one, so on such a map each has its own.
-    if sheet.steps.max() > 1:
-        bare = (sheet.steps > 0) & wild & ~sheet.painted("forest")
-        grounds[bare] = np.take([index(ground) for ground in tileset.steps], sheet.steps[bare] - 1, mode="wrap")
-        wild &= ~bare
+    bare = (sheet.steps.max() > 1) & (sheet.steps > 0) & wild & ~sheet.painted("forest")
+    grounds[bare] = np.take([index(ground) for ground in tileset.steps], sheet.steps[bare] - 1, mode="wrap")
+    summits = np.take([index(ground) for ground in tileset.summits], np.digitize(heights, SUMMIT_UNITS))
+    grounds[sheet.cliffs] = summits[sheet.cliffs]
 
     before = grounds.copy()
     patches = cover.patches(PATCHES)
-    patches[0] |= sheet.mask("forest") & cover.patches(WOOD_PATCHES)[0]
+    wide = cover.patches(WIDE_PATCHES)[0]
+    patches[0] |= (bare | sheet.mask("forest")) & wide
     for ground, others in tileset.patches.items():
         for patch, other in zip(patches, others, strict=True):
-            grounds[wild & patch & (before == index(ground))] = index(other)
+            grounds[(wild | sheet.cliffs) & patch & (before == index(ground))] = index(other)
+    wild &= sheet.drivable
     road = sheet.tiles == Tile.ROAD
-    grounds[wild & cover.fringe(sheet.cliffs | sheet.water)] = index(tileset.scree)
+    grounds[wild & cover.fringe(sheet.cliffs)] = index(tileset.scree)
+    beaches = np.take([index(ground) for ground in tileset.beaches], wide)
+    shore = wild & cover.verge(sheet.water)
+    grounds[shore] = beaches[shore]
     grounds[wild & cover.verge(road)] = by_terrain[OTHERS]
     grounds[road] = index(PAVING)
     grounds[sheet.water] = index(WATER)
@@ -108,25 +125,20 @@ def _add_decals(tiles: Ints, sheet: Sheet, tileset: Tileset, cover: GroundCover)
     return np.where(alone, decals, tiles)
 
 
-def _cliffs(sheet: Sheet, tileset: Tileset, corner_heights: Ints) -> Ints:
-    """Strata follow the contours. They would look woven on the level top of a mountain, so that is plain."""
-    by_terrain = sheet.game.table(tileset.cliffs, tileset.cliffs[OTHERS], np.int64)
-    face, bend, top = by_terrain.T[:, sheet.terrain]
-    north_west, north_east, south_west, south_east = four_corners(corner_heights)
-    # How far each tile falls toward the east, and toward the south.
-    east = north_west + south_west - north_east - south_east
-    south = north_west + north_east - south_west - south_east
-    steep = np.maximum(abs(east), abs(south))
-    gentle = np.minimum(abs(east), abs(south))
-    # A bend curves round its highest corner.
-    bend_turns = np.select([(east < 0) & (south > 0), (east < 0) & (south < 0), south < 0], [0, 1, 2], 3)
-    level = ~dilate_octagon(sheet.tiles != Tile.CLIFF, 2) & (steep < 2 * MIN_FACE_FALL_UNITS)
-    textures: Ints = np.select(
-        [level, 3 * gentle > 2 * steep],
-        [top, bend | bend_turns * QUARTER_TURN],
-        face | (abs(east) > abs(south)) * QUARTER_TURN,
-    )
-    return textures
+def _shores(corners: Codes, tileset: Tileset) -> Ints:
+    """Water tiles that meet the ground beside them, or else the usual beach."""
+    index = tileset.overlap.index
+    beaches = np.where(corners == index(WATER), corners, index(tileset.beaches[0]))
+    usual = _match_tiles(beaches, tileset.shores, tileset.overlap, WATER_TILE)
+    return _match_tiles(corners, tileset.shores, tileset.overlap, usual)
+
+
+def _cliffs(heights: Ints, grounds: Codes, tileset: Tileset, cover: GroundCover) -> Ints:
+    """Cliff tiles whose strata follow the contours. `heights` is [corner, y, x]."""
+    is_high = (2 * heights > heights.max(axis=0) + heights.min(axis=0)).astype(np.uint8)
+    sets = [_match_tiles(is_high, tiles, "LH", tileset.saddle) for tiles in tileset.cliffs + tileset.snowy_cliffs]
+    is_snowy = np.isin(grounds, [tileset.overlap.index(ground) for ground in tileset.snowy])
+    return np.asarray(np.choose((cover.chances("cliffs") < 0.5) + 2 * is_snowy, sets))
 
 
 def _roads(sheet: Sheet, tileset: Tileset) -> Ints:

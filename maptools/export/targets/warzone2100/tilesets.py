@@ -11,6 +11,7 @@ from typing import NamedTuple
 from maptools.sheet.records import Biome
 
 WATER_TILE = 17
+RAMP_TILE = 51  # wheel ruts that run north to south, or slabs in the urban tileset
 WATER = "W"
 PAVING = "P"
 OTHERS = ""
@@ -25,23 +26,13 @@ class TerrainType(IntEnum):
     CLIFF = 8
 
 
-class Cliff(NamedTuple):
-    """Cliff tiles. The strata of a `face` run east to west, and those of a `bend` curve round its north-east corner.
-
-    `top` is level ground that the faces enclose.
-    """
-
-    face: int
-    bend: int
-    top: int
-
-
 class Tileset(NamedTuple):
     """How one biome is drawn.
 
     The game tells its tilesets apart by `signature`, the types of their first three tiles. `open` and `shores` give
-    the grounds at the north-west, north-east, south-west and south-east corners of each tile. `grounds` and `cliffs`
-    are by terrain, with `OTHERS` for the rest. `overlap` lists the grounds so that each spreads over those before it.
+    the grounds at the north-west, north-east, south-west and south-east corners of each tile. `cliffs` give which
+    of those corners are high (H) and low (L), in two sets to choose from. `grounds` is by terrain, with `OTHERS` for
+    the rest. `overlap` lists the grounds so that each spreads over those before it.
     """
 
     dataset: str
@@ -53,7 +44,10 @@ class Tileset(NamedTuple):
     steps: str  # bare ground on odd and on even steps
     patches: Mapping[str, str]  # the two grounds that break up a wide stretch of another
     scree: str
-    cliffs: Mapping[str, Cliff]
+    beaches: str  # the usual ground of a shore, and another
+    summits: str  # the ground on low, middling and high terraces
+    cliffs: tuple[Mapping[int, str], ...]
+    saddle: int  # the cliff tile for any other corners
     wood_floor: int  # an impassable tile, for woods that block
     paving: int
     lane: int  # asphalt that runs east to west
@@ -63,11 +57,13 @@ class Tileset(NamedTuple):
     trees: tuple[str, ...]
     groves: tuple[str, ...]  # 2x2 tiles each
     boulders: tuple[str, ...] = ("Boulder1", "Boulder2", "Boulder3")
+    snowy: str = ""  # the grounds that have `snowy_cliffs`
+    snowy_cliffs: tuple[Mapping[int, str], ...] = ()
 
     @property
     def types(self) -> dict[int, TerrainType]:
         """The type of each tile that is not earth."""
-        cliffs = [self.wood_floor, *(tile for cliff in self.cliffs.values() for tile in cliff)]
+        cliffs = [self.wood_floor, self.saddle, *(tile for tiles in self.cliffs + self.snowy_cliffs for tile in tiles)]
         return (
             dict.fromkeys(cliffs, TerrainType.CLIFF)
             | dict.fromkeys((self.paving, self.lane, self.lane_end), TerrainType.ROAD)
@@ -101,10 +97,15 @@ _ROCKIES = Tileset(
     overlap="WGSFKRBP",
     grounds={OTHERS: "B", "grass": "G", "forest": "G", "snow": "S"}
     | dict.fromkeys(("rock", "ore", "concrete", "scorched"), "R"),
-    steps="FS",
-    patches={"G": "BR", "B": "GR", "S": "KF", "F": "GK"},
+    steps="RK",
+    patches={"G": "BR", "B": "GR", "S": "KF", "F": "GK", "R": "GK", "K": "SR"},
     scree="R",
-    cliffs={OTHERS: Cliff(46, 45, 7), "snow": Cliff(78, 54, 75)},
+    beaches="GR",
+    summits="RKS",
+    cliffs=({46: "HHLL", 45: "LHLL", 18: "LHHH"}, {71: "HHLL", 18: "HLLL", 45: "HLHH"}),
+    saddle=30,
+    snowy="KS",
+    snowy_cliffs=({29: "HHLL", 42: "LHLL", 63: "LHHH"}, {68: "HHLL", 9: "HLLL", 63: "LHHH"}),
     wood_floor=74,
     paving=22,
     lane=59,
@@ -127,9 +128,12 @@ _ARIZONA = Tileset(
     grounds={OTHERS: "R", "grass": "G", "forest": "G", "sand": "S", "snow": "S", "ore": "Y", "concrete": PAVING}
     | dict.fromkeys(("rock", "scorched"), "M"),
     steps="YM",
-    patches={"S": "YR", "R": "YM", "G": "MM", "Y": "SR"},
+    patches={"S": "YR", "R": "YM", "G": "MM", "Y": "SR", "M": "RY"},
     scree="R",
-    cliffs={OTHERS: Cliff(46, 45, 7)},
+    beaches="SG",
+    summits="RRM",
+    cliffs=({46: "HHLL", 45: "LHLL", 75: "LHHH"}, {71: "HHLL", 75: "HLLL", 45: "HLHH"}),
+    saddle=18,
     wood_floor=25,
     paving=22,
     lane=59,
@@ -147,13 +151,17 @@ _URBAN = Tileset(
     | {3: "RAAA", 4: "RRRA", 6: "ARAR", 33: "BABA", 34: "BBBA", 35: "BAAA", 37: "GGGB", 38: "GBBB", 39: "BGBG"}
     | {58: "RRGR", 77: "RGRG", 60: "BRBR", 72: "RRRB", 73: "RBBB", 9: "RPRP", 10: "RPRR", 30: "PPRP"}
     | {71: "BPBP", 75: "BPPP", 76: "BBBP"},
-    shores={WATER_TILE: "WWWW", 24: "RRWW", 25: "RWWW", 26: "RRRW"},
+    shores={WATER_TILE: "WWWW", 24: "RRWW", 25: "RWWW", 26: "RRRW", 14: "WWPP", 15: "PWPP", 16: "WWPW"},
     overlap="WGARBP",
-    grounds={OTHERS: "B", "grass": "G", "forest": "G", "scorched": "A", "rock": "R", "snow": "R", "concrete": PAVING},
+    grounds={OTHERS: "B", "grass": "G", "forest": "G", "rock": "R", "snow": "R", "concrete": PAVING}
+    | dict.fromkeys(("scorched", "lava"), "A"),
     steps="RG",
-    patches={"G": "BR", "A": "RB", "B": "AG"},
+    patches={"G": "BR", "A": "RB", "B": "AG", "R": "AB"},
     scree="R",
-    cliffs={OTHERS: Cliff(69, 68, 7), "lava": Cliff(69, 68, 18)},
+    beaches="RR",
+    summits="RBA",
+    cliffs=({69: "HHLL", 68: "LHLL"}, {70: "HHLL", 68: "HLHH"}),
+    saddle=69,
     wood_floor=79,
     paving=74,
     lane=42,
@@ -167,8 +175,9 @@ TILESETS = {
     Biome.TEMPERATE: _ROCKIES,
     Biome.SNOW: _ROCKIES._replace(
         grounds={**_ROCKIES.grounds, "grass": "F", "forest": "F", "rock": "K"},
-        steps="KF",
+        steps="KR",
         scree="K",
+        summits="RKS",
         litter=(1, 8, 27, 28, 55, 55, 57, 62),
         wood_floor=73,
         trees=("TreeSnow3",),

@@ -1,0 +1,77 @@
+"""The height of each corner of the ground, in the game's units, of which a tile is 128 long."""
+
+import numpy as np
+
+from maptools.export.cover import GroundCover
+from maptools.export.frame import Frame, levels_over_floor
+from maptools.grid.arrays import Ints, Mask
+from maptools.grid.corners import corner_heights, corners_of, four_corners
+from maptools.grid.distance import distance_to
+from maptools.grid.fields import Field, lower_envelope, smoothstep, soft_clip
+from maptools.sheet.model import Sheet
+from maptools.sheet.tiles import Tile
+
+MAX_HEIGHT = 510
+MAX_OPEN_HEIGHT = 340
+UNITS_PER_LEVEL = 100
+BUMP_UNITS = 26  # the most that open ground rises or sinks
+BUMP_WAVELENGTH_TILES = 7
+LEVEL_TILES_ROUND_START = 8
+LEVEL_TILES_ROUND_OBJECT = 2
+FADE_TILES = 3
+TERRACE_UNITS = (200, 340, 480)
+TERRACE_FROM_UNITS = (720, 1050)  # the heights of the sheet's mountain at which the next terrace begins
+PEAK_UNITS = 170  # how far those vary, so that a wide mountain has more than one top
+PEAK_WAVELENGTH_TILES = 26
+MIN_FOOT_UNITS = 150  # the face above open ground, however high that is
+FOOT_SLOPE_UNITS = 24  # how fast a terrace falls away from such a face
+MAX_FACE_UNITS = 260  # a higher cliff takes two tiles
+CRAG_UNITS = 24
+CRAG_WAVELENGTH_TILES = 5
+THIN_WALL_UNITS = 130
+_FAR_UNITS = 1 << 20
+
+
+def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover) -> Ints:
+    """[y, x], with a row and a column more than `framed`, which is the sheet in its frame.
+
+    Without `relief` they are the sheet's own, and only the border is raised.
+    """
+    relief = sheet.choices.relief
+    levels = levels_over_floor(sheet)
+    scale = min(UNITS_PER_LEVEL, MAX_OPEN_HEIGHT / (float(levels[sheet.drivable].max()) or 1))
+    cells = frame.pad(levels * scale)
+    closed = framed.tiles == Tile.CLIFF
+    rock = closed & ~framed.mask("forest", drivable=False)
+    raised = rock & (frame.border(sheet) | relief & (framed.painted("mountain") | framed.obstacles))
+    inside = corners_of(raised) & ~corners_of(~rock)
+    wildness = relief * frame.pad(_wildness(sheet))
+
+    # The land is lifted to leave room for hollows, which also gives the water a bank.
+    cells += BUMP_UNITS * (relief + wildness * soft_clip(cover.clouds("bumps", BUMP_WAVELENGTH_TILES), 1))
+    peaks = np.minimum(cells, TERRACE_FROM_UNITS[-1]) + PEAK_UNITS * cover.clouds("peaks", PEAK_WAVELENGTH_TILES)
+    heights = _at_corners(cells, framed.drivable, closed)
+    # A wall too thin to have a corner of its own lifts those that it shares with open ground.
+    thin = raised & ~four_corners(inside).any(axis=0)
+    heights += _at_corners(THIN_WALL_UNITS * wildness * cover.chances("walls"), thin)
+    heights[corners_of(framed.water)] = 0  # the water's surface follows these, and the game digs the bed itself
+
+    terraces = np.take(TERRACE_UNITS, np.digitize(_at_corners(peaks, closed), TERRACE_FROM_UNITS))
+    foot = -lower_envelope(np.where(inside, _FAR_UNITS, -heights), FOOT_SLOPE_UNITS)
+    crags = _at_corners(CRAG_UNITS * cover.clouds("crags", CRAG_WAVELENGTH_TILES), closed)
+    heights[inside] = (np.maximum(terraces, foot + MIN_FOOT_UNITS) + crags)[inside]
+    heights[inside] = lower_envelope(heights, MAX_FACE_UNITS)[inside]
+    return heights.clip(0, MAX_HEIGHT)
+
+
+def _at_corners(cells: Field, *ranked: Mask) -> Ints:
+    """Whole numbers are averaged alike in every copy of the mirror."""
+    return corner_heights(np.rint(cells).astype(np.int64), list(ranked))
+
+
+def _wildness(sheet: Sheet) -> Field:
+    """From 0 where the ground must stay as it is, under bases, objects, roads and ramps, to 1 away from them."""
+    kept = sheet.radius_mask(sheet.starts, LEVEL_TILES_ROUND_START)
+    kept |= sheet.radius_mask(sheet.objects, LEVEL_TILES_ROUND_OBJECT, square=True)
+    kept |= sheet.ramps | (sheet.tiles == Tile.ROAD)
+    return smoothstep(distance_to(sheet.mirror.exact.spread(kept)), 0, FADE_TILES)
