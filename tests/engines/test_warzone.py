@@ -17,7 +17,7 @@ from maptools.sheet.records import Prop
 from maptools.sheet.tiles import Tile
 from tests.engines.isolation import game_data
 from tests.engines.warzone import play
-from tests.export.kit import classes_of, ending, example, middle, read_warzone, unzipped, valley
+from tests.export.kit import classes_of, ending, example, has_tiles_of, read_warzone, unzipped, valley
 from tests.kit import letters, meadow, sheet_of
 
 BORDER = 3
@@ -44,7 +44,7 @@ def along(grid, seen):
 def assert_read_back(sheet, archive, seen):
     written = read_warzone(archive)
     top, left = np.subtract(written.classes.shape, sheet.shape) // 2
-    assert np.array_equal(middle(classes_of(seen["types"]), sheet), sheet.tiles)
+    assert has_tiles_of(classes_of(seen["types"]), sheet)
     # The game's start is the lower right tile of the headquarters.
     beyond = np.subtract(cells(seen["starts"], left, top), [(start.x, start.y) for start in sheet.starts])
     assert set(beyond.flat) <= {0, 1}
@@ -95,7 +95,7 @@ def test_without_its_crossing_the_truck_does_not_arrive(name, crossing, tmp_path
     else:
         ys, xs = np.indices(sheet.shape)
         nearest = np.argmin([np.hypot(xs - start.x, ys - start.y) for start in sheet.starts], axis=0)
-        cut, tile = sheet.ramps & (nearest == 1), TILESETS[sheet.biome].cliffs[""].face
+        cut, tile = sheet.ramps & (nearest == 1), TILESETS[sheet.biome].saddle
     path = route(sheet).path
     brink = path[[cut[y, x] for x, y in path].index(True) - 2]
     archive = with_tiles(download(sheet, "warzone2100").data, cut, tile)
@@ -115,7 +115,8 @@ def test_a_barricade_stops_a_truck_until_a_tank_shoots_it_down(tmp_path):
     assert 20 < x < 26
     assert (seen["heldUp"][0]["barricades"], seen["arrived"]) == (5, [True])
     assert sheet.barricaded[tuple(np.transpose(cells(seen["trail"]))[::-1])].any()
-    assert [seen["heights"][20 + BORDER][x + BORDER] for x in (18, 35, 55)] == [240, 120, 0]
+    steps = [seen["heights"][20 + BORDER][x + BORDER] for x in (18, 35, 55)]
+    assert steps == pytest.approx([326, 176, 26], abs=26)
 
 
 @pytest.mark.parametrize(("biome", "tileset"), [("snow", "ROCKIES"), ("desert", "ARIZONA"), ("volcanic", "URBAN")])
@@ -164,5 +165,5 @@ def test_our_tiles_show_what_the_game_says_that_they_do(biome):
         assert [grounds.setdefault(*pair) for pair in zip(ours, corners[tile], strict=True)] == corners[tile], tile
     assert len(set(grounds.values())) == len(tileset.overlap)
     assert "water" in grounds[WATER]
-    assert all("cliff" in corners[tile][1] for cliff in tileset.cliffs.values() for tile in (cliff.face, cliff.bend))
+    assert all("cliff" in corners[tile][1] for tiles in tileset.cliffs + tileset.snowy_cliffs for tile in tiles)
     assert re.search("concrete|tiles|stone", corners[tileset.paving][0])

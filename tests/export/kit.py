@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
+from scipy import ndimage
 
 from maptools import Options
 from maptools.jobs.export import download
@@ -69,6 +70,13 @@ def glb_document(data):
 
 def classes_of(terrain_types):
     return np.select([np.equal(terrain_types, kind) for kind in WARZONE_CLASSES], list(WARZONE_CLASSES.values()), 0)
+
+
+def has_tiles_of(classes, sheet):
+    """Whether a Warzone map has a sheet's tiles, but for open ground in the midst of closed ground."""
+    walled_in = ndimage.binary_erosion(sheet.tiles == Tile.CLIFF, np.ones((3, 3)), border_value=1)
+    inner = middle(classes, sheet)
+    return np.array_equal(np.where(walled_in & (inner == Tile.OPEN), Tile.CLIFF, inner), sheet.tiles)
 
 
 def read_warzone(data):

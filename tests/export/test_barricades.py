@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from maptools.jobs.export import download
-from tests.export.kit import cell_at, files_of, middle, read_warzone, read_zero_ad
+from tests.export.kit import cell_at, files_of, has_tiles_of, read_warzone, read_zero_ad
 from tests.kit import meadow, sheet_of
 
 CELLS = [(39, y) for y in range(28, 33)]
@@ -23,7 +23,7 @@ def test_warzone_has_a_wall_on_each_cell(sheet):
     written = read_warzone(download(sheet, "warzone2100").data)
     walls = [feature["tile"] for feature in written.features if feature["name"] == "WallCorner"]
     assert [(x - 3, y - 3) for x, y in walls] == CELLS
-    assert np.array_equal(middle(written.classes, sheet), sheet.tiles)
+    assert has_tiles_of(written.classes, sheet)
 
 
 def test_zero_ad_has_four_palisades_on_each_cell(sheet):

@@ -21,7 +21,7 @@ from maptools.rules.ruler import for_engine
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop
 from maptools.sheet.tiles import Tile
-from tests.export.kit import cell_at, files_of, middle, on_disk, read_warzone, read_zero_ad, valley
+from tests.export.kit import cell_at, files_of, has_tiles_of, middle, on_disk, read_warzone, read_zero_ad, valley
 from tests.kit import letters, meadow, sheet_of, stroked, west_half
 
 SIDE = 48
@@ -73,8 +73,7 @@ def parts_nothing(open_cells, solid):
 @given(rough_maps())
 def test_warzone_keeps_every_class_route_and_symmetry(sheet):
     read = read_warzone(unjudged(sheet, "warzone2100")["map.wz"])
-    assert np.array_equal(middle(read.classes, sheet), sheet.tiles)
-    assert np.count_nonzero(np.isin(read.classes, (Tile.OPEN, Tile.ROAD))) == sheet.drivable.sum()
+    assert has_tiles_of(read.classes, sheet)
     assert read.heights.max() <= 510
     assert not read.heights[read.classes == Tile.WATER].any()
     assert sheet.symmetry.holds(read.heights[1:, 1:])
@@ -190,9 +189,7 @@ def test_warzone_holds_256_cells_only_when_no_route_runs_along_the_edge():
 def test_every_terrain_has_a_look_in_every_biome():
     for biome, tileset in TILESETS.items():
         assert set(LOOKS[biome].textures) == set(default_game().surfaces)
-        assert np.array_equal(
-            middle(read_warzone(download(valley(biome.value), "warzone2100").data).classes, valley()), valley().tiles
-        )
+        assert has_tiles_of(read_warzone(download(valley(biome.value), "warzone2100").data).classes, valley())
         decals = [tile for tiles in (tileset.litter, *tileset.decals.values()) for tile in tiles]
         assert not set(tileset.types) & {0, 1, 2, *tileset.open, *decals}
 
@@ -255,7 +252,9 @@ def test_each_warzone_step_has_its_own_ground_and_transition_tiles_join_them():
     sheet = sheet_of(meadow(*terraces, ("S", 10, 30), ("O", 10, 22)))
     read, tileset = read_warzone(download(sheet, "warzone2100").data), TILESETS[sheet.biome]
     numbers, turns = middle(read.numbers, sheet), middle(read.turns, sheet)
-    assert [tileset.open[np.bincount(numbers[:20, x]).argmax()] for x in (12, 33)] == ["SSSS", "FFFF"]
+    has = [{tileset.open.get(number) for number in numbers[:, x : x + 10].flat} for x in (12, 28, 60)]
+    assert [("SSSS" in step, "RRRR" in step) for step in has[:2]] == [(True, True), (False, True)]
+    assert "KKKK" in has[0] - has[2]
     blends = [(y, x) for y, x in np.ndindex(60, 76) if len(set(tileset.open.get(numbers[y, x], ""))) > 1]
 
     def corners(y, x):

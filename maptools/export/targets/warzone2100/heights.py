@@ -10,8 +10,8 @@ from maptools.grid.distance import distance_to
 from maptools.grid.fields import Field, lower_envelope, smoothstep, soft_clip
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
+from maptools.warzone.ground import MAX_HEIGHT_UNITS
 
-MAX_HEIGHT = 510
 MAX_OPEN_HEIGHT = 340
 UNITS_PER_LEVEL = 100
 BUMP_UNITS = 26  # the most that open ground rises or sinks
@@ -61,7 +61,7 @@ def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover
     crags = _at_corners(CRAG_UNITS * cover.clouds("crags", CRAG_WAVELENGTH_TILES), closed)
     heights[inside] = (np.maximum(terraces, foot + MIN_FOOT_UNITS) + crags)[inside]
     heights[inside] = lower_envelope(heights, MAX_FACE_UNITS)[inside]
-    return heights.clip(0, MAX_HEIGHT)
+    return heights.clip(0, MAX_HEIGHT_UNITS)
 
 
 def _at_corners(cells: Field, *ranked: Mask) -> Ints:

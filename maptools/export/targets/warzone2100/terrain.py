@@ -1,4 +1,4 @@
-"""A sheet's ground as the game's `game.map` and `ttypes.ttp`."""
+"""A sheet's ground as the game's heights and tiles."""
 
 import numpy as np
 
@@ -6,11 +6,12 @@ from maptools.export.cover import GroundCover
 from maptools.export.frame import Frame
 from maptools.export.targets.warzone2100.heights import ground_heights
 from maptools.export.targets.warzone2100.textures import choose_textures
-from maptools.export.targets.warzone2100.tilesets import TerrainType, Tileset
+from maptools.export.targets.warzone2100.tilesets import Tileset
 from maptools.grid.arrays import Ints
 from maptools.sheet.model import Sheet
 
 TILE_TYPES = 96
+EARTH = 2  # the terrain type of all open ground
 
 
 def shape_ground(sheet: Sheet, frame: Frame, tileset: Tileset) -> tuple[Ints, Ints]:
@@ -23,7 +24,7 @@ def shape_ground(sheet: Sheet, frame: Frame, tileset: Tileset) -> tuple[Ints, In
 
 def terrain_types(tileset: Tileset) -> Ints:
     """The type of each tile number."""
-    types = np.full(TILE_TYPES, TerrainType.EARTH, np.int64)
+    types = np.full(TILE_TYPES, EARTH, np.int64)
     types[:3] = tileset.signature
     types[list(tileset.types)] = list(tileset.types.values())
     return types

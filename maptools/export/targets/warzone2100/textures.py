@@ -11,9 +11,8 @@ from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.runs import run_lengths
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
+from maptools.warzone.ground import QUARTER_TURN, TRIANGLE_FLIP
 
-QUARTER_TURN = 0x1000
-TRIANGLE_FLIP = 0x0800
 MIN_FACE_UNITS = 64
 SUMMIT_UNITS = (290, 440)  # the heights at which a terrace's ground changes
 MAX_LANED_ROAD_CELLS = 6

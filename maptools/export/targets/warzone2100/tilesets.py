@@ -5,25 +5,16 @@ which has nothing to do with the letters of our terrains.
 """
 
 from collections.abc import Mapping
-from enum import IntEnum
 from typing import NamedTuple
 
 from maptools.sheet.records import Biome
+from maptools.warzone import ground
 
 WATER_TILE = 17
 RAMP_TILE = 51  # wheel ruts that run north to south, or slabs in the urban tileset
 WATER = "W"
 PAVING = "P"
 OTHERS = ""
-
-
-class TerrainType(IntEnum):
-    """The game's terrain types, which alone decide where a unit can go and how fast."""
-
-    EARTH = 2
-    ROAD = 6
-    WATER = 7
-    CLIFF = 8
 
 
 class Tileset(NamedTuple):
@@ -61,13 +52,13 @@ class Tileset(NamedTuple):
     snowy_cliffs: tuple[Mapping[int, str], ...] = ()
 
     @property
-    def types(self) -> dict[int, TerrainType]:
-        """The type of each tile that is not earth."""
+    def types(self) -> dict[int, int]:
+        """The terrain type of each tile that is not earth. That alone decides where a unit can go and how fast."""
         cliffs = [self.wood_floor, self.saddle, *(tile for tiles in self.cliffs + self.snowy_cliffs for tile in tiles)]
         return (
-            dict.fromkeys(cliffs, TerrainType.CLIFF)
-            | dict.fromkeys((self.paving, self.lane, self.lane_end), TerrainType.ROAD)
-            | dict.fromkeys(self.shores, TerrainType.WATER)
+            dict.fromkeys(cliffs, ground.CLIFF)
+            | dict.fromkeys((self.paving, self.lane, self.lane_end), ground.ROAD)
+            | dict.fromkeys(self.shores, ground.WATER)
         )
 
 
