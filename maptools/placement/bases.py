@@ -1,6 +1,5 @@
 """The base stage: every player gets the same base, fitted to the ground, as ordinary objects and units."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -56,7 +55,8 @@ def base_remarks(sheet: Sheet) -> list[str]:
     placed = Counter(thing.type for thing in (*sheet.objects, *sheet.units) if thing.base_for)
     if not (plan and placed):
         return []
-    wanted = Counter(part.type for part in plan.units + plan.objects for _ in range(part.count * len(sheet.starts)))
+    parts = [part for part in plan.units + plan.objects if not part.per_derricks]
+    wanted = Counter(part.type for part in parts for _ in range(part.count * len(sheet.starts)))
     lacking = ", ".join(kind.rpartition("/")[2] for kind in wanted - placed)
     whose = "a base that has" if sheet.has_unequal_starts else "every base alike, as one has"
     return [f"Left out of {whose} no room beside its routes: {lacking}."] if lacking else []
@@ -78,7 +78,7 @@ def _place_objects(
         yard = dilate(yard, corners=True)
     for part in plan.objects:
         allowed = ~ground.lanes if part.neutral else sites & (yard | ~ground.lanes)
-        count = max(part.count, math.ceil(derricks / part.per_derricks)) if part.per_derricks else part.count
+        count = max(derricks - 1, 0) // part.per_derricks if part.per_derricks else part.count
         size = sheet.game.object_type(part.type).size()
         for start, plots in ground.place(part.at, allowed & ~ground.reserved, count, size).items():
             owner = NEUTRAL if part.neutral else start.player

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,17 +11,18 @@ from maptools.grid.arrays import Cell, Mask, cell_under, line_cells, window
 from maptools.grid.gaps import Gap
 from maptools.grid.travel import is_clear
 from maptools.placement.gateways import MAX_ENTRANCE_CELLS, line_through, ways_in
-from maptools.placement.ground import FreeGround, Plots, nearest_side, yaw_of
+from maptools.placement.ground import FreeGround, Plots, nearest_side, start_middle, yaw_of
 from maptools.placement.plan import Part
-from maptools.placement.plots import Plot, orbits_of
+from maptools.placement.plots import Plot, Point, orbits_of
 from maptools.sheet.records import Start
 
 MIN_OPENING_CELLS = 4
 MAX_SETBACK_CELLS = 9  # from an entrance, to where the ground can be built on
 MAX_DETOUR_CELLS = 12
-# Open ground has two openings, this far from the start and to each side of the way to the nearest enemy.
-FRONT_CELLS = 13
-FRONT_DEGREES = 25
+MAX_WIDENING_CELLS = 4  # on each side, to clear a road
+# On open ground a wall faces the nearest enemy, or two walls that meet in a corner.
+FRONT_CELLS = 11
+CORNER_FROM_DEGREES = 22.5
 
 
 class Opening(NamedTuple):
@@ -70,7 +72,7 @@ def place_defences(ground: FreeGround, parts: Sequence[Part], sites: Mask) -> It
 
 
 def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) -> list[Opening]:
-    """One behind each entrance that is the start's own, or two toward the enemy if none has room."""
+    """One behind each entrance that is the start's own, or else toward the enemy."""
     sheet = ground.sheet
 
     def distance_from(place: tuple[float, float], other: Start) -> float:
@@ -81,18 +83,19 @@ def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) ->
         return gap.width <= MAX_ENTRANCE_CELLS and distance_from(gap.middle, start) < min(others)
 
     entrances = filter(is_own, ways_in(ground.network, start))
-    openings = [found for gap in entrances for found in _set_back(_across(ground, start, gap, wing_cells), sites)]
+    wanted = [_across(ground, start, gap, wing_cells) for gap in entrances]
+    openings = [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]
     enemies = [other for other in sheet.starts if other.team != start.team]
     if openings or not enemies:
         return openings
     enemy = min(enemies, key=lambda other: distance_from((start.x, start.y), other))
-    bearing = math.atan2(enemy.y - start.y, enemy.x - start.x)
-    for turn in (-FRONT_DEGREES, FRONT_DEGREES):
-        east = FRONT_CELLS * math.cos(bearing + math.radians(turn))
-        south = FRONT_CELLS * math.sin(bearing + math.radians(turn))
-        middle = cell_under(start.x + east, start.y + south)
-        openings += _set_back(_opening_at(middle, nearest_side(east, south), MIN_OPENING_CELLS), sites)
-    return openings
+    way = np.array([enemy.x - start.x, enemy.y - start.y])
+    east, south = np.sign(way).astype(int) * (abs(way) > math.sin(math.radians(CORNER_FROM_DEGREES)) * math.hypot(*way))
+    aside = FRONT_CELLS - wing_cells - MIN_OPENING_CELLS / 2
+    x, y = start_middle(sheet, start)
+    fronts = {(east, 0): (FRONT_CELLS * east, aside * south), (0, south): (aside * east, FRONT_CELLS * south)}
+    wanted = [_opening_at((x + dx, y + dy), side, MIN_OPENING_CELLS) for side, (dx, dy) in fronts.items() if any(side)]
+    return [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]
 
 
 def _across(ground: FreeGround, start: Start, gap: Gap, wing_cells: int) -> Opening:
@@ -102,22 +105,25 @@ def _across(ground: FreeGround, start: Start, gap: Gap, wing_cells: int) -> Open
     (left, top), (right, bottom) = line_through(x, y, ground.sheet.drivable, gap.width)
     outward = nearest_side(x - start.x or 1, 0) if left == right else nearest_side(0, y - start.y)
     width = max(right - left + bottom - top + 1 - 2 * wing_cells, MIN_OPENING_CELLS)
-    return _opening_at(((left + right + 1) // 2, (top + bottom + 1) // 2), outward, width)
+    return _opening_at(((left + right) / 2, (top + bottom) / 2), outward, width)
 
 
-def _opening_at(middle: Cell, outward: Cell, width: int) -> Opening:
+def _opening_at(middle: Point, outward: Cell, width: int) -> Opening:
     x, y = middle
-    before = width // 2 + 1
-    after = width + 1 - before
-    if outward[0]:
-        return Opening(((x, y - before), (x, y + after)), outward)
-    return Opening(((x - before, y), (x + after, y)), outward)
+    half = (width + 1) / 2
+    across, down = (0, half) if outward[0] else (half, 0)
+    first, last = np.floor([(x - across, y - down), (x + across, y + down)]).astype(int).tolist()
+    return Opening((tuple(first), tuple(last)), outward)
 
 
-def _set_back(opening: Opening, sites: Mask) -> list[Opening]:
-    """The opening, moved inward until both its ends are sites; none if that is too far."""
+def _fitted(opening: Opening, sites: Mask, drivable: Mask) -> list[Opening]:
+    """The opening, widened or else moved inward until both its ends are sites; none if that is too far."""
     for back in range(MAX_SETBACK_CELLS + 1):
-        ends = opening.cell(0, 0, -back), opening.cell(1, 0, -back)
-        if all(Plot(*end).fits(sites) for end in ends):
-            return [opening._replace(ends=ends)]
+        ends = []
+        for wing in (0, 1):
+            cells = (opening.cell(wing, aside, -back) for aside in range(MAX_WIDENING_CELLS + 1))
+            in_reach = takewhile(lambda cell: Plot(*cell).fits(drivable), cells)
+            ends += [cell for cell in in_reach if Plot(*cell).fits(sites)][:1]
+        if len(ends) == 2:
+            return [opening._replace(ends=(ends[0], ends[1]))]
     return []

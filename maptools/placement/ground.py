@@ -28,7 +28,7 @@ BASE_RADIUS_CELLS = 16
 START_REACH_CELLS = 1.5
 START_CLEARING_CELLS = 2.5
 PIN_CLEARING_CELLS = 1.5
-OUT_OF_LINE_CELLS = 2.5  # a thing would rather move this much further than leave both its row and its column
+OUT_OF_LINE_CELLS = 1.5  # a thing would rather move this much further than stand between two rows
 
 Plots = dict[Start, list[Plot]]
 
@@ -113,11 +113,11 @@ class FreeGround:
         allowed = allowed & self.home_land
         claimed: Plots = {start: [] for start in self.sheet.starts}
         for first, orbit in self.orbits.items():
-            for plot, detour in self._candidates(first, spot, size, allowed):
-                for start, image in self.claim_images(orbit, plot, allowed, gap, detour).items():
-                    claimed[start].append(image)
+            for plot, detour in self._candidates(first, spot, size, gap, allowed):
                 if len(claimed[first]) == count:
                     break
+                for start, image in self.claim_images(orbit, plot, allowed, gap, detour).items():
+                    claimed[start].append(image)
         self.settle(claimed)
         return claimed
 
@@ -135,7 +135,7 @@ class FreeGround:
         true_x, true_y = transform.point(*start_middle(self.sheet, first), self.sheet.shape)
         return x - true_x, y - true_y
 
-    def _candidates(self, start: Start, spot: Point, size: Cell, allowed: Mask) -> Iterator[tuple[Plot, int]]:
+    def _candidates(self, start: Start, spot: Point, size: Cell, gap: int, allowed: Mask) -> Iterator[tuple[Plot, int]]:
         """Plots, each with the detour that it may cause: all of them with none, and then all against a wall.
 
         The nearest to the spot come first, but one that is out of line, or beyond a cliff or a river, pays for that.
@@ -154,7 +154,8 @@ class FreeGround:
         best = np.add(start_middle(sheet, start), (ahead * east - right * south, ahead * south + right * east))
         misses = abs(top_lefts + np.subtract((width, height), 1) / 2 - best)
         detours = travel[cells[:, 1], cells[:, 0]] - octile(*(corner + cells - (start.x, start.y)).T)
-        costs = misses.sum(axis=1) + OUT_OF_LINE_CELLS * (misses.min(axis=1) > 0.5) + detours
+        out_of_line = np.floor(misses) % (width + gap, height + gap) > 0
+        costs = np.hypot(*misses.T) + OUT_OF_LINE_CELLS * out_of_line.sum(axis=1) + detours
         order = top_lefts[np.argsort(costs.round(3), kind="stable")].tolist()
         return ((Plot(x, y, width, height), detour) for detour in (0, 1) for x, y in order)
 

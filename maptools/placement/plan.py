@@ -10,7 +10,7 @@ from maptools.textfiles import parse_as
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
     """`at` is its best place, in cells to the right of the start and ahead of it.
 
-    With `per_derricks` there is one for every so many of those, if that is more than `count`.
+    With `per_derricks` there is one for every so many of those, after the first so many.
     """
 
     type: str

@@ -30,38 +30,37 @@ DRIFT_WAVELENGTH_CELLS = 10
 def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     """The sheet's own props that have room, each in the middle of a cell, and the trees of woods and summits."""
     sheet = ground.sheet
-    forest = sheet.mask("forest") & sheet.choices.props
+    forest = sheet.mask("forest")
     clear = ground.free & ~ground.lanes & ~ground.reserved
     clear &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS + 0.5, square=True)
     closed = ~sheet.drivable & ~sheet.water
     summits = room_for(closed, 3) & ~sheet.mask("lava")  # nearer the edge, a prop would hang over the cliff
     impassable = (summits | (closed & forest)) & ~ground.reserved
 
-    # Buildings go first. In a wood, its own trees stand for all other props.
-    buildings = [prop for prop in props if family_of(prop) is Family.STRUCTURE]
-    others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE and prop.type not in FLAT_TYPES]
-    others = [prop for prop in others if not forest[sheet.cell_under(prop)[::-1]]]
-    standing = _stand_alone(ground, buildings + others, clear, impassable)
-    flat = [prop for prop in props if prop.type in FLAT_TYPES]
-    if not sheet.choices.props:
-        return standing + flat
-
+    # Buildings go first, then the woods, and other props take the room that is left.
+    placed: dict[Plot, Prop] = {}
+    _stand_alone(ground, placed, [prop for prop in props if family_of(prop) is Family.STRUCTURE], clear, impassable)
     noise = Noise(sheet.id, sheet.mirror)
     chances = sheet.mirror.mirror(noise.uniform("scenery", sheet.shape))
     drifts = noise.clouds("summits", DRIFT_WAVELENGTH_CELLS, CoarseGrid(sheet.shape, 1), octaves=1)
     summits &= ~sheet.mask("scorched") & (chances < SUMMIT_TREE_SHARE * sheet.mirror.mirror(drifts))
     wooded = _stands(ground, forest & clear, chances) | ((forest | summits) & impassable)
-    wooded &= ~mask_of(map(sheet.cell_under, standing), sheet.shape)
-    return standing + _plant(sheet, wooded, noise, MAX_FEATURES - len(standing)) + flat
+    wooded &= ~mask_of([plot[:2] for plot in placed], sheet.shape) & sheet.choices.props
+    ground.free &= ~wooded
+    others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE and prop.type not in FLAT_TYPES]
+    _stand_alone(ground, placed, others, clear, impassable & ~wooded)
+    flat = [prop for prop in props if prop.type in FLAT_TYPES]
+    return [*placed.values(), *_plant(sheet, wooded, noise, MAX_FEATURES - len(placed)), *flat]
 
 
-def _stand_alone(ground: FreeGround, props: Sequence[Prop], clear: Mask, impassable: Mask) -> list[Prop]:
-    """Each prop with all its images, if they have a gap round them or are on impassable ground."""
+def _stand_alone(
+    ground: FreeGround, placed: dict[Plot, Prop], props: Sequence[Prop], clear: Mask, impassable: Mask
+) -> None:
+    """Add each prop with all its images, if they have a gap round them or are on impassable ground."""
     sheet = ground.sheet
-    placed: dict[Plot, Prop] = {}
     for prop in props:
         plot = Plot(*sheet.cell_under(prop))
-        is_open = plot.fits(clear)
+        is_open = plot.fits(ground.free, GAP_CELLS)
         within = clear if is_open else impassable
         if plot in placed or not plot.fits(within) or len(placed) >= MAX_FEATURES // 2:
             continue
@@ -71,11 +70,10 @@ def _stand_alone(ground: FreeGround, props: Sequence[Prop], clear: Mask, impassa
             for image, turn in images.items():
                 yaw_deg = turn.heading(90 * round(prop.yaw_deg / 90))
                 placed[image] = structs.replace(prop, x=image.x, y=image.y, yaw_deg=yaw_deg, scale=1)
-    return list(placed.values())
 
 
 def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
-    """The trees of a wood that can be driven through: a stand round each of some seeds, with trails between.
+    """The trees of woods that can be driven through. A large one is parted by trails into stands.
 
     A stand that would cut any ground off is left out.
     """
@@ -85,9 +83,10 @@ def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
     if not (wood.any() and seeds.any()):
         return wood & False
     trails = is_edge(np.ravel_multi_index(nearest(seeds), sheet.shape))
-    near_walls = dilate_octagon(~ground.free, GAP_CELLS + 1)
+    woods = Components(wood)
+    trails &= woods.select(woods.sizes > 2 * STAND_CELLS)
+    near_walls = dilate_octagon(~ground.free, GAP_CELLS)
     trees = wood & mirror.covered(sheet.shape) & ~mirror.spread(trails | near_walls | ~wood)
-    trees = dilate(room_for(trees, 3), corners=True) & trees
     trees &= ~(dilate(~trees) & (chances < RAGGED_SHARE))
     stands = Components(trees, corners=True)
     parts = Components(ground.free & ~trees)
