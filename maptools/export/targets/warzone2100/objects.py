@@ -18,11 +18,10 @@ from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of
 from maptools.sheet.records import Item, Prop
+from maptools.warzone.things import FULL_TURN, UNITS_PER_TILE
 from maptools.wording import plural
 
 ENGINE = "warzone2100"
-UNITS_PER_TILE = 128
-FULL_TURN = 65536
 
 
 class Objects(NamedTuple):
@@ -52,7 +51,7 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
     for name, item in sorted(things.objects, key=lambda pair: sheet.game.object_type(pair[1].type).role is Role.MODULE):
         record = {"name": name, **at(*_middle(sheet, item), item.yaw_deg)}
         if sheet.game.object_type(item.type).structure:
-            structures.append(record | owner(item))
+            structures.append(record | owner(item) | ({"modules": item.modules} if item.modules else {}))
         else:
             features.append(record)
     # Of a player's headquarters, the last is the start.
