@@ -81,6 +81,8 @@ def new(
         entries = starter_entries(players, side, options, conversion.palette)
     image = paint_entries(entries, conversion.palette)
     reading = conversion.read(as_picture(image))
+    if options.teams:
+        options = options.updated(player_places=conversion.keeping_teams(reading).source.options.player_places)
     sheet = conversion.sheet(reading)
     remarks = conversion.remarks(reading, sheet)
     report = judge(sheet)

@@ -12,7 +12,7 @@ from maptools.grid.components import Components
 from maptools.grid.gaps import Gap, Gaps
 from maptools.grid.travel import NOBODY
 from maptools.movement.bases import disc_round
-from maptools.movement.network import Network
+from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 
@@ -67,10 +67,12 @@ def resources_at_home(ground: Network) -> dict[Start, list[Item]]:
     return at_home
 
 
-def field_numbers(sheet: Sheet, pins: Sequence[Item]) -> Ints:
+def field_numbers(sheet: Sheet, pins: Sequence[Pin]) -> Ints:
     """A number for each pin, which it shares with those that it touches."""
+    if not pins:
+        return np.zeros(0, int)
     fields = Components(mask_of((cell for pin in pins for cell in sheet.cells_under(pin)), sheet.shape), corners=True)
-    return values_at(fields.labels, np.array([sheet.cell_under(pin) for pin in pins], int).reshape(-1, 2))
+    return values_at(fields.labels, np.array([sheet.cell_under(pin) for pin in pins]))
 
 
 def _clusters(ground: Network, resources: Sequence[Item]) -> Ints:

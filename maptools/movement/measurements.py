@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from maptools.game.model import DOCK
+from maptools.game.schema import Role
 from maptools.grid.arrays import Cell, Floats, window
 from maptools.grid.gaps import Gap
 from maptools.grid.mirror import Mirror
@@ -18,7 +19,7 @@ from maptools.movement.network import Network, Pin
 from maptools.movement.ships import docks_as_starts
 from maptools.movement.travel_table import TravelTable
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
+from maptools.sheet.records import Item, Start
 
 BASE_TRAVEL_CELLS = 12
 MAX_FRONTS_A_START = 7
@@ -47,7 +48,10 @@ class Measurements:
     """Travel is in cells, weighed by cost, and infinite where there is no way. For ships, `starts` are the docks."""
 
     def __init__(self, sheet: Sheet, domain: str = "ground") -> None:
-        self.sheet = sheet.without_bases()
+        def is_in_a_base(item: Item) -> bool:
+            return sheet.game.object_type(item.type).role is Role.BUILDING and not sheet.is_barricade(item)
+
+        self.sheet = sheet.without_bases().without(is_in_a_base)  # or the alleys of a base would count as chokes
         self.network = Network(self.sheet, domain)
         self.from_docks = self.network.mover.is_ship and bool(sheet.objects_of(DOCK))
         self.resources = sheet.resources

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from maptools.grid.arrays import Cell, Mask
 from maptools.movement.network import Pin
-from maptools.sheet.footprints import footprint as footprint
+from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item
 

@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
+from maptools.game.model import Game
+from maptools.game.schema import Role
 from maptools.grid.arrays import cells_of
 from maptools.movement.bases import disc_round, has_building_site
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
-from maptools.sheet.records import Item, Start
+from maptools.sheet.records import Item, Start, Unit
 from maptools.wording import plural
 
 
@@ -36,27 +39,39 @@ def start_at_edge(context: RuleContext) -> Violations:
 
 
 def bases_unequal(context: RuleContext) -> Iterator[Violation]:
-    """The type in which the players differ most."""
+    """The type in which the players differ most. Walls follow the ground, so more or fewer of them is only a note."""
     sheet = context.sheet
+    game = sheet.game
     players = [start.player for start in sheet.starts]
-    owners: dict[str, list[Item]] = defaultdict(list)
-    for things, kind in ((sheet.objects, sheet.game.object_type), (sheet.units, sheet.game.unit_type)):
-        for thing in things:
-            if thing.player in players:
-                owners[kind(thing.type).engine_names.get(sheet.game.engine) or thing.type].append(thing)
-    counts = {name: Counter(thing.player for thing in things) for name, things in owners.items()}
-    gaps = {name: np.ptp([owned[player] for player in players]) for name, owned in counts.items()}
-    if not any(gaps.values()):
-        return
-    name = max(gaps, key=gaps.__getitem__)
-    poor, *_, rich = sorted(players, key=counts[name].__getitem__)
-    gifts = [thing for thing in owners[name] if thing.player == rich]
-    yield Violation(
-        f"Player {rich} owns {len(gifts)} of the type {gifts[0].type}, as at {context.at(gifts[0])}, and player {poor} "
-        f"owns {counts[name][poor] or 'none'}. Add `mirror = true` to its entry, or set `unequal_starts` if that "
-        "is meant.",
-        [sheet.cell_under(thing) for thing in gifts],
-    )
+    alike: dict[str, list[Item]] = defaultdict(list)
+    for thing in (*sheet.objects, *sheet.units):
+        if thing.player in players:
+            alike[_sort_of(game, thing)].append(thing)
+    found = []
+    for name, things in alike.items():
+        counts = Counter(thing.player for thing in things)
+        poor = min(players, key=counts.__getitem__)
+        rich = max(players, key=counts.__getitem__)
+        if counts[poor] < counts[rich]:
+            gifts = [thing for thing in things if thing.player == rich]
+            message = (
+                f"Player {rich} owns {counts[rich]} like the {gifts[0].type} at {context.at(gifts[0])}, and player "
+                f"{poor} owns {counts[poor] or 'none'}. Add `mirror = true` to the entry, or set `unequal_starts`."
+            )
+            is_minor = name == Role.WALL and counts[poor] > 0
+            violation = Violation(message, [sheet.cell_under(thing) for thing in gifts], is_minor)
+            found.append(((is_minor, counts[poor] - counts[rich]), violation))
+    if found:
+        yield min(found, key=itemgetter(0))[1]
+
+
+def _sort_of(game: Game, thing: Item) -> str:
+    """A name that is the same for things of the same use."""
+    if isinstance(thing, Unit):
+        unit = game.unit_type(thing.type)
+        return "builder" if unit.builds else unit.engine_names.get(game.engine, thing.type)
+    kind = game.object_type(thing.type)
+    return Role.WALL if kind.role in (Role.WALL, Role.GATE) else kind.engine_names.get(game.engine, thing.type)
 
 
 def no_builder(context: RuleContext) -> Iterator[Violation]:

@@ -16,12 +16,13 @@ from maptools.grid.arrays import Cell, Ints, Mask, cells_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.movement.domains import open_terrain
+from maptools.movement.expansions import field_numbers
 from maptools.movement.network import Network
 from maptools.movement.solids import solid_cells
 from maptools.rules.images import first_images
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, PlacedObject, Start, Unit
+from maptools.sheet.records import NEUTRAL, Item, PlacedObject, Start, Unit
 
 Measured = TypeVar("Measured")
 Thing = TypeVar("Thing", bound=Start | Item)
@@ -59,6 +60,7 @@ class RuleContext:
     def __init__(self, sheet: Sheet, settings: Settings, changed_sources: Sequence[str] = ()) -> None:
         self.changed_sources = changed_sources
         self.sheet = sheet
+        self.is_painted = "painting" in sheet.meta.get("maptools", {})
         self.naval = settings.naval
         self.thresholds = settings.thresholds
         self.cleared = sheet.cleared()
@@ -88,6 +90,14 @@ class RuleContext:
         return solid_cells(self.cleared)
 
     @cached_property
+    def goals(self) -> list[Item]:
+        """The objectives that a start has to get to: all but those that bear a player's derrick already."""
+        sheet = self.sheet
+        owned = (item for item in sheet.objects if item.player not in (None, NEUTRAL))
+        tapped = {(item.x, item.y) for item in owned if sheet.game.object_type(item.type).stands_on}
+        return [item for item in sheet.objectives if (item.x, item.y) not in tapped]
+
+    @cached_property
     def standing(self) -> list[Start]:
         """The starts that vehicles can stand on. The others have a fault of their own, and need no more."""
         return [start for start in self.sheet.starts if self.ground.land_of(start)]
@@ -97,7 +107,7 @@ class RuleContext:
         if isinstance(place, PlacedObject | Unit):  # `at` is the lower right of the middle cells
             return f"cell [{math.floor(place.x + 0.5)}, {math.floor(place.y + 0.5)}] of the map file"
         x, y = self.sheet.cell_under(place) if isinstance(place, Start | Item) else map(int, place)
-        if "painting" not in self.sheet.meta.get("maptools", {}):
+        if not self.is_painted:
             return f"cell ({x}, {y})"
         mirror = self.sheet.declared_mirror
         if mirror.fits(self.sheet.shape) and self.sheet.contains(x, y):
@@ -127,9 +137,13 @@ class RuleContext:
         return kept
 
     def check_each(self, things: Iterable[Thing], check: Callable[[Thing], Violation | None]) -> list[Violation]:
-        """What a check finds in each thing, mirror images aside."""
+        """What a check finds in each thing, mirror images aside. Of a field or a wall, only one is named."""
         found = {thing: violation for thing in things if (violation := check(thing))}
-        return [found[thing] for thing in self.distinct(found)]
+        faulty = self.distinct(found)
+        firsts: dict[object, Violation] = {}
+        for thing, field in zip(faulty, field_numbers(self.sheet, faulty).tolist(), strict=True):
+            firsts.setdefault((thing.type, field, found[thing].minor), found[thing])
+        return list(firsts.values())
 
     def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
         """One of each set of mirror images, and of those that share a cell."""

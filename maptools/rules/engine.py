@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from maptools.game.schema import Role
 from maptools.grid.arrays import Cell, cells_of
 from maptools.movement.expansions import field_numbers
 from maptools.movement.network import Pin
@@ -14,6 +15,7 @@ from maptools.rules.pins import ground_name, move_advice, pin_name
 from maptools.rules.reach import builders
 from maptools.sheet.footprints import footprint, size_of
 from maptools.sheet.model import Sheet
+from maptools.sheet.records import NEUTRAL
 
 
 def padding(sheet: Sheet) -> Cell:
@@ -86,44 +88,57 @@ def footprint_blocked(context: RuleContext) -> Violations:
     # Of two things that overlap the later is told to move, so the starts come first.
     solids.sort(key=lambda pin: bool(kind_of(pin.type).stands_on))
     pins = [*solids, *(item for item in sheet.objectives if not kind_of(item.type).footprint_cells)]
-    objectives = {*sheet.starts, *sheet.objectives}
     occupants = np.full(sheet.shape, -1, np.int32)
-    violations = []
+    beneath: dict[Pin, Pin] = {}
     for index, pin in enumerate(pins):
-        if pin in objectives and not any(context.footing[y, x] for x, y in sheet.cells_under(pin)):
-            continue  # that is `pin-on-impassable`
         area = footprint(sheet, pin)
-        occupant = occupants[area].max()
-        complaint = _misfit(context, pin, pins[occupant] if occupant >= 0 else None)
-        if complaint:
-            violations.append(Violation(f"{pin_name(pin)} at {context.at(pin)} {complaint}", sheet.cells_under(pin)))
+        occupant = occupants[area].max(initial=-1)
+        if occupant >= 0:
+            beneath[pin] = pins[occupant]
         if kind_of(pin.type).footprint_cells and not kind_of(pin.type).stands_on:
             occupants[area] = index
-    return context.distinct_violations(violations)
+    return context.check_each(pins, lambda pin: _check_footprint(context, pin, beneath.get(pin)))
 
 
-def _misfit(context: RuleContext, pin: Pin, other: Pin | None) -> str | None:
-    """Why a thing cannot stand where it does, if so. `other` is a thing that is there already."""
+def _check_footprint(context: RuleContext, pin: Pin, other: Pin | None) -> Violation | None:
+    """`other` is a thing that has some of the pin's cells already.
+
+    An engine takes things wherever they are put, so what harms no player is only a note. Scenery may stand anywhere.
+    """
     sheet = context.sheet
     game = sheet.game
-    hosts = game.object_type(pin.type).stands_on
-    if hosts:
-        is_hosted = other and game.object_is_like(other.type, *hosts)
-        return None if is_hosted else f"must stand on a {' or a '.join(hosts)}. Give it the same `at` as one."
-    if other:
-        across, down = size_of(sheet, other)
-        return (
-            f"overlaps {pin_name(other)} at {context.at(other)}, which in {game.title} fills {across}x{down} cells. "
-            f"{move_advice(pin)} further from it."
-        )
-    across, down = size_of(sheet, pin)
+    kind = game.object_type(pin.type)
     area = footprint(sheet, pin)
-    ground = context.footing[area]
-    if ground.size == across * down and ground.all():
+    across, down = size_of(sheet, other or pin)
+    fills = f"fills {across}x{down} cells in {game.title}"
+    unfit = ~context.footing[area]
+    is_minor = not _is_needed(sheet, pin)
+    if kind.stands_on:
+        if other and game.object_is_like(other.type, *kind.stands_on):
+            return None
+        complaint = f"has nothing to stand on. Give it the `at` of an object of the type {kind.stands_on[0]}."
+    elif other:
+        is_corner = pin == other and kind.role is Role.WALL  # where two runs of wall meet
+        is_minor = is_corner or (is_minor and not _is_needed(sheet, other))
+        complaint = f"overlaps {pin_name(other)} at {context.at(other)}, which {fills}. {move_advice(pin)} further off."
+    elif kind.role and not kind.structure:
         return None
-    in_the_way = "the map's edge" if ground.all() else ground_name(sheet, *cells_of(~ground, area)[0])
-    advice = f"{move_advice(pin)} onto more open ground."
-    return f"fills {across}x{down} cells in {game.title}, and they meet {in_the_way}. {advice}"
+    elif not kind.role and not any(context.footing[y, x] for x, y in sheet.cells_under(pin)):
+        return None  # that is `pin-on-impassable`
+    elif unfit.any():
+        is_minor |= kind.role in (Role.DEFENCE, Role.WALL) and not sheet.water[area].any()  # people set them on cliffs
+        ground = ground_name(sheet, *cells_of(unfit, area)[0])
+        complaint = f"{fills}, and they meet {ground}. {move_advice(pin)} onto more open ground."
+    elif unfit.size < across * down:
+        complaint = f"{fills}, and they meet the map's edge. {move_advice(pin)} inward."
+    else:
+        return None
+    return Violation(f"{pin_name(pin)} at {context.at(pin)} {complaint}", sheet.cells_under(pin), is_minor)
+
+
+def _is_needed(sheet: Sheet, pin: Pin) -> bool:
+    """Whether it is a pin, or belongs to a player."""
+    return pin.player not in (None, NEUTRAL) or not sheet.game.object_type(pin.type).role
 
 
 def pin_walled_in(context: RuleContext) -> Violations:
@@ -132,7 +147,7 @@ def pin_walled_in(context: RuleContext) -> Violations:
     if not (context.solid.any() and context.standing):
         return []
     grounds = [SolidGround(bare, context.solid) for bare in context.shared(builders)]
-    pins = [pin for pin in sheet.objectives if context.ground.land_of(pin)]
+    pins = [pin for pin in context.goals if context.ground.land_of(pin)]
     cut_fields: dict[int, Pin] = {}
     reached_fields = set()
     for pin, field in zip(pins, field_numbers(sheet, pins).tolist(), strict=True):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from maptools.game.schema import Role
 from maptools.grid.travel import direct_distance
 from maptools.movement.balance import Balance, Imbalance, Measure, Tolerance
 from maptools.movement.expansions import slope_degrees, spacings
@@ -30,8 +31,9 @@ def oil_far(context: RuleContext) -> Violations:
     violations = []
     most = max(limits.oil_reach_m / sheet.cell_m, limits.oil_reach_cells)
     oil = resource_name(sheet)
-    travels = context.ground.travel_to_nearest(context.standing, sheet.resources)
-    for start, travel in zip(context.standing, travels, strict=True):
+    supplied = {item.player for item in sheet.objects if sheet.game.object_type(item.type).role is Role.DERRICK}
+    starts = [start for start in context.standing if start.player not in supplied]
+    for start, travel in zip(starts, context.ground.travel_to_nearest(starts, sheet.resources), strict=True):
         if math.isinf(travel):
             complaint = f"cannot drive to any {oil}"
         elif travel > most:
@@ -80,7 +82,9 @@ def resource_unusable(context: RuleContext) -> Violations:
             return None
         return Violation(f"{item.type} at {context.at(item)} {complaint}", cells)
 
-    return context.check_each(filter(context.ground.land_of, spacing), check)
+    return context.check_each(
+        (item for item in context.goals if item in spacing and context.ground.land_of(item)), check
+    )
 
 
 def unfair(context: RuleContext) -> Violations:

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from maptools.game.schema import Role
 from maptools.grid.arrays import Cell, Ints, Mask, dilate, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
@@ -15,7 +16,7 @@ from maptools.movement.travel_table import TravelTable
 from maptools.rules.context import RuleContext, Violation, Violations, middle_first
 from maptools.rules.passages import sole_gaps
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
+from maptools.sheet.records import NEUTRAL, Item, Start
 
 MIN_WALL_CELLS = 8  # long: a smaller obstacle is a rock or a copse
 MAX_HOLE_CELLS = 2  # wide
@@ -26,17 +27,24 @@ ADVICE = f"Close it or, if it is meant, widen it to {MAX_HOLE_CELLS + 1} cells."
 
 
 def wall_leaks(context: RuleContext) -> Violations:
-    network = Network(context.sheet)
+    """A gap between trees or in a player's own defences is no slip, so those count as open ground."""
+    kind_of = context.sheet.game.object_type
+
+    def is_loose(item: Item) -> bool:
+        role = kind_of(item.type).role
+        return bool(role) and not (role is Role.WALL and item.player in (None, NEUTRAL))
+
+    network = Network(context.sheet.without(is_loose))
     return context.distinct_violations([*_short_cuts(context, network), *_ways_past_barricades(context, network)])
 
 
 def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
     """A hole for each two enemies whose route is much shorter than the one that keeps out of holes."""
-    in_hole = _holes(context.sheet, network.open_cells)
+    in_hole = _holes(network.sheet, network.open_cells)
     if not in_hole.any():  # which saves the searches on most maps
         return
     starts = list(filter(network.land_of, context.sheet.starts))
-    origins = _with_long_detours(context, starts, network.open_cells & ~in_hole)
+    origins = _with_long_detours(context, network, starts, in_hole)
     if not origins:
         return
     holes = Components(in_hole, corners=True)
@@ -64,12 +72,12 @@ def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
             )
 
 
-def _with_long_detours(context: RuleContext, starts: list[Start], outside_holes: Mask) -> list[Start]:
+def _with_long_detours(context: RuleContext, network: Network, starts: list[Start], in_hole: Mask) -> list[Start]:
     """The starts from which holes might save enough. This is many times quicker than finding which holes do."""
     origins = list(context.distinct(starts))
     kept_share = 1 - context.thresholds.leak_percent / 100
-    detours = TravelTable(Network(context.sheet, open_cells=outside_holes), origins, starts).cells
-    routes = TravelTable(Network(context.sheet), origins, starts).cells
+    detours = TravelTable(Network(context.sheet, open_cells=network.open_cells & ~in_hole), origins, starts).cells
+    routes = TravelTable(network, origins, starts).cells
     could_leak = (routes < detours) & (routes <= kept_share * detours)
     return [origin for origin, goals in zip(origins, could_leak, strict=True) if goals.any()]
 
@@ -84,7 +92,7 @@ def _saving(wary: Search, route: Ints, is_in_hole: Mask) -> float:
 
 def _ways_past_barricades(context: RuleContext, network: Network) -> Iterator[Violation]:
     """The gaps beside barricades that would otherwise part two enemies. `choke-narrow` counts barricades as open."""
-    barricaded = np.pad(context.sheet.barricaded, 1)  # a gap may end just off the map
+    barricaded = np.pad(network.sheet.barricaded, 1)  # a gap may end just off the map
     if not barricaded.any():
         return
     for first, other, gap in sole_gaps(network, MAX_HOLE_CELLS + 1):

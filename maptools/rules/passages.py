@@ -88,6 +88,7 @@ def choke_narrow(context: RuleContext) -> Violations:
             f"{context.at(gap.cells()[0])}, which is only {gap.width:.2g} wide. "
             f"Widen it to {least} cells, or open another.",
             gap.cells(),
+            minor=round(gap.width) >= least,  # as a slanting pass of the right width is
         )
         for first, other, gap in sole_gaps(context.ground, least)
     )

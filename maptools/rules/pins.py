@@ -78,7 +78,7 @@ def pin_on_impassable(context: RuleContext) -> Violations:
         message = f"{pin_name(pin)} at {context.at(pin)} is on {ground_name(sheet, *blocked[0])}"
         return Violation(f"{message}, where vehicles cannot stand. {advice}", blocked)
 
-    pins: list[Start | Item] = [*sheet.starts, *sheet.objectives]
+    pins: list[Start | Item] = [*sheet.starts, *context.goals]
     return context.check_each(pins, check)
 
 
@@ -97,12 +97,13 @@ def out_of_bounds(context: RuleContext) -> Violations:
 
 def starts_too_close(context: RuleContext) -> Violations:
     sheet = context.sheet
-    least_m = context.thresholds.start_spacing_m
-    least_cells = plural(math.ceil(least_m / sheet.cell_m), "cell")
+    limits = context.thresholds
     violations = []
     for a, b in combinations(sheet.starts, 2):
         apart_m = math.hypot(a.x - b.x, a.y - b.y) * sheet.cell_m
+        least_m = limits.start_spacing_m * (limits.ally_spacing_percent / 100 if a.team == b.team else 1)
         if apart_m < least_m:
+            least_cells = plural(math.ceil(least_m / sheet.cell_m), "cell")
             message = (
                 f"Starts {a.player} and {b.player}, by {context.at(a)}, are {apart_m:.0f} m apart. Keep the dots "
                 f"{least_m:g} m ({least_cells}) from each other and their mirror images."

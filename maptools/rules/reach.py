@@ -5,7 +5,7 @@ from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Ints, Mask, side_pairs, window
+from maptools.grid.arrays import Cell, Ints, Mask, side_pairs, values_at, window
 from maptools.grid.distance import nearest
 from maptools.grid.gaps import Gap
 from maptools.movement.domains import ferry_reach, passable
@@ -17,8 +17,10 @@ from maptools.rules.pins import ground_name, move_advice, pin_name
 from maptools.rules.remedies import Connect, Remedy
 from maptools.rules.sites import SHORT_MOVE_CELLS, move_pin, pin_at
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start
+from maptools.sheet.records import Item, Start
 from maptools.wording import plural
+
+MAX_POCKET_CELLS = 25
 
 
 def start_unreachable(context: RuleContext) -> Violations:
@@ -62,7 +64,9 @@ def start_barricaded(context: RuleContext) -> Violations:
     cleared = context.shared(_vehicles)
     shut = Network(sheet, open_cells=cleared.open_cells & ~sheet.obstructed)
     for first, other, path in _blocked_routes(shut, cleared, context.standing):
-        cells = [(x, y) for x, y in path if sheet.obstructed[y, x]]
+        # The route may also cut through things within the first land. The one that matters leads out of it.
+        left_at = np.flatnonzero(values_at(shut.lands.labels, np.array(path)) == shut.land_of(first))[-1]
+        cells = [(x, y) for x, y in path[left_at:] if sheet.obstructed[y, x]]
         blocker = thing_on(sheet, cells[0])
         message = (
             f"No vehicle gets from start {first.player} to start {other.player} until something is "
@@ -99,16 +103,19 @@ def _blocked_routes(narrow: Network, wide: Network, starts: list[Start]) -> Iter
             yield first, other, cells
 
 
-def objective_unreachable(context: RuleContext) -> Iterator[Violation]:
+def objective_unreachable(context: RuleContext) -> Violations:
     if not context.standing:
-        return
+        return []
     reaches = [(network, set(map(network.land_of, context.standing))) for network in context.shared(builders)]
     advice = "Give it a beach to land on" if context.naval else "Paint a bridge, a ramp or a pass to it"
-    on_land = filter(context.ground.land_of, context.sheet.objectives)
-    stranded = [pin for pin in on_land if not any(network.land_of(pin) in lands for network, lands in reaches)]
-    for pin in context.distinct(stranded):
+
+    def check(pin: Item) -> Violation | None:
+        if not context.ground.land_of(pin) or any(network.land_of(pin) in lands for network, lands in reaches):
+            return None
         message = f"{pin_name(pin)} at {context.at(pin)} is out of reach of every start's vehicles."
-        yield Violation(f"{message} {advice}, or {move_advice(pin).lower()}.", context.sheet.cells_under(pin))
+        return Violation(f"{message} {advice}, or {move_advice(pin).lower()}.", context.sheet.cells_under(pin))
+
+    return context.check_each(context.goals, check)
 
 
 def _vehicles(context: RuleContext) -> Network:
@@ -241,7 +248,7 @@ def reach_objective(context: RuleContext, violation: Violation) -> Iterator[Reme
     """A pin on a land of its own gets a way to it. One in a mere pocket, or just out of reach, is moved."""
     ground = context.ground
     pin = pin_at(context, violation.cells[0])
-    in_pocket = ground.lands.sizes[ground.land_of(pin)] < context.thresholds.diagonal_area_cells
+    in_pocket = ground.lands.sizes[ground.land_of(pin)] < MAX_POCKET_CELLS
     if in_pocket:
         yield move_pin(context, pin, SHORT_MOVE_CELLS)
     yield Connect(

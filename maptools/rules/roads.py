@@ -68,7 +68,7 @@ def mostly_road(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
     roads = sheet.mask("road")
     share = np.count_nonzero(roads) / roads.size
-    if share > MAX_ROAD_SHARE:
+    if share > MAX_ROAD_SHARE and context.is_painted:
         name = sheet.game.names[int(np.bincount(sheet.terrain[roads]).argmax())]
         yield Violation(
             f"{share:.0%} of the map is road, most of it {name}. If that is the picture's background, fill it with "

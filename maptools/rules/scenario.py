@@ -11,7 +11,7 @@ from maptools.movement.domains import ferry_reach, passable
 from maptools.movement.solids import thing_on
 from maptools.movement.units import stranded_units, unit_cells, units_by_mover
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
-from maptools.rules.findings import MAX_CELLS_A_FINDING
+from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE
 from maptools.rules.pins import ground_name
 from maptools.sheet.records import NEUTRAL, Item, Start, Unit
 from maptools.sheet.scenario import Zone
@@ -40,9 +40,11 @@ def unit_on_impassable(context: RuleContext) -> Violations:
         if not sheet.game.knows_unit(unit.type):
             advice += ", or give its type a mover in the game file"
         message = f"{_unit_name(unit)} is on {ground}, which the mover `{domain}` cannot enter. {advice}."
-        return Violation(message, [(x, y)])
+        return Violation(message, [(x, y)], minor=unit.player == NEUTRAL)
 
-    return LazyViolations(range(len(stranded)), describe)
+    # A neutral unit may be meant as an ornament, so it is only a note.
+    owned = [index for index, unit in enumerate(stranded) if unit.player != NEUTRAL]
+    return LazyViolations(owned, describe) if owned else list(map(describe, range(len(stranded))[:MAX_FINDINGS_A_RULE]))
 
 
 def unit_trapped(context: RuleContext) -> Iterator[Violation]:

@@ -381,7 +381,7 @@ class Sheet:
     @cached_property
     def objects(self) -> tuple[Item, ...]:
         listed = self.document["objects"]
-        items = _read_items(listed, Item, "objects", ("player", "yawDeg", "baseFor"))
+        items = _read_items(listed, Item, "objects", ("player", "yawDeg", "baseFor", "modules"))
         return tuple(
             PlacedObject(**structs.asdict(item)) if raw.get("placed") is True else item
             for item, raw in zip(items, listed, strict=True)
@@ -389,7 +389,7 @@ class Sheet:
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        return _read_items(self.document["units"], Unit, "units", ("player", "yawDeg", "baseFor", "id"))
+        return _read_items(self.document["units"], Unit, "units", ("player", "yawDeg", "baseFor", "modules", "id"))
 
     @cached_property
     def zones(self) -> tuple[Zone, ...]:
@@ -424,7 +424,7 @@ class Sheet:
 
     @cached_property
     def props(self) -> tuple[Prop, ...]:
-        return _read_items(self.field("props", []), Prop, "props", ("player", "baseFor"))
+        return _read_items(self.field("props", []), Prop, "props", ("player", "baseFor", "modules"))
 
     @property
     def teams(self) -> dict[int | str, list[Start]]:

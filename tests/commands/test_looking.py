@@ -48,6 +48,7 @@ def test_analyse_prints_tables_or_json():
 
 def test_the_cleared_rush_breaks_no_heading_in_80_columns(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    Path("map.json").write_bytes(sheet_of(meadow(("m", 38, 6, 41, 63), ("z", 38, 28, 41, 32))).encoded)
+    grid = meadow(("m", 38, 6, 41, 63), ("z", 38, 28, 41, 32), ("S", 10, 50))
+    Path("map.json").write_bytes(sheet_of(grid, teams=[[1, 3], [2]]).encoded)
     lines = [line.split() for line in run("analyse", "map.json").stdout.splitlines()]
     assert any({"team", "resources", "buildable", "clear"} <= set(words) for words in lines)

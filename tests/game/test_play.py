@@ -186,7 +186,7 @@ def test_an_authors_threshold_holds_in_an_export_and_over_a_games():
     tight = meadow(("m", 4, 26, 8, 34))
     assert "base-cramped" in errors(sheet_of(tight, game="warzone2100", rules="rules.toml"))
     with pytest.raises(InputError, match="5000 m"):
-        download(sheet_of(meadow(), rules="rules.toml"), "warzone2100")
+        download(sheet_of(meadow(), rules="rules.toml"), "0ad")
 
 
 def test_the_example_game_has_a_faultless_map():

@@ -29,7 +29,15 @@ def test_a_canvas_is_no_larger_than_its_game_holds(limit, mirror, side):
 
 def test_a_canvas_leaves_room_for_the_border_that_the_game_closes():
     Path("game.toml").write_text('extends = "warzone2100"\nlimits.max_side_cells = 100')
-    assert converted("--game", "game.toml")[0].width == 98
+    assert converted("--game", "game.toml", "--size", 3)[0].width == 98
+
+
+@pytest.mark.parametrize(("players", "side"), [(2, 76), (4, 120), (8, 160)])
+def test_a_warzone_canvas_has_the_size_that_people_play(players, side):
+    sheet, printed = converted("--game", "warzone2100", "--players", players, "--mirror")
+    assert sheet.shape == (side, side)
+    assert "kept to" not in printed
+    assert "warning" not in printed
 
 
 def test_a_canvas_on_long_ground_fits_the_game_too():
