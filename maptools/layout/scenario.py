@@ -97,12 +97,13 @@ def _place(sheet: Sheet, entries: Entries, field: str, pin_types: Iterable[str] 
     pins = {(item.type, item.x, item.y) for item in sheet.objects}
     oil = {(item.x, item.y) for item in sheet.resources}
     for entry, run in zip(entries, read_runs(entries, field, game, pin_types), strict=True):
+        count = len(things) + len(run) * (sheet.declared_mirror.copies if entry.get("mirror") else 1)
+        require_at_most(count, MAX_UNITS if field == "units" else MAX_OBJECTS, f"`{field}`, with their images,")
         for item in with_images(run, sheet, oil) if entry.get("mirror") else run:
             # A pin that has since been painted there must not count twice. Modules do stand one on another.
             if field == "units" or game.object_type(item.type).role or (item.type, item.x, item.y) not in pins:
                 things.append(item)
                 pins.add((item.type, item.x, item.y))
-        require_at_most(len(things), MAX_UNITS if field == "units" else MAX_OBJECTS, f"`{field}`, with their images,")
     return things
 
 

@@ -64,11 +64,13 @@ def describe_changes(earlier: Sheet, sheet: Sheet) -> list[str]:
 
 
 def _places_of_earlier_teams(earlier: Sheet, sheet: Sheet) -> str:
-    """Empty unless the same `teams` now make other starts allies."""
+    """Empty unless a start has moved, and the same `teams` now make other starts allies."""
     teams = sheet.provenance.options.get("teams")
     if not teams or teams != earlier.provenance.options.get("teams") or len(earlier.starts) != len(sheet.starts):
         return ""
     places = [list(earlier.cell_under(start)) for start in earlier.starts]
+    if sorted(places) == sorted(list(sheet.cell_under(start)) for start in sheet.starts):
+        return ""
     moves = zip(earlier.starts, order_by_places(sheet, places), strict=True)
     fates = {(start.team, sheet.starts[index].team) for start, index in moves}
     return str(places) if len(fates) > len(sheet.teams) else ""
