@@ -19,7 +19,6 @@ from maptools.options.scenario import Entries
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, PlacedObject, Start
 from maptools.sheet.scenario import Zone
-from maptools.textfiles import floats_to_ints
 from maptools.wording import plural
 
 MAX_REMARKS = 5
@@ -124,11 +123,4 @@ def _zones(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
     for name, count in Counter(zone.id for zone in zones).items():
         if count > 1:
             raise InputError(f"`zones`: {name!r} is also the id of another zone's image; choose another")
-    return [_zone_record(zone, sheet.cell_m) for zone in zones]
-
-
-def _zone_record(zone: Zone, cell_m: float) -> dict[str, Any]:
-    edges = zone.x_min, zone.y_min, zone.x_max + 1, zone.y_max + 1
-    metres = floats_to_ints([round(edge * cell_m, 6) for edge in edges])
-    named = {"id": zone.id, "shape": "rect", "role": zone.role}
-    return named | dict(zip(("x0M", "y0M", "x1M", "y1M"), metres, strict=True))
+    return [zone.to_json(sheet.cell_m) for zone in zones]

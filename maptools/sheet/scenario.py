@@ -9,6 +9,7 @@ import numpy as np
 
 from maptools.grid.arrays import Window
 from maptools.sheet.records import Number, Record
+from maptools.textfiles import floats_to_ints
 
 T = TypeVar("T")
 
@@ -32,6 +33,12 @@ class Zone(NamedTuple):
         """Its cells in a grid, cut at the grid's edges."""
         top, left, bottom, right = (max(edge, 0) for edge in (self.y_min, self.x_min, self.y_max + 1, self.x_max + 1))
         return np.s_[top:bottom, left:right]
+
+    def to_json(self, cell_m: float) -> dict[str, Any]:
+        edges = self.x_min, self.y_min, self.x_max + 1, self.y_max + 1
+        metres = floats_to_ints([round(edge * cell_m, 6) for edge in edges])
+        named = {"id": self.id, "shape": "rect", "role": self.role}
+        return named | dict(zip(("x0M", "y0M", "x1M", "y1M"), metres, strict=True))
 
 
 class Objective(Record, frozen=True, kw_only=True, omit_defaults=True):
