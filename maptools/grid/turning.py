@@ -2,6 +2,8 @@
 
 Each cell is turned back about the middle of the map until it lies on the wedge, which points left. It lands between
 cells, and takes the value interpolated there. Labels cannot be interpolated: see `turning_labels`.
+
+Turns are made in whole numbers, with sines and cosines multiplied by `ONE`, so that they are alike on every machine.
 """
 
 from types import EllipsisType
@@ -54,9 +56,9 @@ def cross_fade_turned(
     result = _interpolate(values, wedge_x, wedge_y)
 
     # Distances to the nearer seam, in cells: from the wedge's axis at the same x, and from the cell itself.
-    cos, sin = wedges.half_angle
-    axis_to_seam = -wedge_x * (sin / (ONE * UNITS_A_CELL))
-    cell_to_seam = axis_to_seam - abs(wedge_y) * (cos / (ONE * UNITS_A_CELL))
+    cos, sin = np.divide(wedges.half_angle, ONE)
+    axis_to_seam = -wedge_x / UNITS_A_CELL * sin
+    cell_to_seam = axis_to_seam - abs(wedge_y) / UNITS_A_CELL * cos
     near = (cell_to_seam < band_cells) & (axis_to_seam > 0)
     band = np.minimum(band_cells, axis_to_seam[near])  # near the middle, the wedge is narrower than two bands
     share = (1 - cell_to_seam[near] / band) / 2
@@ -71,7 +73,7 @@ def cross_fade_turned(
 
 
 def _interpolate(values: NDArray[Any], dx: Ints, dy: Ints) -> Floats:
-    """A square grid's values, bilinearly, at offsets from its middle in `UNITS_A_CELL`. Past its edge, that repeats.
+    """A square grid's values, bilinearly, at offsets from its middle in `UNITS_A_CELL`. Its edge cells run on.
 
     >>> _interpolate(np.array([[0, 4], [8, 12]]), dx=np.array([0, UNITS_A_CELL]), dy=np.array([0, 0]))
     array([6., 8.])

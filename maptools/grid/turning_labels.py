@@ -2,6 +2,9 @@
 
 Taking the nearest cell would break thin lines. So the copies are drawn as a picture finer than the grid, and that is
 reduced to cells just as a painting is, by `downsample`, which keeps walls shut and ways open.
+
+A half or a quarter turn takes cells to cells, and needs none of that. Where the number of copies allows such turns,
+only the first half or quarter of them are *distinct*, and `Mirror.make_exact` copies those over the rest.
 """
 
 from collections.abc import Iterator
@@ -29,7 +32,7 @@ def turn_labels(labels: Codes, radial: Mirror, passable: Mask) -> tuple[Codes, t
     [[2, 4], [4, 2], [4, 6], [6, 4]]
     """
     extended = radial.wedges.extend(labels)
-    if radial.distinct_copies == 1:
+    if radial.distinct_copies == 1:  # four copies, each a quarter turn from the last
         return radial.make_exact(extended), ()
     reduced = downsample(_draw_copies(extended, radial, passable), labels.shape, passable, all_wide=True)
     return radial.make_exact(_share_repairs(reduced.cells, reduced.repaired, radial)), reduced.lost
@@ -42,10 +45,10 @@ def _share_repairs(cells: Codes, repaired: Mask, radial: Mirror) -> Codes:
     part's border from the far side, and the repair would be lost.
     """
     part = radial.wedges.copy_of_cells(cells.shape) // radial.distinct_copies
-    free = is_edge(part) & ~repaired
+    unrepaired_border = is_edge(part) & ~repaired
     shared = cells.copy()
     for transform in radial.exact.transforms[1:]:
-        np.copyto(shared, transform.grid(cells), where=free & transform.grid(repaired))
+        np.copyto(shared, transform.grid(cells), where=unrepaired_border & transform.grid(repaired))
     return shared
 
 

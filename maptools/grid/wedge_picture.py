@@ -46,7 +46,7 @@ class WedgePicture:
 
         The wedge's cells end in a staircase. The slivers between that and the straight seam take the edge's label.
         """
-        along, inward = self._wedges.from_seam(dx, dy)
+        along, inward = self._wedges.from_seam(dx, dy)  # which multiplies them by `ONE` once more
         step = np.clip(along // ONE // UNITS_A_STEP, 0, len(self._stitches) - 1)
         edge = (dy > 0).astype(int)
         found, inside = self._look_up(dx, dy)
@@ -75,6 +75,7 @@ class WedgePicture:
         cos, sin = self._wedges.half_angle
         along = np.arange(len(self._labels) * STEPS_A_CELL // 2) * UNITS_A_STEP + UNITS_A_STEP // 2
         inward = np.arange(STEPS_A_CELL + 1)[:, None] * UNITS_A_STEP
+        # The inverse of `Wedges.from_seam`. The upper seam is the reflection of the lower.
         dx = (-along * cos - inward * sin) // ONE
         lower_dy = (along * sin - inward * cos) // ONE
         edges = []
@@ -107,7 +108,7 @@ def _corner_labels(labels: Codes, inside: Mask, passable: Mask) -> Codes:
     for dx, dy in CORNERS:
         across, down = neighbours(labels, ((dx, 0), (0, dy)))
         (across_is_inside,) = neighbours(inside, ((dx, 0),))
-        wall = np.where(across_is_inside, across, down)
+        wall = np.where(across_is_inside, across, down)  # both are wall, but only one inside has a wall's label
         these_corners = corners[int(dy > 0) :: 2, int(dx > 0) :: 2]
         np.copyto(these_corners, wall, where=_is_pinched(can_enter, (dx, dy)))
     return corners
@@ -187,4 +188,5 @@ def _way_gets_through(upper: _Bank, lower: _Bank) -> bool:
     if way_steps != wall_steps:
         return way_steps < wall_steps
     opening, closing = (upper, lower) if upper.opens else (lower, upper)
-    return closing.step - opening.step >= STEPS_A_CELL / 2
+    open_on_both_edges = closing.step - opening.step
+    return open_on_both_edges >= STEPS_A_CELL / 2

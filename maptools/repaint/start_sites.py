@@ -5,7 +5,7 @@
 3. A *layout* is a choice of candidates. It is built up one at a time, and then each choice in turn is swapped for the
    best one beside the others (coordinate descent).
 
-Scores are estimates, for all candidates at once. The caller has the ruler judge the best few layouts.
+Scores are estimates, for all candidates at once. The caller checks the best few layouts against the map's rules.
 """
 
 import math
@@ -121,6 +121,7 @@ class _Scorer:
         self.candidates = np.arange(len(cells))
         self.own_dots = list(range(len(cells), len(places)))
         self.starts_made = np.array([mirror.copies] * len(cells) + [1] * len(own_starts))  # [dot]
+        # A dot is painted on its source, whose flat index in the canvas is its place in reading order.
         self.reading_order = values_at(mirror.sources(sheet.shape), places[:, 0])  # [dot]
         self.node_sizes = graph.sizes.astype(np.int32)
 
@@ -152,12 +153,13 @@ class _Scorer:
         # By symmetry it is enough to measure from each dot's first start: these are all [dot, other dot, its copy].
         offsets = places[:, None, :1] - places[None]
         straight = np.sqrt(np.square(offsets).sum(axis=-1))
-        travel = self.travel[:, 0][:, self.nodes]
+        from_first_start = self.travel[:, 0]  # [dot, node]
+        travel = from_first_start[:, self.nodes]
         apart = np.minimum(travel, MAX_DETOUR_FACTOR * straight)
         apart[straight < least_cells] = 0
 
         dots = np.arange(len(places))
-        from_own_images = apart[dots, dots, 1:].min(axis=-1, initial=np.inf)
+        from_own_images = apart[dots, dots, 1:].min(axis=-1, initial=np.inf)  # copy 0 is the first start itself
         from_own_images[self.own_dots] = np.inf
         return apart.min(axis=-1), from_own_images
 
@@ -196,8 +198,8 @@ class _Scorer:
         return np.maximum(spread(land / starts), spread(worth / starts + HOME_RESOURCES))
 
     def _starts_of_dots(self, others: list[int]) -> Ints:
-        """How many starts each dot of a layout makes: any candidate, and then the `others`."""
-        return self.starts_made[[self.candidates[0], *others]]
+        """How many starts each dot of a layout makes: the candidate, and then the `others`."""
+        return self.starts_made[[0, *others]]  # every candidate makes as many as the first
 
     def _ally_travel_ratio(self, others: list[int]) -> Floats | int:
         """For each candidate, the mean travel between allies over that between enemies.
@@ -205,7 +207,7 @@ class _Scorer:
         It is 0 if nobody has an ally, or while the layout has fewer starts than the teams have players.
         """
         allies = np.triu(self.allied, 1)
-        enemies = np.triu(~self.allied)
+        enemies = np.triu(~self.allied, 1)
         starts_of_dots = self._starts_of_dots(others)
         if starts_of_dots.sum() != len(self.allied) or not allies.any():
             return 0
@@ -229,7 +231,6 @@ class _Scorer:
 def _start_cells(sheet: Sheet, candidates: Ints, own_starts: list[Cell]) -> Ints:
     """The cell of each start, as [dot, copy, (x, y)]: the candidates' images, then each own start repeated."""
     mirror = sheet.declared_mirror
-    xs, ys = mirror.images(candidates[:, 0], candidates[:, 1], sheet.shape)
-    images = np.stack([xs.T, ys.T], axis=-1).round().astype(int)
+    images = mirror.image_cells(candidates[:, 0], candidates[:, 1], sheet.shape).swapaxes(0, 1)
     repeated = np.array(own_starts, int).reshape(-1, 1, 2).repeat(mirror.copies, axis=1)
-    return np.concatenate([images, repeated]).clip(0, (sheet.width - 1, sheet.height - 1))
+    return np.concatenate([images, repeated])

@@ -22,7 +22,8 @@ Bits = NDArray[np.unsignedinteger[Any]]  # several masks at once, one in each bi
 class CellLayout:
     """`scale` is a cell's height and width in pixels, and `reach` is `REACH_CELLS` in pixels, down and across.
 
-    `closeness` weighs the pixels within reach of a centre: most in the middle, and 2 in the corners.
+    `closeness` weighs the pixels within reach of a centre: most in the middle, and never under 2, which leaves
+    0 and 1 for `anchors` to give to blocked pixels.
     """
 
     def __init__(self, image_shape: Shape, shape: Shape) -> None:
@@ -30,7 +31,7 @@ class CellLayout:
         self.scale = image_shape[0] / shape[0], image_shape[1] / shape[1]
         self.reach = [max(int(REACH_CELLS * scale), 1) for scale in self.scale]
         self._centre_ys, self._centre_xs = nearest_indices(image_shape, shape)
-        row_of, column_of = nearest_indices(shape, image_shape)
+        row_of, column_of = nearest_indices(shape, image_shape)  # the cell of each pixel
         self._tops = row_of.searchsorted(np.arange(shape[0]))
         self._lefts = column_of.searchsorted(np.arange(shape[1]))
         down, across = self.reach

@@ -78,14 +78,14 @@ def _false_cuts(regions: Ints, is_open: Mask, ways: Iterator[Ints]) -> Ints:
 
     # Two areas that touch at a corner have no stroke between them: blur opens such a gap in any diagonal wall.
     rows, columns = np.divmod(pairs, is_open.shape[1])
-    other_diagonal_is_open = areas.mask[rows, columns[::-1]].all(axis=0)
+    other_diagonal_is_open = areas.mask[rows, columns[::-1]].all(axis=0)  # each end's row, with the other's column
     pairs = pairs[:, ~other_diagonal_is_open]
 
     # A link is a chain of lost ways, with any open patches along it that are too small to be areas.
     beside_way = np.zeros(is_open.shape, bool)
     beside_way.ravel()[pairs] = True
     links = Components((dilate(beside_way, corners=True) | is_open) & ~areas.mask, corners=True)
-    first_area, last_area = links.met(areas)
+    first_area, last_area = links.met(areas)  # the lowest and the highest that each link touches
     mends_a_cut = (first_area != last_area) & (shares_region[first_area] | shares_region[last_area])
     return pairs[:, mends_a_cut[links.labels.take(pairs[0])]]
 

@@ -10,8 +10,10 @@ from maptools.grid.downsample.topology import Topology
 
 MIN_WALL_CELLS = 0.5  # a wall this wide is always kept
 MIN_WAY_CELLS = 1.0  # and so is a way this wide
-WALL_SLACK_PIXELS = 0.25  # added before a wall's least width is rounded down to whole pixels
-WAY_SLACK_PIXELS = -0.1  # likewise for a way
+# Added to the side of the square that a stroke must hold, before that is rounded down to whole pixels. A wall need hold
+# its square only here and there, so that errs large. A way must hold it all along, so that errs small.
+WALL_SLACK_PIXELS = 0.25
+WAY_SLACK_PIXELS = -0.1
 MAX_ROUNDS = 8
 # A round that changes more than both of these, and over half as many cells as the last, is chasing noise.
 NOISE_FROM_SHARE = 0.02
@@ -26,7 +28,7 @@ def repair(topology: Topology, cells: Codes, min_way_pixels: int) -> bool:
     walls, ways = _wide_strokes(topology, min_way_pixels)
     times_changed = np.zeros(cells.shape, np.int16)
     pending = {mover: (topology.varying & mover) > 0 for mover in topology.movers}
-    last_count = 2 * cells.size
+    last_count = math.inf
     for _ in range(MAX_ROUNDS):
         before = times_changed.copy()
         for mover in topology.movers:
@@ -64,6 +66,8 @@ def _wide_strokes(topology: Topology, min_way_pixels: int) -> tuple[Bits, Bits]:
     """The pixels of the walls, and of the ways, that must be kept.
 
     A stroke of some width holds a square of that width over root 2, whatever its slant. So it is wide where that fits.
+    `~erode(~pixels)` is a dilation, which grows those places back into the stroke. A way is given only as its middle,
+    which is enough to part two cells. Only wide walls narrow it, so a speck or a hairline in it does not.
     """
     scales = topology.layout.scale
     wall_square = [max(int(MIN_WALL_CELLS * scale / math.sqrt(2) + WALL_SLACK_PIXELS), 1) for scale in scales]

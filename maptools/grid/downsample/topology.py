@@ -52,7 +52,7 @@ class Topology:
 
         `strokes` are the pixels of those walls or ways. Only pairs with a cell that is `near` are looked at.
         """
-        members = self.can_enter(cells, mover) == is_wall
+        members = self.can_enter(cells, mover) == is_wall  # the open cells for a wall, and the shut ones for a way
         pairs = self.layout.pairs(members, near, corners=not is_wall)
         if not pairs.size:
             return
@@ -98,6 +98,7 @@ class Topology:
         top_lefts = middles - reach[:, None]
         free = (windows(strokes, *middles, *reach) & mover) == 0  # [pair, y, x]
 
+        # The box covers both cells, and a pixel to spare round each anchor.
         for axis, half in enumerate(half_cell):
             places = top_lefts[axis, :, None] + np.arange(free.shape[axis + 1])
             box_first = np.minimum(centres[axis] - half, anchors[axis] - 1).min(axis=0)

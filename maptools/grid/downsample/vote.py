@@ -43,7 +43,7 @@ def _coverage(pixel_count: int, cell_count: int) -> tuple[Ints, Ints]:
     """
     # Lengths are in units that keep them whole: a cell is `pixel_count` long, and a pixel `cell_count`.
     cell_starts = np.arange(cell_count)[:, None] * pixel_count
-    most_pixels = math.ceil(pixel_count / cell_count) + (pixel_count % cell_count > 0)
+    most_pixels = math.ceil(pixel_count / cell_count) + (pixel_count % cell_count > 0)  # if a cell may start mid-pixel
     pixels = cell_starts // cell_count + np.arange(most_pixels)
     pixel_starts = pixels * cell_count
     overlaps = np.minimum(pixel_starts + cell_count, cell_starts + pixel_count) - np.maximum(pixel_starts, cell_starts)

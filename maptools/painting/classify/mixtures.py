@@ -28,7 +28,8 @@ CONFIDENT_FROM_ODDS = 100
 SETTLED_FROM_SCORE = 2e-4
 SETTLED_UNDER_SQUARED_SIGMAS = 8
 
-# The peak of the noise's density in the 3 dimensions round a point, the 2 round a line and the 1 off a triangle.
+# The peak of the noise's density in the 3 dimensions round a point, the 2 round a line and the 1 off a triangle:
+# 4 / pi^2, 3 / (2 pi) and 2 / pi. In n dimensions, it falls as (1 + distance^2) to the power of -(3 + n) / 2.
 _POINT_PEAK = 0.405
 _LINE_PEAK = 0.478
 _TRIANGLE_PEAK = np.float32(0.637)
@@ -77,10 +78,11 @@ def best_mixtures(labels: Ints, offsets: Reals, priors: Reals, variances: Reals,
     shares = all_shares[:, best, pixels]  # [ingredient, pixel]
     ingredients = _HYPOTHESES[:, best]
     ingredient_offsets = offsets[:, ingredients, pixels].swapaxes(0, 1)  # [ingredient, channel, pixel]
-    residuals = -dot(shares[:, None], ingredient_offsets)
+    residuals = -dot(shares[:, None], ingredient_offsets)  # the sum over the three ingredients
     main = ingredients[shares.argmax(axis=0), pixels]
 
-    lacks_main = (_HYPOTHESES[:, CANDIDATES:, None] != main).all(axis=0)  # of the pairs and triples
+    # The rivals are pairs and triples. A single endmember is among them as the end of a line.
+    lacks_main = (_HYPOTHESES[:, CANDIDATES:, None] != main).all(axis=0)
     rival_score = np.where(lacks_main, scores[CANDIDATES:], 0).max(axis=0)
     explained = score > OUTLIER_DENSITY * sigmas[0] * sigmas[1] * sigmas[2]
     confident = explained & (score > CONFIDENT_FROM_ODDS * rival_score)

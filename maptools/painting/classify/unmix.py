@@ -88,6 +88,8 @@ def estimate_noise(
     """The noise that unmixing leaves in a sample of the `mixed` pixels, and the labels that the sample took.
 
     Colours are taken to be mixed in sRGB, unless linear light clearly suits many more of the pixels.
+    `grain` is the 8-bit sigma of the painting's flat areas. Mixtures can fit much of it away, so the noise is never
+    put at under half of it.
     """
     pixels = np.flatnonzero(mixed)
     pixels = pixels[:: len(pixels) // NOISE_SAMPLE_PIXELS + 1]
@@ -95,6 +97,7 @@ def estimate_noise(
     priors = _Priors(labels, endmembers).at(pixels)
 
     def try_mixing(*, linear: bool) -> tuple[tuple[NoiseModel, Ints], Reals]:
+        """What to return if colours were mixed in this way, and how well that explains each pixel."""
         sigmas = np.full(3, max(FIRST_SIGMA_8BIT, grain), np.float32)
         for _ in range(NOISE_ROUNDS):
             found = _fit(values, priors, endmembers, NoiseModel(sigmas, linear))
@@ -128,8 +131,12 @@ class _Priors:
     def at(self, pixels: Ints) -> Reals:
         """The priors of the pixels with these flat indices, as [pixel, label]."""
         stride = self._ballots.shape[1]
-        steps = [(dy * stride + dx) * distance for distance in VOTES_BY_DISTANCE for dx, dy in SIDES + CORNERS]
-        weights = np.repeat([[votes, votes // 2] for votes in VOTES_BY_DISTANCE.values()], len(SIDES))
+        voters = [
+            ((dy * stride + dx) * distance, votes // 2 if dx and dy else votes)
+            for distance, votes in VOTES_BY_DISTANCE.items()
+            for dx, dy in SIDES + CORNERS
+        ]
+        steps, weights = np.transpose(voters)
         ys, xs = np.divmod(pixels, self._width)
         places = (ys + self._margin) * stride + xs + self._margin
         ballots = self._ballots.take(places[:, None] + steps)  # [pixel, voter]
@@ -145,7 +152,8 @@ class _Priors:
 
 def _fit(values: Codes, priors: Reals, endmembers: Endmembers, noise: NoiseModel) -> Mixtures:
     """Steps 2 and 3, for rows of RGB and their `priors` as [pixel, label]."""
-    variances = endmembers.variances / (noise.sigmas[0] * noise.sigmas[1])  # in squared sigmas
+    # In squared sigmas. One variance serves all channels, so it takes the geometric mean of luma's and chroma's.
+    variances = endmembers.variances / (noise.sigmas[0] * noise.sigmas[1])
 
     def mix(candidates: Ints, pixels: Ints) -> Mixtures:
         offsets = _offsets(values[pixels], endmembers.colours, candidates, noise)
@@ -187,7 +195,9 @@ def _with_newcomer(candidates: Ints, offsets: Reals, priors: Reals, variances: R
     alone = point_density(offsets, variances)
     scores = np.empty((CANDIDATES, label_count, pixel_count), np.float32)
     for rank, partners in enumerate(candidates):
-        with_partner, _ = line_density(offsets[:, None, partners, pixels], offsets, 0, variances)
+        # The partner lies around the pixel, so its colour is taken as known.
+        to_partner = offsets[:, None, partners, pixels]  # [channel, 1, pixel]
+        with_partner, _ = line_density(to_partner, offsets, 0, variances)
         scores[rank] = (alone + PAIR_WEIGHT * priors[partners, pixels] * with_partner) * priors
     scores[:, candidates, pixels] = -1  # a candidate is no newcomer
     best = scores.reshape(CANDIDATES * label_count, pixel_count).argmax(axis=0)
