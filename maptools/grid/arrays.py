@@ -1,7 +1,7 @@
 """Names for the kinds of array, and whole-grid views of each cell's neighbours."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -54,7 +54,13 @@ def dilate(mask: Mask, *, corners: bool = False) -> Mask:
     array([[1, 1, 0],
            [1, 0, 0]])
     """
-    return mask | reduce_neighbours(np.logical_or, mask, SIDES + CORNERS if corners else SIDES, outside=False)
+    grown = mask.copy()
+    grown[:, 1:] |= mask[:, :-1]
+    grown[:, :-1] |= mask[:, 1:]
+    rows = grown.copy() if corners else mask
+    grown[1:] |= rows[:-1]
+    grown[:-1] |= rows[1:]
+    return grown
 
 
 def side_contacts(cells: Mask, other: Mask, *, outside: bool = False) -> Ints:
@@ -66,13 +72,13 @@ def side_contacts(cells: Mask, other: Mask, *, outside: bool = False) -> Ints:
     return np.array([np.count_nonzero(cells & beside) for beside in neighbours(other, outside=outside)])
 
 
-def is_edge(labels: NDArray[Any]) -> Mask:
-    """The cells with another value among their 8 neighbours.
+def is_edge(labels: NDArray[Any], steps: tuple[Cell, ...] = SIDES + CORNERS) -> Mask:
+    """The cells with another value among their `neighbours`.
 
     >>> is_edge(np.array([[7, 7, 7, 9]])).astype(int)
     array([[0, 0, 1, 1]])
     """
-    return np.asarray(reduce(np.logical_or, (beside != labels for beside in neighbours(labels, SIDES + CORNERS))))
+    return np.asarray(reduce(np.logical_or, (beside != labels for beside in neighbours(labels, steps))))
 
 
 def steepest_slope(heights: Floats) -> Floats:
@@ -93,19 +99,62 @@ def dilate_octagon(mask: Mask, cells: int) -> Mask:
            [1, 1, 0, 0]])
     """
     for turn in range(cells):
-        wider = mask.copy()
-        wider[:, 1:] |= mask[:, :-1]
-        wider[:, :-1] |= mask[:, 1:]
-        source = mask if turn % 2 else wider.copy()
-        wider[1:] |= source[:-1]
-        wider[:-1] |= source[1:]
-        mask = wider
+        mask = dilate(mask, corners=turn % 2 == 0)
     return mask
 
 
-def gather(grid: NDArray[Scalar], sources: Ints) -> NDArray[Scalar]:
-    """For each cell, the grid's value at the flat index that `sources` holds there. Further axes are kept."""
-    return grid.reshape(-1, *grid.shape[2:]).take(sources, axis=0)
+def erode(bits: NDArray[Any], sides: Sequence[int], *, flip: bool = False, outside: Any = "edge") -> NDArray[Any]:
+    """Keep each bit only where it is set all over a rectangle of this height and width. `outside` is for `np.pad`.
+
+    An even side has one more cell before its origin than after it, or the reverse with `flip`.
+
+    >>> row = np.array([[0, 1, 1, 1, 0, 1, 0]], np.uint8)
+    >>> erode(row, [1, 2]).tolist(), erode(row, [1, 2], flip=True).tolist()
+    ([[0, 0, 1, 1, 0, 0, 0]], [[0, 1, 1, 0, 0, 0, 0]])
+    """
+    bits = np.pad(bits, [((side - flip) // 2, (side - 1 + flip) // 2) for side in sides], outside)
+    for side in sides:
+        spanned = 1  # cells that each value stands for so far; it doubles with each step
+        while spanned < side:
+            step = min(spanned, side - spanned)
+            bits = bits[:-step] & bits[step:]
+            spanned += step
+        bits = bits.T
+    return bits
+
+
+def bilinear(grid: NDArray[Any], xs: Floats, ys: Floats) -> Floats:
+    """The grid's values at positions between its cells. Its edge cells run on.
+
+    >>> bilinear(np.array([[0, 4], [8, 12]]), xs=np.array([0.5, 1.5]), ys=np.array([0.5, 0.5]))
+    array([6., 8.])
+    """
+    height, width = grid.shape
+    xs = xs.clip(0, width - 1)
+    ys = ys.clip(0, height - 1)
+    left = xs.astype(np.int32)
+    top = ys.astype(np.int32)
+    padded = np.pad(grid, (0, 1), mode="edge")  # so that the last row and column have a next one
+
+    def along(row: Ints) -> Floats:
+        index = row * (width + 1) + left
+        before = padded.take(index)
+        return np.asarray(before + (padded.take(index + 1) - before) * (xs - left))
+
+    upper = along(top)
+    return upper + (along(top + 1) - upper) * (ys - top)
+
+
+def batches(count: int, size: int) -> Iterator[slice]:
+    """Slices of `count` items, `size` at a time but at least one, which bound the memory that a step takes."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def distinct_rows(table: Mask) -> Mask:
+    """The first of each set of equal rows, in their order."""
+    _, firsts = np.unique(table, axis=0, return_index=True)
+    return table[np.sort(firsts)]
 
 
 def side_pairs() -> Iterator[tuple[Window, Window]]:
@@ -125,6 +174,13 @@ def widen(area: Window, margin: int) -> Window:
     return np.s_[
         max(rows.start - margin, 0) : rows.stop + margin, max(columns.start - margin, 0) : columns.stop + margin
     ]
+
+
+def bounding_window(cells: Ints, margin: int = 0) -> Window:
+    """The least window that holds these rows of (x, y), widened by a margin."""
+    left, top = cells.min(axis=0).tolist()
+    right, bottom = (cells.max(axis=0) + 1).tolist()
+    return widen(np.s_[top:bottom, left:right], margin)
 
 
 def nonzero(mask: Mask) -> tuple[Ints, Ints]:
@@ -165,10 +221,29 @@ def values_at(grid: NDArray[Scalar], cells: Ints) -> NDArray[Scalar]:
     return grid[cells[:, 1], cells[:, 0]]
 
 
+def as_cell(row: Ints) -> Cell:
+    x, y = row.tolist()
+    return x, y
+
+
+def as_cells(rows: Ints) -> list[Cell]:
+    return [(x, y) for x, y in rows.tolist()]
+
+
+def halfway_cell(cells: Ints) -> Cell:
+    """Of these rows of (x, y), the one half way down the list."""
+    return as_cell(cells[len(cells) // 2])
+
+
 def middle_cell(cells: Ints) -> Cell:
     """Of these rows of (x, y), the one nearest their mean."""
-    x, y = cells[abs(cells - cells.sum(axis=0) // len(cells)).sum(axis=1).argmin()].tolist()
-    return x, y
+    return as_cell(cells[abs(cells - cells.sum(axis=0) // len(cells)).sum(axis=1).argmin()])
+
+
+def nearest_cell(mask: Mask, position: tuple[float, float]) -> Cell:
+    """The cell of a mask that is nearest to a position. Ties go to the first in reading order."""
+    cells = cells_of(mask)
+    return as_cell(cells[np.square(cells - position).sum(axis=1).argmin()])
 
 
 def line_cells(first: Cell | Ints, last: Cell | Ints) -> Ints:

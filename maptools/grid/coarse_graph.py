@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from scipy import ndimage
 
-from maptools.grid.arrays import Floats, Ints, Mask
+from maptools.grid.arrays import Floats, Ints, Mask, neighbours
 from maptools.grid.travel import octile
 
 NODES = 1000
@@ -46,13 +46,9 @@ class CoarseGraph:
         return np.asarray(scipy.sparse.csgraph.dijkstra(self._moves, directed=False, indices=nodes) / STEPS_A_CELL)
 
 
-def _neighbouring_nodes(labels: Ints, count: int) -> tuple[Ints, Ints]:
-    """The pairs of nodes that one move joins. A diagonal move needs all four cells of its square to be open."""
-    grid = np.pad(labels, ((0, 1), (0, 1)), constant_values=-1)
-    here = grid[:-1, :-1]
-    east = grid[:-1, 1:]
-    south = grid[1:, :-1]
-    beyond = grid[1:, 1:]
+def _neighbouring_nodes(here: Ints, count: int) -> tuple[Ints, Ints]:
+    """The pairs of nodes that one move joins, given each cell's. A diagonal move needs its whole square to be open."""
+    east, south, beyond = neighbours(here, ((1, 0), (0, 1), (1, 1)), outside=-1)
     square = np.minimum.reduce([here, east, south, beyond]) >= 0
     moves = ((here, east, east >= 0), (here, south, south >= 0), (here, beyond, square), (east, south, square))
     pairs = [(a.astype(np.int64) * count + b)[legal & (a >= 0) & (a != b)] for a, b, legal in moves]

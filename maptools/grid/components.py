@@ -69,21 +69,26 @@ class Components:
         cells[self.mask] = chosen.take(self._members)
         return cells
 
+    def holding(self, seeds: Mask) -> Mask:
+        """The cells of the patches that have a cell of `seeds`."""
+        return self.select(self.total(seeds) > 0)
+
     def total(self, values: NDArray[Any]) -> Floats:
         """The sum over each patch of a grid, or of one value for each cell of the mask."""
         sums = np.bincount(self._members, self._of_members(values), minlength=self.count + 1)
         return np.asarray(sums, np.float64)
 
     def minimum(self, values: NDArray[Any]) -> NDArray[Any]:
-        return self._extreme(np.minimum, self._of_members(values))
+        return self._extreme(np.minimum, values)
 
     def maximum(self, values: NDArray[Any]) -> NDArray[Any]:
-        return self._extreme(np.maximum, self._of_members(values))
+        return self._extreme(np.maximum, values)
 
     def _of_members(self, values: NDArray[Any]) -> NDArray[Any]:
         return values[self.mask] if values.ndim == 2 else values
 
     def _extreme(self, choose: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        values = self._of_members(values)
         result = np.zeros(self.count + 1, values.dtype)
         result[self._members] = values
         choose.at(result, self._members, values)

@@ -3,7 +3,7 @@
 import edt
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask
+from maptools.grid.arrays import Floats, Ints, Mask, erode
 
 _MAX_DIRECT_PAIRS = 30_000_000  # comparing more takes longer than loading SciPy
 
@@ -63,10 +63,4 @@ def room_for(mask: Mask, width: int, height: int | None = None) -> Mask:
     size = (height or width, width)
     if size[0] > mask.shape[0] or size[1] > mask.shape[1]:
         return np.zeros_like(mask)
-    fits = np.pad(mask, [(side // 2, (side - 1) // 2) for side in size])
-    for side in size:  # an erosion along each axis, in steps that double
-        for done in (1 << power for power in range((side - 1).bit_length())):
-            step = min(done, side - done)
-            fits = fits[:-step] & fits[step:]
-        fits = fits.T
-    return fits
+    return erode(mask, size, outside="constant")

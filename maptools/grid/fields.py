@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Cell, Ints, Mask, Scalar, Shape
+from maptools.grid.arrays import Cell, Ints, Mask, Scalar, Shape, neighbours
 from maptools.grid.distance import distance_to
 
 Field = NDArray[np.floating[Any]]  # in single precision, for speed
@@ -60,8 +60,8 @@ def blur(values: NDArray[Any], spread: float) -> Field:
 
 def gradient(field: Field) -> tuple[Field, Field]:
     """The rise for each cell across, and for each cell down."""
-    padded = np.pad(field, 1, mode="edge")
-    return (padded[1:-1, 2:] - padded[1:-1, :-2]) / 2, (padded[2:, 1:-1] - padded[:-2, 1:-1]) / 2
+    east, south, west, north = neighbours(field)
+    return (east - west) / 2, (south - north) / 2
 
 
 def streak_downhill(waves: Field, across: Field, down: Field, least_slope: float, length: int = 3) -> Field:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, line_cells, side_pairs, window
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, line_cells, side_pairs, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.travel import trace_back
@@ -32,7 +32,7 @@ class Gap(Struct, frozen=True):
         return (self.a[0] + self.b[0]) / 2, (self.a[1] + self.b[1]) / 2
 
     def cells(self) -> list[Cell]:
-        return [(x, y) for x, y in line_cells(self.a, self.b)[1:-1].tolist()]
+        return as_cells(line_cells(self.a, self.b)[1:-1])
 
 
 class Gaps:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, gather, read_only
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, Scalar, Shape, read_only
 from maptools.grid.transform import (
     ANTIDIAGONAL,
     DIAGONAL,
@@ -97,12 +97,11 @@ class Mirror(StrEnum):
     @cached_property
     def transforms(self) -> tuple[Transform, ...]:
         """What takes the painted part to each copy, the identity first. Radial copies run clockwise."""
-        turns = range(1, self.distinct_copies)
-        transforms = []
-        for exact in _EXACT_TRANSFORMS[self.exact]:
-            transforms.append(exact)
-            transforms += [exact._replace(wedges=wedges, copies=self.copies) for wedges in turns]
-        return tuple(transforms)
+        return tuple(
+            exact._replace(wedges=wedges, copies=self.copies) if wedges else exact
+            for exact in _EXACT_TRANSFORMS[self.exact]
+            for wedges in range(self.distinct_copies)
+        )
 
     @property
     def growth(self) -> Cell:
@@ -160,7 +159,7 @@ class Mirror(StrEnum):
         """
         if self is Mirror.NONE:
             return grid
-        return gather(grid, self.sources(grid.shape))
+        return grid.reshape(-1, *grid.shape[2:]).take(self.sources(grid.shape), axis=0)
 
     def unfold(self, part: NDArray[Scalar]) -> NDArray[Scalar]:
         """The whole map from a picture of its painted part.

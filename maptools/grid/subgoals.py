@@ -38,7 +38,7 @@ class SubgoalGraph:
         edges = [(self._nodes, self._nodes + step * runs[self._nodes]) for step, runs in straight.items()]
         for dx, dy in CORNERS:
             step = dx + dy * stride
-            enterable = uncut[-dx, -dy] & np.roll(is_open, dx + dy * stride)
+            enterable = uncut[-dx, -dy] & np.roll(is_open, step)
             lengths = _steps_to(is_node | ~enterable, step)[self._nodes]
             ends = self._nodes + step * lengths
             entered = enterable[ends]
@@ -77,15 +77,15 @@ class SubgoalGraph:
         distance = dijkstra(self._reversed, indices=self.node_of(sources), min_only=True)
         return SubgoalSearch(self, distance)
 
-    def descend(self, distance: Floats, cell: Cell) -> list[Cell]:
+    def descend(self, distance: Floats, x: int, y: int) -> list[Cell]:
         """The cells from this one down to a search's source. Each edge is walked diagonally, and then straight."""
-        x, y = cell
-        [node] = self.node_of([cell])
-        path = [cell]
+        path = [(x, y)]
+        [node] = self.node_of(path)
+        if distance[node] == np.inf:
+            return []
         for edge in trace_back(self._edges, distance, node):
             corner = int(self._nodes[self._edges.indices[edge]])
-            to_x = corner % self._stride - 1
-            to_y = corner // self._stride - 1
+            to_y, to_x = divmod(corner - self._stride - 1, self._stride)  # less the padding
             while (x, y) != (to_x, to_y):
                 x += (to_x > x) - (to_x < x)
                 y += (to_y > y) - (to_y < y)
@@ -103,8 +103,7 @@ class SubgoalSearch(Struct, frozen=True):
         return self.distance[self.graph.node_of(cells)]
 
     def path_to(self, x: int, y: int) -> list[Cell]:
-        reached = np.isfinite(self.distance_at(np.array([x, y]))).all()
-        return self.graph.descend(self.distance, (x, y))[::-1] if reached else []
+        return self.graph.descend(self.distance, x, y)[::-1]
 
 
 def _steps_to(stops: Mask, step: int) -> Ints:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Floats, Ints, Mask
+from maptools.grid.arrays import Floats, Ints, Mask, bilinear
 from maptools.grid.mirror import Mirror
 from maptools.grid.wedges import ONE, half_cell_offsets
 
@@ -73,23 +73,6 @@ def cross_fade_turned(
 
 
 def _interpolate(values: NDArray[Any], dx: Ints, dy: Ints) -> Floats:
-    """A square grid's values, bilinearly, at offsets from its middle in `UNITS_A_CELL`. Its edge cells run on.
-
-    >>> _interpolate(np.array([[0, 4], [8, 12]]), dx=np.array([0, UNITS_A_CELL]), dy=np.array([0, 0]))
-    array([6., 8.])
-    """
-    last = len(values) - 1
-    xs = np.clip(dx / UNITS_A_CELL + last / 2, 0, last)
-    ys = np.clip(dy / UNITS_A_CELL + last / 2, 0, last)
-    left = xs.astype(np.int32)
-    top = ys.astype(np.int32)
-    padded = np.pad(values, (0, 1), mode="edge")  # so that the last row and column have a next one
-    top_left = top * len(padded) + left
-    bottom_left = top_left + len(padded)
-    upper = _mix(padded.take(top_left), padded.take(top_left + 1), xs - left)
-    lower = _mix(padded.take(bottom_left), padded.take(bottom_left + 1), xs - left)
-    return _mix(upper, lower, ys - top)
-
-
-def _mix(first: NDArray[Any], second: NDArray[Any], share_of_second: Floats) -> Floats:
-    return np.asarray(first + (second - first) * share_of_second)
+    """A square grid's values at offsets from its middle in `UNITS_A_CELL`."""
+    middle = (len(values) - 1) / 2
+    return bilinear(values, dx / UNITS_A_CELL + middle, dy / UNITS_A_CELL + middle)

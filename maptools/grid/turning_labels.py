@@ -7,11 +7,9 @@ A half or a quarter turn takes cells to cells, and needs none of that. Where the
 only the first half or quarter of them are *distinct*, and `Mirror.make_exact` copies those over the rest.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from maptools.grid.arrays import Codes, Ints, Mask, dilate, is_edge, nonzero
+from maptools.grid.arrays import Codes, Ints, Mask, batches, cells_of, dilate, is_edge, nonzero
 from maptools.grid.downsample import LostLine, downsample
 from maptools.grid.mirror import Mirror
 from maptools.grid.wedge_picture import PIXELS_A_CELL, WedgePicture
@@ -68,21 +66,18 @@ def _draw_copies(labels: Codes, radial: Mirror, passable: Mask) -> Codes:
     shown = dilate(radial.covered(labels.shape), corners=True)
     on_seam = is_edge(copy_of_cell)
     near_change = dilate(is_edge(labels), corners=True).take(source_of_cell)
-    for rows, columns in _batches(shown & near_change & ~on_seam):
+    cells = cells_of(shown & near_change & ~on_seam)
+    for batch in batches(len(cells), CELLS_A_BATCH):
+        columns, rows = cells[batch].T
         dx, dy = _pixel_offsets(rows, columns, side)
         copy = copy_of_cell[rows, columns, None, None]
         blocks[rows, :, columns] = picture.sample(*wedges.turn(dx, dy, -copy))
-    for rows, columns in _batches(shown & on_seam):
-        dx, dy = _pixel_offsets(rows, columns, side)
-        copy = wedges.copy_at(dx, dy)
-        blocks[rows, :, columns] = picture.sample_near_seam(*wedges.turn(dx, dy, -copy))
+
+    # A seam is only a line of cells, so it needs no batches.
+    rows, columns = nonzero(shown & on_seam)
+    dx, dy = _pixel_offsets(rows, columns, side)
+    blocks[rows, :, columns] = picture.sample_near_seam(*wedges.turn(dx, dy, -wedges.copy_at(dx, dy)))
     return image
-
-
-def _batches(cells: Mask) -> Iterator[tuple[Ints, Ints]]:
-    rows, columns = nonzero(cells)
-    for first in range(0, len(rows), CELLS_A_BATCH):
-        yield rows[first : first + CELLS_A_BATCH], columns[first : first + CELLS_A_BATCH]
 
 
 def _pixel_offsets(rows: Ints, columns: Ints, side: int) -> tuple[Ints, Ints]:

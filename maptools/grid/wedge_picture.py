@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, Cell, Codes, Ints, Mask, neighbours
+from maptools.grid.arrays import CORNERS, Cell, Codes, Ints, Mask, distinct_rows, neighbours
 from maptools.grid.wedges import ONE, Wedges
 
 PIXELS_A_CELL = 5  # odd, so that a pixel lies at each cell's centre
@@ -29,7 +29,7 @@ class WedgePicture:
     """Positions are whole offsets from the middle of the map, `UNITS_A_CELL` to a cell. The wedge points left."""
 
     def __init__(self, labels: Codes, wedges: Wedges, passable: Mask) -> None:
-        movers = _distinct_rows(passable)
+        movers = distinct_rows(passable)
         self._labels = labels
         self._wedges = wedges
         self._inside = wedges.copy_of_cells(labels.shape) == 0
@@ -83,11 +83,6 @@ class WedgePicture:
             found, inside = self._look_up(dx, dy)
             edges.append(found[inside.argmax(axis=0), np.arange(len(along))])
         return np.array(edges)
-
-
-def _distinct_rows(table: Mask) -> Mask:
-    _, firsts = np.unique(table, axis=0, return_index=True)
-    return table[np.sort(firsts)]
 
 
 def _corner_labels(labels: Codes, inside: Mask, passable: Mask) -> Codes:

@@ -3,18 +3,17 @@
 A cell is named by its flat index. Pairs of cells are an array [end, pair], with the two ends as its two rows.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Ints, Mask, Shape, nonzero
+from maptools.grid.arrays import CORNERS, SIDES, Ints, Mask, Shape, batches, neighbours, reduce_neighbours
 from maptools.grid.resize import nearest_indices
 
 REACH_CELLS = 0.75  # how far from a cell's centre a pixel may lie and still stand for the cell
-_PIXELS_AT_ONCE = 1 << 20
+PIXELS_AT_ONCE = 1 << 20
 
 Bits = NDArray[np.unsignedinteger[Any]]  # several masks at once, one in each bit
 
@@ -64,25 +63,16 @@ class CellLayout:
         >>> CellLayout((2, 3), (2, 3)).pairs(members, members, corners=True).T.tolist()
         [[0, 1], [1, 5]]
         """
-        width = self.shape[1]
-        west = np.s_[:, :-1]
-        east = np.s_[:, 1:]
-        north = np.s_[:-1]
-        south = np.s_[1:]
-        # For each kind of pair: the boxes that hold one, and its two ends as offsets from the box's top left cell.
-        kinds = [
-            (members[west] & members[east] & (near[west] | near[east]), (0, 1)),
-            (members[north] & members[south] & (near[north] | near[south]), (0, width)),
-        ]
-        if corners:
-            nw, ne, sw, se = (members[rows][columns] for rows in (north, south) for columns in (west, east))
-            near_rows = near[north] | near[south]
-            near_box = near_rows[west] | near_rows[east]
-            kinds.append((near_box & nw & se & ~ne & ~sw, (0, width + 1)))
-            kinds.append((near_box & ne & sw & ~nw & ~se, (1, width)))
-        return np.hstack(
-            [np.add.outer(ends, np.ravel_multi_index(nonzero(boxes), self.shape)) for boxes, ends in kinds]
-        )
+        found = []
+        for dx, dy in SIDES[:2] + CORNERS[:2] if corners else SIDES[:2]:  # each pair is taken from its first cell
+            box = (dx, 0), (0, dy), (dx, dy)
+            across, down, opposite = neighbours(members, box, outside=False)
+            is_first = members & opposite & (near | reduce_neighbours(np.logical_or, near, box, outside=False))
+            if dx and dy:
+                is_first &= ~(across | down)
+            firsts = np.flatnonzero(is_first)
+            found.append((firsts, firsts + dy * self.shape[1] + dx))
+        return np.concatenate(found, axis=1)
 
     def within_reach(self, values: NDArray[Any], cells: Ints) -> NDArray[Any]:
         """The values of an image within `reach` of each cell's centre, as [cell, y, x]."""
@@ -96,7 +86,7 @@ class CellLayout:
         ys, xs = self.centres(cells)
         to_move = np.flatnonzero(blocked[ys, xs] & bit)
         down, across = self.reach
-        for batch in batches(len(to_move), self.closeness.size):
+        for batch in batches(len(to_move), PIXELS_AT_ONCE // self.closeness.size):
             moved = to_move[batch]
             weights = np.where(self.within_reach(blocked, cells[moved]) & bit, 0, self.closeness)
             weights[:, down, across] = 1  # the centre beats only the blocked pixels
@@ -119,9 +109,3 @@ def windows(values: NDArray[Any], ys: Ints, xs: Ints, down: int, across: int) ->
     columns = (xs[~inside, None] + np.arange(-across, across + 1)).clip(0, width - 1)
     result[~inside] = values[rows[:, :, None], columns[:, None]]
     return result
-
-
-def batches(count: int, pixels_each: int) -> Iterator[slice]:
-    """Slices of `count` items, each of few enough pixels to bound the memory that they take."""
-    step = max(_PIXELS_AT_ONCE // pixels_each, 1)
-    return (slice(start, start + step) for start in range(0, count, step))

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Ints
-from maptools.grid.downsample.cell_layout import Bits, batches
+from maptools.grid.arrays import Codes, Ints, batches, erode
+from maptools.grid.downsample.cell_layout import PIXELS_AT_ONCE, Bits
 from maptools.grid.downsample.topology import Topology
 
 MIN_WALL_CELLS = 0.5  # a wall this wide is always kept
@@ -76,37 +76,14 @@ def _wide_strokes(topology: Topology, min_way_pixels: int) -> tuple[Bits, Bits]:
     walls = np.empty_like(topology.shut)
     ways = np.empty_like(topology.shut)
     halo = math.ceil(scales[0]) + 1  # the rows beyond a batch that bear on it
-    for rows in batches(*topology.image.shape):
+    for rows in batches(len(walls), PIXELS_AT_ONCE // len(walls[0])):
         top = max(rows.start - halo, 0)
         own_rows = np.s_[rows.start - top : rows.stop - top]
         shut = topology.shut[top : rows.stop + halo]
-        wall_cores = _erode(shut, wall_square)
-        off_wide_walls = _erode(~wall_cores, wall_square, flip=True)
+        wall_cores = erode(shut, wall_square)
+        off_wide_walls = erode(~wall_cores, wall_square, flip=True)
         # A wall may narrow for a short stretch. A way may not, or a blurred diagonal wall would be full of them.
-        near_wide_walls = ~_erode(off_wide_walls, cell_square)
+        near_wide_walls = ~erode(off_wide_walls, cell_square)
         walls[rows] = (shut & near_wide_walls)[own_rows]
-        ways[rows] = _erode(off_wide_walls, way_square)[own_rows]
+        ways[rows] = erode(off_wide_walls, way_square)[own_rows]
     return walls, ways
-
-
-def _erode(bits: Bits, sides: list[int], *, flip: bool = False) -> Bits:
-    """Keep each bit only where it is set all over a rectangle of this height and width in pixels. The edge repeats.
-
-    An even side has one more pixel before its origin than after it, or the reverse with `flip`.
-
-    >>> row = np.array([[0, 1, 1, 1, 0, 1, 0]], np.uint8)
-    >>> _erode(row, [1, 2]).tolist(), _erode(row, [1, 2], flip=True).tolist()
-    ([[0, 0, 1, 1, 0, 0, 0]], [[0, 1, 1, 0, 0, 0, 0]])
-    """
-    if max(sides) <= 1:
-        return bits
-    margins = [((side - flip) // 2, (side - 1 + flip) // 2) for side in sides]
-    bits = np.pad(bits, margins, mode="edge")
-    for axis, side in enumerate(sides):
-        spanned = 1  # pixels that each value stands for so far; it doubles with each step
-        while spanned < side:
-            step = min(spanned, side - spanned)
-            lines = bits.swapaxes(0, axis)
-            bits = (lines[:-step] & lines[step:]).swapaxes(0, axis)
-            spanned += step
-    return bits

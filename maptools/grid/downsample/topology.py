@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Ints, Mask
-from maptools.grid.downsample.cell_layout import Bits, CellLayout, batches, windows
+from maptools.grid.arrays import Codes, Ints, Mask, batches, distinct_rows
+from maptools.grid.downsample.cell_layout import PIXELS_AT_ONCE, Bits, CellLayout, windows
 from maptools.grid.downsample.vote import tally
 from maptools.limits import require_at_most
 
@@ -25,13 +25,12 @@ class Topology:
     def __init__(self, image: Codes, layout: CellLayout, passable: Mask) -> None:
         self.image = image
         self.layout = layout
-        _, first_of_kind = np.unique(passable, axis=0, return_index=True)
-        distinct = passable[np.sort(first_of_kind)]
+        distinct = distinct_rows(passable)
         require_at_most(len(distinct), MAX_MOVERS, "kinds of mover")
         bits = 1 << np.arange(len(distinct))
         self._entrants: Bits = (bits @ distinct).astype(np.min_scalar_type(bits.sum()))  # by label
         self.open = np.empty(image.shape, self._entrants.dtype)
-        for rows in batches(*image.shape):
+        for rows in batches(len(image), PIXELS_AT_ONCE // image.shape[1]):
             self._entrants.take(image[rows], out=self.open[rows], mode="clip")
         self.shut = ~self.open
         self.varying = layout.varying_bits(self.open)
@@ -60,7 +59,7 @@ class Topology:
         # A window this far each way from the middle of a pair holds both its cells and their anchors.
         half_cell = [int(scale / 2) for scale in self.layout.scale]
         reach = np.add(self.layout.reach, half_cell) + 1
-        for batch in batches(pairs.shape[1], 4 * reach.prod()):
+        for batch in batches(pairs.shape[1], PIXELS_AT_ONCE // (4 * reach.prod())):
             some = pairs[:, batch]
             parted = self._has_no_detour(some, strokes, mover, half_cell, reach, is_wall=is_wall)
             if parted.any():
@@ -122,7 +121,7 @@ class Topology:
         cells = pairs.ravel()
         label_count = len(self._entrants)
         commonest, amounts = np.empty((2, len(cells)), np.int64)
-        for batch in batches(len(cells), max(self.layout.closeness.size, label_count)):
+        for batch in batches(len(cells), PIXELS_AT_ONCE // max(self.layout.closeness.size, label_count)):
             labels = self.layout.within_reach(self.image, cells[batch])
             in_stroke = self.can_enter(labels, mover) != is_wall
             votes = tally(labels, in_stroke * self.layout.closeness, label_count)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Floats, Ints, Mask, nonzero
-from maptools.grid.downsample.cell_layout import batches
+from maptools.grid.arrays import Codes, Floats, Ints, Mask, batches, nonzero
+from maptools.grid.downsample.cell_layout import PIXELS_AT_ONCE
 
 CENTRE_BONUS = 0.5  # the extra weight of a cell's centre, since its edges may be blurred
 _WHOLE_PIXEL_WEIGHT = 64  # weights are whole numbers, so that their sums are the same on every machine
@@ -17,7 +17,7 @@ def vote(image: Codes, voting: Mask, label_count: int) -> Codes:
     xs, column_weights = _coverage(image.shape[1], voting.shape[1])
     rows, columns = nonzero(voting)
     winners = np.empty(len(rows), np.uint8)
-    for batch in batches(len(rows), max(ys.shape[1] * xs.shape[1], label_count)):
+    for batch in batches(len(rows), PIXELS_AT_ONCE // max(ys.shape[1] * xs.shape[1], label_count)):
         row = rows[batch]
         column = columns[batch]
         labels = image[ys[row, :, None], xs[column, None]]
@@ -26,10 +26,10 @@ def vote(image: Codes, voting: Mask, label_count: int) -> Codes:
     return winners
 
 
-def tally(labels: Codes, weights: Ints, label_count: int) -> Floats:
-    """The total weight of each label in each of a stack of windows [window, y, x], as [window, label]."""
-    slots = np.arange(len(labels))[:, None, None] * label_count + labels
-    totals = np.bincount(slots.ravel(), weights.ravel(), len(labels) * label_count)
+def tally(labels: Ints, weights: Ints, label_count: int) -> Floats:
+    """The total weight of each label in each of a stack of windows [window, ...], as [window, label]."""
+    slots = labels.T + label_count * np.arange(len(labels))
+    totals = np.bincount(slots.T.ravel(), np.broadcast_to(weights, labels.shape).ravel(), len(labels) * label_count)
     return np.asarray(totals, float).reshape(-1, label_count)
 
 
