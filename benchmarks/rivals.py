@@ -11,7 +11,7 @@ from skimage.graph import MCP_Geometric
 
 from benchmarks import maps
 from maptools.grid.travel import TravelGraph
-from maptools.painting.key import Key, nearest_entries
+from maptools.painting.key import Key
 from maptools.painting.oklab import oklab
 from maptools.painting.palette import load_palette
 from tests.kit import picture_of, sheet_of
@@ -37,7 +37,7 @@ def _matchers(image: Image.Image) -> tuple[Callable[[], object], dict[str, Calla
     colours, holder = Key(palette).colours, Image.new("P", (1, 1))
     converted = oklab(rows := pixels[..., :3].reshape(-1, 3))
     holder.putpalette(colours.tobytes())
-    return lambda: nearest_entries(pixels, palette), {
+    return lambda: Key(palette).nearest(pixels), {
         "`scipy.cluster.vq`, with the conversion to Oklab": lambda: vq(oklab(rows), oklab(colours)),
         "`scipy.cluster.vq`, given Oklab": lambda: vq(converted, oklab(colours)),
         "Pillow's `quantize`, inexact and in RGB": lambda: image.quantize(palette=holder, dither=Image.Dither.NONE),

@@ -8,7 +8,15 @@ from PIL import Image
 from scipy import ndimage
 
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Floats, Ints, Mask, neighbours
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, unpacked
+from maptools.painting.pixels import (
+    OPAQUE_FROM_ALPHA,
+    Packed,
+    commonest_colours,
+    packed,
+    squared_lengths,
+    strips,
+    unpacked,
+)
 
 MAX_PIXEL_ART_COLOURS = 256
 MAX_SAMPLES_A_SIDE = 768
@@ -70,13 +78,13 @@ def _offsets_around(pixels: Codes, chosen: Mask) -> Ints:
 def _find_blends(pixels: Codes, candidates: Mask, noise_8bit: float = 0) -> Mask:
     """The `candidates` whose colour lies on the line between two of their neighbours', as on an anti-aliased edge."""
     offsets = _offsets_around(pixels, candidates)
-    is_distinct = _squares(offsets) > noise_8bit**2
+    is_distinct = squared_lengths(offsets) > noise_8bit**2
     found = np.zeros(offsets.shape[1], bool)
     for one, other in combinations(range(len(offsets)), 2):
         tried = np.flatnonzero(is_distinct[one] & is_distinct[other] & ~found)
         a = offsets[one, tried]
         b = offsets[other, tried]
-        on_line = _squares(np.cross(a, b)) <= (BLEND_WITHIN_8BIT + noise_8bit) ** 2 * _squares(a - b)
+        on_line = squared_lengths(np.cross(a, b)) <= (BLEND_WITHIN_8BIT + noise_8bit) ** 2 * squared_lengths(a - b)
         found[tried] = on_line & ((a * b).sum(axis=1) < 0)
     blends = np.zeros_like(candidates)
     blends[candidates] = found
@@ -97,7 +105,7 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
     flat = ndimage.minimum_filter(opaque, 3) & (spread <= 2 * radius)
     means = (ndimage.correlate(rgb, np.ones((3, 3, 1), np.int32))[flat] + 4) // 9
     small = opaque & ~flat  # dots and lines: two neighbours are alike, and they are no blend
-    small[small] = (_squares(_offsets_around(samples, small)) <= (2 * radius) ** 2).sum(axis=0) >= 2
+    small[small] = (squared_lengths(_offsets_around(samples, small)) <= (2 * radius) ** 2).sum(axis=0) >= 2
     small &= ~_find_blends(samples, small, 2 * radius)
     centres = np.empty((0, 3), np.int64)
     sizes = list[int]()
@@ -105,27 +113,21 @@ def _clusters(pixels: Codes) -> tuple[Codes, Ints]:
         for centre, size in islice(_leaders(shades, radius), MAX_PIXEL_ART_COLOURS // 2):
             is_common = is_flat and size >= MIN_SOFT_SHARE * flat.size
             least = 1.5 * radius if is_common else STANDS_OUT_BY_8BIT
-            if (_squares(centres - centre) > least**2).all():
+            if (squared_lengths(centres - centre) > least**2).all():
                 centres = np.vstack([centres, centre])
                 sizes.append(size)
     real = unpacked(np.setdiff1d(_codes(pixels[::step, ::step]), [_TRANSPARENT]))
-    return real[[_squares(real - centre).argmin() for centre in centres]], np.array(sizes, np.int64)
+    return real[[squared_lengths(real - centre).argmin() for centre in centres]], np.array(sizes, np.int64)
 
 
 def _leaders(shades: Ints, radius: float) -> Iterator[tuple[Ints, int]]:
     """Leader clustering of rows of RGB, from the commonest shade: each cluster's mean colour and its size."""
-    _, first, counts = np.unique(packed(shades.astype(np.uint8)), return_index=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    shades = shades[first[order]]
-    counts = counts[order]
+    distinct, counts = commonest_colours(shades.astype(np.uint8))
+    shades = distinct.astype(int)
     while len(shades):
-        near = _squares(shades - shades[0]) <= radius**2
+        near = squared_lengths(shades - shades[0]) <= radius**2
         centre = counts[near] @ shades[near] // counts[near].sum()
-        near |= _squares(shades - centre) <= radius**2
+        near |= squared_lengths(shades - centre) <= radius**2
         yield centre, int(counts[near].sum())
         shades = shades[~near]
         counts = counts[~near]
-
-
-def _squares(offsets: Ints) -> Ints:
-    return np.asarray(np.einsum("...i,...i", offsets, offsets))

@@ -115,6 +115,12 @@ def as_picture(image: Image.Image | Codes) -> Picture:
     return _to_picture(image.copy(), "PNG")
 
 
+def png_bytes(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
 def _require_side(size: tuple[int, int]) -> None:
     require_at_most(max(size), MAX_PIXELS_A_SIDE, "pixels a side")
 

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from maptools.game.schema import Terrain
-from maptools.grid.arrays import Codes, Floats, Ints, Mask
+from maptools.grid.arrays import Codes, Floats, Ints, Mask, batches
 from maptools.painting.oklab import distance, oklab_steps
 from maptools.painting.palette import Kind, Palette
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, strips, unpacked
-from maptools.painting.stock import StockColours
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, per_colour, squared_lengths, unpacked
+from maptools.painting.stock import correct_stock_colours
 
 PIN_TOLERANCE = 0.10  # in Oklab
 EQUALLY_NEAR_WITHIN_TIMES = 1.1
@@ -78,7 +78,7 @@ class Key:
         result = np.empty(len(colours), bool)
         passages = self.passages[self.owners[self._paint_rows]]
         for part, places, ranks in self._compare(colours):
-            squares = ranks[:, self._paint_rows] + (places * places).sum(axis=1, keepdims=True)
+            squares = ranks[:, self._paint_rows] + squared_lengths(places)[:, None]
             others = squares.min(axis=1, where=passages != passages[squares.argmin(axis=1), None], initial=np.inf)
             result[part] = others < EQUALLY_NEAR_WITHIN_TIMES**2 * squares.min(axis=1)
         is_stock = self._entries_of(colours) != self.owners[self.closest(colours)]
@@ -90,11 +90,10 @@ class Key:
 
         A rank is a squared distance less a term that its row shares. It is a whole number, so BLAS sums it exactly.
         """
-        for start in range(0, len(colours), _COLOURS_AT_ONCE):
-            part = slice(start, start + _COLOURS_AT_ONCE)
+        for part in batches(len(colours), _COLOURS_AT_ONCE):
             places = oklab_steps(colours[part])
             ranks = places @ (-2 * self._places.T)
-            ranks += (self._places**2).sum(axis=1)
+            ranks += squared_lengths(self._places)
             yield part, places, ranks
 
     def may_be_dot(self, pixels: Codes) -> Mask:
@@ -113,10 +112,9 @@ class Key:
         """The entry that each of [..., RGB or RGBA] is read as, whatever its alpha: the nearest, but see `stock`."""
         colours = pixels.reshape(-1, pixels.shape[-1])
         if len(colours) < _TABLE_FROM_PIXELS:
-            codes, inverse = np.unique(packed(pixels), return_inverse=True)
-            return self._entries_of(unpacked(codes))[inverse]
+            return per_colour(self._entries_of, pixels)
         entries = np.empty(len(colours), np.uint8)
-        for part in strips((len(colours), 1)):
+        for part in batches(len(colours), _TABLE_FROM_PIXELS):
             codes = packed(colours[part])
             found = self._known.take(codes)
             new = np.flatnonzero(found == NO_ENTRY)
@@ -130,11 +128,7 @@ class Key:
 
     def _entries_of(self, colours: Codes) -> Codes:
         rows = self.closest(colours)
-        return self._stock.correct(colours, self.owners[rows], self._places[rows])
-
-    @cached_property
-    def _stock(self) -> StockColours:
-        return StockColours(self.palette)
+        return correct_stock_colours(colours, self.owners[rows], self._places[rows], self.palette)
 
     @cached_property
     def _known(self) -> Codes:
@@ -145,8 +139,3 @@ class Key:
 @lru_cache(maxsize=2)
 def key_of(palette: Palette) -> Key:
     return Key(palette)
-
-
-def nearest_entries(pixels: Codes, palette: Palette) -> Codes:
-    """For each pixel of an RGB or RGBA image, the index of the entry that its colour alone is read as."""
-    return Key(palette).nearest(pixels)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from maptools.grid.arrays import Codes, Floats
+from maptools.painting.pixels import squared_lengths
 
 # Coordinates are whole numbers of steps, so that sums of their products are exact in any order, on any machine.
 STEPS_A_UNIT = 1 << 20
@@ -36,5 +37,4 @@ def oklab(srgb: Codes) -> Floats:
 
 def distance(one: Floats, other: Floats) -> Floats:
     """The distance in Oklab between colours that are given in steps."""
-    steps = one - other
-    return np.asarray(np.sqrt((steps * steps).sum(axis=-1)) / STEPS_A_UNIT)
+    return np.asarray(np.sqrt(squared_lengths(one - other)) / STEPS_A_UNIT)

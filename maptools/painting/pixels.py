@@ -1,11 +1,12 @@
 """Ways to go through a large image in little memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Codes, Shape
+from maptools.grid.arrays import Codes, Ints, Scalar, Shape, batches
 
 Packed = NDArray[np.uint32]
 Reals = NDArray[np.float32]
@@ -16,9 +17,7 @@ STRIP_PIXELS = 1 << 18
 
 def strips(shape: Shape) -> Iterator[slice]:
     """Runs of rows that are small enough to stay in the processor's cache."""
-    height, width = shape[:2]
-    step = max(STRIP_PIXELS // width, 1)
-    return (slice(top, min(top + step, height)) for top in range(0, height, step))
+    return batches(shape[0], STRIP_PIXELS // shape[1])
 
 
 def packed(colours: Codes) -> Packed:
@@ -28,8 +27,26 @@ def packed(colours: Codes) -> Packed:
     return np.asarray(np.ascontiguousarray(colours).view("<u4")[..., 0] & np.uint32(0xFFFFFF))
 
 
-def unpacked(codes: Packed) -> Codes:
+def unpacked(codes: Ints) -> Codes:
     return np.ascontiguousarray(codes, "<u4")[..., None].view(np.uint8)[..., :3]
+
+
+def commonest_colours(colours: Codes) -> tuple[Codes, Ints]:
+    """The distinct ones among rows of RGB, commonest first, and how many there are of each."""
+    codes, counts = np.unique(packed(colours), return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return unpacked(codes[order]), counts[order]
+
+
+def per_colour(function: Callable[[Codes], NDArray[Scalar]], colours: Codes) -> NDArray[Scalar]:
+    """A function of rows of RGB, for each of [..., RGB or RGBA]. It is run once, on the distinct colours."""
+    codes, inverse = np.unique(packed(colours), return_inverse=True)
+    return function(unpacked(codes))[inverse]
+
+
+def squared_lengths(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Of colours along the last axis. It is exact for whole numbers."""
+    return np.asarray(np.einsum("...i,...i", vectors, vectors))
 
 
 def as_bytes(values: NDArray[np.floating]) -> Codes:

@@ -11,7 +11,7 @@ from maptools.grid.arrays import Codes, Ints, Mask, cells_of
 from maptools.grid.components import Components
 from maptools.painting.key import Key
 from maptools.painting.oklab import oklab
-from maptools.painting.pixels import Packed, packed, unpacked
+from maptools.painting.pixels import packed, per_colour, unpacked
 from maptools.sheet.painting_notes import UnknownColour, spread_sample
 
 BLENDS = "blended edges"
@@ -34,60 +34,54 @@ def substitutions(
 ) -> tuple[Substitution, ...]:
     """The `plain` cells by colour, or by entry if their colours are many, slight changes last; then the `blended`."""
     names = [entry.name for entry in key.palette.entries]
-    codes, owners, counts = tally(entries, colours, plain)
-    near = "colours near " if soft or len(codes) > MAX_COLOURS_LISTED_ONE_BY_ONE else ""
+    shades, owners, counts = tally(entries, colours, plain)
+    near = "colours near " if soft or len(shades) > MAX_COLOURS_LISTED_ONE_BY_ONE else ""
     if near:
         totals = np.bincount(owners, counts).astype(int)
         owners, commonest = np.unique(owners, return_index=True)
-        codes = codes[commonest]
+        shades = shades[commonest]
         counts = totals[owners]
     found = [
-        Substitution(near + hex_code(code), names[o], int(n)) for code, o, n in zip(codes, owners, counts, strict=True)
+        Substitution(near + hex_colour(shade), names[owner], int(count))
+        for shade, owner, count in zip(shades.tolist(), owners, counts, strict=True)
     ]
     edges = [Substitution(BLENDS, names[owner], int(n)) for owner, n in enumerate(np.bincount(entries[blended])) if n]
-    slight = key.distances(unpacked(codes)) < NOTICEABLE_FROM
+    slight = key.distances(shades) < NOTICEABLE_FROM
     groups = compress(found, ~slight), compress(found, slight), edges
     return tuple(one for group in groups for one in sorted(group, key=lambda one: -one.cells))
 
 
 def select_colours(colours: Codes, cells: Mask, test: Callable[[Codes], Mask]) -> Mask:
-    """Those of the `cells` whose colour passes a test, which is run once on the distinct colours as rows of RGB."""
-    codes, inverse = np.unique(packed(colours[cells]), return_inverse=True)
+    """Those of the `cells` whose colour passes a test of rows of RGB."""
     result = cells.copy()
-    result[cells] = test(unpacked(codes))[inverse]
+    result[cells] = per_colour(test, colours[cells])
     return result
 
 
 def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past: float) -> tuple[UnknownColour, ...]:
     """The commonest colours over `past` from the key, each with the shades near it that were read alike."""
-    codes, owners, _ = tally(entries, colours, plain)
-    far = key.distances(unpacked(codes)) > past
-    codes = codes[far]
-    owners = owners[far]
-    places = oklab(unpacked(codes))
+    shades, owners, _ = tally(entries, colours, plain)
+    places = oklab(shades)
+    waiting = key.distances(shades) > past
     found = list[UnknownColour]()
-    while len(codes) and len(found) < MAX_UNKNOWN_COLOURS:
-        alike = (owners == owners[0]) & (((places - places[0]) ** 2).sum(axis=1) <= SAME_UNKNOWN_WITHIN**2)
-        mask = plain & (entries == owners[0])
-        mask[mask] = np.isin(packed(colours[mask]), codes[alike])
-        name = key.palette.entries[owners[0]].name
-        found.append(UnknownColour(hex_code(codes[0]), name, int(mask.sum()), _shown(mask)))
-        codes = codes[~alike]
-        owners = owners[~alike]
-        places = places[~alike]
+    while waiting.any() and len(found) < MAX_UNKNOWN_COLOURS:
+        first = waiting.argmax()
+        owner = owners[first]
+        alike = waiting & (owners == owner)
+        alike[alike] = ((places[alike] - places[first]) ** 2).sum(axis=1) <= SAME_UNKNOWN_WITHIN**2
+        mask = plain & (entries == owner)
+        mask[mask] = np.isin(packed(colours[mask]), packed(shades[alike]))
+        name = key.palette.entries[owner].name
+        found.append(UnknownColour(hex_colour(shades[first].tolist()), name, int(mask.sum()), _shown(mask)))
+        waiting &= ~alike
     return tuple(sorted(found, key=lambda patch: -patch.count))
 
 
-def tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[Packed, Ints, Ints]:
+def tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[Codes, Ints, Ints]:
     """Each pairing of a colour and an entry, with its count, commonest first."""
     pairs, counts = np.unique(packed(colours[mask]) << 8 | entries[mask], return_counts=True)
     order = np.argsort(-counts, kind="stable")
-    return (pairs[order] >> 8).astype(np.uint32), pairs[order] & 255, counts[order]
-
-
-def hex_code(code: np.uint32) -> str:
-    red, green, blue = unpacked(np.array([code]))[0].tolist()
-    return hex_colour((red, green, blue))
+    return unpacked(pairs[order] >> 8), pairs[order] & 255, counts[order]
 
 
 def _shown(mask: Mask) -> tuple[tuple[int, int], ...]:

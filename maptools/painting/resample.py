@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Codes, Ints, Mask, Shape, dilate, dilate_octagon
+from maptools.grid.arrays import Codes, Ints, Mask, Shape, bounding_window, cells_of, dilate, dilate_octagon, mask_of
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.downsample import Downsampled, downsample
@@ -24,14 +24,13 @@ MAX_SHIFT_CELLS = 2  # how far a dot may move to stay apart from others
 
 
 class _Blob(NamedTuple):
-    """Touching pixels of one pin or stamp: their count, their centroid in cells, and the cells that they lie in."""
+    """Touching pixels of one pin or stamp: their count, their centroid, and the cells that they lie in, as (x, y)."""
 
     entry: int
     size: int
     y: float
     x: float
-    rows: Ints
-    columns: Ints
+    cells: Ints
 
 
 def resample(entries: Codes, grid: Shape, key: Key, *, blurred: bool) -> tuple[Codes, tuple[LostStroke, ...]]:
@@ -40,7 +39,9 @@ def resample(entries: Codes, grid: Shape, key: Key, *, blurred: bool) -> tuple[C
     Also returns the strokes whose loss changes who reaches what.
     """
     palette = key.palette
-    result = downsample(entries, grid, passable_entries(palette), _is_like(palette, "bridge"), blurred=blurred)
+    result = downsample(
+        entries, grid, passable_entries(palette), palette.game.mask(palette.paint_codes, "bridge"), blurred=blurred
+    )
     if result.mixed.any():
         _place_dots(result, entries, key)
     lost = (LostStroke(palette.entries[s.label].name, s.is_wall, spread_sample(s.cells)) for s in result.lost)
@@ -54,24 +55,18 @@ def passable_entries(palette: Palette) -> Mask:
     steps = np.array([game.terrains[entry.name].step if entry.kind is Kind.PAINT else 0 for entry in palette.entries])
     below_rims = [ground & (steps < step) for step in np.unique(steps[steps > 0])]
     movers = [_enters(palette, mover) for mover in game.movers]
-    return np.array([*movers, ground & ~_is_like(palette, "barricade"), *below_rims])
+    return np.array([*movers, ground & ~game.mask(palette.paint_codes, "barricade"), *below_rims])
 
 
 def _enters(palette: Palette, mover: str) -> Mask:
     return np.array([mover in entry.movers for entry in palette.entries])
 
 
-def _is_like(palette: Palette, terrain: str) -> Mask:
-    return np.array(
-        [entry.kind is Kind.PAINT and palette.game.is_like(entry.name, terrain) for entry in palette.entries]
-    )
-
-
 def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob]:
     height, width = entries.shape
     cells_down, cells_across = result.cells.shape
     row_of, column_of = nearest_indices(result.cells.shape, entries.shape)
-    first_dot = int(np.count_nonzero(~key.palette.is_dot))  # a palette lists its paints first
+    first_dot = np.count_nonzero(~key.palette.is_dot)  # a palette lists its paints first
     parts = (entries[rows] for rows in strips(entries.shape))
     for entry in np.unique(np.concatenate([np.unique(part[part >= first_dot]) for part in parts])).tolist():
         # The inside of a large patch needs no care, and would take much memory.
@@ -87,7 +82,7 @@ def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob
             y = (ys[down].mean() + 0.5) * cells_down / height
             x = (xs[across].mean() + 0.5) * cells_across / width
             covered = np.unique(row_of[ys[down]] * cells_across + column_of[xs[across]])
-            yield _Blob(entry, len(down), y, x, *np.divmod(covered, cells_across))
+            yield _Blob(entry, len(down), y, x, np.column_stack(np.divmod(covered, cells_across)[::-1]))
 
 
 def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
@@ -96,30 +91,28 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
     is_shut = ~_enters(key.palette, "ground")
     splinter_below = SPLINTER_SHARE * entries.size / claims.size
     for blob in sorted(_find_blobs(result, entries, key), key=lambda blob: -blob.size):
-        top, left = (max(int(axis.min()) - MAX_SHIFT_CELLS - 1, 0) for axis in (blob.rows, blob.columns))
-        area = np.s_[top : blob.rows.max() + MAX_SHIFT_CELLS + 2, left : blob.columns.max() + MAX_SHIFT_CELLS + 2]
+        area = bounding_window(blob.cells, MAX_SHIFT_CELLS + 1)
         cells = result.cells[area]
-        covered = np.zeros(cells.shape, bool)
+        covered = mask_of(blob.cells, claims.shape, area)
         rivals = (cells == blob.entry) & (claims[area] > 0)
-        covered[blob.rows - top, blob.columns - left] = True
         crowded = dilate(rivals, corners=True)
         may_be_splinter = blob.size < splinter_below and (covered & crowded).any()
         if may_be_splinter and blob.size <= max(SPLINTER_SHARE * claims[area][rivals].max(), SPLINTER_PIXELS):
             continue
         won = covered & (cells == blob.entry) & ~rivals
-        is_compact = max(np.ptp(blob.rows), np.ptp(blob.columns)) < MAX_COMPACT_DOT_CELLS
+        is_compact = np.ptp(blob.cells, axis=0).max() < MAX_COMPACT_DOT_CELLS
         vote_stands = _spans(won, covered) if won.any() else is_compact
         own = (won if vote_stands else covered) & ~crowded
         if own.any():
             pieces = Components(own, corners=True)
             own = pieces.labels == pieces.sizes.argmax()
         else:
-            ys, xs = np.ogrid[top : top + cells.shape[0], left : left + cells.shape[1]]
-            # A dot would rather move by a cell than make a hole in a wall or shut a way.
-            costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + (is_shut[cells] | result.repaired[area])
             free = ~crowded & ~key.is_dot[cells] & dilate_octagon(covered, MAX_SHIFT_CELLS)
+            xs, ys = cells_of(free, area).T
+            # A dot would rather move by a cell than make a hole in a wall or shut a way.
+            costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + (is_shut[cells] | result.repaired[area])[free]
             if free.any():
-                own.ravel()[np.where(free, costs, np.inf).argmin()] = True
+                own.flat[np.flatnonzero(free)[costs.argmin()]] = True
         given_up = won & ~own
         if given_up.any():
             ground = ~key.is_dot[cells]

@@ -35,25 +35,15 @@ STOCK = (
 )
 
 
-class StockColours:
-    """The rows of `STOCK` that hold for a palette."""
-
-    def __init__(self, palette: Palette) -> None:
-        standard = {name: index for name, index in palette.paints.items() if palette.entries[index].is_standard}
-        self._rows = []
-        for meant, mistaken_for, colours in STOCK:
-            if meant in standard:
-                mistakes = [standard[name] for name in mistaken_for if name in standard]
-                places = oklab_steps(np.array([rgb(colour) for colour in colours.split()], np.uint8))
-                self._rows.append((standard[meant], mistakes, places))
-
-    def correct(self, colours: Codes, entries: Codes, key_places: Floats) -> Codes:
-        """The entries of rows of RGB, given their nearest `entries` and the Oklab steps of those key colours."""
-        result = entries.copy()
-        for meant, mistakes, stock_places in self._rows:
-            suspects = np.flatnonzero(np.isin(entries, mistakes))
+def correct_stock_colours(colours: Codes, entries: Codes, key_places: Floats, palette: Palette) -> Codes:
+    """The entries of rows of RGB, given their nearest `entries` and the Oklab steps of those key colours."""
+    standard = {name: index for name, index in palette.paints.items() if palette.entries[index].is_standard}
+    result = entries.copy()
+    for meant, mistaken_for, stock in STOCK:
+        suspects = np.flatnonzero(np.isin(entries, [standard[name] for name in mistaken_for if name in standard]))
+        if meant in standard and len(suspects):
             places = oklab_steps(colours[suspects])
-            to_key = distance(places, key_places[suspects])
-            to_stock = np.min([distance(places, stock) for stock in stock_places], axis=0)
-            result[suspects[NEARER_BY_TIMES * to_stock < to_key]] = meant
-        return result
+            stock_places = oklab_steps(np.array([rgb(colour) for colour in stock.split()], np.uint8))
+            to_stock = distance(places, stock_places[:, None]).min(axis=0)
+            result[suspects[NEARER_BY_TIMES * to_stock < distance(places, key_places[suspects])]] = standard[meant]
+    return result

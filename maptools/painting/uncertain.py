@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask, cells_of, dilate, dilate_octagon, neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Mask, cells_of, dilate, dilate_octagon, is_edge, neighbours
 from maptools.grid.components import Components
 from maptools.grid.downsample import MIN_AREA_CELLS
 from maptools.painting.key import Key
@@ -28,7 +28,7 @@ def find_uncertain(
     passages = np.where(key.is_dot[entries], -1, key.passages[entries])
     tied = (passages != key.passages[rivals]) & ~key.is_dot[entries] & ~key.is_dot[rivals]
     around = SIDES if enlarged else SIDES + CORNERS  # an edge can cover all of a pixel, but not of a cell
-    inner = (np.array(neighbours(entries, around)) == entries).all(axis=0)
+    inner = ~is_edge(entries, around)
     beside = np.array(neighbours(passages))
     border = ((beside != passages) & (beside >= 0)).any(axis=0) & (passages >= 0)
     impure = excess[0] > 0  # lossy files spread chroma far
@@ -45,11 +45,10 @@ def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, s
     Either its other edges are hard, or a halo reaches past the edge, or its paint has no other small patch.
     """
     impure = excess > 0
-    differs = np.array(neighbours(entries, SIDES + CORNERS)) != entries
-    edges = differs[: len(SIDES)].any(axis=0)
+    edges = is_edge(entries, SIDES)
     hard = np.count_nonzero(impure & edges) < HARD_EDGES_UNDER_SHARE * np.count_nonzero(edges)
     far = excess > (min(noise, FAR_FROM_8BIT) if hard and not enlarged else FAR_FROM_8BIT)
-    cores = far & (hard | dilate_octagon(impure & ~differs.any(axis=0), HALO_REACH_CELLS))
+    cores = far & (hard | dilate_octagon(impure & ~is_edge(entries), HALO_REACH_CELLS))
     for entry in np.unique(entries[impure]):
         patches = Components(entries == entry, corners=True)
         specks = patches.select(patches.sizes <= MAX_DAB_SIDE_CELLS**2)

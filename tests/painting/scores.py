@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from maptools.painting.key import nearest_entries
+from maptools.painting.key import Key
 from tests.painting.scenes import DOTS, LETTERS, PALETTE, brushwork, patchwork, reading_of, speckled
 from tests.painting.smudges import BRUSH_SMUDGES, SMUDGES
 
@@ -33,7 +33,7 @@ def score(scene, smudge, seed):
     meant, clear = LETTERS[shares.argmax(axis=0)], shares.max(axis=0) >= CLEAR_FROM_SHARE
     reading = reading_of(image, "96")
     flat = Image.alpha_composite(Image.new("RGBA", image.size, PALETTE.entries[0].colours[0]), image.convert("RGBA"))
-    nearest = nearest_entries(np.asarray(flat.resize((96, 96), Image.Resampling.BOX)), PALETTE)
+    nearest = Key(PALETTE).nearest(np.asarray(flat.resize((96, 96), Image.Resampling.BOX)))
     found, painted = centroids(LETTERS[reading.entries]), centroids(meant)
     reach = 0.5 if times == 1 else 1
     return Score(

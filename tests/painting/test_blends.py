@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from scipy import ndimage
 
 from maptools.painting.classify.blur import find_subsampling
-from maptools.painting.key import nearest_entries
+from maptools.painting.key import Key
 from maptools.painting.palette import load_palette
 from tests.kit import COLOURS, meadow, picture_of
 from tests.painting.scenes import DOTS, LETTERS, PAINTS, PALETTE, dots_of, patchwork, read, reading_of, speckled
@@ -172,7 +172,7 @@ def test_colours_a_few_steps_apart_stay_apart(tmp_path):
 @given(arrays(np.uint8, (4, 6, 3)))
 def test_flat_patches_of_any_colours_take_the_nearest(colours):
     patches = colours.repeat(4, axis=0).repeat(4, axis=1)
-    assert (reading_of(Image.fromarray(patches)).entries == nearest_entries(patches, PALETTE)).all()
+    assert (reading_of(Image.fromarray(patches)).entries == Key(PALETTE).nearest(patches)).all()
 
 
 @given(st.integers(1, 20), st.integers(1, 20), st.integers(0, 2**32), st.floats(0, 1))

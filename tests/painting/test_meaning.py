@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from maptools.game.load import load_game
 from maptools.painting.classify.dots import find_invisible
-from maptools.painting.key import Key, nearest_entries
+from maptools.painting.key import Key
 from maptools.painting.palette import load_palette
 from tests.kit import COLOURS, ROOT, meadow, run_json
 from tests.painting.scenes import LETTERS, patchwork, read, reading_of, speckled
@@ -48,7 +48,7 @@ def test_a_stock_colour_keeps_its_meaning_in_a_jpeg_beside_the_key_colours(colou
 @pytest.mark.parametrize("paint", "ruh")
 def test_a_roughly_picked_key_colour_is_no_stock_colour(paint):
     picks = COLOURS[paint] + np.random.default_rng(0).integers(-10, 11, (1, 2000, 3))
-    assert (LETTERS[nearest_entries(picks.astype(np.uint8), load_palette())] == paint).all()
+    assert (LETTERS[Key(load_palette()).nearest(picks.astype(np.uint8))] == paint).all()
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_stock_colours_yield_to_a_palettes_or_a_games_own(paints, terrains, mean
     Path("mine.toml").write_text(f'extends = "default"\n[paints]\n{paints}')
     Path("game.toml").write_text(f"[terrains]\n{terrains}")
     palette = load_palette("mine.toml", load_game("game.toml"))
-    assert palette.entries[nearest_entries(np.array([[0xCA, 0xA4, 0x63]], np.uint8), palette)[0]].name == meant
+    assert palette.entries[Key(palette).nearest(np.array([[0xCA, 0xA4, 0x63]], np.uint8))[0]].name == meant
 
 
 def test_a_dot_that_looks_like_the_ground_beside_it_is_invisible():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from maptools.painting.key import nearest_entries
+from maptools.painting.key import Key
 from maptools.painting.oklab import oklab
 from maptools.painting.palette import Kind
 from tests.kit import meadow, saved
@@ -29,7 +29,7 @@ def test_the_fast_match_equals_brute_force(side):
     is_dot = np.array([PALETTE.entries[owner].kind is not Kind.PAINT for owner in owners])
     distances[is_dot & (distances > 0.10)] = np.inf
     plain = replace(PALETTE, entries=tuple(replace(entry, is_standard=False) for entry in PALETTE.entries))  # no stock
-    assert (nearest_entries(pixels, plain)[::5, ::2] == owners[distances.argmin(axis=-1)]).all()
+    assert (Key(plain).nearest(pixels)[::5, ::2] == owners[distances.argmin(axis=-1)]).all()
 
 
 def test_the_sheet_does_not_depend_on_the_arithmetic_library(tmp_path):

@@ -9,8 +9,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from maptools.grid.arrays import Codes, Ints, Mask, dilate_octagon, neighbours
+from maptools.grid.arrays import SIDES, Codes, Ints, Mask, dilate_octagon, is_edge
 from maptools.grid.components import Components
 from maptools.painting.classify.blur import CHANNEL_GROUPS, NOT_SUBSAMPLED, Blur, Phases, convolve, wiener_filter
 from maptools.painting.classify.endmembers import Endmembers
@@ -49,11 +50,8 @@ def fit_blur(
 ) -> tuple[Blur, Reals]:
     """The blur of the window with most `edges`, and the sigmas of the noise that it leaves there."""
     step = TRIAL_SIDE_PIXELS // 4
-    counts = edges.astype(np.int32)
-    for axis, length in enumerate(edges.shape):
-        totals = np.insert(counts.cumsum(axis), 0, 0, axis)
-        starts = np.arange(0, max(length - TRIAL_SIDE_PIXELS, 0) + 1, step)
-        counts = totals.take(starts + TRIAL_SIDE_PIXELS, axis, mode="clip") - totals.take(starts, axis)
+    windows = sliding_window_view(edges, np.minimum(edges.shape, TRIAL_SIDE_PIXELS))
+    counts = windows[::step, ::step].sum(axis=(2, 3), dtype=np.int16)
     top, left = step * np.array(np.unravel_index(counts.argmax(), counts.shape))
     window = colours[top : top + TRIAL_SIDE_PIXELS, left : left + TRIAL_SIDE_PIXELS]
     trials = [
@@ -129,7 +127,7 @@ def _infer(colours: Codes, endmembers: Endmembers, blur: Blur, *, learn: bool) -
         if learn:
             blur = blur.refit(_means(refitted.colours, blur)[:, labels], seen)
         residuals = _residuals(seen, expected, blur)
-        edges = (np.array(neighbours(labels)) != labels).any(axis=0)
+        edges = is_edge(labels, SIDES)
         estimates, variances = _estimate(expected, unsure, residuals, edges, blur)
         variances *= 1 + 1 / (1 + number * number)  # annealing, as early rounds are too sure
         if not blur.linear and endmembers.variances.any():

@@ -8,7 +8,7 @@ from maptools.grid.distance import nearest
 from maptools.grid.resize import nearest_indices
 from maptools.painting.classify.texture import measure_grain
 from maptools.painting.key import GRASS, NO_ENTRY, Key
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, strips
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Reals, packed, squared_lengths, strips
 
 MIN_EVIDENCE_PERCENT = 75  # of one pixel
 STANDS_OUT_BY_GRAINS = 6
@@ -30,7 +30,7 @@ def find_invisible(entries: Codes, colours: Codes, key: Key) -> Mask:
     for dx, dy in SIDES + CORNERS:
         near_ys = (ys + GROUND_AT_PIXELS * dy).clip(0, entries.shape[0] - 1)
         near_xs = (xs + GROUND_AT_PIXELS * dx).clip(0, entries.shape[1] - 1)
-        is_alike = np.square(colours[near_ys, near_xs] - own).sum(axis=1) < VISIBLE_FROM_8BIT**2
+        is_alike = squared_lengths(colours[near_ys, near_xs] - own) < VISIBLE_FROM_8BIT**2
         invisible[ys, xs] |= is_alike & ~objects[near_ys, near_xs]
     return invisible
 
@@ -93,15 +93,15 @@ def add_specks(entries: Codes, samples: Codes, pixels: Codes, key: Key) -> Codes
     least = STANDS_OUT_BY_8BIT + STANDS_OUT_BY_GRAINS * measure_grain(pixels)
     row_of, column_of = nearest_indices(entries.shape, pixels.shape)
     for rows in strips(pixels.shape):
-        ys, xs = np.divmod(np.flatnonzero(key.may_be_dot(pixels[rows])), pixels.shape[1])
+        ys, xs = nonzero(key.may_be_dot(pixels[rows]))
         found = pixels[rows][ys, xs]
         ys = row_of[rows][ys]
         xs = column_of[xs]
-        contrast = np.square(found[:, :3] - samples[ys, xs].astype(int)).sum(axis=1)
+        contrast = squared_lengths(found[:, :3] - samples[ys, xs].astype(int))
         kept = free[ys, xs] & (found[:, 3] >= OPAQUE_FROM_ALPHA)
         kept &= (contrast > least**2) | np.isin(packed(found), packed(key.colours))
         dots = key.closest(found[kept])
-        miss = np.square(found[kept, :3] - key.colours[dots].astype(int)).sum(axis=1)
+        miss = squared_lengths(found[kept, :3] - key.colours[dots].astype(int))
         real = key.is_dot[key.owners[dots]] & (NEARER_ITS_DOT_BY**2 * miss <= contrast[kept])
         np.maximum.at(result, (ys[kept][real], xs[kept][real]), key.owners[dots[real]])  # dots follow paints
     return merge_rims(result, ~free, key)

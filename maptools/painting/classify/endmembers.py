@@ -7,7 +7,7 @@ import numpy as np
 from maptools.grid.arrays import Codes, Floats, Ints
 from maptools.painting.classify.texture import Texture
 from maptools.painting.key import NO_ENTRY, Key
-from maptools.painting.pixels import Reals, as_bytes, packed, unpacked
+from maptools.painting.pixels import Reals, as_bytes, commonest_colours, packed, squared_lengths, unpacked
 
 NO_LABEL = -1
 MAX_PATCH_COLOURS = 64
@@ -61,7 +61,7 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
     nearest = key.closest(centres)
     entries = key.nearest(centres)
     is_stock = entries != key.owners[nearest]  # and so no attempt at that key colour
-    offsets = _squared_lengths(centres.astype(np.float64) - key.colours[nearest])
+    offsets = squared_lengths(centres.astype(np.float64) - key.colours[nearest])
     is_exact = (exact != NO_ENTRY) & (labels == NO_LABEL)
     codes, inverse = np.unique(packed(colours[is_exact]), return_inverse=True)
     exact_rows = key.closest(unpacked(codes))
@@ -97,8 +97,7 @@ def find_endmembers(colours: Codes, exact: Codes, texture: Texture, key: Key) ->
 
 def add_stroke_colours(endmembers: Endmembers, labels: Ints, mixed: Codes, key: Key) -> Endmembers:
     """With the commonest `mixed` rows of RGB that lie between no colours in use: strokes too thin to be flat."""
-    codes, counts = np.unique(packed(mixed), return_counts=True)
-    common = unpacked(codes[np.argsort(-counts, kind="stable")[:MAX_STROKE_COLOURS]])
+    common = commonest_colours(mixed)[0][:MAX_STROKE_COLOURS]
     others = np.vstack([endmembers.colours[np.unique(labels[labels != NO_LABEL])], common]).astype(np.float64)
     common = common[[not _lies_between(colour, others[(others != colour).any(axis=1)], 0.1) for colour in common]]
     return Endmembers(
@@ -120,7 +119,7 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
     shades = unpacked(codes).astype(np.float64)
     nearest = key.closest(unpacked(codes))
     entries = key.nearest(unpacked(codes))
-    off_key = np.sqrt(_squared_lengths(shades - key.colours[nearest]))
+    off_key = np.sqrt(squared_lengths(shades - key.colours[nearest]))
     radius = CLUSTER_RADIUS_8BIT + 2 * texture.grain
     clusters = np.full(len(codes), NO_LABEL)
     left = counts.copy()
@@ -132,9 +131,9 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
         centre = shades[seed]
         alike = (left > 0) & (entries == entries[seed])
         for _ in range(2 if texture.grain else 0):
-            members = alike & (_squared_lengths(shades - centre) <= radius**2)
+            members = alike & (squared_lengths(shades - centre) <= radius**2)
             centre = np.rint(left[members] @ shades[members] / left[members].sum())
-        distances = np.sqrt(_squared_lengths(shades - centre))
+        distances = np.sqrt(squared_lengths(shades - centre))
         members = (left > 0) & (distances <= radius) & (alike | (distances < off_key))
         members[seed] = True
         # A fade spreads its pixels evenly over the colours on its way, and a patch piles them up.
@@ -150,10 +149,6 @@ def _cluster_flat_pixels(texture: Texture, key: Key) -> tuple[Codes, Ints]:
 
 def _lies_between(colour: Floats, others: Floats, tolerance: float) -> bool:
     """Whether the way from one of the others to another is hardly longer through this colour."""
-    distances = np.sqrt(_squared_lengths(others - colour))
-    apart = np.sqrt(_squared_lengths(others[:, None] - others))
+    distances = np.sqrt(squared_lengths(others - colour))
+    apart = np.sqrt(squared_lengths(others[:, None] - others))
     return bool(((distances[:, None] + distances < apart + tolerance) & (apart > distances[:, None])).any())
-
-
-def _squared_lengths(vectors: Floats) -> Floats:
-    return vectors[..., 0] ** 2 + vectors[..., 1] ** 2 + vectors[..., 2] ** 2

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask
+from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, batches
+from maptools.grid.downsample.vote import tally
 from maptools.painting.classify.endmembers import NO_LABEL, Endmembers
 from maptools.painting.classify.mixtures import (
     CANDIDATES,
@@ -72,8 +73,8 @@ def unmix(colours: Codes, labels: Ints, mixed: Mask, endmembers: Endmembers, noi
         if not len(unsettled):
             break
         priors = _Priors(labels, endmembers)
-        for start in range(0, len(unsettled), _PIXELS_AT_ONCE):
-            batch = unsettled[start : start + _PIXELS_AT_ONCE]
+        for part in batches(len(unsettled), _PIXELS_AT_ONCE):
+            batch = unsettled[part]
             result.put(batch, _fit(values[batch], priors.at(pixels[batch]), refitted, noise))
         labels.ravel()[pixels] = np.where(result.confident, result.labels, NO_LABEL)
         pure = result.confident & (result.shares >= PURE_FROM_SHARE)
@@ -141,9 +142,7 @@ class _Priors:
         places = (ys + self._margin) * stride + xs + self._margin
         ballots = self._ballots.take(places[:, None] + steps)  # [pixel, voter]
 
-        choices = len(self._floors) + 1
-        slots = ballots + (np.arange(len(pixels)) * choices)[:, None]
-        votes = np.bincount(slots.ravel(), np.tile(weights, len(pixels)), len(pixels) * choices).reshape(-1, choices)
+        votes = tally(ballots, weights, len(self._floors) + 1)
         blank_votes = votes[:, :1]
         turnout = weights.sum() - blank_votes + ABSTAINING_VOTES
         shares = votes[:, 1:].astype(np.float32) / turnout.astype(np.float32)
