@@ -80,7 +80,7 @@ def mend(
     trial = mender.mend_all(trial)
     on_step("painting the copy")
     copy = original.repaint(trial.strokes, exact=False)
-    changes = describe_mending(before, trial).changes
+    changes = describe_mending(before, trial)
     report = judge(copy.sheet)
     remarks = list(copy.remarks)
     if players is not None and len(copy.sheet.starts) < players:

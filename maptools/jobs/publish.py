@@ -82,8 +82,8 @@ class Destination:
         write_files(contents)
         if write:
             _written[self.path] = sheet
-        if write and self.earlier:
-            remarks = [*remarks, *describe_changes(self.earlier, sheet)]
+            if self.earlier:
+                remarks = [*remarks, *describe_changes(self.earlier, sheet)]
         return Outcome(sheet, report, self.path if write else None, self.schematic_path, tuple(remarks))
 
     def _check(self) -> None:

@@ -13,12 +13,14 @@ from maptools.grid.arrays import (
     Ints,
     Mask,
     Window,
+    as_cell,
+    bounding_window,
     cells_of,
     dilate,
+    halfway_cell,
     line_cells,
     mask_of,
     values_at,
-    widen,
 )
 from maptools.grid.components import Components
 from maptools.repaint.trial import Edit, Paint, Trial
@@ -62,11 +64,6 @@ class Deck(NamedTuple):
         across = self.top + self.width // 2
         return (across, along) if self.upright else (along, across)
 
-    def window(self, margin: int) -> Window:
-        across = slice(self.top, self.top + self.width)
-        along = slice(self.first, self.end)
-        return widen((along, across) if self.upright else (across, along), margin)
-
 
 def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
     """The studio's tool: a bridge near a drag or, after a click, over the shortest way across."""
@@ -74,7 +71,7 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
         if trial.terrain_entry(name) is None:
             raise InputError(f"No bridge can be painted, as the palette has no colour for {name}.")
     gap, middle = _gap_between(trial, start, end)
-    across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
+    across, down = abs(np.subtract(end, start)).tolist()
     is_drag = max(across, down) > 1
     ways = (down > across,) if is_drag else (False, True)
     limits = trial.context.thresholds
@@ -87,8 +84,7 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
             continue
         paint = paint_deck(trial, deck, DRAWN_APPROACH_CELLS)
         decks = Decks(trial.apply(Edit("", middle, paint)).context)
-        xs, ys = deck.cells().T
-        numbers = decks.patches.labels[ys, xs]
+        numbers = values_at(decks.patches.labels, deck.cells())
         if numbers.all() and decks.sound[numbers].all():
             return paint
         causes.append("it would have nothing to span on one side" if numbers.all() else "a stamp lies over it")
@@ -104,12 +100,11 @@ def _spannable(context: RuleContext) -> list[Mask]:
 def _gap_between(trial: Trial, start: Cell, end: Cell) -> tuple[Mask, Cell]:
     """Everything of the kind that the drag crosses, and the middle of the crossing."""
     ends = np.clip([start, end], 0, (trial.sheet.width - 1, trial.sheet.height - 1))
-    xs, ys = line_cells(ends[0], ends[1]).T
+    drag = line_cells(*ends)
     for gap in trial.context.shared(_spannable):
-        steps = np.flatnonzero(gap[ys, xs])
-        if len(steps):
-            step = steps[len(steps) // 2]
-            return gap, (int(xs[step]), int(ys[step]))
+        crossing = drag[values_at(gap, drag)]
+        if len(crossing):
+            return gap, halfway_cell(crossing)
     raise InputError("There is nothing to bridge here. Drag across water, a ford, lava, rock or a mountain.")
 
 
@@ -166,7 +161,7 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
             return f"its end at {context.at((x, y))} is on high ground, and a deck lies level with the plain"
     for x, y in cells[values_at(trial.dots, cells)].tolist():
         return f"the dot at {context.at((x, y))} is in its way"
-    area = deck.window(margin=context.thresholds.bridge_most_width_cells + 1)
+    area = bounding_window(cells, margin=context.thresholds.bridge_most_width_cells + 1)
     own = mask_of(cells, sheet.shape, area)
     images = np.isin(sources[area], sources[area][own])
     others = sheet.game.mask(sheet.paint[area], "bridge")
@@ -210,10 +205,7 @@ def paint_deck(trial: Trial, deck: Deck, approach_cells: int = MENDED_APPROACH_C
 
 def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
     """Legal decks that could replace the faulty one on these rows of (x, y), with the least paint first."""
-    x, y = cells[0].tolist()
-    left, top = cells.min(axis=0)
-    right, bottom = cells.max(axis=0) + 1
-    area = widen(np.s_[top:bottom, left:right], 2)
+    area = bounding_window(cells, margin=2)
     old = mask_of(cells, trial.sheet.shape, area)
     outline = dilate(old) & ~old
     gap = max(trial.context.shared(_spannable), key=lambda gap: np.count_nonzero(gap[area] & outline))
@@ -227,20 +219,21 @@ def rebuild_bridge(trial: Trial, cells: Ints) -> list[Edit]:
         paint = _erase_around(trial, deck, old, area) | paint_deck(trial, deck, approach_cells=1)
         if 0 < len(paint) <= most:
             is_road = set(paint.values()) == {trial.terrain_entry("road")}
-            edits.append(Edit("Paved the ends of a bridge" if is_road else "Rebuilt a bridge", (x, y), paint))
+            edits.append(
+                Edit("Paved the ends of a bridge" if is_road else "Rebuilt a bridge", as_cell(cells[0]), paint)
+            )
     return sorted(edits, key=lambda edit: len(edit.paint))
 
 
 def _decks_in_place_of(trial: Trial, old: Ints, gap: Mask) -> list[Deck]:
     """Decks each way over a gap: as wide as the old one on these rows of (x, y), a cell less, or the narrowest."""
     limits = trial.context.thresholds
-    x, y = old[0].tolist()
     decks: list[Deck] = []
     for upright in (False, True):
         across = np.ptp(old[:, 0 if upright else 1]) + 1
         widths = np.clip([across, across - 1, 0], limits.bridge_least_width_cells, limits.bridge_most_width_cells)
         for width in np.unique(widths).tolist():
-            decks += decks_near(trial, gap, (x, y), [upright], width)
+            decks += decks_near(trial, gap, as_cell(old[0]), [upright], width)
     return list(dict.fromkeys(decks))
 
 

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Ints, Mask, values_at, window
+from maptools.grid.arrays import Cell, Ints, Mask, as_cell, halfway_cell, values_at, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
 from maptools.repaint.bridges import decks_near, obstacle_to, paint_deck
@@ -131,21 +131,21 @@ def _pavings(trial: Trial, cells: Ints) -> Iterator[Edit]:
         yield from _ramps(trial, cells if first > last else cells[::-1])
         return
     wet = _is_wet(trial, cells)
-    middle = _cell(cells[len(cells) // 2])
+    middle = halfway_cell(cells)
     if wet.any() and not first:
         yield from islice(_bridges(trial, cells, wet), MAX_DECKS)
     action = "Laid a causeway" if wet.any() else "Cut a pass"
     least = trial.context.thresholds.choke_width_cells // 2
     for reach in (least, least + 1):
-        yield Edit(action, middle, _level(trial, _brush(cells[1:-1], reach), first, middle))
-        yield Edit(action, middle, _level(trial, _brush(cells, reach), first, middle))
+        for stretch in (cells[1:-1], cells):
+            yield Edit(action, middle, _level(trial, _brush(stretch, reach), first, middle))
 
 
 def _bridges(trial: Trial, cells: Ints, wet: Mask) -> Iterator[Edit]:
     """Decks over the `wet` cells of a crossing, with a pass through the rest of it."""
     if None in (trial.terrain_entry("bridge"), trial.terrain_entry("road")):
         return
-    middle = _cell(cells[wet][wet.sum() // 2])
+    middle = halfway_cell(cells[wet])
     gap = trial.sheet.painted("water", "lava", "bridge")
     across, down = np.ptp(cells, axis=0)
     dry = trial.on_map(_brush(cells[1:-1][~wet[1:-1]], 1))
@@ -169,8 +169,8 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         return
     below = int((steps != high).argmax())
     origin = cells[below]  # the first cell off the high ground
-    downhill = cells[below] - cells[below - 1]
-    place = _cell(cells[below])
+    downhill = origin - cells[below - 1]
+    place = as_cell(origin)
     shortest = ramp_length(sheet, (high - low) * sheet.game.ground.step_levels)
 
     def band(start: int, stop: int, reach: int) -> Ints:
@@ -233,7 +233,3 @@ def _brush(cells: Ints, reach: int) -> Ints:
     """The cells within a square brush of these rows of (x, y), some of them more than once."""
     offsets = np.array(list(product(range(-reach, reach + 1), repeat=2)))
     return np.asarray((cells[:, None] + offsets).reshape(-1, 2))
-
-
-def _cell(row: Ints) -> Cell:
-    return int(row[0]), int(row[1])

@@ -8,7 +8,17 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Ints, Mask, cells_of, dilate, mask_of, middle_cell, values_at, widen
+from maptools.grid.arrays import (
+    Cell,
+    Mask,
+    bounding_window,
+    cells_of,
+    dilate,
+    mask_of,
+    middle_cell,
+    nearest_cell,
+    values_at,
+)
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
 from maptools.layout.stamps import read_stamp
@@ -35,21 +45,17 @@ def dot_entries(palette: Palette, name: str) -> list[int]:
     ]
 
 
-def erase(trial: Trial, indices: Ints) -> Paint:
-    """Paint the canvas cells with these flat indices with the nearest paint outside them."""
-    if not len(indices):
+def erase(trial: Trial, erased: Mask) -> Paint:
+    """Paint these cells of the canvas with the nearest paint outside them."""
+    if not erased.any():
         return {}
-    entries = trial.reading.entries
-    ys, xs = np.divmod(indices, entries.shape[1])
-    area = widen(np.s_[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1], 2)
-    nearby = entries[area]
-    erased = (ys - area[0].start, xs - area[1].start)
-    around = ~trial.canvas.palette.is_dot.take(nearby)
-    around[erased] = False
+    area = bounding_window(cells_of(erased), margin=2)
+    nearby = trial.reading.entries[area]
+    around = ~trial.canvas.palette.is_dot.take(nearby) & ~erased[area]
     if not around.any():
         return {}
-    nearest_entries = nearby[nearest(around)]
-    return dict(zip(indices.tolist(), nearest_entries[erased].tolist(), strict=True))
+    entries = nearby[nearest(around)][erased[area]]
+    return dict(zip(np.flatnonzero(erased).tolist(), entries.tolist(), strict=True))
 
 
 def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False) -> Mask:
@@ -85,23 +91,17 @@ def _footprint(trial: Trial, index: int) -> Mask:
     return footprint
 
 
-def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Ints] | None:
-    """The entry and the flat canvas indices of the dot nearest to a cell's source. A ring does not cover its middle."""
+def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Mask] | None:
+    """The entry and the canvas cells of the dot nearest to a cell's source. A ring does not cover its middle."""
     entries = trial.reading.entries
     source = trial.mirror.source_of(*cell, trial.sheet.shape)
     is_read = trial.mirror.dot_area(trial.sheet.shape)[: entries.shape[0], : entries.shape[1]]
-    cells = cells_of(np.isin(entries, dot_entries(trial.canvas.palette, name)) & is_read)
-    if not len(cells):
+    dots = np.isin(entries, dot_entries(trial.canvas.palette, name)) & is_read
+    if not dots.any():
         return None
-    x, y = cells[((cells - source) ** 2).sum(axis=1).argmin()]
+    x, y = nearest_cell(dots, source)
     labels = Components(entries == entries[y, x], corners=True).labels
-    return int(entries[y, x]), np.flatnonzero(labels == labels[y, x])
-
-
-def _middle_of(trial: Trial, indices: Ints) -> Cell:
-    """The middle one of the canvas cells with these flat indices."""
-    ys, xs = np.divmod(indices, trial.reading.entries.shape[1])
-    return middle_cell(np.column_stack([xs, ys]))
+    return int(entries[y, x]), labels == labels[y, x]
 
 
 def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
@@ -109,9 +109,9 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     found = _find_dot(trial, move.name, move.cell)
     if not found:
         return
-    entry, indices = found
+    entry, painted = found
     sources = trial.canvas.cells
-    dot = np.isin(sources, indices)
+    dot = painted.take(sources)
     # A dot on a seam merges with its image. A start must go on doing so, and any other may become two pins.
     on_seam = (dot & dilate(trial.painted_part, corners=True) & dilate(~trial.painted_part, corners=True)).any()
     is_start = move.name.lower() == START.lower()
@@ -122,8 +122,8 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     if footprint.size > 1:
         sites &= ndimage.binary_erosion(sites, footprint)
     cells = cells_of(sites)
-    erased = erase(trial, indices)
-    squared = np.square(cells - _middle_of(trial, indices)).sum(axis=1)
+    erased = erase(trial, painted)
+    squared = np.square(cells - middle_cell(cells_of(painted))).sum(axis=1)
     order = np.argsort(squared, kind="stable")[:MAX_SITES_ASKED]
     name = trial.canvas.palette.entries[entry].name
     offered = list[Cell]()
@@ -142,21 +142,21 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
     found = _find_dot(trial, removal.name, removal.cell)
     if not found:
         return
-    entry, indices = found
+    entry, painted = found
     if removal.as_terrain:
-        yield from _split_field(trial, entry, indices, removal.cell)
-        yield from _repaint_as_terrain(trial, entry, indices, removal.cell)
+        yield from _split_field(trial, entry, painted, removal.cell)
+        yield from _repaint_as_terrain(trial, entry, painted, removal.cell)
     else:
         name = trial.canvas.palette.entries[entry].name
-        yield Edit(f"Erased the {name} dot", removal.cell, erase(trial, indices), keeps_pins=False)
+        yield Edit(f"Erased the {name} dot", removal.cell, erase(trial, painted), keeps_pins=False)
 
 
-def _split_field(trial: Trial, entry: int, indices: Ints, cell: Cell) -> Iterator[Edit]:
+def _split_field(trial: Trial, entry: int, painted: Mask, cell: Cell) -> Iterator[Edit]:
     """A patch of a resource that has room for only a few dots was meant as a field of it."""
     pin = trial.canvas.palette.entries[entry]
     if pin.kind is not Kind.PIN or not trial.sheet.game.object_type(pin.becomes).resource:
         return
-    patch = np.isin(trial.canvas.cells, indices)
+    patch = painted.take(trial.canvas.cells)
     sites = patch & open_sites(trial.context, pin.becomes) & free_cells(trial, without=patch) & trial.painted_part
     if not sites.any():
         return
@@ -166,10 +166,10 @@ def _split_field(trial: Trial, entry: int, indices: Ints, cell: Cell) -> Iterato
     if 1 < len(lattice) <= MAX_FIELD_DOTS:
         dots = dict.fromkeys(values_at(trial.canvas.cells, lattice).tolist(), entry)
         action = f"Split a field of {pin.name} into {len(dots)} dots"
-        yield Edit(action, cell, erase(trial, indices) | dots, keeps_pins=False)
+        yield Edit(action, cell, erase(trial, painted) | dots, keeps_pins=False)
 
 
-def _repaint_as_terrain(trial: Trial, entry: int, indices: Ints, cell: Cell) -> Iterator[Edit]:
+def _repaint_as_terrain(trial: Trial, entry: int, painted: Mask, cell: Cell) -> Iterator[Edit]:
     """The flat ground or the water that a patch of a pin's colour looks like, if any: yellow is sand, and cyan a lake.
 
     High ground, walls and ways are never guessed, and nothing is on high ground, where other paint could dig a pit.
@@ -177,7 +177,7 @@ def _repaint_as_terrain(trial: Trial, entry: int, indices: Ints, cell: Cell) -> 
     palette = trial.canvas.palette
     game = palette.game
     pin = palette.entries[entry]
-    if pin.kind is not Kind.PIN or trial.sheet.steps[np.isin(trial.canvas.cells, indices)].any():
+    if pin.kind is not Kind.PIN or trial.sheet.steps[painted.take(trial.canvas.cells)].any():
         return
     waters = game.select("water")
     grounds = [name for name in game.select(natural=True, drivable=True) if not game.terrains[name].becomes]
@@ -193,7 +193,7 @@ def _repaint_as_terrain(trial: Trial, entry: int, indices: Ints, cell: Cell) -> 
         terrain = trial.terrain_entry("water" if name in waters else name)  # a pale lake is no ford
         if terrain is not None:
             action = f"Repainted a patch of the {pin.name} colour as {palette.entries[terrain].name}"
-            yield Edit(action, cell, dict.fromkeys(indices.tolist(), terrain), keeps_pins=False)
+            yield Edit(action, cell, dict.fromkeys(np.flatnonzero(painted).tolist(), terrain), keeps_pins=False)
 
 
 def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
 
 from maptools.errors import InputError
 from maptools.grid.arrays import Cell
 from maptools.repaint.search import Mender, worse_rules
-from maptools.repaint.trial import Paint, Trial
+from maptools.repaint.trial import Trial
 from maptools.rules.findings import Finding, Severity
 from maptools.rules.table import MENDABLE, RULES
 
@@ -31,13 +28,6 @@ class Change:
 
     def to_json(self) -> dict[str, object]:
         return {"rule": self.rule, "message": self.message, "cell": self.cell, "paintedCells": self.painted_cells}
-
-
-class Mending(NamedTuple):
-    """The new palette entry for each flat index of the canvas, and what that paint does."""
-
-    paint: Paint
-    changes: tuple[Change, ...]
 
 
 def has_remedy(finding: Finding) -> bool:
@@ -71,9 +61,9 @@ def mend_finding(trial: Trial, rule: str, cells: Sequence[Cell]) -> Trial:
     return mended
 
 
-def mend_trial(trial: Trial, *, warnings: bool = True) -> Trial:
+def mend_trial(trial: Trial) -> Trial:
     """Mend all that can be mended."""
-    return Mender(trial).mend_all(trial, warnings=warnings)
+    return Mender(trial).mend_all(trial)
 
 
 def is_as_sound(planned: Trial, actual: Trial) -> bool:
@@ -84,11 +74,9 @@ def is_as_sound(planned: Trial, actual: Trial) -> bool:
     return not has_more and not any(worse_rules(planned, actual))
 
 
-def describe_mending(before: Trial, after: Trial) -> Mending:
-    changed = np.flatnonzero(after.strokes != before.strokes)
-    paint = dict(zip(changed.tolist(), after.strokes.take(changed).tolist(), strict=True))
+def describe_mending(before: Trial, after: Trial) -> tuple[Change, ...]:
     changes = []
     for edit in after.edits[len(before.edits) :]:
         message = f"{edit.action} {edit.preposition} {before.context.at(edit.cell)}."
         changes.append(Change(edit.rule, message, edit.cell, len(edit.paint)))
-    return Mending(paint, tuple(changes))
+    return tuple(changes)

@@ -8,7 +8,7 @@ import numpy as np
 from maptools.elevation.land_cover import DRY_CLASSES, TERRAINS, read_land_cover
 from maptools.elevation.raster import Elevation
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Floats, Ints, Mask, dilate, window
+from maptools.grid.arrays import Cell, Codes, Floats, Ints, Mask, as_cell, cells_of, dilate, window
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, room_for
 from maptools.grid.mirror import Mirror
@@ -62,8 +62,8 @@ def ground_entries(
     cliffs = steep((ground.heights - ground.sea_level_cm) / 100 / ground.cell_m, palette.game)
     grass = palette.index(Kind.PAINT, "grass")
     entries = np.full(cliffs.shape, grass, np.uint8)
-    dry = np.zeros(cliffs.shape, bool)
-    open_ground = np.full_like(entries, grass)
+    open_ground = entries.copy()
+    sea = ground.sea
     if land_cover:
         # The canvas is the top left of the map, and only its painted part is read.
         needed = (mirror.painted_part(cliffs.shape) & ~ground.sea & ~ground.no_data)[:rows, :columns]
@@ -75,7 +75,7 @@ def ground_entries(
         open_ground[ground.sea] = palette.paints.get("dirt", grass)
         entries = np.where(entries == grass, open_ground, entries)
         dry = whole_map(np.isin(classes, DRY_CLASSES), options) & (entries != grass)
-    sea = ground.sea & ~dry
+        sea = sea & ~dry
     paint = palette.paint_codes
     lakes = palette.game.mask(paint, "water")[entries] & ~sea
     # A lake is dug down to the water level, so its shore may become a cliff.
@@ -84,9 +84,9 @@ def ground_entries(
     for name, cells in (("rock", cliffs & ~lakes), ("water", sea)):
         if cells.any():
             entries[cells] = palette.index(Kind.PAINT, name)
-    wanted = [((x + 0.5) / side * cliffs.shape[1], (y + 0.5) / side * cliffs.shape[0]) for (x, y), _ in places]
     painted = mirror.painted_part((side, side))
-    wanted = [place for place, ((x, y), _) in zip(wanted, places, strict=True) if painted[y, x]]
+    height, width = cliffs.shape
+    wanted = [((x + 0.5) / side * width, (y + 0.5) / side * height) for (x, y), _ in places if painted[y, x]]
     pins, pads = _place_pins(wanted, ground, sea, ~blocked, limits)
     entries[pads] = open_ground[pads]
     for _, (x, y) in pins if land_cover else ():  # room to build on the oil
@@ -147,5 +147,4 @@ def _distance(xs: Ints, ys: Ints, place: tuple[float, float]) -> Floats:
 def _pick_cheapest(cost: Floats, allowed: Mask) -> Cell:
     if not allowed.any():
         raise InputError("there is no room on this ground for so many starts; give a larger --size, or fewer --players")
-    y, x = divmod(int(np.where(allowed, cost, np.inf).argmin()), cost.shape[1])
-    return x, y
+    return as_cell(cells_of(allowed)[cost[allowed].argmin()])

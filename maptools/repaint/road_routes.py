@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask, cells_of, line_cells, mask_of, neighbours, values_at
+from maptools.grid.arrays import Floats, Ints, Mask, as_cells, cells_of, line_cells, mask_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
+from maptools.grid.fields import gradient
 from maptools.grid.travel import TravelGraph, is_clear
 from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
@@ -35,16 +36,17 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
     lines = np.zeros(sheet.shape, bool)
     first_starts = {ground.land_of(start): start for start in reversed(sheet.starts) if ground.land_of(start)}
     roots = mask_of((ground.entry_cells(start)[0] for start in first_starts.values()), sheet.shape)
-    oils = sheet.resources
     mirror = sheet.declared_mirror
-    for pins in (sheet.starts, oils):
+    for pins in (sheet.starts, sheet.resources):
         goals = np.array([ground.entry_cells(pin)[0] for pin in pins if ground.land_of(pin) in first_starts], int)
         xs, ys = goals.reshape(-1, 2).T
         # The network grows to its nearest pin, or with very many pins to several at once.
-        joined = _joined(lines, roots)
-        while not joined[ys, xs].all():
-            search = graph.search([(x, y) for x, y in cells_of(joined).tolist()])
+        while True:
+            joined = Components(lines | roots, corners=True).holding(roots)
             waiting = np.flatnonzero(~joined[ys, xs])
+            if not len(waiting):
+                break
+            search = graph.search(as_cells(cells_of(joined)))
             waiting = waiting[np.argsort(search.distance[ys, xs][waiting], kind="stable")]
             # Of mirror images only one is routed, and the others are its images.
             _, firsts = np.unique(mirror.sources(sheet.shape)[ys, xs][waiting], return_index=True)
@@ -53,22 +55,14 @@ def plan_roads(sheet: Sheet) -> tuple[Mask, list[Pin]]:
                 for stretch in _straighten(np.array(search.path_to(x, y)), cost, sheet.drivable):
                     lines[stretch[:, 1], stretch[:, 0]] = True
             lines = mirror.spread(lines)
-            joined = _joined(lines, roots)
     home = ground.land_of(sheet.starts[0]) if sheet.starts else 0
     stranded: list[Pin] = [start for start in sheet.starts if not home or ground.land_of(start) != home]
-    return lines, stranded + [oil for oil in oils if ground.land_of(oil) not in first_starts]
-
-
-def _joined(lines: Mask, roots: Mask) -> Mask:
-    """The roots, and the lines that are connected to one."""
-    pieces = Components(lines | roots, corners=True)
-    return pieces.select(pieces.total(roots) > 0)
+    return lines, stranded + [oil for oil in sheet.resources if ground.land_of(oil) not in first_starts]
 
 
 def _cell_costs(sheet: Sheet) -> Floats:
     """What a road costs on each cell: more on slopes, beside obstacles and through woods, and less on a road."""
-    east, south, west, north = neighbours(np.maximum(sheet.levels, 0))
-    across, down = np.array([east - west, south - north]) / (2 * sheet.game.ground.max_slope)
+    across, down = np.divide(gradient(np.maximum(sheet.levels, 0)), sheet.game.ground.max_slope)
     cost = 1 + STEEPEST_COST * np.minimum(across * across + down * down, 1)
     cost += EDGE_COST * np.clip((EDGE_CELLS - distance_to(~sheet.drivable)) / (EDGE_CELLS - 1), 0, 1)
     cost += CLEARING_COST * sheet.mask(natural=True, buildable=False)

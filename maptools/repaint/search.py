@@ -5,11 +5,13 @@ a start that is lifted out of a lake turns out to be cut off. It is then kept on
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+import numpy as np
+
 from maptools.errors import InputError
-from maptools.grid.arrays import values_at
+from maptools.grid.arrays import as_cell, halfway_cell, values_at
 from maptools.repaint.bridges import rebuild_bridge
 from maptools.repaint.budget import Budget
 from maptools.repaint.crossings import connect
@@ -206,16 +208,17 @@ def _first_edits(trial: Trial, rule: str, violation: Violation) -> list[Edit]:
 
 def _edits_for(trial: Trial, remedy: Remedy) -> Iterator[list[Edit]]:
     """The ways to paint a remedy, best first."""
-    choices: list[Edit] | Iterator[Edit] = []
+    choices: Iterable[Edit] = []
     match remedy:
         case Repaint(action, cells, paint) if len(cells):
-            x, y = cells[len(cells) // 2].tolist()
-            entry = trial.terrain_entry(paint) if isinstance(paint, str) else trial.ground_entry(paint, (x, y))
-            choices = [Edit(action, (x, y), trial.paint((cells, entry)))]
+            place = halfway_cell(cells)
+            entry = trial.terrain_entry(paint) if isinstance(paint, str) else trial.ground_entry(paint, place)
+            choices = [Edit(action, place, trial.paint((cells, entry)))]
         case Erase(action, cells):
-            x, y = cells[0].tolist()
             not_dots = cells[~values_at(trial.dots, cells)]
-            choices = [Edit(action, (x, y), erase(trial, values_at(trial.canvas.cells, not_dots)))]
+            erased = np.zeros(trial.strokes.shape, bool)
+            erased.put(values_at(trial.canvas.cells, not_dots), True)
+            choices = [Edit(action, as_cell(cells[0]), erase(trial, erased))]
         case Rebridge(cells):
             choices = rebuild_bridge(trial, cells)[:MAX_REBUILT_DECKS]
         case MoveDot():

@@ -9,12 +9,11 @@ Scores are estimates, for all candidates at once. The caller checks the best few
 """
 
 import math
-from itertools import chain
 
 import numpy as np
 from scipy import ndimage
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, values_at
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, cells_of, values_at
 from maptools.grid.coarse_graph import CoarseGraph
 from maptools.movement.fairness import land_with_each, resource_values, spread, worth_with_each
 from maptools.options.kinds import Teams
@@ -57,7 +56,7 @@ def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int, team
     scores = dict(_search_from(first, count, scorer) for first in _evenly_spaced(searches, len(cells)).tolist())
     legal = [layout for layout in scores if scores[layout] > -math.inf]
     legal.sort(key=lambda layout: -scores[layout])
-    return [[(x, y) for x, y in cells[list(layout)].tolist()] for layout in legal]
+    return [as_cells(cells[list(layout)]) for layout in legal]
 
 
 def _find_candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints, Floats]:
@@ -137,7 +136,7 @@ class _Scorer:
         )
 
         team_of_player = {player: number for number, team in enumerate(teams) for player in team}
-        team_numbers = [team_of_player[player] for player in sorted(chain(*teams))]
+        team_numbers = [team_of_player[player] for player in sorted(team_of_player)]
         self.allied = np.equal.outer(team_numbers, team_numbers)  # [player, player]
 
         node_of = {item: graph.labels[sheet.cell_under(item)[::-1]] for item in sheet.resources}

@@ -9,6 +9,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngImageFile
 
 from maptools.grid.arrays import Codes
+from maptools.painting.image import png_bytes
 
 MAX_PALETTE_ENTRIES = 256
 _EXIF_ORIENTATION = 0x0112
@@ -53,10 +54,8 @@ class PngUpdater:
         if image is None:
             opaque = not self._image.has_transparency_data and (pixels[..., 3] == 255).all()
             image = Image.fromarray(pixels[..., :3] if opaque else pixels)
-        encoded = io.BytesIO()
-        image.save(encoded, "PNG")
         merged = io.BytesIO()
-        png.write_chunks(merged, self._merge(_read_chunks(encoded.getvalue())))
+        png.write_chunks(merged, self._merge(_read_chunks(png_bytes(image))))
         return merged.getvalue()
 
     def _merge(self, fresh: list[Chunk]) -> list[Chunk]:

@@ -18,7 +18,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
-from maptools.storage.state import state_folder
 
 KEY_BYTES = 32
 PORTS = range(20_000, 32_768)  # below those that systems hand out to outgoing connections
@@ -58,8 +57,12 @@ def write_redirect(address: str, port: int) -> Path:
 
 
 def _private_folder() -> Path:
-    with error_context("the studio's state folder"):
-        folder = state_folder()
+    """A variable that holds a relative path is ignored, as the XDG specification asks."""
+    named = Path(os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_STATE_HOME", ""))
+    try:
+        folder = (named if named.is_absolute() else Path.home() / ".local" / "state") / "maptools"
+    except RuntimeError as error:
+        raise InputError("the studio's state folder: this account has no home folder") from error
     with error_context(folder):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         if not _is_private(folder):

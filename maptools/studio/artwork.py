@@ -1,7 +1,6 @@
 """Strokes laid on a blueprint, and saved so that every pixel which they did not touch stays as it was."""
 
 import hashlib
-import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,7 +10,7 @@ from PIL import Image
 
 from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Codes
-from maptools.painting.image import Picture, read_picture
+from maptools.painting.image import Picture, png_bytes, read_picture
 from maptools.painting.read import Reading
 from maptools.project.conversion import Conversion
 from maptools.repaint.starter import paint_entries
@@ -109,11 +108,7 @@ class Artwork:
     def encode(self, strokes: Codes) -> bytes:
         """The picture with these strokes, as a PNG."""
         pixels = self.repaint(strokes).pixels
-        if self.png:
-            return self.png.encode(pixels)
-        buffer = io.BytesIO()
-        Image.fromarray(pixels).save(buffer, "PNG")
-        return buffer.getvalue()
+        return self.png.encode(pixels) if self.png else png_bytes(Image.fromarray(pixels))
 
 
 def _draw_in_key(entries: Codes, conversion: Conversion) -> Picture:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Ints, Mask, cell_under, cells_of, dilate, mask_of
+from maptools.grid.arrays import Cell, Codes, Ints, Mask, cell_under, cells_of, dilate, mask_of, nearest_cell, values_at
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import whole_entries
@@ -50,6 +50,10 @@ class DraftCanvas:
         return self.revision.source.options.mirror_mode
 
     @cached_property
+    def _is_dot(self) -> Mask:
+        return self.palette.is_dot.take(self.entries)
+
+    @cached_property
     def _whole(self) -> Codes:
         """The grid that dots are found on: the whole map, or a radial canvas as it is."""
         return whole_entries(self.entries, self.revision.source.options)
@@ -59,9 +63,7 @@ class DraftCanvas:
         """The paint entry of each spot, under dots too, and one dot of each set of mirror images."""
         letters, dots = lift_dots(self._whole, self.palette, self._mirror)
         entry_of_letter = np.zeros(256, np.uint8)
-        for index, entry in enumerate(self.palette.entries):
-            if entry.kind is Kind.PAINT:
-                entry_of_letter[ord(entry.becomes)] = index
+        entry_of_letter[self.palette.paint_codes] = np.arange(len(self.palette.entries))
         return entry_of_letter.take(letters), dots
 
     @property
@@ -79,7 +81,7 @@ class DraftCanvas:
 
     def dot_at(self, cell: int) -> Dot:
         """The dot that a cell is part of."""
-        if not (0 <= cell < self.entries.size and self.palette.is_dot[self.entries.flat[cell]]):
+        if not (0 <= cell < self.entries.size and self._is_dot.flat[cell]):
             raise InputError("There is no pin or stamp there any more.")
         entry = self.palette.entries[self.entries.flat[cell]]
         pixels = cells_of(self._dot_spots([cell]))
@@ -92,7 +94,7 @@ class DraftCanvas:
         # A marker may stand off its dot's pixels, as that of a ring does.
         image, dot = min(markers, key=lambda marker: math.dist(marker[0], position), default=(None, None))
         under_pointer = self._cell(position)
-        if under_pointer is not None and self.palette.is_dot[self.entries.flat[under_pointer]]:
+        if under_pointer is not None and self._is_dot.flat[under_pointer]:
             return under_pointer
         if dot and image and math.dist(image, position) <= reach:
             return self._cell_of(dot)
@@ -116,8 +118,8 @@ class DraftCanvas:
         """Strokes that put the ground in place of the whole of each dot that has one of these cells."""
         dots = self._to_canvas(self._dot_spots(cells))
         # The fringe of a soft dot would be read as a dot again, or as some other paint.
-        fringe = dilate(dots, corners=True) & self.guessed & ~self.palette.is_dot.take(self.entries)
-        return np.where(dots | fringe, self._ground, UNTOUCHED).astype(np.uint8)
+        fringe = dilate(dots, corners=True) & self.guessed & ~self._is_dot
+        return np.where(dots | fringe, self._ground, UNTOUCHED)
 
     def place(self, entry: int, position: Position, moved: int | None = None) -> tuple[Codes, int]:
         """Strokes that stand a dot on the free cell nearest to `position`, and one of the dot's cells.
@@ -132,12 +134,12 @@ class DraftCanvas:
         if not free.any():
             raise InputError("There is no room for another dot.")
         y, x = divmod(self._nearest_cell(position), free.shape[1])
-        x, y = _nearest_of(free, (x, y))
+        x, y = nearest_cell(free, (x, y))
         cell = y * free.shape[1] + x
         shape = None if moved is None else self._shifted_shape(moved, cell, bare, free)
         if shape is not None:
             strokes[shape] = entry
-            return strokes, int(np.flatnonzero(shape)[0])
+            return strokes, int(shape.argmax())
         strokes.flat[cell] = entry
         return strokes, cell
 
@@ -148,7 +150,7 @@ class DraftCanvas:
         patch = np.zeros(self.entries.shape, bool)
         cell = self._cell(spot)
         if cell is not None and self.revision.painted_part.flat[cell]:
-            patch = self._flood(cell) & ~self.palette.is_dot.take(self.entries)
+            patch = self._flood(cell) & ~self._is_dot
         elif cell is not None:  # the corners of a radial map, which all take the paint of the first pixel
             if "ground" in self.palette.entries[entry].movers:
                 raise InputError("Outside its circle a radial map is impassable. Fill it with water, lava or mountain.")
@@ -187,12 +189,12 @@ class DraftCanvas:
             images = self._mirror.image_cells(xs, ys, taken.shape)[1:]
             taken |= dilate(mask_of(images, taken.shape), corners=True)
         taken = dilate(taken, corners=True)
-        free: Mask = self.revision.painted_part & ~taken[:height, :width] & ~self.palette.is_dot.take(self.entries)
+        free: Mask = self.revision.painted_part & ~taken[:height, :width] & ~self._is_dot
         return free
 
     def _nearest_cell(self, position: Position) -> int:
         """The canvas cell that paints a position or, if that is off the map or its circle, the nearest one on it."""
-        x, y = _nearest_of(self._mirror.covered(self._whole.shape), position)
+        x, y = nearest_cell(self._mirror.covered(self._whole.shape), position)
         return int(self.revision.canvas_cells[y, x])
 
     def _shifted_shape(self, moved: int, cell: int, bare: "DraftCanvas", free: Mask) -> Mask | None:
@@ -201,15 +203,13 @@ class DraftCanvas:
         height, width = self.entries.shape
         y, x = divmod(cell, width)
         pixels = cells_of(self._to_canvas(self._dot_spots([moved])))
-        xs, ys = (pixels + np.array([x - int(dot.x), y - int(dot.y)])).T
-        if len(xs) == 1 or min(xs.min(), ys.min()) < 0 or xs.max() >= width or ys.max() >= height:
+        pixels += x - int(dot.x), y - int(dot.y)
+        is_on_canvas = ((pixels >= 0) & (pixels < (width, height))).all()
+        if len(pixels) == 1 or not is_on_canvas or not values_at(free, pixels).all():
             return None
-        if not free[ys, xs].all():
-            return None
-        shape = np.zeros(self.entries.shape, bool)
-        shape[ys, xs] = True
-        after = bare.with_strokes(np.where(shape, self.entries.flat[moved], UNTOUCHED).astype(np.uint8))
-        stands = after.dot_at(int(ys[0] * width + xs[0]))
+        shape = mask_of(pixels, free.shape)
+        after = bare.with_strokes(np.where(shape, self.entries.flat[moved], UNTOUCHED))
+        stands = after.dot_at(int(shape.argmax()))
         return shape if (stands.x, stands.y) == (x, y) and np.array_equal(after._ground, bare._ground) else None
 
     def _dot_spots(self, cells: Iterable[int]) -> Mask:
@@ -238,10 +238,3 @@ class DraftCanvas:
         height, width = self._whole.shape
         x, y = cell_under(*position)
         return int(self.revision.canvas_cells[y, x]) if 0 <= x < width and 0 <= y < height else None
-
-
-def _nearest_of(mask: Mask, position: Position) -> Cell:
-    """The cell of a mask that is nearest to a position."""
-    cells = cells_of(mask)
-    x, y = cells[np.square(cells - position).sum(axis=1).argmin()].tolist()
-    return x, y

@@ -1,7 +1,5 @@
 """The actions behind the page's tools. They answer with strokes, which the page lays and can undo, and keep nothing."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from maptools.errors import InputError
@@ -43,12 +41,13 @@ def covered(bench: Workbench, message: messages.Draft) -> list[int]:
 def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
     draft = bench.draft(message.draft)
     laid = lay_bridge(draft.trial, message.start, message.end, message.width)
-    return replies.Strokes(strokes=_encode_strokes(laid, draft.strokes.size))
+    strokes = np.full_like(draft.strokes, UNTOUCHED)
+    strokes.put(list(laid), list(laid.values()))
+    return replies.Strokes(strokes=strokes.tobytes())
 
 
 def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
     draft = bench.draft(message.draft)
-    revision = draft.revision
     trial = draft.trial
     if message.players is not None:
         mended = mend_trial(add_players(trial, message.players))
@@ -56,22 +55,14 @@ def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
         mended = mend_finding(trial, message.rule, [message.cell] if message.cell else [])
     else:
         mended = mend_trial(trial)
-    mending = describe_mending(trial, mended)
-    if not mending.paint:
+    is_new = mended.strokes != trial.strokes
+    if not is_new.any():
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
-    mirror = revision.source.options.mirror_mode
-    shape = revision.canvas_cells.shape
     changes = [
-        replies.Change(message=change.message, positions=mirror.orbit(*change.cell, shape))
-        for change in mending.changes
+        replies.Change(message=change.message, positions=trial.mirror.orbit(*change.cell, trial.sheet.shape))
+        for change in describe_mending(trial, mended)
     ]
-    return replies.Mended(strokes=_encode_strokes(mending.paint, draft.strokes.size), changes=changes)
-
-
-def _encode_strokes(entry_of_cell: Mapping[int, int], size: int) -> bytes:
-    strokes = np.full(size, UNTOUCHED, np.uint8)
-    strokes[list(entry_of_cell)] = list(entry_of_cell.values())
-    return strokes.tobytes()
+    return replies.Mended(strokes=np.where(is_new, mended.strokes, UNTOUCHED).tobytes(), changes=changes)
 
 
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:

@@ -14,13 +14,13 @@ from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
 
 
-class DrawnLine(Reply, frozen=True, kw_only=True):
+class DrawnLine(Reply, frozen=True):
     points: list[tuple[float, float]]
     colour: str
     label: str
 
 
-class DrawnOverlay(Reply, frozen=True, kw_only=True):
+class DrawnOverlay(Reply, frozen=True):
     """`key` is pairs of a colour and a label. `wash` has four bytes a cell."""
 
     title: str
@@ -29,7 +29,7 @@ class DrawnOverlay(Reply, frozen=True, kw_only=True):
     lines: list[DrawnLine]
 
 
-class Column(Reply, frozen=True, kw_only=True):
+class Column(Reply, frozen=True):
     """`figures` has one for each team. `gap_percent` is None where there is nothing to compare.
 
     It is `uneven` when the rule `unfair` warns of it.
@@ -42,7 +42,7 @@ class Column(Reply, frozen=True, kw_only=True):
     uneven: bool
 
 
-class Measures(Reply, frozen=True, kw_only=True):
+class Measures(Reply, frozen=True):
     """The fairness table, which has no teams when there is nothing to measure, and the chosen overlay."""
 
     teams: list[tuple[str, str]]  # colours and names

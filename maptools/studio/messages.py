@@ -12,16 +12,17 @@ MAX_STARTER_SIDE = 512
 
 Coordinate = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Cell = tuple[Coordinate, Coordinate]
-Position = tuple[Annotated[float, Meta(ge=-1e6, le=1e6)], Annotated[float, Meta(ge=-1e6, le=1e6)]]
+Distance = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Position = tuple[Distance, Distance]
 Index = Annotated[int, Meta(ge=0, le=MAX_CELLS_A_SIDE**2)]
 Text = Annotated[str, Meta(max_length=1000)]
 
 
-class Message(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"):
+class Message(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
     pass
 
 
-class Starter(Message, frozen=True, kw_only=True):
+class Starter(Message, frozen=True):
     """The canvas of `new`. `side` is in cells of the whole map, or None for the standard size for the players."""
 
     players: int = 2
@@ -29,7 +30,7 @@ class Starter(Message, frozen=True, kw_only=True):
     mirror: Text = "none"
 
 
-class Source(Message, frozen=True, kw_only=True):
+class Source(Message, frozen=True):
     """Which map a page shows.
 
     `file` is a painting or a map file in the studio's folder, or None for a new map. `starter` is the canvas to show
@@ -40,7 +41,7 @@ class Source(Message, frozen=True, kw_only=True):
     starter: Starter | None = None
 
 
-class Origin(Message, frozen=True, kw_only=True):
+class Origin(Message, frozen=True):
     """What a revision was made from. A digest is None if there was no such file, and `options` is JSON."""
 
     revision: Text
@@ -52,7 +53,7 @@ class Origin(Message, frozen=True, kw_only=True):
     entry_names: tuple[str, ...]
 
 
-class Restore(Message, frozen=True, kw_only=True):
+class Restore(Message, frozen=True):
     """A revision that the server has forgotten, with the palette entry of each canvas cell."""
 
     origin: Origin
@@ -60,7 +61,7 @@ class Restore(Message, frozen=True, kw_only=True):
     canvas_width: Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
 
 
-class Unit(Message, frozen=True, kw_only=True):
+class Unit(Message, frozen=True):
     """An entry of the map file's `units`."""
 
     type: str
@@ -82,7 +83,7 @@ class Zone(Message, frozen=True, kw_only=True):
     mirror: bool = False
 
 
-class Choices(Message, frozen=True, kw_only=True):
+class Choices(Message, frozen=True):
     """The options that the page edits, the mission's briefing, and whether the sheet is saved with its landscape."""
 
     name: str = ""
@@ -99,7 +100,7 @@ class Choices(Message, frozen=True, kw_only=True):
     build: bool = False
 
 
-class Draft(Message, frozen=True, kw_only=True):
+class Draft(Message, frozen=True):
     """The page's work: a byte of strokes for each cell of a revision's canvas."""
 
     revision: Text
@@ -107,20 +108,20 @@ class Draft(Message, frozen=True, kw_only=True):
     choices: Choices = Choices()
 
 
-class Wait(Message, frozen=True, kw_only=True):
+class Wait(Message, frozen=True):
     """The newest revision that the page knows of."""
 
     source: Source
     revision: Text
 
 
-class Measure(Message, frozen=True, kw_only=True):
+class Measure(Message, frozen=True):
     draft: Draft
     overlay: Text = ""
     domain: Text = "ground"
 
 
-class Crossing(Message, frozen=True, kw_only=True):
+class Crossing(Message, frozen=True):
     """A drag of the bridge tool, in cells of the whole map."""
 
     draft: Draft
@@ -129,7 +130,7 @@ class Crossing(Message, frozen=True, kw_only=True):
     width: Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
 
 
-class Grab(Message, frozen=True, kw_only=True):
+class Grab(Message, frozen=True):
     """A press on the map. It takes a dot within `reach` cells or, with `footprints`, a stamp by any of its cells."""
 
     draft: Draft
@@ -138,7 +139,7 @@ class Grab(Message, frozen=True, kw_only=True):
     footprints: bool
 
 
-class Place(Message, frozen=True, kw_only=True):
+class Place(Message, frozen=True):
     """A dot of a palette entry to stand near a position. `moved` is a canvas cell of the dot that it was before."""
 
     draft: Draft
@@ -147,20 +148,20 @@ class Place(Message, frozen=True, kw_only=True):
     moved: Index | None = None
 
 
-class Lift(Message, frozen=True, kw_only=True):
+class Lift(Message, frozen=True):
     """Canvas cells of the dots to remove."""
 
     draft: Draft
     cells: tuple[Index, ...]
 
 
-class Fill(Message, frozen=True, kw_only=True):
+class Fill(Message, frozen=True):
     draft: Draft
     spot: Cell
     entry: Index
 
 
-class Mend(Message, frozen=True, kw_only=True):
+class Mend(Message, frozen=True):
     """The finding of a `rule` whose first cell is `cell`, or with no rule all findings. `players` adds starts first."""
 
     draft: Draft
@@ -169,7 +170,7 @@ class Mend(Message, frozen=True, kw_only=True):
     players: int | None = None
 
 
-class Save(Message, frozen=True, kw_only=True):
+class Save(Message, frozen=True):
     """With `name` it makes a new map. `rename` with no name is refused, with a suggestion for one."""
 
     draft: Draft
@@ -177,7 +178,7 @@ class Save(Message, frozen=True, kw_only=True):
     rename: bool = False
 
 
-class Download(Message, frozen=True, kw_only=True):
+class Download(Message, frozen=True):
     """`what` is "sheet", "schematic" or an export target."""
 
     draft: Draft

@@ -9,11 +9,11 @@ from maptools.painting.palette import Kind
 from maptools.studio.messages import Choices, Origin
 
 
-class Reply(Struct, frozen=True, kw_only=True, rename="camel"):
+class Reply(Struct, frozen=True, rename="camel"):
     pass
 
 
-class Refusal(Reply, frozen=True, kw_only=True):
+class Refusal(Reply, frozen=True):
     """`remedy` is what the page can do about it: ask for another name, or hand its revision back."""
 
     error: str
@@ -21,25 +21,25 @@ class Refusal(Reply, frozen=True, kw_only=True):
     suggested_name: str = ""
 
 
-class ListedMap(Reply, frozen=True, kw_only=True):
+class ListedMap(Reply, frozen=True):
     file: str
     title: str
     label: str
 
 
-class Folder(Reply, frozen=True, kw_only=True):
+class Folder(Reply, frozen=True):
     name: str
     maps: list[ListedMap]
 
 
-class Preview(Reply, frozen=True, kw_only=True):
+class Preview(Reply, frozen=True):
     """A small PNG of the whole map, and a line about it."""
 
     picture: bytes
     summary: str
 
 
-class Offered(Reply, frozen=True, kw_only=True):
+class Offered(Reply, frozen=True):
     """What the page's menus hold. `exports` gives each target's title."""
 
     biomes: list[str]
@@ -51,14 +51,14 @@ class Offered(Reply, frozen=True, kw_only=True):
     exports: dict[str, str]
 
 
-class Symbol(Reply, frozen=True, kw_only=True):
+class Symbol(Reply, frozen=True):
     """The marker that the game gives an object. `outline` is a polygon of radius about 1."""
 
     outline: Sequence[tuple[float, float]]
     colour: str
 
 
-class KeyEntry(Reply, frozen=True, kw_only=True):
+class KeyEntry(Reply, frozen=True):
     """`key` is the colour that paints it, and `look` the colour that it is drawn in."""
 
     kind: Kind
@@ -70,7 +70,7 @@ class KeyEntry(Reply, frozen=True, kw_only=True):
     symbol: Symbol | None
 
 
-class Document(Reply, frozen=True, kw_only=True):
+class Document(Reply, frozen=True):
     """A revision, with all that the page needs to paint on it.
 
     `canvas_cells` holds, for each cell of the whole map, the index of the canvas cell that paints it, as little-endian
@@ -100,20 +100,20 @@ class Document(Reply, frozen=True, kw_only=True):
     offered: Offered
 
 
-class Newest(Reply, frozen=True, kw_only=True):
+class Newest(Reply, frozen=True):
     """`trouble` is what keeps the files on the disk from being read, if anything does."""
 
     revision: str
     trouble: str
 
 
-class Strokes(Reply, frozen=True, kw_only=True):
+class Strokes(Reply, frozen=True):
     """New strokes to lay over the draft's: a byte for each canvas cell."""
 
     strokes: bytes
 
 
-class HeldDot(Reply, frozen=True, kw_only=True):
+class HeldDot(Reply, frozen=True):
     """A dot's palette entry, one of its canvas cells, and where it and its mirror images stand."""
 
     entry: int
@@ -121,22 +121,22 @@ class HeldDot(Reply, frozen=True, kw_only=True):
     positions: list[tuple[float, float]]
 
 
-class Placed(Strokes, frozen=True, kw_only=True):
+class Placed(Strokes, frozen=True):
     dot: HeldDot
 
 
-class Change(Reply, frozen=True, kw_only=True):
+class Change(Reply, frozen=True):
     """One thing that a remedy painted, with its place and the mirror images of that."""
 
     message: str
     positions: list[tuple[float, float]]
 
 
-class Mended(Strokes, frozen=True, kw_only=True):
+class Mended(Strokes, frozen=True):
     changes: list[Change]
 
 
-class Saved(Reply, frozen=True, kw_only=True):
+class Saved(Reply, frozen=True):
     """`written` names every file but the schematic. `sheet` is None if the sheet was held back."""
 
     document: Document
@@ -145,7 +145,7 @@ class Saved(Reply, frozen=True, kw_only=True):
     remarks: list[str]
 
 
-class File(Reply, frozen=True, kw_only=True):
+class File(Reply, frozen=True):
     name: str
     data: bytes
     remarks: Sequence[str] = ()

@@ -1,7 +1,6 @@
 """The folder and the open painting, as the page is told of them."""
 
 import hashlib
-import io
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from PIL import Image
 from maptools.errors import InputError
 from maptools.grid.mirror import MIRRORS, Mirror
 from maptools.jobs import export as exporting
+from maptools.painting.image import png_bytes
 from maptools.project.map_file import open_map, stem_of
 from maptools.render.overlays import OVERLAYS
 from maptools.repaint.starter import paint_entries, player_counts
@@ -96,9 +96,7 @@ def list_folder(folder: Path) -> list[ListedMap]:
 def make_preview(revision: Revision) -> Preview:
     image = paint_entries(revision.artwork.reading.entries.take(revision.canvas_cells), revision.palette)
     image.thumbnail((PREVIEW_PX, PREVIEW_PX), Image.Resampling.NEAREST)
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG")
-    return Preview(picture=buffer.getvalue(), summary=_describe_extent(revision))
+    return Preview(picture=png_bytes(image), summary=_describe_extent(revision))
 
 
 def _describe_extent(revision: Revision) -> str:

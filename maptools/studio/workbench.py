@@ -255,8 +255,9 @@ class Workbench:
         return unused_path(self.folder, UNTITLED) if source.file is None else resolve_name(self.folder, source.file)
 
     def _remember(self, revision: Revision) -> Revision:
-        self._revisions[revision.origin.revision] = revision
-        self._revisions.move_to_end(revision.origin.revision)
+        name = revision.origin.revision
+        self._revisions[name] = revision
+        self._revisions.move_to_end(name)
         if len(self._revisions) > MAX_REVISIONS:
             self._revisions.popitem(last=False)
         return revision

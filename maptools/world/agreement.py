@@ -11,24 +11,17 @@ from maptools.sheet.tiles import Tile
 from maptools.world.documents import (
     DESCRIPTOR,
     PLACEMENTS,
-    REPORT,
     SHEET,
     TERRAIN,
     Descriptor,
     Placements,
     TerrainDocument,
-    WorldReport,
 )
 from maptools.world.placing import ITEM_LISTS, interpolate_heights, sheet_entries
 from maptools.world.plan import Plan
 from maptools.world.stitching import fill_gaps
 
 HEIGHT_TOLERANCE_M = 0.005
-
-
-def check_descriptor(world: Descriptor, plan: Plan) -> Iterator[str]:
-    if (world.height, world.width) != plan.shape or world.patches != list(plan.patches):
-        yield f"The size or the patches in {DESCRIPTOR} are not those that its sources and gap_cells give."
 
 
 def check_water_regions(world: Descriptor, plan: Plan) -> Iterator[str]:
@@ -46,11 +39,6 @@ def check_water_regions(world: Descriptor, plan: Plan) -> Iterator[str]:
                 f"The water region of {region.patch_id!r} must have source_id {right.source_id or 'null'}, "
                 f"bounds_m {list(right.bounds_m)} and level_m {right.level_m:g}."
             )
-
-
-def check_report(made: WorldReport, plan: Plan) -> Iterator[str]:
-    if made.sea_level_policy != plan.policy or made.sources != plan.sea_levels:
-        yield f"The policy or the sea levels in {REPORT} are not those that follow from {DESCRIPTOR}."
 
 
 def check_ground(terrain: TerrainDocument, placements: Placements, sheet: Sheet | None, plan: Plan) -> Iterator[str]:

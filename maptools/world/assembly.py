@@ -72,11 +72,9 @@ def assemble_world(layout: Layout, folder: Path, default_id: str) -> World:
         **{name: sheet_entries(getattr(placements, name)) for name in ("starts", *ITEM_LISTS)},
     )
     settings = settings_for(sheets[0].game, naval=layout.naval or any(settings_for(sheet).naval for sheet in sheets))
-    real_ground: dict[str, Any] = (
-        {"heights": {}} if any("heights" in sheet.provenance.options for sheet in sheets) else {}
-    )
+    is_real_ground = any("heights" in sheet.provenance.options for sheet in sheets)
     view = view.with_steps(grids.steps, grids.ramps).with_meta(northBearingDeg=north_bearing(sheets[0]))
-    view = view.with_provenance(options=real_ground, rules=msgspec.to_builtins(settings))
+    view = view.with_provenance(options={"heights": {}} if is_real_ground else {}, rules=msgspec.to_builtins(settings))
     if (~view.water & (view.levels < 0)).any():
         view = view.with_meta(realSurface=True)
     if level is None:

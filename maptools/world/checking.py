@@ -70,7 +70,9 @@ class _Checker:
         if plan is None:
             return ()
         self._add_errors("world-water", *agreement.check_water_regions(world, plan))
-        self._add_errors("world-mismatch", *agreement.check_descriptor(world, plan))
+        if (world.height, world.width) != plan.shape or world.patches != list(plan.patches):
+            message = f"The size or the patches in {DESCRIPTOR} are not those that its sources and gap_cells give."
+            self._add_errors("world-mismatch", message)
 
         files = self._read_companions(world, plan)
         terrain = self._decode(TERRAIN, files.get(TERRAIN), TerrainDocument)
@@ -80,8 +82,9 @@ class _Checker:
         if self._decode(SHEET, files.get(SHEET), _Versioned):
             with self._catch_malformed(SHEET):
                 sheet = decode_sheet(files[SHEET])
-        if report:
-            self._add_errors("world-mismatch", *agreement.check_report(report, plan))
+        if report and (report.sea_level_policy != plan.policy or report.sources != plan.sea_levels):
+            message = f"The policy or the sea levels in {REPORT} are not those that follow from {DESCRIPTOR}."
+            self._add_errors("world-mismatch", message)
         if terrain and placements:
             self._add_errors("world-mismatch", *agreement.check_ground(terrain, placements, sheet, plan))
         return tuple(report.findings) if report else ()

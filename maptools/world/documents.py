@@ -22,7 +22,7 @@ SHEET = "sheet.json"
 Bounds = tuple[float, float, float, float]
 
 
-class _Strict(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class _Strict(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 

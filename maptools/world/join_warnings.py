@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maptools.grid.arrays import Floats, Mask, Window, cells_of, reduce_neighbours
+from maptools.grid.arrays import Floats, Mask, Window, as_cells, cells_of, halfway_cell, reduce_neighbours
 from maptools.rules.findings import MAX_CELLS_A_FINDING, Finding, Ring, Severity
 from maptools.sheet.tiles import Tile
 from maptools.world.plan import Plan
@@ -21,7 +21,7 @@ def join_warnings(plan: Plan, grids: WorldGrids) -> Iterator[Finding]:
         if patch.kind == "source":
             continue
         name = f"The {patch.kind} between {', '.join(patch.between[:-1])} and {patch.between[-1]}"
-        excess = _overshoot(grids.heights, area, _joined_axes(plan, area))
+        excess = _overshoot(grids.heights, area, plan)
         over = excess > OVERSHOOT_TOLERANCE_M
         if over.any():
             message = (
@@ -45,17 +45,13 @@ def join_warnings(plan: Plan, grids: WorldGrids) -> Iterator[Finding]:
             yield _warning("join-below-water", message, sunken, area)
 
 
-def _joined_axes(plan: Plan, area: Window) -> list[int]:
-    return [axis for axis, bands in enumerate((plan.rows, plan.columns)) if area[axis] in bands[1::2]]
-
-
-def _overshoot(heights: Floats, area: Window, axes: list[int]) -> Floats:
+def _overshoot(heights: Floats, area: Window, plan: Plan) -> Floats:
     """Metres above the highest, or below the lowest, of the cells that each cell's curves run between."""
     ys, xs = area
     edges = []
-    if 0 in axes:
+    if ys in plan.rows[1::2]:
         edges += [heights[ys.start - 1, xs], heights[ys.stop, xs]]
-    if 1 in axes:
+    if xs in plan.columns[1::2]:
         edges += [heights[ys, xs.start - 1, None], heights[ys, xs.stop, None]]
     ends = np.array(np.broadcast_arrays(*edges))
     return np.asarray(np.maximum(heights[area] - ends.max(axis=0), ends.min(axis=0) - heights[area]))
@@ -63,7 +59,5 @@ def _overshoot(heights: Floats, area: Window, axes: list[int]) -> Floats:
 
 def _warning(rule: str, message: str, mask: Mask, area: Window) -> Finding:
     cells = cells_of(mask, area)
-    x, y = cells[len(cells) // 2].tolist()
-    stride = math.ceil(len(cells) / MAX_CELLS_A_FINDING)
-    listed = cells[::stride].tolist()
-    return Finding(rule, Severity.WARNING, message, tuple((x, y) for x, y in listed), (Ring(x, y, 0),))
+    listed = as_cells(cells[:: math.ceil(len(cells) / MAX_CELLS_A_FINDING)])
+    return Finding(rule, Severity.WARNING, message, tuple(listed), (Ring(*halfway_cell(cells), 0),))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from maptools.grid.arrays import Floats
+from maptools.grid.arrays import Floats, bilinear
 from maptools.sheet.model import Sheet
 from maptools.textfiles import floats_to_ints
 from maptools.world.documents import SCHEMA_VERSION, PlacedStart, Placement, Placements
@@ -57,14 +57,7 @@ def _move_things(
 
 def interpolate_heights(heights: Floats, places: Floats) -> Floats:
     """The height at each row of (x, y), by bilinear interpolation between the centres of cells."""
-    last = np.array(heights.shape[::-1]) - 1
-    places = np.clip(places, 0, last)
-    low = np.floor(places).astype(int)
-    left, top = low.T
-    right, bottom = np.minimum(low + 1, last).T
-    across, down = (places - low).T
-    upper, lower = (heights[row, left] + (heights[row, right] - heights[row, left]) * across for row in (top, bottom))
-    return np.asarray(np.round(upper + (lower - upper) * down, METRE_DECIMALS))
+    return bilinear(heights, *places.T).round(METRE_DECIMALS)
 
 
 def sheet_entries(things: Sequence[Placement]) -> list[dict[str, Any]]:

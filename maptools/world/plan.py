@@ -83,24 +83,24 @@ class Plan:
 
     @cached_property
     def water_regions(self) -> list[WaterRegion]:
-        finals: dict[str | None, float | None] = {
-            source.source_id: source.final_sea_level_m for source in self.sea_levels
-        }
-        finals[None] = self.policy.target_sea_level_m
-        levels = {patch: finals[patch.source_id] for patch in self.patches}
+        levels = {patch: self._water_level(patch) for patch in self.patches}
         return [
             WaterRegion(source_id=patch.source_id, patch_id=patch.patch_id, bounds_m=patch.bounds_m, level_m=level)
             for patch, level in levels.items()
-            if level is not None
+            if level > -np.inf
         ]
 
     def water_levels(self) -> Floats:
         """The level over each cell; minus infinity where there is no water region."""
-        levels = np.full(self.shape, -np.inf)
-        windows = {patch.patch_id: area for patch, area in self.patches.items()}
-        for region in self.water_regions:
-            levels[windows[region.patch_id]] = region.level_m
+        levels = np.empty(self.shape)
+        for patch, area in self.patches.items():
+            levels[area] = self._water_level(patch)
         return levels
+
+    def _water_level(self, patch: Patch) -> float:
+        """A join has no sea of its own."""
+        own = (source.sea_level_m for source in self.sources if source.id == patch.source_id)
+        return self.policy.final_level(next(own, -np.inf))
 
 
 def measure_sides(sources: Sequence[SourceRecord], gap_cells: int) -> tuple[list[int], list[int]]:

@@ -58,11 +58,12 @@ def stitch(plan: Plan, sheets: Sequence[Sheet]) -> WorldGrids:
         cliffs = cliffs | ((heights - level) / plan.cell_m > game.ground.walk_cap_levels)
     joins = plan.joins
     tiles[joins] = np.select([water, cliffs], [Tile.WATER, Tile.CLIFF], Tile.OPEN)[joins]
+    nearest_source = nearest(~joins)
     barriers = [game.code("water"), game.code("rock")]
-    paint[joins] = terrain[joins] = np.select([water, cliffs], barriers, grounds[nearest(~joins)])[joins]
+    paint[joins] = terrain[joins] = np.select([water, cliffs], barriers, grounds[nearest_source])[joins]
     # A join goes on at the step of the source beside it. Where it climbs from one step to another it is a ramp.
     if steps.any():
-        beside = steps[nearest(~joins)]
+        beside = steps[nearest_source]
         climbs = fill_gaps(steps.astype(float), plan) != beside
         steps[joins] = (beside * ~climbs * ~water)[joins]
         ramps[joins] = (climbs & ~water & ~cliffs)[joins]

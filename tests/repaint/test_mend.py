@@ -12,7 +12,7 @@ from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.jobs.repainting import Original
 from maptools.painting.oklab import LINEAR
-from maptools.repaint.mend import describe_mending, has_remedy, mend_finding, mend_trial
+from maptools.repaint.mend import has_remedy, mend_finding, mend_trial
 from maptools.repaint.trial import Trial
 from maptools.rules.table import MENDABLE, RULES
 from tests.elevation.rasters import grey, slope
@@ -355,7 +355,8 @@ def test_one_finding_is_mended_and_the_others_stay():
     findings = judge(trial.sheet).findings
     finding = [finding for finding in findings if finding.rule == "bridge-size"][1]
     assert has_remedy(finding)
-    assert list(describe_mending(trial, mend_finding(trial, finding.rule, finding.cells)).paint) == [50 * 80 + 60]
+    mended = mend_finding(trial, finding.rule, finding.cells)
+    assert np.flatnonzero(mended.strokes != trial.strokes).tolist() == [50 * 80 + 60]
     assert len(mend_trial(trial).edits) == 3
     with pytest.raises(InputError, match="no longer"):
         mend_finding(trial, "bridge-size", [(1, 1)])

@@ -13,7 +13,7 @@ from maptools.export.names import file_stem
 from maptools.export.targets.arena.ground import MAX_CELL_M, ArenaGround, arena_cell_m
 from maptools.export.targets.arena.waypoints import Waypoints, is_within_budget
 from maptools.export.things import scenario_left_out
-from maptools.grid.arrays import Mask, dilate
+from maptools.grid.arrays import Mask, dilate, nearest_cell
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to
 from maptools.rules.pins import pin_name
@@ -86,8 +86,7 @@ def _waypoint_grids(sheet: Sheet) -> list[Grid]:
         fitting = [grid for grid in group if grid.fits(sheet.width, sheet.height, cell_m)]
         if fitting:
             return fitting
-    width = sheet.width
-    height = sheet.height
+    height, width = sheet.shape
     while not Grid(3, 0).fits(width, height, cell_m):
         width -= 1
         height = math.ceil(width * sheet.height / sheet.width)
@@ -151,8 +150,8 @@ def _fill_pockets(ground: ArenaGround, header: dict[str, Any], pins: list[Start 
     A filled cell can part two more waypoints, so it repeats until the graph is whole.
     """
     sheet = ground.sheet
-    home_x, home_y = sheet.cell_under(pins[0])
-    filled = ground.open_cells & ~ground.reached_from((home_x, home_y))
+    home = sheet.cell_under(pins[0])
+    filled = ground.open_cells & ~ground.reached_from(home)
     pockets = filled
     while True:
         arena = header | ground.describe(filled) | {"waypoints": grid.in_metres(ground.cell_m)}
@@ -167,9 +166,8 @@ def _fill_pockets(ground: ArenaGround, header: dict[str, Any], pins: list[Start 
         parts = np.zeros(sheet.shape, int)
         at_points = parts[grid.first :: grid.apart, grid.first :: grid.apart]
         at_points[: points.shape[0], : points.shape[1]] = points
-        ys, xs = np.nonzero(parts)
-        nearest = (np.square(xs - home_x) + np.square(ys - home_y)).argmin()
-        joined = parts == parts[ys[nearest], xs[nearest]]
+        x, y = nearest_cell(parts > 0, home)
+        joined = parts == parts[y, x]
         strays = (parts > 0) & ~joined
         if not strays.any():
             return Attempt(arena, filled, [pin for pin in pins if not waypoints.can_enter(**_metres(ground, pin))])

@@ -9,7 +9,7 @@ import numpy as np
 from maptools.colours import hex_colour
 from maptools.errors import InputError
 from maptools.export.targets.arena.boxes import Box, cover
-from maptools.grid.arrays import Cell, Codes, Ints, Mask, Shape, Window, dilate
+from maptools.grid.arrays import Cell, Codes, Ints, Mask, Shape, Window, bounding_window, dilate, mask_of
 from maptools.grid.components import Components
 from maptools.grid.transform import Transform
 from maptools.movement.domains import passable
@@ -54,10 +54,9 @@ class Slope(NamedTuple):
 
     def image(self, transform: Transform, shape: Shape) -> "Slope":
         rows, columns = self.area
-        x0, y0 = transform.point(columns.start, rows.start, shape)
-        x1, y1 = transform.point(columns.stop - 1, rows.stop - 1, shape)
+        corners = (columns.start, rows.start), (columns.stop - 1, rows.stop - 1)
+        area = bounding_window(np.array([transform.point(x, y, shape) for x, y in corners]))
         direction = HEADINGS[round(transform.heading(90 * HEADINGS.index(self.direction)) / 90)]
-        area = np.s_[min(y0, y1) : max(y0, y1) + 1, min(x0, x1) : max(x0, x1) + 1]
         return self._replace(area=area, direction=direction)
 
 
@@ -93,17 +92,14 @@ class ArenaGround:
     def reached_from(self, cell: Cell) -> Mask:
         """The open cells that are joined to one, where only a ramp leads from step to step."""
         ramps = np.zeros_like(self.open_cells)
-        reached = np.zeros_like(self.open_cells)
         for slope in self.slopes:
             ramps[slope.area] = True
         floors = [Components(self.open_cells & (ramps | (self.steps == step))) for step in np.unique(self.steps)]
-        x, y = cell
-        reached[y, x] = True
+        reached = mask_of([cell], ramps.shape)
         while True:
             before = reached.copy()
             for floor in floors:
-                is_entered = floor.total(reached) > 0
-                reached |= is_entered[floor.labels]
+                reached |= floor.holding(reached)
             if np.array_equal(reached, before):
                 return reached
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from maptools.export.targets.arena.ground import DIRECTIONS
-from maptools.grid.arrays import Floats, Ints, Mask
+from maptools.grid.arrays import Floats, Ints, Mask, neighbours
 
 JsonObject = Mapping[str, Any]
 
@@ -55,10 +55,9 @@ class Waypoints:
 
     def label(self) -> Ints:
         """For each point, the number of its connected part of the graph, from 1; 0 where a solid removes it."""
-        padded = np.pad(self._clear, 1)
         pairs = []
         for dx, dz in HALF_OF_THE_NEIGHBOURS:
-            beside = padded[1 + dz :, 1 + dx :][: len(self.zs), : len(self.xs)]
+            (beside,) = neighbours(self._clear, ((dx, dz),), outside=False)
             is_walkable = self._is_walkable(self.xs, self.zs, dx * self.step, dz * self.step)
             firsts = np.flatnonzero(self._clear & beside & is_walkable)
             pairs.append((firsts, firsts + dz * len(self.xs) + dx))
