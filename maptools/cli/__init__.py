@@ -23,6 +23,6 @@ def main() -> None:
     finally:
         gc.freeze()  # spares the interpreter a last collection
         output.flush()
-        if output.error and output.lost_text:
+        if output.error and not isinstance(output.error, BrokenPipeError):  # a reader may stop early, as `head` does
             print(f"maptools: standard output: {output.error.strerror}", file=sys.stderr)
             sys.exit(2)

@@ -37,7 +37,7 @@ class Command(TyperCommand):
         for option in given:
             if option.opts[0] in GIVEN_ONCE and given.count(option) > 1 and not ctx.resilient_parsing:
                 advice = GIVEN_ONCE[option.opts[0]]
-                print_refusal(InputError(f"{option.opts[0]} is given more than once, and takes one value; {advice}"))
+                print_refusal(f"{option.opts[0]} is given more than once, and takes one value; {advice}")
                 raise typer.Exit(2)
         return rest
 
@@ -48,9 +48,7 @@ class Command(TyperCommand):
             print_refusal(error)
             raise typer.Exit(2) from error
         except UnicodeEncodeError as error:  # only a name from the system can hold a byte that is no character
-            print_refusal(
-                InputError(f"{error.object[:200]}: this name is not UTF-8, so no file can hold it; rename it")
-            )
+            print_refusal(f"{error.object[:200]}: this name is not UTF-8, so no file can hold it; rename it")
             raise typer.Exit(2) from error
 
 
@@ -76,12 +74,12 @@ def run_on_each(paths: Sequence[Path], run: Callable[[Path], tuple[dict[str, Any
             print_refusal(error)
             result = {"ok": False, "findings": [], "unusable": str(error)}
             status = 2
-        results.append({"file": str(path), **result})
+        results.append({"file": path, **result})
     if as_json:
         findings = [finding | {"file": result["file"]} for result in results for finding in result.pop("findings")]
         print_json({"ok": all(result["ok"] for result in results), "findings": findings, "maps": results})
     raise typer.Exit(status)
 
 
-def print_refusal(error: InputError) -> None:
+def print_refusal(error: InputError | str) -> None:
     typer.echo(f"{typer.style('maptools:', fg='red', bold=True)} {error}", err=True)

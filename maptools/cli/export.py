@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from maptools.cli.options import AnyMapArg, JsonOpt, NavalOpt, RulesOpt
-from maptools.cli.printing import print_findings, print_json, summary
+from maptools.cli.printing import print_findings, print_json, print_lines, summary
 
 
 def export(
@@ -44,12 +44,11 @@ def export(
 
     done = exporting.export_map(sheet, target, output, size=size, rules=rules, naval=naval, force=force)
     if as_json:
-        print_json(done.report.to_json() | {"files": list(map(str, done.paths)), "remarks": done.remarks})
+        print_json(done.report.to_json() | {"files": done.paths, "remarks": done.remarks})
     else:
         typer.echo(summary(done.sheet))
         print_findings(done.report)
-        for line in (*done.remarks, *(f"wrote {path}" for path in done.paths)):
-            typer.echo(line)
+        print_lines(*done.remarks, *(f"wrote {path}" for path in done.paths))
         if not done.paths:
             typer.echo(f"not exported ({done.report.verdict})")
     if not done.paths:

@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
@@ -28,11 +27,6 @@ if TYPE_CHECKING:
     from maptools.jobs.publish import Outcome
 
 
-class PropMirror(StrEnum):
-    AUTO = "auto"
-    NONE = "none"
-
-
 PassOutputOpt = Annotated[
     Path | None, Option("--output", "-o", metavar="MAP", help="Where the sheet goes; back into MAP if not given.")
 ]
@@ -45,7 +39,7 @@ PassForceOpt = Annotated[
 def build(
     blueprints: Annotated[
         list[Path],
-        typer.Argument(metavar="BLUEPRINT...", help="Your paintings, or their .map.toml files.", show_default=False),
+        typer.Argument(metavar="BLUEPRINT...", help="Your paintings, or their .map.toml files."),
     ],
     *,
     recipe: Recipe,
@@ -122,9 +116,9 @@ def dress(
     sheet: MapArg,
     output: PassOutputOpt = None,
     mirror: Annotated[
-        PropMirror,
+        Literal["auto", "none"],
         Option(case_sensitive=False, help="auto mirrors the trees and rocks as the map is mirrored; none does not."),
-    ] = PropMirror.AUTO,
+    ] = "auto",
     seed: SeedOpt = None,
     force: PassForceOpt = False,
     no_schematic: NoSchematicOpt = False,

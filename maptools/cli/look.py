@@ -48,7 +48,7 @@ def schematic(
 def validate(
     sheets: Annotated[
         list[Path],
-        typer.Argument(metavar="MAP...", help="Sheets, paintings, map files or worlds' folders.", show_default=False),
+        typer.Argument(metavar="MAP...", help="Sheets, paintings, map files or worlds' folders."),
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     rules: RulesOpt = None,
@@ -106,9 +106,9 @@ def route(
     sheet: AnyMapArg,
     origin: Annotated[
         str,
-        typer.Argument(metavar="X,Y", help="The cell to leave, counted from 0,0 at the top left.", show_default=False),
+        typer.Argument(metavar="X,Y", help="The cell to leave, counted from 0,0 at the top left."),
     ],
-    goal: Annotated[str, typer.Argument(metavar="X,Y", help="The cell to reach.", show_default=False)],
+    goal: Annotated[str, typer.Argument(metavar="X,Y", help="The cell to reach.")],
     domain: DomainOpt = "ground",
     cleared: ClearedOpt = False,
     output: Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from maptools.cli.options import BlueprintArg, JsonOpt, with_conversion_options
-from maptools.cli.printing import print_findings, print_json, summary
+from maptools.cli.printing import print_findings, print_json, print_lines, summary
 from maptools.cli.progress import progress
 from maptools.options import Options
 from maptools.wording import plural
@@ -41,14 +41,13 @@ def mend(
     if as_json:
         paths = {"blueprint": output, "mapFile": mended.map_file, "picture": mended.comparison_path}
         made = {"changes": [change.to_json() for change in mended.changes], "remarks": mended.remarks}
-        print_json(mended.report.to_json() | made | {name: path and str(path) for name, path in paths.items()})
+        print_json(mended.report.to_json() | made | paths)
     else:
         typer.echo(summary(mended.sheet))
         for change in mended.changes:
             typer.echo(f"{typer.style(f'mended {change.rule}:', fg='green', bold=True)} {change.message}")
         print_findings(mended.report)
-        for remark in mended.remarks:
-            typer.echo(remark)
+        print_lines(*mended.remarks)
         if mended.comparison_path:
             typer.echo(f"picture:   {mended.comparison_path}")
         done = plural(len(mended.changes), "change") if mended.changes else "no change"

@@ -1,6 +1,7 @@
 """Findings and outcomes, as text or as JSON."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,12 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def print_json(values: Mapping[str, Any]) -> None:
-    typer.echo(json.dumps(values))
+    typer.echo(json.dumps(values, default=os.fspath))
+
+
+def print_lines(*lines: str) -> None:
+    for line in lines:
+        typer.echo(line)
 
 
 def finding_line(finding: Finding) -> str:
@@ -28,8 +34,7 @@ def finding_line(finding: Finding) -> str:
 
 
 def print_findings(report: Report) -> None:
-    for finding in report.findings:
-        typer.echo(finding_line(finding))
+    print_lines(*map(finding_line, report.findings))
     print_omitted(report)
 
 
@@ -55,8 +60,8 @@ def outcome_json(outcome: "Outcome") -> dict[str, Any]:
         "height": sheet.height,
         "pins": {"Start": len(sheet.starts), **Counter(item.type for item in sheet.objects)},
         "remarks": outcome.remarks,
-        "sheet": outcome.sheet_path and str(outcome.sheet_path),
-        "schematic": outcome.schematic_path and str(outcome.schematic_path),
+        "sheet": outcome.sheet_path,
+        "schematic": outcome.schematic_path,
     }
 
 
@@ -71,9 +76,7 @@ def print_outcome(outcome: "Outcome", *, as_json: bool) -> None:
 
 
 def print_outcome_text(outcome: "Outcome") -> None:
-    typer.echo(summary(outcome.sheet))
-    for remark in outcome.remarks:
-        typer.echo(remark)
+    print_lines(summary(outcome.sheet), *outcome.remarks)
     print_findings(outcome.report)
     typer.echo(f"sheet:     {outcome.sheet_path or 'not written'} ({outcome.report.verdict})")
     if outcome.schematic_path:

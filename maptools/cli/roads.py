@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from maptools.cli.options import BlueprintArg, JsonOpt, with_conversion_options
-from maptools.cli.printing import print_findings, print_json
+from maptools.cli.printing import print_findings, print_json, print_lines
 from maptools.options import Options
 from maptools.wording import plural
 
@@ -27,11 +27,10 @@ def roads(
 
     proposal = propose_roads(blueprint, output, options)
     if as_json:
-        made = {"blueprint": str(output), "roadCells": proposal.road_cells, "remarks": proposal.remarks}
+        made = {"blueprint": output, "roadCells": proposal.road_cells, "remarks": proposal.remarks}
         print_json(proposal.report.to_json() | made)
         return
-    for remark in proposal.remarks:
-        typer.echo(remark)
+    print_lines(*proposal.remarks)
     print_findings(proposal.report)
     command = command_line("convert", output)
     typer.echo(f"{output}: {plural(proposal.road_cells, 'cell')} of new road. Paint on, then run: {command}")

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from maptools.cli.options import with_conversion_options
-from maptools.cli.printing import finding_line
+from maptools.cli.printing import finding_line, print_lines
 from maptools.options import REAL_GROUND, Options
 
 
 @with_conversion_options
 def new(
-    blueprint: Annotated[Path, typer.Argument(metavar="BLUEPRINT", help="The PNG to create.", show_default=False)],
+    blueprint: Annotated[Path, typer.Argument(metavar="BLUEPRINT", help="The PNG to create.")],
     *,
     players: Annotated[
         int | None,
@@ -44,8 +44,7 @@ def new(
     from maptools.project.command_line import command_line
 
     canvas = starting.new(blueprint, options, players=players, size=size, land_cover=land_cover, draft=draft)
-    for line in (*canvas.remarks, *map(finding_line, canvas.report.errors)):
-        typer.echo(line)
+    print_lines(*canvas.remarks, *map(finding_line, canvas.report.errors))
     if canvas.map_file is None:
         typer.echo(
             f"{blueprint}: not written, as a canvas on this ground would not convert. A larger --metres-per-cell makes "

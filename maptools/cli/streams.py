@@ -1,6 +1,5 @@
 """Standard streams that cannot stop a job: a closed or full one loses its text, and the files are still written."""
 
-import errno
 import os
 import sys
 from typing import Any
@@ -32,11 +31,6 @@ class GuardedStream:
             self._stream.flush()
         except OSError as error:
             self._discard(error)
-
-    @property
-    def lost_text(self) -> bool:
-        """Whether a write failed for another reason than a reader that stopped, as `head` does."""
-        return self.error is not None and self.error.errno != errno.EPIPE
 
     def _discard(self, error: OSError) -> None:
         self.error = self.error or error
