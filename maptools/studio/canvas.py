@@ -84,9 +84,11 @@ class DraftCanvas:
         if not (0 <= cell < self.entries.size and self._is_dot.flat[cell]):
             raise InputError("There is no pin or stamp there any more.")
         entry = self.palette.entries[self.entries.flat[cell]]
-        pixels = cells_of(self._dot_spots([cell]))
+        spots = self._dot_spots([cell])
         dots = [dot for dot in self._lifted[1] if dot.entry == entry]
-        return min(dots, key=lambda dot: np.hypot(*(np.array(self.images(dot)) - pixels.mean(axis=0)).T).min())
+        own = [dot for dot in dots if spots[dot.cell[::-1]]]  # none if the cell is on a twin that counts as its dot
+        middle = cells_of(spots).mean(axis=0)
+        return min(own or dots, key=lambda dot: min(math.dist(image, middle) for image in self.images(dot)))
 
     def find_dot(self, position: Position, reach: float, *, footprints: bool) -> int | None:
         """A cell of the nearest dot within `reach` cells or, failing that, of the stamp whose footprint is there."""
@@ -187,6 +189,9 @@ class DraftCanvas:
         if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
             xs, ys = cells_of((self.entries == entry) & self.revision.painted_part).T
             images = self._mirror.image_cells(xs, ys, taken.shape)[1:]
+            hub = self._mirror.wedges.hub(taken.shape)
+            if taken[hub].any():  # the dots that reach the hub are one dot
+                taken |= hub
             taken |= dilate(mask_of(images, taken.shape), corners=True)
         taken = dilate(taken, corners=True)
         free: Mask = self.revision.painted_part & ~taken[:height, :width] & ~self._is_dot

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from PIL import ImageFilter
 from playwright.sync_api import expect
@@ -33,6 +33,8 @@ def count_dots(canvas, entry):
     mirror=st.sampled_from(["none", "x", "rot180", "rot90", "diag", "octant", "radial3", "radial5"]),
     targets=st.lists(st.tuples(*[st.integers(8, 26) | st.integers(-2, 50)] * 2), min_size=1, max_size=4),
 )
+@example(mirror="radial3", targets=[(9, 10)])  # in the hub
+@example(mirror="radial3", targets=[(14, 8), (8, 10)])
 def test_placing_and_moving_never_loses_a_pin(mirror, targets):
     canvas = canvas_of(stroked(np.full((24, 24), "g"), ("O", 2, 10, 4, 12)), mirror=mirror)
     oil, large = canvas.palette.index(Kind.PIN, "oil"), 11 * 24 + 3
