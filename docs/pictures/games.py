@@ -27,7 +27,7 @@ UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
 WARZONE_BORDER, TIMEOUT_S = 3, 300
 # Each script moves the camera to every place in VIEWS, and prints a line once it has drawn the view there.
 WARZONE_SCRIPT = """
-const FOG_LIFTS_MS = 5000, DRAWN_MS = 1000, MAX_FRAME_MS = 250;
+const FOG_LIFTS_MS = 7000, DRAWN_MS = 1500, MAX_FRAME_MS = 1200;
 let clock = 0, due = 0, step = 0, before = Date.now();
 function eventStartLevel() {
     setMiniMap(false);
