@@ -81,7 +81,7 @@ def watch(
         require_file(conversion.blueprint)
     destination_for(conversion, recipe)
     if recipe.save:
-        save_map_file(conversion.to_save)
+        save_map_file(conversion.keeping_teams().to_save)
         watched = _WatchedMap(watched.blueprint, replace(recipe, options=Options(), save=False))
     report = Report()
     trouble = None

@@ -15,7 +15,7 @@ def convert(blueprint: BlueprintArg, *, recipe: Recipe, as_json: JsonOpt = False
 
     with progress("converting"):
         outcome = make_map(blueprint, recipe)
-    if (recipe.options.seed or recipe.options.clamp) and not recipe.save:
+    if recipe.options.needs_landscape and not recipe.save:
         remark = "--seed and --clamp shape the landscape, which only `build` makes; --save would keep them for it."
         outcome = replace(outcome, remarks=(*outcome.remarks, remark))
     print_outcome(outcome, as_json=as_json)

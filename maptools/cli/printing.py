@@ -44,13 +44,20 @@ def print_omitted(report: Report) -> None:
 
 
 def summary(sheet: "Sheet") -> str:
-    """The map's size and its pin counts."""
-    pins = Counter({OIL: 0})  # oil comes first, and its absence is news if there is no other resource
-    pins.update(item.type for item in sheet.objects)
-    if sheet.resources and not pins[OIL]:
-        del pins[OIL]
-    counts = [plural(len(sheet.starts), "start"), *(f"{count} {kind.lower()}" for kind, count in pins.items())]
-    return f"{sheet.id or 'map'}: {sheet.width}x{sheet.height} cells, {', '.join(counts)}"
+    """The map's size and its objects. An engine has too many types of structure and feature to list each."""
+    counts = Counter({OIL: 0})  # oil comes first, and its absence is news if there is no other resource
+    of_engine = Counter[str]()
+    for item in sheet.objects:
+        kind = sheet.game.object_type(item.type)
+        if kind.role and item.type not in sheet.game.objects:
+            of_engine["structure" if kind.structure else "feature"] += 1
+        else:
+            counts[item.type] += 1
+    if sheet.resources and not counts[OIL]:
+        del counts[OIL]
+    parts = [plural(len(sheet.starts), "start"), *(f"{count} {name.lower()}" for name, count in counts.items())]
+    parts += [plural(count, noun) for noun, count in of_engine.items()]
+    return f"{sheet.id or 'map'}: {sheet.width}x{sheet.height} cells, {', '.join(parts)}"
 
 
 def outcome_json(outcome: "Outcome") -> dict[str, Any]:

@@ -33,7 +33,7 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each rebuild.")] = False,
 ) -> None:
     """Check and redraw the map each time that you save the painting."""
-    if (recipe.options.clamp or recipe.options.seed) and not (recipe.build or recipe.save):
+    if recipe.options.needs_landscape and not (recipe.build or recipe.save):
         raise InputError("--clamp and --seed shape the landscape, which only --build makes")
     with suppress(KeyboardInterrupt):
         from maptools import watch as watching

@@ -77,7 +77,7 @@ def make_map(blueprint: Path | str, recipe: Recipe, progress: Callable[[str], No
         )
     also = {}
     if recipe.save:
-        saved = conversion.to_save
+        saved = conversion.keeping_teams(reading).to_save
         also[source.map_file] = encode_map_file(saved)
         source = replace(saved, stored=saved.options)
         remarks.append(f"Saved the options in {source.map_file}.")

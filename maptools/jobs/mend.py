@@ -93,7 +93,7 @@ def mend(
     if comparison_path:
         # The ring goes on the painted part, where the change's pixel is.
         marks = [(trial.mirror.source_of(*change.cell, copy.sheet.shape), change.summary) for change in changes]
-        also[comparison_path] = sign_png(draw_comparison(before.sheet, report_before, copy.sheet, report, marks))
+        also[comparison_path] = sign_png(draw_comparison(before.sheet, report_before, trial.sheet, report, marks))
     map_file = original.write(copy, output, also)
     return Mended(output, map_file, comparison_path, copy.sheet, report, report_before, changes, tuple(remarks))
 
@@ -107,7 +107,7 @@ def _with_late_teams(original: Original, teams: Teams, players: int) -> StrokedC
     without_teams = replace(conversion, options=conversion.options.updated(teams=None))
 
     def to_sheet(reading: Reading) -> Sheet:
-        sheet = without_teams.sheet(reading)
-        return conversion.sheet(reading) if len(sheet.starts) == players else sheet
+        sheet = without_teams.sheet_as_painted(reading)
+        return conversion.sheet_as_painted(reading) if len(sheet.starts) == players else sheet
 
     return original.canvas._replace(to_sheet=to_sheet)

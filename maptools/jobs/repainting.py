@@ -65,7 +65,7 @@ class Original:
     @cached_property
     def canvas(self) -> StrokedCanvas:
         cells = canvas_cells(self.reading.entries.shape, self.conversion.options)
-        return StrokedCanvas(self.conversion.palette, cells, self._read, self.conversion.sheet)
+        return StrokedCanvas(self.conversion.palette, cells, self._read, self.conversion.sheet_as_painted)
 
     @cached_property
     def _twins(self) -> Ints:
@@ -97,7 +97,7 @@ class Original:
         wanted = planned.reading.entries
         changed = wanted != self.reading.entries
         if not changed.any():
-            return Copy(picture, planned.sheet, ())
+            return Copy(picture, conversion.sheet(planned.reading), ())
         clean = stored = as_picture(paint_entries(wanted, conversion.palette)).pixels
         if picture.profile and is_profile_meant(picture.pixels, picture.profile, key_of(conversion.palette)):
             stored = from_srgb(clean, picture.profile)
@@ -124,7 +124,7 @@ class Original:
             "In the copy, {} of soft paint read differently than in the original, which breaks no rule.": tipped,
         }
         counted = (text.format(plural(int(mask.sum()), "cell")) for text, mask in remarks.items() if mask.any())
-        return Copy(copy, actual.sheet, tuple(counted))
+        return Copy(copy, conversion.sheet(actual.reading), tuple(counted))
 
     def _trial_of(self, picture: Picture) -> Trial:
         reading = self.conversion.read(picture)

@@ -61,7 +61,8 @@ class DraftCanvas:
     @cached_property
     def _lifted(self) -> tuple[Codes, list[Dot]]:
         """The paint entry of each spot, under dots too, and one dot of each set of mirror images."""
-        letters, dots = lift_dots(self._whole, self.palette, self._mirror)
+        fields = self.revision.source.options.oil_fields
+        letters, dots = lift_dots(self._whole, self.palette, self._mirror, fields=fields)
         entry_of_letter = np.zeros(256, np.uint8)
         entry_of_letter[self.palette.paint_codes] = np.arange(len(self.palette.entries))
         return entry_of_letter.take(letters), dots

@@ -52,14 +52,15 @@ class DraftMap:
         teams = self.choices.teams or None
         if teams and len(teams) > 1:
             with suppress(InputError):  # a painting that makes no sheet is still saved
-                teams = _fit_teams(teams, len(self._conversion_with(None).sheet(self.reading).starts))
+                teams = _fit_teams(teams, len(self._conversion_with(None).sheet_as_painted(self.reading).starts))
         return self._conversion_with(teams)
 
     @property
     def trial(self) -> Trial:
         """For the tools that try strokes out."""
         revision = self.revision
-        canvas = StrokedCanvas(revision.palette, revision.canvas_cells, revision.artwork.read, self.conversion.sheet)
+        to_sheet = self.conversion.sheet_as_painted
+        canvas = StrokedCanvas(revision.palette, revision.canvas_cells, revision.artwork.read, to_sheet)
         return Trial(canvas, self.strokes)
 
     def convert(self, *, record_painting: bool = False) -> Sheet:

@@ -207,7 +207,7 @@ class Workbench:
 
     def _update_files(self, draft: DraftMap) -> tuple[MapSource, dict[Path, bytes]]:
         revision = draft.revision
-        options = draft.conversion.to_save.options
+        options = draft.conversion.keeping_teams(draft.reading).to_save.options
         source = revision.source
         sheet_path = revision.artwork.conversion.sheet_path
         if revision.origin.source.file is None:
@@ -227,7 +227,7 @@ class Workbench:
 
     def _new_files(self, draft: DraftMap, name: str) -> tuple[MapSource, dict[Path, bytes]]:
         revision = draft.revision
-        options = draft.conversion.source.options
+        options = draft.conversion.keeping_teams(draft.reading).source.options
         painting = new_painting_path(self.folder, name)
         # The id names the sheet, so only a new map keeps one. The seed keeps the landscape that the author has seen.
         is_id_free = not revision.origin.source.file and not (self.folder / f"{options.id}.json").exists()

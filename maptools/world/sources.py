@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
-from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
+from maptools.limits import MAX_OBJECTS, MAX_STARTS, require_at_most
 from maptools.sheet.model import Sheet
 from maptools.sheet.reading import read_sheet
 from maptools.sheet.records import MAX_NUMBER, Item, Start
@@ -43,7 +43,7 @@ def read_sources(layout: Layout, folder: Path) -> tuple[Plan, list[Sheet]]:
         measure_sides(sources, layout.gap_cells)
         counted = f"once `{entry.id}` is in the world,"
         require_at_most(sum(len(each.starts) for each in sheets), MAX_STARTS, f"starts, {counted}")
-        require_at_most(sum(len(each.objects) for each in sheets), MAX_DOTS, f"objects, {counted}")
+        require_at_most(sum(len(each.objects) for each in sheets), MAX_OBJECTS, f"objects, {counted}")
         things = sum(len(each.units) + len(each.props) for each in sheets)
         require_at_most(things, MAX_UNITS_AND_PROPS, f"units and props, {counted}")
     return Plan(sources, layout.gap_cells, sheets[0].cell_m, layout.sea_level_policy), sheets
