@@ -56,7 +56,7 @@ def ground():
     """A low west and a high east, each with its lake, and a cliff between that has one ramp, on the road."""
     words = np.full((HEIGHT, WIDTH), GRASS)
     words[:, 23] = CLIFF | 0x1000
-    words[20:23] = ROAD | 0x8800
+    words[18:23] = ROAD | 0x8800
     words[33:36, 4:8] = words[4:7, 40:44] = WATER
     heights = np.where(np.arange(WIDTH) > 23, HIGH, LOW) + 2 * (np.arange(HEIGHT)[:, None] // 8 % 4)
     return words, heights
@@ -117,11 +117,16 @@ def exported(source="a.png"):
 
 def census(package):
     """Every thing, with its owner and tile. Oil counts once a tile, since a derrick implies it."""
+
+    def owner(kind, thing):
+        if kind.key == "features":
+            return None
+        return SCAVENGER if thing.slot == max(package.level.players, 7) else thing.slot
+
     things = Counter(
-        (kind.key, thing.template or thing.name, SCAVENGER if is_scavenger else thing.slot, *thing.tile, thing.modules)
+        (kind.key, thing.template or thing.name, owner(kind, thing), *thing.tile, thing.modules)
         for kind, listed in package.things.items()
         for thing in listed
-        for is_scavenger in [thing.slot == max(package.level.players, 7)]
     )
     oil = {thing[3:5] for thing in things if thing[1] in ("OilResource", "A0ResourceExtractor")}
     return {thing: count for thing, count in things.items() if thing[1] != "OilResource"}, oil

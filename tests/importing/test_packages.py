@@ -79,7 +79,7 @@ def test_a_package_is_measured_as_it_is():
 @pytest.mark.parametrize(("across", "is_cut"), [(packages.WATER, False), (packages.CLIFF, True)])
 def test_a_map_that_only_hovercraft_cross_is_naval(monkeypatch, across, is_cut):
     words, heights = packages.ground()
-    words[20:23, 23] = across
+    words[18:23, 23] = across
     monkeypatch.setattr(packages, "ground", lambda: (words, heights))
     errors = {finding.rule for finding in maptools.validate(packed(files())).errors}
     assert ("start-unreachable" in errors) == is_cut
