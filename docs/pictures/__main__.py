@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 
-from docs.pictures import blender, games, lesson, maps, mend, rules, studio
+from docs.pictures import blender, games, lesson, maps, mend, rules, studio, variant
 from tests.kit import ROOT
 
 SETS = {
@@ -20,7 +20,7 @@ SETS = {
     "studio": studio.screenshot,
 }
 # These need both games and Xvfb, so they are made only when named.
-IN_GAMES = {"warzone": games.warzone, "0ad": games.zero_ad}
+IN_GAMES = {"warzone": games.warzone, "0ad": games.zero_ad, "variant": variant.pictures}
 
 for name in sys.argv[1:] or SETS:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

@@ -30,7 +30,7 @@ def import_(
     imported = import_map(source, output, options, map_name=map_name, players=players)
     typer.echo(summary(imported.sheet))
     print_findings(imported.report)
-    if imported.lowered:
-        typer.echo(f"Lowered to notes in the map file, as the original breaks them: {', '.join(imported.lowered)}.")
+    for remark in imported.remarks:
+        typer.echo(remark)
     command = command_line("export", output, more=["--to warzone2100 -o ."])
     typer.echo(f"{output}: written, with its things and credits in {imported.map_file}. Paint it, then run: {command}")

@@ -10,11 +10,12 @@ import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import START
-from maptools.grid.arrays import Cell, Codes
+from maptools.grid.arrays import Cell, Codes, window
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import lift_dots, pins_of
 from maptools.layout.entries import USUAL_FACING_DEG
 from maptools.layout.underlay import paint_under_dots
+from maptools.limits import MAX_DOTS
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.sheet.model import Sheet
@@ -36,10 +37,14 @@ def paint_back(sheet: Sheet, palette: Palette) -> tuple[Codes, list[Item]]:
     if START not in dots:
         raise InputError(f"the palette {palette.name} has no colour for start")
     for start in sheet.starts:
-        ground[sheet.cell_under(start)[::-1]] = dots[START]
+        x, y = sheet.cell_under(start)
+        if (ground[window(x, y, 1)] == dots[START]).any():
+            raise InputError(f"two starts touch at ({x}, {y}), so their dots would be one")
+        ground[y, x] = dots[START]
     entries = ground.copy()
     is_free = ~palette.is_dot[ground]
-    cells = {item: sheet.cell_under(item)[::-1] for item in sheet.resources if sheet.contains(item.x, item.y)}
+    resources = sheet.resources[: MAX_DOTS - len(sheet.starts)]
+    cells = {item: sheet.cell_under(item)[::-1] for item in resources if sheet.contains(item.x, item.y)}
     cells = {item: cell for item, cell in cells.items() if item.type in dots and is_free[cell]}
     for item, cell in cells.items():
         entries[cell] = dots[item.type]

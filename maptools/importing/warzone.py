@@ -117,10 +117,10 @@ def _paint(package: Package, starts: list[Start], game: Game) -> Codes:
     paint[types == WATER] = game.code("water")
     for start in starts:
         x, y = int(start.x), int(start.y)
-        if not (0 < x < types.shape[1] and 0 < y < types.shape[0]):
+        if not (0 <= x < types.shape[1] and 0 <= y < types.shape[0]):
             raise InputError(f"the headquarters of player {start.player} is off the map")
         if ring[y, x] or types[y, x] in (WATER, CLIFF):
-            paint[y - 1 : y + 1, x - 1 : x + 1] = game.code("dirt")
+            paint[max(y - 1, 0) : y + 1, max(x - 1, 0) : x + 1] = game.code("dirt")
     return paint
 
 
@@ -133,14 +133,21 @@ def _is_naval(paint: Codes, starts: list[Start], game: Game) -> bool:
     return by_hover < by_land
 
 
-def _read_things(package: Package, game: Game) -> tuple[list[Start], list[Item], dict[str, Any]]:
-    """The starts, the oil, and the map file's entries for the rest.
+def count_strays(package: Package) -> int:
+    """How many things are left out, because the map has no such player as their owner."""
+    owners = _owners(package.level.players)
+    return sum(thing.slot not in owners for kind in (STRUCTURES, DROIDS) for thing in package.things[kind])
 
-    A player's last headquarters is the start. The game has no place for what an absent player owns.
-    """
+
+def _owners(players: int) -> dict[object, int | str]:
+    scavengers = dict.fromkeys(("scavenger", max(players, FIRST_SCAVENGER_SLOT)), NEUTRAL)
+    return {**scavengers, **{slot: slot + 1 for slot in range(players)}}
+
+
+def _read_things(package: Package, game: Game) -> tuple[list[Start], list[Item], dict[str, Any]]:
+    """The starts, the oil, and the map file's entries for the rest. A player's last headquarters is the start."""
     players = package.level.players
-    owners: dict[object, int | str] = {slot: slot + 1 for slot in range(players)}
-    owners |= dict.fromkeys(("scavenger", max(players, FIRST_SCAVENGER_SLOT)), NEUTRAL)
+    owners = _owners(players)
     homes = {thing.slot: thing for thing in package.things[STRUCTURES] if thing.name == HEADQUARTERS}
     for slot in range(players):
         if slot not in homes:

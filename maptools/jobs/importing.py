@@ -8,7 +8,7 @@ from maptools.errors import InputError, error_context
 from maptools.grid.arrays import Codes
 from maptools.importing.map_text import map_file_text
 from maptools.importing.paint_back import paint_back, scenario_of
-from maptools.importing.warzone import original_bytes, package_sheet
+from maptools.importing.warzone import count_strays, original_bytes, package_sheet
 from maptools.jobs.new import require_new_blueprint
 from maptools.layout.canvas import whole_map
 from maptools.layout.underlay import paint_under_dots
@@ -25,20 +25,18 @@ from maptools.storage.atomic import write_files
 from maptools.storage.ownership import require_new
 from maptools.warzone.original import with_original
 from maptools.warzone.package import read_package
+from maptools.wording import plural
 
 
 @dataclass(frozen=True)
 class Imported:
-    """The new painting and its map file, the sheet that they convert to, and its findings.
-
-    `lowered` are the rules that the original breaks, which the map file makes notes.
-    """
+    """The new painting and its map file, the sheet that they convert to, and what the author should know of it."""
 
     path: Path
     map_file: Path
     sheet: Sheet
     report: Report
-    lowered: tuple[str, ...]
+    remarks: tuple[str, ...]
 
 
 def import_map(
@@ -86,7 +84,7 @@ def import_map(
     broken = _broken_rules(report) - set(given.severities or ())
     if broken and given.given:  # what the caller's options break is not the original's fault
         broken &= _broken_rules(judge(original))
-    lowered = tuple(sorted(broken))
+    lowered = sorted(broken)
     options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
     conversion = prepare(options)
     if players is not None:
@@ -99,7 +97,13 @@ def import_map(
     paint_entries(entries, palette).save(painting, "PNG")
     saved = replace(conversion.source, options=options.updated(original=ground_file))
     write_files({ground_file: ground, map_file: map_file_text(saved, lowered), output: painting.getvalue()})
-    return Imported(output, map_file, with_original(sheet, ground), report, lowered)
+    remarks = []
+    if lowered:
+        remarks.append(f"Lowered to notes in the map file, as the original breaks them: {', '.join(lowered)}.")
+    strays = count_strays(package)
+    if strays:
+        remarks.append(f"Left out {plural(strays, 'thing')} whose owner is no player of the map.")
+    return Imported(output, map_file, with_original(sheet, ground), report, tuple(remarks))
 
 
 def _broken_rules(report: Report) -> set[str]:

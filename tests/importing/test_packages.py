@@ -50,6 +50,7 @@ def test_a_pack_needs_the_name_of_a_map():
         ({"level.json": None}, "no Warzone map"),
         ({"struct.json": "{"}, "struct.json: this is not the JSON"),
         ({"struct.json": "{}"}, "player 1 has no headquarters"),
+        ({"struct.json": files()["struct.json"].replace(b"5120, 3584", b"1152, 1536")}, "two starts touch"),
         ({"droid.json": b" " * 11_000_000}, "unpacked bytes is over the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -79,6 +79,12 @@ def test_a_strangers_text_stays_text():
     assert exported().level.authors == 'x" biome = "snow\x7f\U0001f600, B'
 
 
+def test_what_no_player_owns_is_left_out_and_counted():
+    droids = files()["droid.json"].replace(b'"scavenger"', b"5")
+    assert "Left out 1 thing" in run("import", packed(files() | {"droid.json": droids}), "-o", "a.png").stdout
+    assert len(map_file()["units"]) == 2
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.map.toml", "a.original.zip"])
 def test_nothing_is_overwritten(name):
     Path(name).write_text("mine")
