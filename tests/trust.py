@@ -2,13 +2,15 @@
 
     python -m tests.trust COUNT [FIRST_SEED]
 
-sends seeded random paintings through `mend`, `build` and every export. The readers, the flood fill and the mirror
-images share no code with maptools.
+sends seeded random paintings through `mend`, `build` and every export. Some are roughened, and some are made for
+Warzone, so that their bases are there before the landscape. The readers, the flood fill and the mirror images share no
+code with maptools.
 """
 
 import cmath
 import contextlib
 import json
+import random
 import re
 import sys
 import tempfile
@@ -137,6 +139,8 @@ def check(seed):
     """What became of one painting, and the faults in its files."""
     with patch.object(doodles, "MODES", MODES):
         grid, options, players = doodles.doodle(seed)
+    chance = random.Random(f"options {seed}")
+    options |= {"roughen": chance.choice((0, 0, 2, 5)), "game": chance.choice(("default", "default", "warzone2100"))}
     maptools.mend(saved(grid), "mended.png", maptools.Options(**options), players=players, comparison=False)
     built, mode = maptools.build("mended.png", schematic=False), options["mirror"]
     if not built.report.ok:

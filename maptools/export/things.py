@@ -1,8 +1,7 @@
 """What stands on a map: all of it in one form for the editors, and as much as a game has names for."""
 
-import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from maptools.errors import InputError
@@ -129,15 +128,10 @@ class EngineThings:
             )
 
 
-def variants(sheet: Sheet, props: Sequence[Prop], names: Callable[[Prop], Sequence[str]]) -> list[tuple[str, Prop]]:
-    """Each prop that has names, with one of them by chance. Its exact mirror images get the same."""
-    named = []
-    for prop in props:
-        choices = names(prop)
-        if choices:
-            x, y = min(sheet.mirror.exact.orbit(prop.x, prop.y, sheet.shape))
-            named.append((choices[zlib.crc32(f"{x:.2f} {y:.2f}".encode()) % len(choices)], prop))
-    return named
+def variants(props: Iterable[Prop], names: Callable[[Prop], Sequence[str]]) -> list[tuple[str, Prop]]:
+    """Each prop that has names, with one of them. Its size chooses, since mirror images share that."""
+    named = ((names(prop), prop) for prop in props)
+    return [(choices[round(100 * prop.scale) % len(choices)], prop) for choices, prop in named if choices]
 
 
 def scenario_left_out(sheet: Sheet, *, zones: bool = True) -> dict[str, int]:

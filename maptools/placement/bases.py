@@ -107,7 +107,7 @@ def _wells(ground: FreeGround) -> dict[Start, list[Item]]:
     for first, orbit in ground.orbits.items():
         for item in at_home[first]:
             if item in vacant:
-                images = {transform: twin for twin, transform in twins_of(sheet, item, vacant, sheet.mirror).items()}
+                images = {transform: twin for twin, transform in twins_of(sheet, item, vacant).items()}
                 if all(images.get(transform) in at_home[start] for start, transform in orbit.items()):
                     for start, transform in orbit.items():
                         wells[start].append(images[transform])

@@ -13,7 +13,7 @@ from maptools.grid.travel import is_clear
 from maptools.placement.gateways import MAX_ENTRANCE_CELLS, line_through, ways_in
 from maptools.placement.ground import FreeGround, Plots, nearest_side, start_middle, yaw_of
 from maptools.placement.plan import Part
-from maptools.placement.plots import Plot, Point, orbits_of
+from maptools.placement.plots import Plot, Point, nearest_exact
 from maptools.sheet.records import Start
 
 MIN_OPENING_CELLS = 4
@@ -39,12 +39,9 @@ class Opening(NamedTuple):
 
 
 def place_defences(ground: FreeGround, parts: Sequence[Part], sites: Mask) -> Iterator[tuple[Part, Start, Plot, float]]:
-    """Each part that finds room among the `sites`, with its owner, plot and yaw.
-
-    A wall must run along a row or a column, so radial copies that are not exact images are each fortified anew.
-    """
+    """Each part that finds room among the `sites`, with its owner, plot and yaw."""
     sheet = ground.sheet
-    orbits = orbits_of(sheet, sheet.mirror.exact)
+    orbits = ground.orbits
     wing_cells = 1 + int(max(part.at[0] for part in parts))
     openings = {first: _openings(ground, first, sites, wing_cells) for first in orbits}
     passages = np.zeros(sheet.shape, bool)
@@ -52,23 +49,27 @@ def place_defences(ground: FreeGround, parts: Sequence[Part], sites: Mask) -> It
         for ahead in range(-MIN_OPENING_CELLS, MIN_OPENING_CELLS + 1):
             for x, y in line_cells(opening.cell(0, -1, ahead), opening.cell(1, -1, ahead)).tolist():
                 passages[window(x, y, 0)] = True
-    sites = sites & ~sheet.mirror.exact.spread(passages)
+    sites = sites & ~sheet.mirror.spread(passages)
 
     wings = {first: [(opening, wing) for opening in own for wing in (0, 1)] for first, own in openings.items()}
+    turns = {start: nearest_exact(turn) for orbit in orbits.values() for start, turn in orbit.items()}
     for part in parts:
         claimed: Plots = {start: [] for start in sheet.starts}
-        built = {}
+        wing_of = {}
         for first, orbit in orbits.items():
             for opening, wing in wings[first]:
                 cell = opening.cell(wing, *part.at)
                 if sheet.contains(*cell) and is_clear(sheet.drivable, line_cells(opening.ends[wing], cell)):
                     for start, plot in ground.claim_images(orbit, Plot(*cell), sites, 1, MAX_DETOUR_CELLS).items():
                         claimed[start].append(plot)
-                        built[start, plot] = opening, wing, orbit[start].heading(yaw_of(*opening.outward))
+                        wing_of[plot] = opening, wing
         ground.settle(claimed)
-        yield from ((part, start, plot, built[start, plot][2]) for start, plots in claimed.items() for plot in plots)
+        for start, plots in claimed.items():
+            for plot in plots:
+                opening, _ = wing_of[plot]
+                yield part, start, plot, turns[start].heading(yaw_of(*opening.outward))
         if part is parts[0]:  # a wing goes on only from its first part
-            wings = {first: [built[first, plot][:2] for plot in claimed[first]] for first in orbits}
+            wings = {first: [wing_of[plot] for plot in claimed[first]] for first in orbits}
 
 
 def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) -> list[Opening]:
@@ -82,6 +83,8 @@ def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) ->
         others = (distance_from(gap.middle, other) for other in sheet.starts if other != start)
         return gap.width <= MAX_ENTRANCE_CELLS and distance_from(gap.middle, start) < min(others)
 
+    # Its ends must have room in every copy, and lie at the top of a ramp that leads down.
+    sites = ~sheet.mirror.spread(~sites) & (sheet.steps == sheet.steps[sheet.cell_under(start)[::-1]])
     entrances = filter(is_own, ways_in(ground.network, start))
     wanted = [_across(ground, start, gap, wing_cells) for gap in entrances]
     openings = [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]

@@ -27,7 +27,7 @@ def find_gateways(sheet: Sheet) -> list[Gateway]:
     if given or not sheet.choices.gateways:
         return given
     measurements = Measurements(sheet.cleared())
-    entrances = [gap for first in orbits_of(sheet, sheet.mirror) for gap in ways_in(measurements.ground, first)]
+    entrances = [gap for first in orbits_of(sheet) for gap in ways_in(measurements.ground, first)]
     gateways = []
     covered = np.zeros(sheet.shape, bool)
     for gap in entrances + measurements.chokes:

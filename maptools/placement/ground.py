@@ -43,7 +43,7 @@ class FreeGround:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.network = Network(sheet.cleared())
-        self.orbits = orbits_of(sheet, sheet.mirror)
+        self.orbits = orbits_of(sheet)
         ground = SolidGround(self.network, solid_cells(self.network.sheet))
         self.home_land = np.isin(ground.areas.labels, list(ground.homes))
         self.paved: Mask = (sheet.tiles == Tile.ROAD) | sheet.ramps
@@ -182,7 +182,7 @@ def start_yaws(sheet: Sheet) -> dict[Start, float]:
     """For each start, a quarter turn that faces the middle of the map, in degrees clockwise from the top."""
     return {
         start: nearest_exact(transform).heading(yaw_of(*_facing(sheet, first)))
-        for first, orbit in orbits_of(sheet, sheet.mirror).items()
+        for first, orbit in orbits_of(sheet).items()
         for start, transform in orbit.items()
     }
 

@@ -25,23 +25,23 @@ def nearest_exact(transform: Transform) -> Transform:
     return Mirror.ROT90.transforms[quarters % 4]
 
 
-def twins_of(sheet: Sheet, pin: SomePin, pins: Sequence[SomePin], mirror: Mirror) -> dict[SomePin, Transform]:
+def twins_of(sheet: Sheet, pin: SomePin, pins: Sequence[SomePin]) -> dict[SomePin, Transform]:
     """Those of `pins` that are images of one of them, itself first, each with the transform that makes it."""
     places = np.array([(other.x, other.y) for other in pins])
     twins: dict[SomePin, Transform] = {}
-    for transform in mirror.transforms:
+    for transform in sheet.mirror.transforms:
         distances = np.linalg.norm(places - transform.point(pin.x, pin.y, sheet.shape), axis=1)
-        if distances.min() < mirror.slack_cells + 1:
+        if distances.min() < sheet.mirror.slack_cells + 1:
             twins.setdefault(pins[distances.argmin()], transform)
     return twins
 
 
-def orbits_of(sheet: Sheet, mirror: Mirror) -> dict[Start, Orbit]:
+def orbits_of(sheet: Sheet) -> dict[Start, Orbit]:
     """The starts that are images of one another, by the first, each with the transform that makes it from that."""
     waiting = list(sheet.starts)
     orbits = {}
     while waiting:
-        orbit = orbits[waiting[0]] = twins_of(sheet, waiting[0], waiting, mirror)
+        orbit = orbits[waiting[0]] = twins_of(sheet, waiting[0], waiting)
         waiting = [start for start in waiting if start not in orbit]
     return orbits
 

@@ -17,7 +17,6 @@ from maptools.sheet.props import WOOD_TREES, Family, family_of, with_mirror_imag
 from maptools.sheet.records import Biome, Prop
 
 FLAT_TYPES = ("Bush", "Tuft", "Reeds", "Rock")  # at most pictures on the ground
-GROVE_SCALE = 2  # a tree of this scale is a clump that fills 2x2 cells
 MAX_FEATURES = 4000
 BASE_CLEARING_CELLS = 7
 GAP_CELLS = 2  # round a prop that stands alone, and between a wood and a wall
@@ -69,7 +68,7 @@ def _stand_alone(
         if fits and (not is_open or ground.claim(list(images), GAP_CELLS)):
             for image, turn in images.items():
                 yaw_deg = turn.heading(90 * round(prop.yaw_deg / 90))
-                placed[image] = structs.replace(prop, x=image.x, y=image.y, yaw_deg=yaw_deg, scale=1)
+                placed[image] = structs.replace(prop, x=image.x, y=image.y, yaw_deg=yaw_deg)
 
 
 def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
@@ -93,11 +92,11 @@ def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
     lands = Components(ground.free)
     sizes = parts.sizes.take(parts.labels) * parts.mask
     cut_off = parts.mask & (sizes < lands.maximum(sizes).take(lands.labels))
-    return trees & ~stands.select(stands.touching(cut_off))
+    return trees & ~stands.select(stands.touching(mirror.spread(cut_off)))
 
 
 def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
-    """Groves where they fit, in courses like bricks, and single trees on the other cells."""
+    """Groves of 2x2 cells where they fit, in courses like bricks, and single trees on the other cells."""
     mirror = sheet.mirror.exact
     wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
     stands = Components(wooded)
@@ -116,9 +115,11 @@ def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     cells = cells[np.argsort(ranks, kind="stable")]
     kinds = WOOD_TREES[sheet.biome]
     trees = []
-    for (x, y), chance in zip(cells.tolist(), noise.chances("trees", cells).tolist(), strict=True):
+    chances, sizes = (noise.chances(purpose, cells).tolist() for purpose in ("trees", "sizes"))
+    for (x, y), chance, size in zip(cells.tolist(), chances, sizes, strict=True):
         kind, quarters = divmod(int(chance * 4 * len(kinds)), 4)
-        scale = GROVE_SCALE if groves[y, x] else 1
-        reach = (scale - 1) / 2
+        side = 2 if groves[y, x] else 1
+        reach = (side - 1) / 2
+        scale = round(side + size / 10, 2)
         trees.append(Prop(type=kinds[kind], x=x - reach, y=y - reach, yaw_deg=90 * quarters, scale=scale))
     return with_mirror_images(trees[: most // mirror.copies], mirror, sheet.shape)

@@ -13,6 +13,7 @@ from maptools.sheet.records import Prop
 MAX_TREES = 6000
 # A tree strays this far from the centre of its cell, which leaves a walker room between any two.
 TREE_STRAY_CELLS = 0.15
+TREE_SCALES = (0.85, 1.2)
 BASE_CLEARING_CELLS = 4
 HOME_WOOD_TREES = 30
 HOME_WOOD_BEHIND_CELLS = 9
@@ -43,5 +44,6 @@ def timber(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     spots = scatter(noise, "trees", clear | impassable, wanted, stray_cells=TREE_STRAY_CELLS, priority=priority)
     spots = spots.at_most(MAX_TREES)
     usual = zip(spots.cells.tolist(), spots.choose(WOOD_TREES[sheet.biome]), strict=True)
-    trees = props_at(spots, (own_types.get((x, y), kind) for (x, y), kind in usual))
+    kinds = (own_types.get((x, y), kind) for (x, y), kind in usual)
+    trees = props_at(spots, kinds, spots.between("size", *TREE_SCALES))
     return trees + [prop for prop in props if family_of(prop) is not Family.TREE]

@@ -144,11 +144,15 @@ class Conversion:
 
     def sheet_as_painted(self, reading: Reading) -> Sheet:
         """With every edge where the painting has it, for trying out strokes. Roughening adds no fault to it."""
-        return replace(self, options=self.options.updated(roughen=0)).sheet(reading)
+        return replace(self, options=self.options.updated(roughen=0)).sheet(reading, bases=False)
 
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
         """What the author should know of how the painting, and any ground under it, were read."""
         remarks = reading.remarks + scenario_remarks(sheet, self.palette.pin_types)
+        if sheet.game.engine:
+            from maptools.placement.bases import base_remarks
+
+            remarks += base_remarks(sheet)
         if not self.elevation:
             return remarks
         from maptools.layout.real_ground.remarks import ground_remarks

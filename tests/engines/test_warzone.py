@@ -49,11 +49,13 @@ def assert_read_back(sheet, archive, seen):
     beyond = np.subtract(cells(seen["starts"], left, top), [(start.x, start.y) for start in sheet.starts])
     assert set(beyond.flat) <= {0, 1}
     assert sorted(cells(seen["oil"], left, top)) == sorted((oil.x, oil.y) for oil in sheet.objects_of("Oil"))
-    assert seen["structures"] == [[1, 1, 1, 1]] * len(sheet.starts)
+    names = [thing["name"] for thing in written.structures if thing["player"] == 0]
+    assert seen["structures"] == [[1, 2, names.count("A0PowerGenerator"), 2]] * len(sheet.starts)
     assert min(map(len, seen["trucks"])) == 4
     assert sorted(seen["droids"]) == sorted([droid["player"], *droid["tile"]] for droid in written.droids)
     assert sorted(seen["gateways"][0]) == sorted(written.gateways)
-    assert seen["features"] == [len(written.features)]
+    derricks = names.count("A0ResourceExtractor") * len(sheet.starts)  # each takes the place of its oil
+    assert seen["features"] == [len(written.features) - derricks]
     # The game digs out water, and levels the ground under whatever stands on it.
     touched = written.classes == Tile.WATER
     for thing in written.structures + written.features:

@@ -24,6 +24,7 @@ function eventStartLevel() {
 	for (let player = 0; player < maxPlayers; player++) {
 		tell("starts", [startPositions[player].x, startPositions[player].y]);
 		tell("structures", [HQ, FACTORY, POWER_GEN, RESEARCH_LAB].map((kind) => enumStruct(player, kind).length));
+		enumStruct(player, RESOURCE_EXTRACTOR).forEach((derrick) => tell("oil", [derrick.x, derrick.y]));
 		enumDroid(player).forEach((droid) => tell("droids", [player, droid.x, droid.y]));
 		tell("trucks", enumDroid(player, DROID_CONSTRUCT).map((truck) => [truck.x, truck.y]));
 	}
@@ -42,8 +43,8 @@ function breach(truck) {
 	const standing = enumFeature(ALL_PLAYERS, "WallCorner");
 	if (tankId === undefined) {
 		tell("heldUp", { place: [truck.x, truck.y], barricades: standing.length });
-		const home = startPositions[0];
-		tankId = addDroid(0, home.x + 3, home.y + 3, "Tank", "Body11ABT", "tracked01", "", "", "Cannon375mmMk1").id;
+		const [x, y] = trail[0];
+		tankId = addDroid(0, x, y, "Tank", "Body11ABT", "tracked01", "", "", "Cannon375mmMk1").id;
 	}
 	const tank = getObject(DROID, 0, tankId);
 	if (standing.length && tank.order !== DORDER_ATTACK) {

@@ -119,13 +119,19 @@ def warzone2100(files, sheet):
         return tuple(np.mean(thing["tiles"], axis=0) - (left, top))
 
     homes = {thing["player"]: place(thing) for thing in read.structures if thing["name"] == "A0CommandCentre"}
+    # A derrick is where its oil is. A turned barricade or wood has more cells, or fewer, so woods count as ground.
+    trees = [thing for thing in read.features if "tree" in thing["name"].lower()]
+    uncounted = {"WallCorner", "A0ResourceExtractor", *(tree["name"] for tree in trees)}
     things = [
         Thing(thing.get("name", "droid"), *place(thing), homes.get(thing.get("player")))
         for thing in read.structures + read.droids + read.features
-        if thing.get("name") != "WallCorner"  # a turned barricade has more cells, or fewer
+        if thing.get("name") not in uncounted
     ]
+    numbers = read.numbers.astype(int)
+    for x, y in (tile for tree in trees for tile in tree["tiles"]):
+        numbers[y, x] = -1
     things += [Thing("gateway", (x0 + x1) / 2 - left, (y0 + y1) / 2 - top) for x0, y0, x1, y1 in read.gateways]
-    textures = np.where(sheet.drivable, middle(read.numbers, sheet), 0)
+    textures = np.where(sheet.drivable, middle(numbers, sheet), 0)
     walked = cell_ground(free & ground, pins, [ground, read.heights[1:, 1:]])
     return walked._replace(hover=cell_ground(free, pins, []), things=things, textures=textures)
 

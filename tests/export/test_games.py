@@ -1,6 +1,8 @@
 """The games' files, read without the games."""
 
+import json
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -21,7 +23,17 @@ from maptools.rules.ruler import for_engine
 from maptools.sheet.props import with_mirror_images
 from maptools.sheet.records import Prop
 from maptools.sheet.tiles import Tile
-from tests.export.kit import cell_at, files_of, has_tiles_of, middle, on_disk, read_warzone, read_zero_ad, valley
+from tests.export.kit import (
+    cell_at,
+    files_of,
+    glb_document,
+    has_tiles_of,
+    middle,
+    on_disk,
+    read_warzone,
+    read_zero_ad,
+    valley,
+)
 from tests.kit import letters, meadow, sheet_of, stroked, west_half
 
 SIDE = 48
@@ -341,3 +353,53 @@ def test_oil_in_a_pocket_behind_a_base_is_refused(target):
     sheet = sheet_of(meadow(*walls, ("S", 10, 30), ("O", 16, 22)))
     errors = export_map(on_disk(sheet), target, "out").report.errors
     assert [error.cells for error in errors if error.rule == "pin-walled-in"] == [((3, 30),)]
+
+
+OWNED = [
+    {"type": "Tower", "player": 2, "at": [30, 20], "facing": 90},
+    {"type": "A0BaBaFactory", "player": "scavenger", "at": [40, 10]},
+    {"type": "FactoryModule", "player": 1, "at": [20, 50]},
+    {"type": "Factory", "player": 1, "at": [20, 50]},
+    {"type": "building1", "at": [40, 50]},
+]
+
+
+def test_warzone_gets_each_thing_in_its_file_with_its_owner_and_facing():
+    units = [{"type": "BaBaPeople", "player": "neutral", "at": [44, 10], "facing": 0}]
+    sheet = sheet_of(meadow(), game="warzone2100", base="none", objects=OWNED, units=units)
+    read = read_warzone(download(sheet, "warzone2100").data)
+    assert [(thing["name"], thing["player"], thing["tile"], thing["rotation"]) for thing in read.structures[:4]] == [
+        ("GuardTower1", 1, (33, 23), 16384),
+        ("A0BaBaFactory", "scavenger", (43, 13), 0),
+        ("A0LightFactory", 0, (23, 53), 0),
+        ("A0FacMod1", 0, (23, 53), 0),
+    ]
+    assert [thing["name"] for thing in read.structures[4:]] == ["A0CommandCentre"] * 2
+    assert [(droid["player"], droid["tile"], droid["rotation"]) for droid in read.droids] == [
+        ("scavenger", (47, 13), 32768)
+    ]
+    assert [feature["name"] for feature in read.features] == ["OilResource", "OilResource", "building1"]
+
+
+def test_in_0ad_neutral_is_nature_and_allies_sit_together():
+    grid = meadow(("S", 40, 10), ("O", 40, 4), ("S", 40, 53), ("O", 40, 59))
+    houses = [
+        {"type": "structures/athen/house", "player": player, "at": [x, 30]} for player, x in (("neutral", 36), (3, 44))
+    ]
+    sheet = sheet_of(grid, game="0ad", teams=[[1, 3], [2, 4]], objects=houses)
+    read = read_zero_ad(files_of(sheet, "0ad"))
+    assert [owner for name, owner, *_ in read.entities if name == "structures/athen/house"] == [0, 2]
+    centres = [cell_at(x, z, sheet, read.side_cells) for name, _, x, z in read.entities if "civil_centre" in name]
+    assert centres == [(sheet.starts[index].x, sheet.starts[index].y) for index in (0, 2, 1, 3)]
+
+
+def test_the_editors_and_the_mission_file_carry_owners_and_facings():
+    flag = {"type": "Strategic", "player": 2, "at": [30, 20], "facing": 90}
+    sheet = sheet_of(meadow(), objects=[flag])
+    tiled = ElementTree.fromstring(files_of(sheet, "tiled")["map.tmx"])
+    given = {entry.get("name"): entry.get("value") for entry in tiled.find(".//object[@type='Strategic']/properties")}
+    assert (given["player"], given["yawDeg"]) == ("2", "90")
+    (node,) = (node for node in glb_document(download(sheet, "gltf").data)["nodes"] if node["name"] == "Strategic_1")
+    assert (node["extras"]["player"], node["rotation"]) == (2, pytest.approx([0, -(0.5**0.5), 0, 0.5**0.5]))
+    listed = json.loads(files_of(sheet, "mission")["map.mission.json"])["objects"][-1]
+    assert (listed["player"], listed["yawDeg"]) == (2, 90)

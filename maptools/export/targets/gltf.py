@@ -47,7 +47,9 @@ def make(request: Request) -> Bundle:
     scene.add_top({"name": "Sides", "mesh": scene.mesh("Sides"), "translation": [0, sheet.water_level, 0]})
     figures = {
         "starts": [scenery.things.get(start) or Figure("", start.x, start.y) for start in sheet.starts],
-        "objects": [scenery.things.get(item) or Figure("", item.x, item.y) for item in sheet.objects],
+        "objects": [
+            scenery.things.get(item) or Figure("", item.x, item.y, item.yaw_deg or 0) for item in sheet.objects
+        ],
         "units": [Figure("", unit.x, unit.y, unit_yaw(sheet, unit)) for unit in sheet.units],
         "props": scenery.props,
     }

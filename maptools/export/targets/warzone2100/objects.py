@@ -13,7 +13,7 @@ from maptools.grid.arrays import Cell
 from maptools.movement.units import unit_yaw
 from maptools.placement.gateways import GATEWAY_ROLE
 from maptools.placement.ground import start_middle, start_yaws
-from maptools.placement.solid_scenery import FLAT_TYPES, GROVE_SCALE
+from maptools.placement.solid_scenery import FLAT_TYPES
 from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of
@@ -61,7 +61,7 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
     droids = [
         {"template": name, **at(unit.x, unit.y, unit_yaw(sheet, unit)), **owner(unit)} for name, unit in things.units
     ]
-    scenery = variants(sheet, sheet.props, lambda prop: _features_for(prop, sheet, tileset))
+    scenery = variants(sheet.props, lambda prop: _features_for(prop, sheet, tileset))
     features += [{"name": name, **at(prop.x, prop.y, prop.yaw_deg)} for name, prop in scenery]
 
     unknown_props = [
@@ -77,8 +77,8 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
 
 
 def _features_for(prop: Prop, sheet: Sheet, tileset: Tileset) -> Sequence[str]:
-    if prop.scale == GROVE_SCALE and prop.type not in FLAT_TYPES:
-        return tileset.groves
+    if prop.x % 1 and family_of(prop) is Family.TREE:
+        return tileset.groves  # only these stand between cells
     if prop.type in FEATURES and prop.type not in WOOD_TREES[sheet.biome]:
         return (FEATURES[prop.type],)
     if family_of(prop) is Family.TREE:

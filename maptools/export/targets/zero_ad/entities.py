@@ -47,7 +47,7 @@ def place_entities(sheet: Sheet, look: Look) -> tuple[list[Entity], list[str]]:
     mines = [item for template, item in things.objects if template == large_mine and item.type != template]
     # A pass may be a cell wider in one radial copy than in another, and all must get the same metal.
     in_passes = [mine for mine in mines if _in_a_pass(sheet, mine)]
-    small_mines = {twin for mine in in_passes for twin in twins_of(sheet, mine, mines, sheet.mirror)}
+    small_mines = {twin for mine in in_passes for twin in twins_of(sheet, mine, mines)}
 
     def player(item: Item) -> int:
         slot = things.slots[item.player]
@@ -75,7 +75,7 @@ def place_entities(sheet: Sheet, look: Look) -> tuple[list[Entity], list[str]]:
         elif template == BARRICADE and item.type != template:
             offsets = _QUARTERS
         entities += [Entity(template, item.x + dx, item.y + dy, item.yaw_deg or 0, player(item)) for dx, dy in offsets]
-    scenery = variants(sheet, sheet.props, prop_templates)
+    scenery = variants(sheet.props, prop_templates)
     if sheet.choices.props:
         trees = [prop for prop in sheet.props if prop.type in TREES]
         scenery += [(actor.type, actor) for actor in scatter_actors(sheet, trees, look)]
