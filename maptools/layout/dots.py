@@ -11,7 +11,7 @@ from maptools.grid.arrays import Cell, Codes, Floats, cells_of
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.layout.underlay import paint_under_dots
-from maptools.limits import MAX_DOTS, MAX_STARTS, require_at_most
+from maptools.limits import MAX_DOTS, MAX_OBJECTS, MAX_STARTS, require_at_most
 from maptools.painting.palette import Entry, Kind, Palette
 from maptools.sheet.records import Item, Start
 
@@ -54,7 +54,7 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror, *, fields: bool
         patches = Components(entries == index, corners=True)
         if fields and entry.kind is Kind.PIN and palette.game.object_type(entry.becomes).resource:
             cells = cells_of(patches.mask & mirror.painted_part(entries.shape))
-            total += len(cells) * mirror.copies if mirror.is_radial else int(patches.sizes.sum())
+            require_at_most(len(cells), MAX_OBJECTS, f"cells of {entry.name}")
             found: Iterator[Dot] = (Dot(entry, x, y, 1, (x, y)) for x, y in cells.tolist())
         elif mirror.is_radial:  # the other copies are not on the grid yet
             is_read = patches.total(mirror.dot_area(entries.shape)) > 0
@@ -130,6 +130,7 @@ def pins_of(dots: list[Dot], symmetry: Mirror, shape: tuple[int, int], *, ffa: b
                 side = lone_team
             starts.append(Start(player, side if sided else player, x, y))
     require_at_most(len(starts), MAX_STARTS, "starts")
+    require_at_most(len(objects), MAX_OBJECTS, "objects")
     numbers = {team: number for number, team in enumerate(sorted({int(start.team) for start in starts}), 1)}
     return [Start(start.player, numbers[int(start.team)], start.x, start.y) for start in starts], objects
 
@@ -141,10 +142,10 @@ def add_painted_objects(pins: list[Item], paint: Codes, game: Game) -> list[Item
         if not terrain.places:
             continue
         cells = cells_of(paint == game.code(name))
-        if len(cells) and len(objects) + len(cells) > MAX_DOTS:
+        if len(cells) and len(objects) + len(cells) > MAX_OBJECTS:
             raise InputError(
-                f"each of the map's {len(cells)} cells of {name} is an object, and a map holds {MAX_DOTS} objects in "
-                "all; paint it thinner, or paint mountain where it need not be destroyed"
+                f"each of the map's {len(cells)} cells of {name} is an object, and a map holds {MAX_OBJECTS} objects "
+                "in all; paint it thinner, or paint mountain where it need not be destroyed"
             )
         objects += [Item(type=terrain.places, x=x, y=y) for x, y in cells.tolist()]
     return objects
