@@ -9,7 +9,7 @@ from tests.rules.cases import CASES
 
 SIZE_PX = np.array([320, 220])
 CLOSE_PX_A_CELL = 9
-OF_THE_WHOLE_MAP = ("unfair", "oil-far", "wall-leaks")
+OF_THE_WHOLE_MAP = ("unfair", "oil-far", "wall-leaks", "bases-unequal", "no-builder", "start-gone")
 
 
 def cases() -> None:
