@@ -13,22 +13,22 @@ from maptools.render import style
 from maptools.render.plan import draw_plan, unreached_land
 from tests.kit import COLOURS, ROOT, run
 
-ZOOM = 3
-RIVER = [(62 + 5 * np.sin((y - 63.5) / 14), y) for y in range(-2, 130)]
+ZOOM = 5
+RIVER = [(37 + 3 * np.sin((y - 37.5) / 8), y) for y in range(-2, 78)]
 
 
 def paint(pen: ImageDraw.ImageDraw) -> Iterator[str]:
     """The lesson's strokes, one at a time."""
-    pen.ellipse((30, 44, 44, 66), COLOURS["m"])
-    pen.ellipse((24, 54, 40, 72), COLOURS["m"])
+    pen.ellipse((14, 36, 22, 48), COLOURS["m"])
+    pen.ellipse((9, 42, 19, 52), COLOURS["m"])
     yield "a mountain"
-    pen.ellipse((4, 84, 30, 106), COLOURS["f"])
-    pen.ellipse((16, 96, 42, 120), COLOURS["f"])
+    pen.ellipse((2, 55, 17, 67), COLOURS["f"])
+    pen.ellipse((9, 61, 24, 73), COLOURS["f"])
     yield "a wood"
-    for x, y in ((20, 40), (48, 18), (46, 88)):
-        pen.rectangle((x, y, x + 2, y + 2), COLOURS["O"])
+    for x, y in ((5, 22), (27, 6), (26, 56)):
+        pen.rectangle((x, y, x + 1, y + 1), COLOURS["O"])
     yield "oil"
-    pen.polygon([*((min(x, 63) - 3, y) for x, y in RIVER), (64, 130), (64, -2)], COLOURS["w"])
+    pen.polygon([*((min(x, 37) - 2, y) for x, y in RIVER), (38, 78), (38, -2)], COLOURS["w"])
     yield "a river"
 
 
@@ -90,7 +90,7 @@ def _frame(painting: Image.Image, caption: str, view: Image.Image | None = None)
         view.thumbnail((550, side))
         frame.paste(view, (220, 44 + (side - view.height) // 2))
         return frame
-    sheet = maptools.from_image(painting, maptools.Options(mirror="rot180"))
+    sheet = maptools.from_image(painting, maptools.Options(mirror="rot180", game="warzone2100"))
     report = maptools.judge(sheet)
     frame.paste(draw_plan(sheet, ZOOM, unreached_land(sheet), report.errors), (300, 44))
     colour = style.GOOD if report.ok else style.SEVERITY["error"]

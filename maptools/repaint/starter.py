@@ -25,6 +25,7 @@ LARGEST_SIDES_CELLS = (100, 175)
 BORDER_CELLS = 12
 MAX_BORDER_SHARE = 1 / 6
 RING_SHARE = 0.4
+CORNER_RING_SHARE = 0.6  # in a game with bases, or those of a small duel would nearly meet
 SMALLER_RING_SHARES = (0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33)
 FAIR_LAND_SPREAD_PERCENT = 5
 OIL_INSET_CELLS = 7
@@ -79,8 +80,7 @@ def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE) -> 
         )
     middle = (side - 1) / 2
     radius = share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
-    in_corners = players == 2 and mirror in (Mirror.NONE, Mirror.ROT180)
-    first = -45 if in_corners else SEAM_BEARINGS_DEG.get(mirror, 0) + 180 / players
+    first = -45 if _faces_corners(players, mirror) else SEAM_BEARINGS_DEG.get(mirror, 0) + 180 / players
 
     def cell(player: int, out: float) -> Cell:
         bearing = math.radians(first + 360 * player / players)
@@ -92,12 +92,17 @@ def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE) -> 
     return [(cell(player, radius), cell(player, radius - OIL_INSET_CELLS)) for player in range(players)]
 
 
+def _faces_corners(players: int, mirror: Mirror) -> bool:
+    return players == 2 and mirror in (Mirror.NONE, Mirror.ROT180)
+
+
 def starter_entries(players: int, side: int, options: Options, palette: Palette) -> Codes:
     """The canvas, as indices of the palette's entries."""
     mirror = options.mirror_mode
     across, down = mirror.growth
     side += side % max(across, down)
-    places = ring(players, side, mirror)
+    needs_room = palette.game.catalogue.bases and _faces_corners(players, mirror)
+    places = ring(players, side, mirror, CORNER_RING_SHARE if needs_room else RING_SHARE)
     entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
     if players not in SQUARE_PLAYER_COUNTS:
         entries[~inscribed_disc(side)] = _wall(palette)

@@ -100,8 +100,8 @@ def test_no_base_is_built_on_a_barricade():
 
 
 def test_more_barricades_than_a_sheet_holds_are_refused():
-    with pytest.raises(InputError, match="4480 cells of barricade"):
-        sheet_of(meadow(("z", 15, 0, 84, 63), size=(100, 64)))
+    with pytest.raises(InputError, match="17280 cells of barricade"):
+        sheet_of(meadow(("z", 15, 0, 284, 63), size=(300, 64)))
 
 
 def test_the_passes_keep_both_the_way_round_and_the_way_through():
