@@ -7,6 +7,7 @@ import numpy as np
 from maptools.export.cover import GroundCover
 from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, RAMP_TILE, WATER, WATER_TILE, Tileset
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, reduce_neighbours
+from maptools.grid.components import Components
 from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.runs import run_lengths
 from maptools.sheet.model import Sheet
@@ -16,9 +17,9 @@ from maptools.warzone.ground import QUARTER_TURN, TRIANGLE_FLIP
 MIN_FACE_UNITS = 64
 SUMMIT_UNITS = (290, 440)  # the heights at which a terrace's ground changes
 MAX_LANED_ROAD_CELLS = 6
-MIN_LANE_CELLS = 3
+MIN_LANE_CELLS = 9  # shorter lanes would be a row of dashes on a bend
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
-PATCHES = ((9, 0.75), (5, 1.2))
+PATCHES = ((9, 0.95), (5, 1.35))
 WIDE_PATCHES = ((9, 0.15),)  # in woods, on steps and along shores
 LITTER_SHARE = 0.07  # of wild ground
 
@@ -40,12 +41,14 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover:
     # How far each diagonal falls toward the south. They fall opposite ways on a slope to the east or west.
     eastward_fall = north_west - south_east
     westward_fall = north_east - south_west
+    ramps = Components(sheet.painted("ramp") & ~dilate(closed))
+    runs_across = ramps.total(eastward_fall * westward_fall)[ramps.labels] < 0
     layers = [
         (sheet.water, _shores(corners, tileset)),
         (closed & sheet.mask("forest", drivable=False), tileset.wood_floor | turns),
         (faces, _cliffs(heights, grounds, tileset, cover)),
         (sheet.tiles == Tile.ROAD, _roads(sheet, tileset)),
-        (sheet.painted("ramp") & ~dilate(faces), RAMP_TILE | (eastward_fall * westward_fall < 0) * QUARTER_TURN),
+        (ramps.mask, RAMP_TILE | runs_across * QUARTER_TURN),
     ]
     textures = np.select([where for where, _ in layers], [tiles for _, tiles in layers], land)
     # A tile is folded along its more level diagonal.
