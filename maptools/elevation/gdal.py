@@ -109,8 +109,8 @@ def _contents(path: Path) -> dict[str, bytes]:
     files = {stem + suffix: content}
     for kind, sidecar in find_sidecars(path).items():
         text = read_sidecar(sidecar)
-        if text and kind is Sidecar.METADATA:
-            files[stem + suffix + kind] = _filter_metadata(_parse_xml(text, sidecar))
+        if kind is Sidecar.METADATA:
+            files[stem + suffix + kind] = _filter_metadata(_read_metadata(sidecar))
         elif text:
             files[stem + kind] = f"{text}\n".encode()
     return files
@@ -119,16 +119,13 @@ def _contents(path: Path) -> dict[str, bytes]:
 def read_sidecar_no_data(path: Path) -> float | None:
     """The no-data value in the raster's .aux.xml, which GDAL's drivers for ASCII grids and SRTM tiles pass over."""
     sidecar = find_sidecars(path).get(Sidecar.METADATA)
-    text = read_sidecar(sidecar) if sidecar else ""
-    if not (sidecar and text):
-        return None
-    value = _parse_xml(text, sidecar).findtext("PAMRasterBand[@band='1']/NoDataValue")
+    value = _read_metadata(sidecar).findtext("PAMRasterBand[@band='1']/NoDataValue") if sidecar else None
     return float(value) if value else None
 
 
-def _parse_xml(text: str, path: Path) -> ElementTree.Element:
+def _read_metadata(path: Path) -> ElementTree.Element:
     try:
-        return ElementTree.fromstring(text)
+        return ElementTree.fromstring(read_sidecar(path) or "<PAMDataset/>")
     except ElementTree.ParseError as error:
         raise InputError(f"{path.name}: this is not valid XML: {error}") from error
 

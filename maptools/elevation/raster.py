@@ -174,9 +174,9 @@ def _is_coloured(samples: Samples) -> bool:
 
 def _is_unit_interval(samples: Samples) -> bool:
     """Whether the values are floats from 0 to 1, as terrain generators write them."""
-    if samples.values.dtype.kind != "f":
-        return False
     values = samples.values if samples.values.ndim == 2 else samples.values[..., 1]
+    if values.dtype.kind != "f":
+        return False
     outside = values[samples.known & (abs(values - 0.5) > 0.5 + UNIT_INTERVAL_TOLERANCE)]
     return bool(((abs(outside) > MAX_HEIGHT_M) | np.isin(outside, NO_DATA_VALUES)).all())
 
@@ -188,4 +188,4 @@ def _to_numbers(values: NDArray[Any], options: Options) -> NDArray[np.float64]:
         return numbers
     if options.height_encoding is None:
         return numbers[..., 1]
-    return numbers[..., 0] * 65536 + numbers[..., 1] * 256 + numbers[..., 2]
+    return numbers @ (65536, 256, 1)

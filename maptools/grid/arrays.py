@@ -254,7 +254,7 @@ def line_cells(first: Cell | Ints, last: Cell | Ints) -> Ints:
     """
     offset = np.subtract(last, first)
     steps = int(abs(offset).max())
-    return np.asarray(first + (2 * np.arange(steps + 1)[:, None] * offset + steps) // max(2 * steps, 1))
+    return first + (2 * np.arange(steps + 1)[:, None] * offset + steps) // max(2 * steps, 1)
 
 
 def cells_under(x: float, y: float) -> list[Cell]:

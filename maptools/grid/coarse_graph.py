@@ -43,7 +43,7 @@ class CoarseGraph:
 
     def travel_from(self, nodes: Ints) -> Floats:
         """Cells of travel as [origin, node]; infinite where there is no way."""
-        return np.asarray(scipy.sparse.csgraph.dijkstra(self._moves, directed=False, indices=nodes) / STEPS_A_CELL)
+        return scipy.sparse.csgraph.dijkstra(self._moves, directed=False, indices=nodes) / STEPS_A_CELL
 
 
 def _neighbouring_nodes(here: Ints, count: int) -> tuple[Ints, Ints]:

@@ -82,7 +82,7 @@ def streak_downhill(waves: Field, across: Field, down: Field, least_slope: float
         total += padded.take(here + offset) + padded.take(here - offset)
     # Along a slope the terms are independent. On the level they are all the same.
     deviation = 1.5 + 4 / 3 * length * np.square(least_slope / slope)
-    return np.asarray(blur(total, LEAST_BLUR) / deviation)
+    return blur(total, LEAST_BLUR) / deviation
 
 
 def magnify(field: Field, zoom: float, shape: Shape) -> Field:
@@ -122,7 +122,7 @@ def lower_envelope(tips: NDArray[Any], slope: int) -> NDArray[Any]:
 def limit_slope(field: NDArray[Any], slope: float) -> Field:
     """`lower_envelope` for any field and slope, by way of fixed point."""
     fixed = np.floor(np.minimum(field, FAR_CELLS) * _FIXED_POINT).astype(np.int32)
-    return np.asarray(lower_envelope(fixed, int(slope * _FIXED_POINT)).astype(np.float32) / _FIXED_POINT)
+    return lower_envelope(fixed, int(slope * _FIXED_POINT)).astype(np.float32) / _FIXED_POINT
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,7 @@ class CoarseGrid:
     def _gathered(self, grid: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
         padded = np.pad(grid, [(margin, margin) for margin in self._margins], mode="edge")
         rows = reduce(combine, [padded[offset :: self.step] for offset in range(self.step)])
-        return np.asarray(reduce(combine, [rows[:, offset :: self.step] for offset in range(self.step)]))
+        return reduce(combine, [rows[:, offset :: self.step] for offset in range(self.step)])
 
     def maximum(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         return self._gathered(grid, np.maximum)

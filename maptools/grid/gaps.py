@@ -117,7 +117,7 @@ class Gaps:
         for x, y in (route[0], route[-1]):
             below = ((ay - y) * (bx - ax) + (by - ay) * (x - ax)) * np.sign(bx - ax) > 0
             odd ^= ((ax >= x) != (bx >= x)) & below
-        return np.asarray(nearby[odd])
+        return nearby[odd]
 
     def steps_at(self, indices: Ints, route: Sequence[Cell]) -> Ints:
         """For each of these gaps, the index of the route's cell that is nearest to it."""

@@ -178,7 +178,7 @@ def octile(across: ArrayLike, down: ArrayLike) -> Floats:
     """
     across = np.abs(across)
     down = np.abs(down)
-    return np.asarray(abs(across - down) + np.minimum(across, down) * DIAGONAL_COST)
+    return abs(across - down) + np.minimum(across, down) * DIAGONAL_COST
 
 
 def direct_distance(a: tuple[float, float], b: tuple[float, float]) -> float:

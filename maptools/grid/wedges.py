@@ -73,7 +73,7 @@ class Wedges(NamedTuple):
         """The cells so near the middle that the copies of a dot there would stand in a heap."""
         radius = max(MIN_HUB_RADIUS_CELLS, MIN_COPIES_APART_CELLS / 2 * ONE / self.half_angle[1])
         dx, dy = half_cell_offsets(shape[0])
-        return np.asarray(dx * dx <= 4 * radius * radius - dy * dy)
+        return dx * dx <= 4 * radius * radius - dy * dy
 
     def extend(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """The grid with each cell outside the wedge given the value of the nearest cell in it."""
@@ -117,7 +117,7 @@ def half_cell_offsets(side: int) -> tuple[Ints, Ints]:
 
 def inscribed_disc(side: int) -> Mask:
     dx, dy = half_cell_offsets(side)
-    return np.asarray(dx * dx <= side * side - dy * dy)
+    return dx * dx <= side * side - dy * dy
 
 
 @cache

@@ -40,7 +40,6 @@ FLORA = {
         rocks=("Rock", "Boulder"),
         soil={"grass": 1, "snow": 0.8, "dirt": 0.3},
         only_tree={"snow": "SnowPine", "forest": "SnowPine"},
-        wooded_share=0.24,
     ),
     Biome.VOLCANIC: Flora(
         trees=("Pine", "Pine", "DeadTree"),

@@ -142,7 +142,7 @@ class TerrainFields:
             fray_m = max(fray_m, SURVEYED_FRAY_SHARE * relief_m)
         exposure = 0.3 * self.grain + 0.4 * self.slope - 2 * self.concavity
         bare = smoothstep(exposure, low=-0.3, high=1.2)
-        return np.asarray(self._levels * cell_m > line_m + fray_m * bare)
+        return self._levels * cell_m > line_m + fray_m * bare
 
 
 def _temperate(fields: TerrainFields) -> tuple[Bands, Bands]:

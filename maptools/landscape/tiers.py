@@ -4,8 +4,6 @@ The only new cliffs are crags: the cells of new mountain, within ranges that are
 ground is held to a slope and a height that vehicles can drive.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from maptools.grid.arrays import Floats, Mask, dilate_octagon
@@ -37,26 +35,6 @@ _LEAST_ROOM_LEVELS = 1e-9
 _ROUNDING_SHARE = 1e-7  # by which single precision may have carried a height over its limit
 
 
-class _Storage(NamedTuple):
-    """How a sheet stores heights: metres to the centimetre, or whole raw steps."""
-
-    unit_m: float
-    raw: bool
-
-    @classmethod
-    def of(cls, sheet: Sheet) -> "_Storage":
-        return cls(sheet.metres_per_step, sheet.metres_per_unit != 1)
-
-    @property
-    def precision_m(self) -> float:
-        return self.unit_m if self.raw else self.unit_m / 100
-
-    def quantise(self, heights_m: Floats) -> Floats:
-        """Rounded down, so that no limit is passed."""
-        steps = np.floor(heights_m / self.precision_m)
-        return steps if self.raw else to_centimetres(steps / 100)
-
-
 def stored_heights(sheet: Sheet) -> Floats:
     """The heightmap in the sheet's own units, even if it has none."""
     stored: Floats | None = sheet.field("heightmap")
@@ -65,12 +43,13 @@ def stored_heights(sheet: Sheet) -> Floats:
 
 def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
     """The sheet with new heights and tiles. No land is raised above `clamp` levels."""
-    storage = _Storage.of(sheet)
+    is_raw = sheet.metres_per_unit != 1  # it stores whole raw steps, and not metres to the centimetre
+    precision_m = sheet.metres_per_step if is_raw else sheet.metres_per_step / 100
+    precision = precision_m / sheet.cell_m
     cap = sheet.game.ground.walk_cap_levels
     top = min(clamp or FAR_CELLS, FAR_CELLS)
-    if storage.raw:
-        top = min(top, (MAX_RAW_STEP * storage.unit_m - sheet.water_level) / sheet.cell_m)
-    precision = storage.precision_m / sheet.cell_m
+    if is_raw:
+        top = min(top, (MAX_RAW_STEP * precision_m - sheet.water_level) / sheet.cell_m)
     planner = RangePlanner(sheet, noise, ProtectedGround.of(sheet, noise.mirror))
     highest_drivable = sheet.levels[sheet.drivable].max(initial=0)
     lowest_crag = max(cap + CAP_MARGIN_LEVELS, highest_drivable + MIN_CRAG_RISE_LEVELS) + precision
@@ -84,7 +63,9 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         high = crags | (planner.protected.mountains & ~planner.protected.fixed)
         floor = np.maximum(np.maximum(sheet.levels[high], levels[high]), cap + CAP_MARGIN_LEVELS + precision)
         levels[high] = _mountain_levels(sheet.levels[high], lift[high], floor, top, cap)
-    heights = storage.quantise(levels.astype(float) * sheet.cell_m * (1 - _ROUNDING_SHARE) + sheet.water_level)
+    heights_m = levels.astype(float) * sheet.cell_m * (1 - _ROUNDING_SHARE) + sheet.water_level
+    steps = np.floor(heights_m / precision_m)  # rounded down, so that no limit is passed
+    heights = steps if is_raw else to_centimetres(steps / 100)
     before = stored_heights(sheet)
     return sheet.with_fields(
         heightmap=np.where(planner.protected.fixed, before, np.maximum(before, heights)),

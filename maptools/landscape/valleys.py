@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, Mask, cells_of, dilate, line_cells, mask_of
+from maptools.grid.arrays import Ints, Mask, as_cells, cells_of, dilate, line_cells, mask_of
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.grid.travel import TravelGraph, direct_distance, is_clear, octile
@@ -93,7 +93,7 @@ def passes_to(pockets: Mask, reached: Mask, ground: Network) -> Mask:
     """For each pocket, the shortest way to it from the land that is still `reached`."""
     beyond = ground.open_cells & ~reached
     gates = reached & dilate(beyond)
-    search = TravelGraph(beyond | gates).search([(x, y) for x, y in cells_of(gates).tolist()])
+    search = TravelGraph(beyond | gates).search(as_cells(cells_of(gates)))
     patches = Components(pockets)
     nearest = pockets & (search.distance == patches.minimum(search.distance).take(patches.labels))
-    return search.paths_to((x, y) for x, y in cells_of(nearest).tolist())
+    return search.paths_to(as_cells(cells_of(nearest)))

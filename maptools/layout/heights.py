@@ -34,7 +34,7 @@ def land_levels(paint: Codes, forms: Codes, steps: Codes, cell_m: float, game: G
     hills = forms == Landform.HILL
     if hills.any():
         ranges = Components(hills | game.mask(paint, "mountain"))  # hills lean on the mountains that are near them
-        raised = ranges.select(ranges.total(dilate_octagon(hills, 2)) > 0)
+        raised = ranges.holding(dilate_octagon(hills, 2))
         # Only the rows and columns that meet them, or lie beside them, affect their heights.
         near = np.ix_(*(np.convolve(raised.any(axis), (1, 1, 1))[1:-1] > 0 for axis in (1, 0)))
         room = np.maximum(ground.walk_cap_levels - CAP_MARGIN_LEVELS - levels[near], 1e-6)

@@ -1,7 +1,5 @@
 """The grid of cells that a picture covers: the one that --cells names, or the one to suggest."""
 
-import re
-
 import numpy as np
 
 from maptools.errors import InputError
@@ -18,17 +16,14 @@ MAX_USUAL_DOT_PIXELS = 10  # across, on average
 
 
 def grid_of(pixels: Codes, cells: str | None) -> tuple[int, int]:
-    """The grid's rows and columns, parsed from the text of --cells. With none, each pixel is a cell."""
+    """The grid's rows and columns, from `Options.grid`, which is "W" or "WxH". With none, each pixel is a cell."""
     height, width = pixels.shape[:2]
     if cells is None:
         if max(height, width) > MAX_CELLS_A_SIDE:
             raise too_many_cells((height, width), pixel_art_grid(pixels))
         return height, width
-    typed = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\u00d7*,]\s*(\d{1,9})\s*)?", cells, re.IGNORECASE)
-    if not typed or any(int(number) == 0 for number in typed.groups("1")):
-        raise InputError(f"--cells takes a width and a height like 128x96, or a width alone, and not {cells!r}")
-    columns = int(typed[1])
-    rows = int(typed[2]) if typed[2] else _scaled(height, columns, width)
+    columns, *given_rows = map(int, cells.split("x"))
+    rows = given_rows[0] if given_rows else _scaled(height, columns, width)
     require_at_most(max(rows, columns), MAX_CELLS_A_SIDE, "cells a side in --cells")
     if rows > height or columns > width:
         raise InputError(f"--cells {columns}x{rows} is more cells than the image's {width}x{height} pixels")

@@ -58,7 +58,7 @@ class Reading:
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
-    """`cells` is the text of --cells. A colour further than `unknown_past` from the key, in Oklab, is reported."""
+    """`cells` is "W" or "WxH". A colour further than `unknown_past` from the key, in Oklab, is reported."""
     pixels = picture.pixels
     key = key_of(palette)
     grid = grid_of(picture.pixels, cells)

@@ -36,7 +36,7 @@ def find_uncertain(
     off_dots = np.where(dilate(passages < 0, corners=True), 0, excess.max(axis=0))
     dabs = _find_dabs(entries, off_dots, noise, enlarged=enlarged, subsampled=subsampled)
     crossings = _find_crossings(entries, dabs, without_lone((off_dots > 0) & dilate(dabs, corners=True)), key)
-    return np.asarray(without_lone(tied) | without_lone(border & smeared) | crossings)
+    return without_lone(tied) | without_lone(border & smeared) | crossings
 
 
 def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, subsampled: bool) -> Mask:
@@ -56,7 +56,7 @@ def _find_dabs(entries: Codes, excess: Reals, noise: float, *, enlarged: bool, s
             subsampled or np.ptp(cells_of(specks), axis=0).max() < MAX_DAB_SIDE_CELLS  # lost chroma scatters specks
         ):
             cores |= impure & specks
-    return np.asarray(cores)
+    return cores
 
 
 def _find_crossings(entries: Codes, dabs: Mask, doubtful: Mask, key: Key) -> Mask:

@@ -19,7 +19,7 @@ REMEDY_PASSES = 1 / 4
 class Budget:
     """`on_step` is told what is being done, and how much of the budget is gone."""
 
-    def __init__(self, sheet: Sheet, on_step: Callable[[str], None] | None = None) -> None:
+    def __init__(self, sheet: Sheet, on_step: Callable[[str], None]) -> None:
         self._pass_cells = sheet.tiles.size + OVERHEAD_CELLS
         self._total = BASE_WORK_CELLS + WORK_IN_MAPS * sheet.tiles.size
         self._spent = 0.0
@@ -48,5 +48,4 @@ class Budget:
 
     def _spend(self, cells: float) -> None:
         self._spent += cells
-        if self._on_step:
-            self._on_step(f"{self._step} ({min(self._spent / self._total, 1):.0%} of the most that one run tries)")
+        self._on_step(f"{self._step} ({min(self._spent / self._total, 1):.0%} of the most that one run tries)")

@@ -68,7 +68,7 @@ def _step_costs(trial: Trial, open_cells: Mask, avoided: Mask, offsets: Floats) 
     tie_break = np.minimum(offsets, MAX_OFFSET_COST) + PAINT_COST / 2
     through_barrier = paint + sides + tie_break
     beside_barrier = np.minimum(OPEN_SIDES_SHARE * sides, WALK_COST)
-    return np.asarray(np.where(open_cells, beside_barrier, through_barrier).round() + WALK_COST)
+    return np.where(open_cells, beside_barrier, through_barrier).round() + WALK_COST
 
 
 def _paint_costs(trial: Trial, avoided: Mask) -> Floats:

@@ -126,12 +126,11 @@ def _seat(trial: Trial, cells: list[Cell]) -> Trial:
     """Starts on these cells, with their resources. The author's starts get theirs too, if they have none near."""
     added = add_dots(trial, AddDots(START, [np.array([cell]) for cell in cells]))
     seated = trial.apply(*added)
-    authors = trial.context.distinct(trial.context.standing)
-    travels = trial.context.ground.travel_to_nearest(authors, trial.sheet.resources)
+    context = trial.context
+    authors = context.distinct(context.standing)
+    travels = context.ground.travel_to_nearest(authors, trial.sheet.resources)
     authors = [
-        start
-        for start, travel in zip(authors, travels, strict=True)
-        if travel > trial.context.thresholds.oil_reach_cells
+        start for start, travel in zip(authors, travels, strict=True) if travel > context.thresholds.oil_reach_cells
     ]
     places = {*cells, *((start.x, start.y) for start in authors)}
     safe = home_resources(seated.context, [start for start in seated.sheet.starts if (start.x, start.y) in places])

@@ -33,7 +33,7 @@ MAX_BATCH = 512
 class Mender:
     """The search. It stops when its budget is spent, so that a hopeless map takes a bounded time."""
 
-    def __init__(self, trial: Trial, on_step: Callable[[str], None] | None = None) -> None:
+    def __init__(self, trial: Trial, on_step: Callable[[str], None] = lambda _: None) -> None:
         self.budget = Budget(trial.sheet, on_step)
         self._trials = 0  # for the violation in hand
         # For a rule and a violation's message, the edits of the trial on which no remedy was found.

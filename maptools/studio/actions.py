@@ -25,7 +25,7 @@ def launched(bench: Workbench, message: messages.Message) -> str | None:
 
 def folder(bench: Workbench, message: messages.Message) -> replies.Folder:
     name = printable(bench.folder.resolve().name or bench.folder.resolve())
-    return replies.Folder(name=name, maps=views.list_folder(bench.folder))
+    return replies.Folder(name, views.list_folder(bench.folder))
 
 
 def preview(bench: Workbench, message: messages.Source) -> replies.Preview:
@@ -42,7 +42,7 @@ def restore(bench: Workbench, message: messages.Restore) -> None:
 
 def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
     revision, trouble = bench.wait(message.source, message.revision)
-    return replies.Newest(revision=revision, trouble=printable(trouble))
+    return replies.Newest(revision, printable(trouble))
 
 
 def check(bench: Workbench, message: messages.Draft) -> map_views.Verdict:
@@ -100,12 +100,12 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
     if message.what == "sheet":
         report = judge(sheet)
         remarks = [] if report.ok else [f"It is a draft, with {report.verdict}."]
-        return replies.File(name=printable(sheet_path.name), data=sheet.encoded, remarks=remarks)
+        return replies.File(printable(sheet_path.name), sheet.encoded, remarks)
     if message.what == "schematic":
         picture = sign_png(draw_schematic(sheet, judge(sheet)))
-        return replies.File(name=printable(schematic_path_for(sheet_path).name), data=picture)
+        return replies.File(printable(schematic_path_for(sheet_path).name), picture)
     export = exporting.download(sheet, message.what)
-    return replies.File(name=export.filename, data=export.data, remarks=export.remarks)
+    return replies.File(export.filename, export.data, export.remarks)
 
 
 _ALL = (launched, folder, preview, document, restore, wait, check, measure, scene, save, download)

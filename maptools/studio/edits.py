@@ -21,15 +21,15 @@ def grab(bench: Workbench, message: messages.Grab) -> replies.HeldDot | None:
 def place(bench: Workbench, message: messages.Place) -> replies.Placed:
     canvas = bench.draft(message.draft).canvas
     strokes, cell = canvas.place(message.entry, message.position, message.moved)
-    return replies.Placed(strokes=strokes.tobytes(), dot=_describe_dot(canvas.with_strokes(strokes), cell))
+    return replies.Placed(strokes.tobytes(), _describe_dot(canvas.with_strokes(strokes), cell))
 
 
 def lift(bench: Workbench, message: messages.Lift) -> replies.Strokes:
-    return replies.Strokes(strokes=bench.draft(message.draft).canvas.lift(message.cells).tobytes())
+    return replies.Strokes(bench.draft(message.draft).canvas.lift(message.cells).tobytes())
 
 
 def fill(bench: Workbench, message: messages.Fill) -> replies.Strokes:
-    return replies.Strokes(strokes=bench.draft(message.draft).canvas.fill(message.spot, message.entry).tobytes())
+    return replies.Strokes(bench.draft(message.draft).canvas.fill(message.spot, message.entry).tobytes())
 
 
 def covered(bench: Workbench, message: messages.Draft) -> list[int]:
@@ -43,7 +43,7 @@ def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
     laid = lay_bridge(draft.trial, message.start, message.end, message.width)
     strokes = np.full_like(draft.strokes, UNTOUCHED)
     strokes.put(list(laid), list(laid.values()))
-    return replies.Strokes(strokes=strokes.tobytes())
+    return replies.Strokes(strokes.tobytes())
 
 
 def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
@@ -59,12 +59,12 @@ def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
     if not is_new.any():
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
     changes = [
-        replies.Change(message=change.message, positions=trial.mirror.orbit(*change.cell, trial.sheet.shape))
+        replies.Change(change.message, trial.mirror.orbit(*change.cell, trial.sheet.shape))
         for change in describe_mending(trial, mended)
     ]
-    return replies.Mended(strokes=np.where(is_new, mended.strokes, UNTOUCHED).tobytes(), changes=changes)
+    return replies.Mended(np.where(is_new, mended.strokes, UNTOUCHED).tobytes(), changes)
 
 
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:
     positions = canvas.images(canvas.dot_at(cell))
-    return replies.HeldDot(entry=int(canvas.entries.flat[cell]), cell=cell, positions=positions)
+    return replies.HeldDot(int(canvas.entries.flat[cell]), cell, positions)

@@ -60,7 +60,7 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
     def column(name: str, heading: str, meaning: str, values: list[float | None]) -> Column:
         """`name` is the measure's key in `spread_percent`."""
         gap = figures.spread_percent.get(name)
-        return Column(heading=heading, meaning=meaning, figures=values, gap_percent=gap, uneven=name in unfair)
+        return Column(heading, meaning, values, gap, uneven=name in unfair)
 
     goal = "dock" if afloat else "start"
     shares = [t.resource_share and 100 * t.resource_share for t in teams]
@@ -95,7 +95,6 @@ def _describe_overlay(overlay: Overlay) -> DrawnOverlay:
         key=[(hex_colour(colour), label) for colour, label in overlay.key],
         wash=None if overlay.wash is None else overlay.wash.tobytes(),
         lines=[
-            DrawnLine(points=np.asarray(line.points).tolist(), colour=hex_colour(line.colour), label=line.label)
-            for line in overlay.lines
+            DrawnLine(np.asarray(line.points).tolist(), hex_colour(line.colour), line.label) for line in overlay.lines
         ],
     )

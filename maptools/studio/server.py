@@ -41,17 +41,15 @@ def application(bench: Workbench) -> Starlette:
         try:
             message = msgspec.json.decode(await request.body(), type=action.__annotations__["message"])
         except (msgspec.DecodeError, UnicodeDecodeError, ClientDisconnect) as error:
-            return _json(Refusal(error=f"the request is not understood: {error}"), 400)
+            return _json(Refusal(f"the request is not understood: {error}"), 400)
         try:
             return _json(await run_in_threadpool(action, bench, message))
         except NewNameNeeded as error:
-            return _json(
-                Refusal(error=printable(error), remedy="rename", suggested_name=printable(error.suggestion)), 422
-            )
+            return _json(Refusal(printable(error), remedy="rename", suggested_name=printable(error.suggestion)), 422)
         except UnknownRevision as error:
-            return _json(Refusal(error=printable(error), remedy="restore"), 422)
+            return _json(Refusal(printable(error), remedy="restore"), 422)
         except InputError as error:
-            return _json(Refusal(error=printable(error)), 422)
+            return _json(Refusal(printable(error)), 422)
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, as which no browser runs a module
     routes = [

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from maptools.errors import InputError
+from maptools.options import Options
 from tests.kit import COLOURS, meadow, picture_of, run, run_json
 from tests.painting.scenes import DOTS, LETTERS, dots_of, patchwork, read, reading_of
 from tests.painting.smudges import enlarged, grainy, image_of
@@ -24,20 +25,20 @@ def test_any_enlargement_of_clean_paint_reads_as_the_original(height, width, acr
 
 @pytest.mark.parametrize("typed", ["40x32", "40X32", " 40 x 32 ", "40\u00d732", "40"])
 def test_cells_as_people_type_them(typed):
-    assert read(picture_of(meadow()), typed).shape == (32, 40)
+    assert read(picture_of(meadow()), Options(cells=typed).grid).shape == (32, 40)
 
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        *((typed, "a width and a height") for typed in ("", "big", "0", "8x0", "-4", "4.5", "4x4x4", "9" * 5000)),
+        *((typed, "a width and a height") for typed in ("big", "0", "8x0", "-4", "4.5", "4x4x4", "9" * 5000)),
         ("81x64", "more cells than"),
         ("3000", "over the limit"),
     ],
 )
 def test_unusable_cells_are_refused(typed, cause):
     with pytest.raises(InputError, match=cause):
-        read(picture_of(meadow()), typed)
+        read(picture_of(meadow()), Options(cells=typed).grid)
 
 
 @pytest.mark.parametrize("grain", [0, 6])

@@ -76,7 +76,7 @@ def downsample(
         cells = np.where(near_rectangle, centre_labels, cells)
 
     topology = Topology(image, layout, passable)
-    if not any(topology.has_hidden_stroke(cells, mover) for mover in topology.movers):
+    if not any(topology.has_hidden_stroke(cells, mover) for mover in topology.varying):
         return Downsampled(cells, mixed, np.zeros(shape, bool))
     voted = cells.copy()
     settled = repair(topology, cells, min_way_pixels=2 if blurred else 1)

@@ -28,11 +28,10 @@ class LostLine(NamedTuple):
 
 def find_lost(topology: Topology, cells: Codes) -> Iterator[LostLine]:
     reported = np.zeros(cells.shape, bool)  # one mover's wall is another's way, and the first mover names it
-    for mover in topology.movers:
+    for mover, near in topology.varying.items():
         if not topology.has_hidden_stroke(cells, mover):
             continue  # which spares the labelling of the whole image
         is_open = topology.can_enter(cells, mover)
-        near = (topology.varying & mover) > 0
         regions = _regions_under(topology, is_open, mover)
         ways = topology.parted_pairs(cells, near, topology.open, mover, is_wall=False)
         cuts = _false_cuts(regions, is_open, ways)

@@ -27,11 +27,11 @@ def repair(topology: Topology, cells: Codes, min_way_pixels: int) -> bool:
     """
     walls, ways = _wide_strokes(topology, min_way_pixels)
     times_changed = np.zeros(cells.shape, np.int16)
-    pending = {mover: (topology.varying & mover) > 0 for mover in topology.movers}
+    pending = topology.varying
     last_count = math.inf
     for _ in range(MAX_ROUNDS):
         before = times_changed.copy()
-        for mover in topology.movers:
+        for mover in topology.varying:
             for is_wall, strokes in ((True, walls), (False, ways)):
                 near = pending[mover] | (times_changed > before)
                 parted = list(topology.parted_pairs(cells, near, strokes, mover, is_wall=is_wall))
@@ -44,7 +44,7 @@ def repair(topology: Topology, cells: Codes, min_way_pixels: int) -> bool:
         if count == 0 or count > max(last_count / 2, NOISE_FROM_SHARE * cells.size, NOISE_FROM_CELLS):
             break
         last_count = count
-        pending = dict.fromkeys(topology.movers, changed)
+        pending = dict.fromkeys(topology.varying, changed)
     return count == 0
 
 

@@ -19,7 +19,7 @@ MAX_MOVERS = 63  # that differ in what they can enter
 class Topology:
     """Who can enter each pixel of an image: a mover's bit is set in `open` where it can, and in `shut` where not.
 
-    In `varying` it is set for the cells that have both kinds of pixel. `movers` are those with any such cell.
+    `varying` has the cells with both kinds of pixel, for each mover that has any.
     """
 
     def __init__(self, image: Codes, layout: CellLayout, passable: Mask) -> None:
@@ -33,15 +33,15 @@ class Topology:
         for rows in batches(len(image), PIXELS_AT_ONCE // image.shape[1]):
             self._entrants.take(image[rows], out=self.open[rows], mode="clip")
         self.shut = ~self.open
-        self.varying = layout.varying_bits(self.open)
-        self.movers = [bit for bit in bits.tolist() if (self.varying & bit).any()]
+        varying = layout.varying_bits(self.open)
+        self.varying = {mover: (varying & mover) > 0 for mover in bits.tolist() if (varying & mover).any()}
 
     def can_enter(self, labels: Codes, mover: int) -> Mask:
         return (self._entrants.take(labels) & mover) > 0
 
     def has_hidden_stroke(self, cells: Codes, mover: int) -> bool:
         """Whether a wall or a way of any width runs between two cells that do not show it."""
-        near = (self.varying & mover) > 0
+        near = self.varying[mover]
         walls = self.parted_pairs(cells, near, self.shut, mover, is_wall=True)
         ways = self.parted_pairs(cells, near, self.open, mover, is_wall=False)
         return any(pairs.size for found in (walls, ways) for pairs in found)

@@ -74,17 +74,17 @@ def ground_under(canvas: tuple[int, ...], elevation: Elevation, options: Options
     heights, terraced, flat_sea, no_data = (
         whole_map(grid, options) for grid in _fit(elevation, canvas, sea_level_cm, cell_m)
     )
-    radial = options.mirror_mode
-    if radial.is_radial:
-        heights, terraced = (np.rint(turn_values(grid, radial)) for grid in (heights, terraced))
+    mirror = options.mirror_mode
+    if mirror.is_radial:
+        heights, terraced = (np.rint(turn_values(grid, mirror)) for grid in (heights, terraced))
     edits: list[GroundEdit] = []
-    copies = int((~options.mirror_mode.painted_part(heights.shape)).sum())
+    copies = int((~mirror.painted_part(heights.shape)).sum())
     if copies:
         edits.append({"kind": "mirror", "cells": copies})
     if no_data.any():
         edits.append({"kind": "no-data", "cells": int(no_data.sum())})
     edits += describe_edit("terraces", terraced, heights)
-    return Ground(heights, flat_sea, no_data, sea_level_cm, cell_m, options.mirror_mode, tuple(edits))
+    return Ground(heights, flat_sea, no_data, sea_level_cm, cell_m, mirror, tuple(edits))
 
 
 @lru_cache(maxsize=1)  # watch and studio convert over the same ground again and again

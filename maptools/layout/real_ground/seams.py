@@ -66,7 +66,7 @@ def _blend_wedges(heights: Floats, radial: Mirror, cell_m: float, game: Game) ->
 
 def _share(cells_from_seam: Floats, width: int) -> Floats:
     """How much of its reflection a cell takes: half on the seam, and none from `width` cells away."""
-    return np.asarray(np.maximum(1 - cells_from_seam / width, 0) / 2)
+    return np.maximum(1 - cells_from_seam / width, 0) / 2
 
 
 def _narrowest_blend(

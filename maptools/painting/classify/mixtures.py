@@ -114,7 +114,7 @@ def point_density(offset: Reals, variance: Reals) -> Reals:
     """The density at a pixel of one endmember, whose own colour is uncertain by `variance`."""
     spread = 1 + variance
     falloff = 1 + dot(offset, offset) / spread
-    return np.asarray(_POINT_PEAK / (spread * np.sqrt(spread) * falloff * falloff * falloff))
+    return _POINT_PEAK / (spread * np.sqrt(spread) * falloff * falloff * falloff)
 
 
 def line_density(
