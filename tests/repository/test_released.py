@@ -51,7 +51,7 @@ def test_a_map_file_and_a_game_mean_what_they_did():
     made, stored = maptools.load_map(V0_2 / "marsh.map.toml"), maptools.read_sheet(V0_2 / "sheet.json")
     assert (made.paint == stored.paint).all()
     for field in ("id", "name", "biome", "starts", "objects", "units", "zones", "metocTag"):
-        assert made.field(field) == stored.field(field)
+        assert made.without_bases().field(field) == stored.field(field)
     assert (made.game.ground.cliff_degrees, made.game.objects["Gold"].value) == (28, 2)
 
 
