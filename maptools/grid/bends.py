@@ -11,13 +11,15 @@ from maptools.grid.noise import Noise
 
 # For each size of bay: its wavelength in cells, the cells added to that for each cell of reach, and its strength.
 BAYS = ((14, 4, 0.18), (8, 1.4, 0.09), (6, 0.3, 0.025))
-ROUNDING_STRENGTH = 3
+ROUNDING_CELLS = 4  # wider rounding would carry an edit too far
+ROUNDING_STRENGTH = 7
+_SPARSE_SHARE = 0.01  # of the cells nearby: where fewer are edges, rounding fades out
 _TINY = 1e-6
 
 
 def bends(noise: Noise, purpose: str, edges: Mask, reach: int) -> Floats:
     """Offsets as shares of the `reach`, which make bays and spurs of several sizes and round the corners of `edges`."""
-    offsets = ROUNDING_STRENGTH * reach * _rounding(edges, reach)
+    offsets = ROUNDING_STRENGTH / max(reach, 2) * _rounding(edges)
     for number, (cells, cells_a_reach, strength) in enumerate(BAYS):
         wavelength = cells + cells_a_reach * reach
         offsets += strength * wavelength * _eddies(noise, f"{purpose} {number}", wavelength, edges.shape)
@@ -37,9 +39,9 @@ def _eddies(noise: Noise, purpose: str, wavelength_cells: float, shape: Shape) -
     return np.array([across, -down])
 
 
-def _rounding(edges: Mask, reach: int) -> Floats:
+def _rounding(edges: Mask) -> Floats:
     """Offsets away from where the edges crowd, as they do inside a corner. A thin line's two sides cancel out."""
-    crowding = blur(edges, 2 * reach) + _TINY
+    crowding = blur(edges, ROUNDING_CELLS) + _TINY
     across, down = gradient(crowding)
-    pulls = np.array([blur(edges * slope / crowding, reach) for slope in (down, across)])
-    return np.asarray(-pulls / (blur(edges, reach) + _TINY))
+    pulls = np.array([blur(edges * slope / crowding, ROUNDING_CELLS / 2) for slope in (down, across)])
+    return np.asarray(-pulls / (blur(edges, ROUNDING_CELLS / 2) + _SPARSE_SHARE))

@@ -10,7 +10,7 @@ from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 
 CATCH_UP_SWEEPS = 1  # for cells that had to wait for others
-MAX_TOOTH_CELLS = 2
+SMOOTHING_SWEEPS = 2
 # The rows and the columns of the cells round the middle of a 3x3 window, in turn. The even ones share a side with it.
 _RING = np.array([(0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0), (0, 0)]).T
 
@@ -32,6 +32,7 @@ class Warp:
             self._in_reach[label] = dilate_disc(labels == label, reach)[self._ys, self._xs]
         # Every cell is read through its source, so only the painted part is written.
         self._state = np.append(labels, off_map).astype(np.int16)
+        self._swept = np.zeros(labels.size, bool)
         self._sources = mirror.sources(labels.shape)
         self._cells = self._sources[self._ys, self._xs]
         self._windows = {
@@ -43,6 +44,11 @@ class Warp:
     def labels(self) -> Ints:
         return self._state.take(self._sources)
 
+    @property
+    def swept(self) -> Mask:
+        """The cells that an edge has passed over. A thin line may have left them as they were, but on its other side."""
+        return self._swept.take(self._sources)
+
     def follow(self, offsets: Floats) -> None:
         """Move toward the label at each cell's offset, which is [(dy, dx), y, x]."""
         start = self.labels
@@ -53,12 +59,12 @@ class Warp:
             self._sweep(start.take(np.ravel_multi_index((self._ys + dy, self._xs + dx), start.shape, mode="clip")))
 
     def smooth(self) -> None:
-        """Remove teeth: cells that have one other label on three sides."""
-        beside = self._rings(np.arange(len(self._cells)))[:, ::2]
-        for _ in range(MAX_TOOTH_CELLS):
-            lowest, lower, higher, highest = np.sort(self._state[beside]).T
-            three_alike = (lowest == higher) | (lower == highest)
-            self._sweep(np.where(three_alike, lower, self._state[self._cells]))
+        """Blunt teeth and sharp corners: a cell takes the label that most of its 8 neighbours have."""
+        rings = self._rings(np.arange(len(self._cells)))
+        for _ in range(SMOOTHING_SWEEPS):
+            around = np.sort(self._state[rings])
+            has_five_alike = (around[:, :4] == around[:, 4:]).any(axis=1)
+            self._sweep(np.where(has_five_alike, around[:, 4], self._state[self._cells]))
 
     def _rings(self, chosen: Ints) -> Ints:
         return np.asarray(self._windows[1][self._ys[chosen, None], self._xs[chosen, None], *_RING])
@@ -88,6 +94,7 @@ class Warp:
                 stays_in = sets.take(rows + state.take(around)) & sets.take(rows + planned.take(around))
                 chosen = np.delete(chosen, leavers[_count_pieces(~stays_in) > 1])
             state[cells[chosen]] = wanted[chosen]
+            self._swept[cells[chosen]] = True
 
 
 def dilate_disc(mask: Mask, radius: float) -> Mask:

@@ -1,6 +1,7 @@
 """Bending a painting's plain edges into coasts, cliffs and ragged woods, while the map plays as it did."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from maptools.game.model import DOCK, Game
 from maptools.grid.arrays import Codes, Ints, Mask, is_edge, mask_of, reduce_neighbours
 from maptools.grid.bends import bends
 from maptools.grid.components import Components
-from maptools.grid.distance import distance_to
+from maptools.grid.distance import distance_to, nearest
 from maptools.grid.noise import Noise
 from maptools.grid.warp import Warp, dilate_disc
 from maptools.layout.assembly import Layout
@@ -61,7 +62,8 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
             warp.smooth()
             moved = warp.labels
             rough = lay_out(draft._replace(paint=paints.take(moved), forms=forms.take(moved)))
-            faults = [*before.differences(_Play(rough)), *_worn_away(labels, moved, reach)]
+            swept = dilate_disc(warp.swept, mirror.slack_cells)
+            faults = [*before.differences(_Play(rough), swept), *_worn_away(labels, moved, reach)]
             if not faults:
                 return rough
             if not all(fault.any() for fault in faults):
@@ -124,27 +126,29 @@ class _Play:
         starts = self.ruler.context.distinct(sheet.starts)
         self.routes = [TravelTable(Network(sheet, name), starts, sheet.starts) for name in movers]
 
-    def differences(self, other: "_Play") -> Iterator[Mask]:
+    def differences(self, other: "_Play", swept: Mask) -> Iterator[Mask]:
         """The place of each way in which the other plays differently. A fault of the whole map has an empty one."""
         for old, new in zip(self.routes, other.routes, strict=True):
-            yield from _lost_ways(old, new)
-            yield from _lost_ways(new, old)
+            yield from _lost_ways(old, new, swept)
+            yield from _lost_ways(new, old, swept)
         for rule in RULES:
             faults = other.ruler.faults(rule)
             if len(faults) and len(faults) > len(self.ruler.faults(rule)):
                 yield mask_of([cell for fault in faults for cell in fault.cells], self.ruler.sheet.shape)
 
 
-def _lost_ways(old: TravelTable, new: TravelTable) -> Iterator[Mask]:
+def _lost_ways(old: TravelTable, new: TravelTable, swept: Mask) -> Iterator[Mask]:
     """The ground that joined what are now two lands, or else the routes between starts that are now much longer."""
     lands = new.network.lands
-    kept = old.network.open_cells & lands.select(lands.sizes >= MIN_LAND_CELLS)
+    kept = old.network.open_cells & ~swept & lands.select(lands.sizes >= MIN_LAND_CELLS)
     lost = Components(old.network.open_cells & ~kept)
     lowest = lost.minimum(reduce_neighbours(np.minimum, np.where(kept, lands.labels, lands.count)))
     highest = lost.maximum(reduce_neighbours(np.maximum, lands.labels * kept))
-    ways = lost.select(lowest < highest)
-    if not ways.any() and not old.network.mover.is_ship:
-        for origin, goal in np.argwhere(old.cells < new.cells * (1 - MAX_ROUTE_CHANGE)):
-            ways |= mask_of(old.route(old.origins[origin], old.goals[goal]), ways.shape)
-    if ways.any():
-        yield ways
+    links = lost.select(lowest < highest)
+    if links.any():
+        yield links & is_edge(lands.labels[nearest(kept)])  # a link may run on along a whole coast
+    elif not old.network.mover.is_ship:
+        longer = np.argwhere(old.cells < new.cells * (1 - MAX_ROUTE_CHANGE))
+        if len(longer):
+            routes = (old.route(old.origins[origin], old.goals[goal]) for origin, goal in longer)
+            yield mask_of(chain.from_iterable(routes), kept.shape) & dilate_disc(swept, MARGIN_CELLS)
