@@ -23,6 +23,7 @@ declare function orderDroidObj(droid: GameObject, order: number, target: GameObj
 
 // 0 A.D.
 declare const IID_EndGameManager: number, IID_Identity: number, IID_Obstruction: number, IID_Ownership: number;
+declare const IID_Foundation: number;
 declare const IID_Position: number, IID_RangeManager: number, IID_Resistance: number, IID_Terrain: number;
 declare const IID_Trigger: number, IID_UnitAI: number, IID_UnitMotion: number, IID_WaterManager: number;
 declare function print(text: string): void;

@@ -8,15 +8,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from maptools import find_route
+from maptools import Options, find_route
 from maptools.export.targets.zero_ad.biomes import ACTORS, LOOKS, TREES, VOID_TEXTURE
 from maptools.export.targets.zero_ad.terrain import frame_around, terrain_file
 from maptools.game.load import default_game
+from maptools.movement.network import Network
+from maptools.project.conversion import Conversion
 from maptools.sheet.tiles import Tile
 from tests.engines.isolation import game_data
-from tests.engines.zero_ad import play
+from tests.engines.zero_ad import play, watch_match
 from tests.export.kit import cell_at, ending, example, files_of, middle, read_zero_ad, valley
-from tests.kit import letters, meadow, sheet_of
+from tests.kit import ROOT, build_landscape, letters, meadow, sheet_of
 
 # A ram covers a cell in about 1.1 s.
 PATIENCE_S_A_CELL = 3
@@ -128,6 +130,32 @@ def test_the_largest_map_with_the_most_players_is_crossed_through_its_forest():
     seen = played(sheet, files)
     assert_read_back(sheet, files, seen)
     assert seen["arrived"] == BOTH
+
+
+@pytest.mark.parametrize("wall", "mwz")
+def test_nobody_wades_round_a_thin_wall_or_across_a_narrow_strait(wall):
+    shores = meadow(("w", 0, 0, 79, 15), ("w", 0, 42, 79, 63), (wall, 39, 16, 40 if wall == "w" else 39, 41))
+    sheet = sheet_of(shores, naval=True)
+    files = files_of(sheet, "0ad")
+    seen = play(files, read_zero_ad(files).side_cells, 200)
+    assert seen["arrived"] == NEITHER
+    assert np.ptp(seen["walker"], axis=0).max() > 100, "the walker should have set out"
+
+
+def test_the_computer_player_builds_a_dock_and_lands_on_another_island():
+    conversion = Conversion.prepare(ROOT / "examples/coral-straits.map.toml", Options())
+    sheet = build_landscape(conversion.sheet(conversion.read()))
+    seen = watch_match(files_of(sheet, "0ad"), minutes=20)
+    docks, ships, walkers = (
+        [place for owner, *place in seen.get(kind, []) if owner == 1] for kind in ("Dock", "Ship", "Human")
+    )
+    ground = Network(sheet)
+    print(
+        len(docks), len(ships), len(walkers), np.unique(along(ground.lands.labels, sheet, walkers), return_counts=True)
+    )
+    assert docks
+    assert np.ptp(ships, axis=0).max() > 200
+    assert set(along(ground.lands.labels, sheet, walkers)) - {0, ground.land_of(sheet.starts[0])}
 
 
 def game_files():

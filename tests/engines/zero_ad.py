@@ -12,6 +12,7 @@ from tests.engines.isolation import game_program, isolated, log_of, probe_values
 from tests.kit import program
 
 PROBE = Path(__file__).with_name("zero_ad_probe.js")
+MATCH = Path(__file__).with_name("zero_ad_match.js")
 CIVILISATIONS = ("athen", "rome", "gaul", "pers", "cart", "kush", "mace", "brit")
 
 
@@ -44,9 +45,18 @@ def installed(files, civilisations=CIVILISATIONS, shipped_map=None):
 def play(files, side_cells, patience_s, breach_s=None, civilisations=CIVILISATIONS):
     """What the probe saw, once a walker and a ram have arrived or `patience_s` of game time has passed."""
     settings = {"SIDE": side_cells, "PATIENCE_MS": round(patience_s * 1000), "BREACH_MS": breach_s and breach_s * 1000}
-    script = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in settings.items()) + PROBE.read_text()
+    return _run(files, PROBE, settings, civilisations)
+
+
+def watch_match(files, minutes):
+    """Where every dock, ship and walker was seen, with the game's computer player in the first seat."""
+    return _run(files, MATCH, {"PATIENCE_MS": minutes * 60_000}, CIVILISATIONS, "-autostart-ai=1:petra")
+
+
+def _run(files, probe, settings, civilisations, *options):
+    script = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in settings.items()) + probe.read_text()
     with installed(files | {"maps/scripts/NonVisualTrigger.js": script.encode()}, civilisations) as (home, command):
-        log = log_of(isolated(*command, "-autostart-nonvisual"), home)
+        log = log_of(isolated(*command, *options, "-autostart-nonvisual"), home)
     complaints = re.findall(r"^(?:ERROR|WARNING).*", log, re.MULTILINE)
     assert not complaints, complaints[:10]
     return probe_values(log)

@@ -16,6 +16,7 @@ from maptools.export.targets.zero_ad.entities import ENGINE, Entity, place_entit
 from maptools.export.targets.zero_ad.terrain import WATER_M, position_m, terrain_file
 from maptools.export.things import as_played
 from maptools.render.plan import draw_preview
+from maptools.rules.ruler import settings_for
 from maptools.sheet.model import Sheet
 from maptools.wording import one_line
 
@@ -42,6 +43,7 @@ def make(request: Request) -> Bundle:
         "Name": f"{label} ({len(starts)})",
         "Description": _description(sheet),
         "Preview": f"{stem}.png",
+        "Keywords": ["naval"] if settings_for(sheet).naval else [],
         "CircularMap": False,
         "PlayerData": [None, *({"Name": f"Player {number + 1}"} for number in range(len(starts)))],
         "VictoryConditions": ["conquest"],
@@ -54,8 +56,10 @@ def make(request: Request) -> Bundle:
         element("Entities", *(_entity(uid, entity, sheet) for uid, entity in enumerate(entities, FIRST_ENTITY_ID))),
         version=7,
     )
-    mod = {"name": stem, "version": "1.0.0", "label": label, "description": DESCRIPTION}
+    mod: dict[str, object] = {"name": stem, "version": "1.0.0", "label": label, "description": DESCRIPTION}
+    mod["ignoreInCompatibilityChecks"] = True  # or the lobby shuts its player out of every game that lacks the mod
     mod |= _identity_to_keep(request.earlier, stem)
+    mod |= {"dependencies": [f"0ad>={OLDEST_RELEASE}"], "generator": BLANK_SIGNATURE}
     preview = Image.new("RGB", PREVIEW_TEXTURE_PX)
     preview.paste(ImageOps.pad(draw_preview(sheet, PREVIEW_PX), PREVIEW_PX))
     if sheet.fords.any():
@@ -66,7 +70,7 @@ def make(request: Request) -> Bundle:
     )
     script = Path(__file__).with_name("civilians.js").read_text("utf-8")
     files: dict[str, bytes | Image.Image] = {
-        "mod.json": json_bytes(mod | {"dependencies": [f"0ad>={OLDEST_RELEASE}"], "generator": BLANK_SIGNATURE}),
+        "mod.json": json_bytes(mod),
         f"maps/skirmishes/{stem}.pmp": terrain,
         f"maps/skirmishes/{stem}.xml": xml_bytes(scenario, f"{BLANK_SIGNATURE}, terrain {labelled_digest(terrain)}"),
         f"maps/{CIVILIANS_SCRIPT}": f"// {BLANK_SIGNATURE}\n{script}".encode(),

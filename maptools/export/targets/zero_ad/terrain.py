@@ -14,7 +14,7 @@ from maptools.export.frame import Frame, levels_over_floor
 from maptools.export.targets.zero_ad.biomes import Look
 from maptools.export.targets.zero_ad.textures import choose_textures
 from maptools.grid.arrays import Ints, Mask, dilate
-from maptools.grid.corners import cells_to_tiles, corner_heights, corners_of, four_corners
+from maptools.grid.corners import cells_at_corners, cells_to_tiles, corner_heights, corners_of, four_corners
 from maptools.sheet.model import Sheet
 
 TILE_M = 4
@@ -28,7 +28,7 @@ WATER_M = 30
 # The game stops a unit at a rise of over 4 m within a tile, and at over 2 m of water.
 MAX_OPEN_RISE_M = 3.9
 MIN_WALL_M = 4.2
-# A bank is the sum of these: a wall to walkers, and under the 5 m that a dock can be built on.
+# A bank that does not shelve is the sum of these: a wall to walkers, and under the 5 m that a dock can be built on.
 FREEBOARD_M = 1.5
 MIN_DEPTH_M = 2.8
 METRES_PER_LEVEL = 6
@@ -39,6 +39,9 @@ BORDER_RISE_M = 8
 # Water deepens gently past this depth of the sheet's, which is its depth beside land.
 SHORE_DEPTH_M = 3
 DEPTH_SHARE = 0.4
+# A shelving shore's corner, by how many of its four cells are land: sunk at a cape and raised in a bay, so that the
+# waterline cuts across the steps of the grid. All are within wading depth, and within a walkable rise of the bed.
+SHELF_M = (-MIN_DEPTH_M, -1.1, 0.1, 1.0)
 PIT_COST = 3  # of lowering a corner by a step, where raising it costs 1
 
 
@@ -67,8 +70,9 @@ def terrain_file(sheet: Sheet, look: Look) -> bytes:
     lava = framed.mask("lava") & ~border & ~dilate(~cliff, corners=True)
 
     heights = frame.pad(_cell_heights(sheet)) + (cliff & border) * _steps(BORDER_RISE_M)
-    corners = _fit_corners(heights, water, cliff)
-    _roughen(corners, cliff & ~lava)
+    beach = frame.pad(sheet.drivable & ~sheet.barricaded & ~sheet.mask("bridge"), "constant")
+    corners = _fit_corners(heights, water, cliff, beach)
+    _raise_crags(corners, cliff & ~lava)
 
     textures, names = choose_textures(framed, void, look, GroundCover(sheet, frame, TILES_PER_CELL))
     return _encode(corners + _steps(WATER_M), textures, names)
@@ -88,12 +92,13 @@ def _cell_heights(sheet: Sheet) -> Ints:
     return np.asarray(np.rint(metres * STEPS_PER_METRE), np.int64)
 
 
-def _fit_corners(heights: Ints, water: Mask, cliff: Mask) -> Ints:
-    """Every corner of land is dry, so a bank falls within the water's cell. No open tile is too steep."""
+def _fit_corners(heights: Ints, water: Mask, cliff: Mask, beach: Mask) -> Ints:
+    """A bank falls within the water's cell. No open tile is too steep."""
     open_cells = ~water & ~cliff
     corners = corner_heights(heights, [open_cells, water, cliff], TILES_PER_CELL)
     dry = corners_of(~water, TILES_PER_CELL)
     corners[dry] = np.maximum(corners[dry], _steps(FREEBOARD_M))
+    _shelve(corners, water, beach)
     open_tiles = cells_to_tiles(open_cells, TILES_PER_CELL)
     unbounded = np.iinfo(np.int32).max
     while True:
@@ -104,7 +109,24 @@ def _fit_corners(heights: Ints, water: Mask, cliff: Mask) -> Ints:
         corners = np.minimum(corners, ceiling)
 
 
-def _roughen(corners: Ints, walls: Mask) -> None:
+def _shelve(corners: Ints, water: Mask, beach: Mask) -> None:
+    """Lower the shore until walkers can wade out to where ships float, as a computer player needs for a dock.
+
+    The middle of every water cell stays too deep, so wading leads only along the shore. The bank stays a wall where
+    that could join two lands: beside anything that blocks, in a ditch, and where they touch at a corner.
+    """
+    wide_water = water & four_corners(cells_at_corners(water).all(axis=0)).any(axis=0)
+    land = cells_at_corners(cells_to_tiles(beach, TILES_PER_CELL))
+    sea = cells_at_corners(cells_to_tiles(wide_water, TILES_PER_CELL))
+    north_west, north_east, south_west, south_east = land
+    diagonals_alike = (north_west == south_east) & (north_east == south_west)  # all land, all sea, or a pinch
+    shore = (land | sea).all(axis=0) & ~diagonals_alike
+    bed = dilate(shore, corners=True) & sea.all(axis=0)
+    shelf = shore | bed
+    corners[shelf] = np.take([_steps(metres) for metres in SHELF_M], land.sum(axis=0)[shelf])
+
+
+def _raise_crags(corners: Ints, walls: Mask) -> None:
     """Move the middle of each wall cell, as little as will do, until all its four tiles are too steep."""
     middles = corners[1::2, 1::2]
     side = len(walls)
