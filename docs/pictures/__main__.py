@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 
-from docs.pictures import blender, games, lesson, maps, mend, rules, studio, variant
+from docs.pictures import blender, games, lesson, maps, mend, rules, sketch, studio, variant
 from tests.kit import ROOT
 
 SETS = {
@@ -16,6 +16,7 @@ SETS = {
     "key": maps.key,
     "lesson": lesson.pictures,
     "mend": mend.pictures,
+    "roughen": sketch.roughened,
     "rules": rules.cases,
     "studio": studio.screenshot,
 }

@@ -9,6 +9,8 @@ from tests.kit import program
 
 TIMEOUT_S = 600
 RELEASES = Path(folder, "root").resolve() if (folder := os.environ.get("MAPTOOLS_RELEASES")) else None
+# Where a game sees them. Root plays as nobody, who cannot enter root's home.
+MOUNTED = Path("/srv")
 
 
 def game_program(name):
@@ -19,6 +21,7 @@ def game_program(name):
     libraries += [*libraries[0].glob("pulseaudio"), *libraries[0].glob("libproxy")]
     loader = next(libraries[0].glob("ld-linux*"))
     binary = max(RELEASES.glob(f"usr/games/{name}*"))  # NAME.real, where NAME is a wrapper
+    loader, binary, *libraries = (MOUNTED / path.relative_to(RELEASES) for path in (loader, binary, *libraries))
     return [loader, "--library-path", os.pathsep.join(map(str, libraries)), binary]
 
 
@@ -35,7 +38,8 @@ def isolated(*command):
     words = [program("unshare"), "-n" if os.geteuid() == 0 else "-cn"]
     if RELEASES:
         words += ["--mount", *["--keep-caps"] * (os.geteuid() != 0)]
-        words += ["sh", "-c", 'mount --bind "$0" /usr/share && exec "$@"', RELEASES / "usr/share"]
+        words += ["sh", "-c", f'mount --bind "$0" {MOUNTED} && mount --bind "$0/usr/share" /usr/share && exec "$@"']
+        words += [RELEASES]
     return [*map(str, words), *map(str, command)]
 
 

@@ -145,7 +145,7 @@ def test_nobody_wades_round_a_thin_wall_or_across_a_narrow_strait(wall):
 def test_the_computer_player_builds_a_dock_and_lands_on_another_island():
     conversion = Conversion.prepare(ROOT / "examples/coral-straits.map.toml", Options())
     sheet = build_landscape(conversion.sheet(conversion.read()))
-    seen = watch_match(files_of(sheet, "0ad"), minutes=20)
+    seen = watch_match(files_of(sheet, "0ad"), minutes=28)
     docks, ships, walkers = (
         [place for owner, *place in seen.get(kind, []) if owner == 1] for kind in ("Dock", "Ship", "Human")
     )

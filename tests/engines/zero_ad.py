@@ -50,7 +50,8 @@ def play(files, side_cells, patience_s, breach_s=None, civilisations=CIVILISATIO
 
 def watch_match(files, minutes):
     """Where every dock, ship and walker was seen, with the game's computer player in the first seat."""
-    return _run(files, MATCH, {"PATIENCE_MS": minutes * 60_000}, CIVILISATIONS, "-autostart-ai=1:petra")
+    hardest = "-autostart-ai=1:petra", "-autostart-aidiff=1:5"
+    return _run(files, MATCH, {"PATIENCE_MS": minutes * 60_000}, CIVILISATIONS, *hardest)
 
 
 def _run(files, probe, settings, civilisations, *options):
