@@ -46,7 +46,7 @@ class Warp:
 
     @property
     def swept(self) -> Mask:
-        """The cells that an edge has passed over. A thin line may have left them as they were, but on its other side."""
+        """The cells that an edge has passed over. A thin line may leave them as they were, but on its other side."""
         return self._swept.take(self._sources)
 
     def follow(self, offsets: Floats) -> None:
