@@ -140,7 +140,7 @@ def check(seed):
     with patch.object(doodles, "MODES", MODES):
         grid, options, players = doodles.doodle(seed)
     chance = random.Random(f"options {seed}")
-    options |= {"roughen": chance.choice((0, 0, 2, 5)), "game": chance.choice(("default", "default", "warzone2100"))}
+    options |= {"roughen": chance.choice((0, 0, 2, 5, 8)), "game": chance.choice(("default", "default", "warzone2100"))}
     maptools.mend(saved(grid), "mended.png", maptools.Options(**options), players=players, comparison=False)
     built, mode = maptools.build("mended.png", schematic=False), options["mirror"]
     if not built.report.ok:

@@ -103,13 +103,11 @@ def _wells(ground: FreeGround) -> dict[Start, list[Item]]:
     taken = sheet.barricaded | mask_of(map(sheet.cell_under, derricks), sheet.shape)
     vacant = [item for item in sheet.resources if not taken[sheet.cell_under(item)[::-1]]]
     at_home = resources_at_home(ground.network)
-    wells: dict[Start, list[Item]] = {start: [] for start in sheet.starts}
+    wells = {}
     for first, orbit in ground.orbits.items():
-        for item in at_home[first]:
-            if item in vacant:
-                images = {transform: twin for twin, transform in twins_of(sheet, item, vacant).items()}
-                if all(images.get(transform) in at_home[start] for start, transform in orbit.items()):
-                    for start, transform in orbit.items():
-                        wells[start].append(images[transform])
+        twins = (twins_of(sheet, item, vacant) for item in at_home[first] if item in vacant)
+        images = [{transform: twin for twin, transform in own.items()} for own in twins]
+        for start, transform in orbit.items():
+            wells[start] = [image[transform] for image in images if image.get(transform) in at_home[start]]
     kept = None if sheet.has_unequal_starts else min(map(len, wells.values()))
     return {start: items[:kept] for start, items in wells.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cell_under, line_cells, window
+from maptools.grid.arrays import Cell, Mask, cell_under, line_cells
 from maptools.grid.gaps import Gap
 from maptools.grid.travel import is_clear
 from maptools.placement.gateways import MAX_ENTRANCE_CELLS, line_through, ways_in
@@ -46,10 +46,10 @@ def place_defences(ground: FreeGround, parts: Sequence[Part], sites: Mask) -> It
     openings = {first: _openings(ground, first, sites, wing_cells) for first in orbits}
     passages = np.zeros(sheet.shape, bool)
     for opening in (opening for own in openings.values() for opening in own):
-        for ahead in range(-MIN_OPENING_CELLS, MIN_OPENING_CELLS + 1):
-            for x, y in line_cells(opening.cell(0, -1, ahead), opening.cell(1, -1, ahead)).tolist():
-                passages[window(x, y, 0)] = True
-    sites = sites & ~sheet.mirror.spread(passages)
+        corners = np.array([opening.cell(0, -1, -MIN_OPENING_CELLS), opening.cell(1, -1, MIN_OPENING_CELLS)])
+        (left, top), (right, bottom) = np.sort(corners.clip(0), axis=0)
+        passages[top : bottom + 1, left : right + 1] = True
+    sites = sites & ~sheet.mirror.exact.spread(passages)
 
     wings = {first: [(opening, wing) for opening in own for wing in (0, 1)] for first, own in openings.items()}
     turns = {start: nearest_exact(turn) for orbit in orbits.values() for start, turn in orbit.items()}

@@ -118,9 +118,10 @@ def test_in_0ad_just_what_we_call_impassable_blocks(sheet):
     blocked = middle(read.blocked, sheet, 2)
     assert not blocked[open_tiles].any()
     walled_in = lava & ~ndimage.binary_dilation(open_tiles | water, np.ones((5, 5)))
-    assert blocked[~open_tiles & ~walled_in].all()
+    shore = ndimage.binary_dilation(water, np.ones((3, 3))) & ndimage.binary_dilation(open_tiles, np.ones((3, 3)))
+    assert blocked[~open_tiles & ~walled_in & ~(shore & water)].all()  # test_shores.py follows those who wade
     assert (~read.blocked).sum() == (~blocked).sum()
-    assert np.array_equal(middle(read.wet, sheet, 2), water)
+    assert np.array_equal(middle(read.wet, sheet, 2) | (shore & open_tiles), water | (shore & open_tiles))
     assert sheet.symmetry.holds(read.heights)
 
     places = {name: [] for name, *_ in read.entities}

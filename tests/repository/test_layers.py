@@ -56,7 +56,7 @@ def test_each_package_imports_only_those_below_it():
     ("words", "spared"),
     [
         (["--help"], {"scipy", "skimage"}),
-        (["convert", "map.png", "--mirror"], {"scipy", "rich", "starlette"}),
+        (["convert", "map.png", "--mirror"], {"scipy", "rich", "starlette", "maptools.placement.bases"}),
         (["build", "map.png", "--mirror"], {"scipy.ndimage"}),
     ],
 )
