@@ -9,6 +9,7 @@ from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import add_painted_objects, lift_dots, pins_of
 from maptools.layout.land import Draft, lay_land
 from maptools.layout.notes import painting_notes
+from maptools.layout.scenario import add_things
 from maptools.layout.stamping import place_stamps
 from maptools.options import Options
 from maptools.painting.palette import Palette
@@ -91,8 +92,7 @@ class Layout:
             source=source,
             game=game,
         ).with_steps(land.steps, land.forms == Landform.RAMP)
-        if stamped.objects or stamped.units:
-            sheet = sheet.with_things(stamped.objects, stamped.units)
+        sheet = add_things(sheet, stamped.things)
         notes = painting_notes(
             self._reading, self._dots, stamped.blocked, land.lost_strokes, sheet, options, limits, self._palette
         )

@@ -1,60 +1,62 @@
 """Turns the entries of a map file or a stamp into objects and units, as they are drawn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+from msgspec import structs
 
 from maptools.errors import InputError, error_context
 from maptools.game.catalogue import names_in, unknown_type
 from maptools.game.model import START, Game
 from maptools.game.schema import ObjectType, quarter_turns
-from maptools.limits import MAX_OBJECTS, MAX_UNITS
+from maptools.limits import MAX_OBJECTS, MAX_UNITS, require_at_most
 from maptools.options.scenario import Entries
 from maptools.sheet.records import Item, PlacedObject, Unit
 
 USUAL_FACING_DEG = 180  # toward the viewer
 
 
-def read_runs(entries: Entries, field: str, game: Game, pin_types: Iterable[str] = ()) -> list[list[Item]]:
-    """The things of each entry of `field`, which is "objects" or "units". `pin_types` are those of the palette."""
-    if field == "units":
-        names = [*names_in(game.catalogue.units), *game.units]
-    else:
-        names = [*names_in(game.catalogue.objects), *pin_types, *game.objects]
-    spellings = {name.lower(): name for name in names}
-    read_run, limit = (_read_units, MAX_UNITS) if field == "units" else (_read_objects, MAX_OBJECTS)
-    runs = []
-    for number, entry in enumerate(entries, 1):
-        with error_context(f"`{field}`: entry {number}"):
-            name = spellings.get(entry["type"].lower()) or str(entry["type"])
-            is_known = game.knows_unit(name) if field == "units" else game.knows_object(name)
-            if game.catalogue.complete and not is_known and name not in names:
-                raise unknown_type(name, names, game.title)
-            runs.append(read_run(entry, name, game, limit))
-        limit -= len(runs[-1])
-    return runs
+def read_runs(
+    objects: Entries, units: Entries, game: Game, pin_types: Iterable[str] = (), copies: int = 1
+) -> Iterator[list[Item]]:
+    """The things of each entry in turn. `pin_types` are those of the palette, and `copies` those of the mirror."""
+    object_names = [*names_in(game.catalogue.objects), *pin_types, *game.objects]
+    unit_names = [*names_in(game.catalogue.units), *game.units]
+    for field, entries, names, knows, make, limit in (
+        ("objects", objects, object_names, game.knows_object, _object, MAX_OBJECTS),
+        ("units", units, unit_names, game.knows_unit, _unit, MAX_UNITS),
+    ):
+        spellings = {name.lower(): name for name in names}
+        count = 0
+        for number, entry in enumerate(entries, 1):
+            with error_context(f"`{field}`: entry {number}"):
+                name = spellings.get(entry["type"].lower()) or str(entry["type"])
+                if game.catalogue.complete and not knows(name) and name not in names:
+                    raise unknown_type(name, names, game.title)
+                first = make(entry, name, game)
+                sides = game.object_type(name).size(first.yaw_deg) if field == "objects" else (1, 1)
+                across, down = map(_steps, entry["at"], entry.get("to", entry["at"]), sides)
+                count += len(across) * len(down) * (copies if entry.get("mirror") else 1)
+                require_at_most(count, limit, field)
+            yield [structs.replace(first, x=first.x + dx, y=first.y + dy) for dy in down for dx in across]
 
 
-def _read_objects(entry: Mapping[str, Any], name: str, game: Game, limit: int) -> list[Item]:
+def _object(entry: Mapping[str, Any], name: str, game: Game) -> Item:
     if name == START:
         raise InputError("a start is painted as a dot, and cannot be placed")
     if name not in game.objects:
         name = game.object_type(name).like or name  # the engine's word for oil is oil
     kind = game.object_type(name)
     yaw = fit_facing(kind, entry.get("facing", USUAL_FACING_DEG if kind.role else None))
-    player = entry.get("player")
-    width, depth = kind.size(yaw)
-    places = _run_places(entry, width, depth, limit)
-    if kind.role:  # a pin keeps its cell, as a painted one does
-        places = [(_middle(x, width), _middle(y, depth)) for x, y in places]
-    return [
-        PlacedObject(type=name, x=x, y=y, player=player, yaw_deg=yaw, modules=entry.get("modules")) for x, y in places
-    ]
+    # A pin keeps its cell, as a painted one does.
+    x, y = map(_middle, entry["at"], kind.size(yaw)) if kind.role else entry["at"]
+    return PlacedObject(type=name, x=x, y=y, player=entry.get("player"), yaw_deg=yaw, modules=entry.get("modules"))
 
 
-def _read_units(entry: Mapping[str, Any], name: str, _: Game, limit: int) -> list[Item]:
+def _unit(entry: Mapping[str, Any], name: str, _: Game) -> Item:
+    x, y = entry["at"]
     yaw = entry["facing"] % 360 if "facing" in entry else None
-    places = _run_places(entry, 1, 1, limit)
-    return [Unit(type=name, x=x, y=y, player=entry.get("player"), yaw_deg=yaw, id=entry.get("id")) for x, y in places]
+    return Unit(type=name, x=x, y=y, player=entry.get("player"), yaw_deg=yaw, id=entry.get("id"))
 
 
 def fit_facing(kind: ObjectType, degrees: float | None) -> float | None:
@@ -70,17 +72,7 @@ def _middle(tile: float, side: int) -> float:
     return tile - 0.5 if side % 2 == 0 and tile == int(tile) else tile
 
 
-def _run_places(entry: Mapping[str, Any], width: int, depth: int, limit: int) -> list[tuple[float, float]]:
-    """The places from `at` toward `to`, for things of this size that stand side by side."""
-    x, y = entry["at"]
-    last_x, last_y = entry.get("to", entry["at"])
-    across = _steps(last_x - x, width)
-    down = _steps(last_y - y, depth)
-    if len(across) * len(down) > limit:
-        raise InputError(f"this places {len(across) * len(down)}, and the limit leaves room for {limit}")
-    return [(x + dx, y + dy) for dy in down for dx in across]
-
-
-def _steps(distance: float, stride: int) -> range:
-    sign = -1 if distance < 0 else 1
-    return range(0, int(distance) + sign, sign * stride)
+def _steps(first: float, last: float, stride: int) -> range:
+    """The offsets from `first` toward `last`, of things that stand side by side."""
+    sign = -1 if last < first else 1
+    return range(0, int(last - first) + sign, sign * stride)

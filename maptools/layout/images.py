@@ -10,14 +10,13 @@ from itertools import product
 
 from msgspec import structs
 
-from maptools.game.model import Game
 from maptools.game.schema import quarter_turns
 from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
 from maptools.layout.entries import fit_facing
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, PlacedObject, Start
+from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
 
 Point = tuple[float, float]
@@ -63,37 +62,33 @@ def _turn_run(run: Sequence[Item], turn: Transform, sheet: Sheet, ground: set[Po
 
 
 def zone_images(zone: Zone, mirror: Mirror, shape: Shape) -> list[Zone]:
-    """A zone, then its distinct images, which are numbered from 2. They all lie along the grid."""
-    middle = (zone.x_min + zone.x_max) / 2, (zone.y_min + zone.y_max) / 2
-    size = zone.x_max - zone.x_min + 1, zone.y_max - zone.y_min + 1
-    boxes = {zone[2:]: None}
+    """A zone, then its distinct images, which are numbered from 2."""
+    x = (zone.x_min + zone.x_max) // 2
+    y = (zone.y_min + zone.y_max) // 2
+    corners = [Item(x=zone.x_min - x, y=zone.y_min - y), Item(x=zone.x_max - x, y=zone.y_max - y)]
+    boxes = {zone[2:]: zone}
     for transform in mirror.transforms:
-        turn, exact = _split(transform)
-        width, height = size[::-1] if quarter_turns(turn.heading(0)) % 2 else size
-        x, y = _places_near(turn.point(*middle, shape), (width, height))[0]
-        corners = [exact.point(x + sign * (width - 1) / 2, y + sign * (height - 1) / 2, shape) for sign in (-1, 1)]
-        xs, ys = zip(*corners, strict=True)
-        boxes[int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))] = None
-    return [zone, *(Zone(f"{zone.id}-{number}", zone.role, *box) for number, box in enumerate(list(boxes)[1:], 2))]
+        one, other = set_down(corners, image_of_cell((x, y), transform, shape), transform)
+        left, right = sorted((int(one.x), int(other.x)))
+        top, bottom = sorted((int(one.y), int(other.y)))
+        image = Zone(f"{zone.id}-{len(boxes) + 1}", zone.role, left, top, right, bottom)
+        boxes.setdefault(image[2:], image)
+    return list(boxes.values())
 
 
 def image_of_cell(cell: Point, transform: Transform, shape: Shape) -> Point:
     turn, exact = _split(transform)
-    return exact.point(*_places_near(turn.point(*cell, shape), ONE_CELL)[0], shape)
+    x, y = turn.point(*cell, shape)
+    return exact.point(round(x), round(y), shape)
 
 
-def set_down(things: Iterable[Item], anchor: Point, transform: Transform, player: int | str, game: Game) -> list[Item]:
-    """A stamp's things round an anchor. They turn as one, by the nearest right angle, so that they still fit."""
+def set_down(things: Iterable[Item], anchor: Point, transform: Transform) -> Iterator[Item]:
+    """Things that are drawn round an anchor. They turn as one, by the nearest right angle, so that they still fit."""
     turn, exact = _split(transform)
     right_angle = Mirror.ROT90.transforms[quarter_turns(turn.heading(0)) % 4]
-    placed = []
     for item in things:
         image = _move(_move(item, right_angle, ONE_CELL), exact, ONE_CELL)
-        kind = game.object_type(item.type)
-        is_nature = isinstance(item, PlacedObject) and not kind.structure and (kind.resource or kind.role)
-        owner = item.player or (None if is_nature else player)
-        placed.append(structs.replace(image, x=anchor[0] + image.x, y=anchor[1] + image.y, player=owner))
-    return placed
+        yield structs.replace(image, x=anchor[0] + image.x, y=anchor[1] + image.y)
 
 
 def _split(transform: Transform) -> tuple[Transform, Transform]:

@@ -26,37 +26,38 @@ def assign_players(sheet: Sheet, options: Options) -> Sheet:
 
 def order_by_places(sheet: Sheet, places: Sequence[Sequence[int]]) -> list[int]:
     """The indices of the starts, in the order of the places that they are nearest to. Any that is new comes last."""
+    place_of = _pair_off(sheet, places)
+    return sorted(range(len(sheet.starts)), key=lambda start: place_of.get(start, len(places)))
+
+
+def _pair_off(sheet: Sheet, places: Sequence[Sequence[int]]) -> dict[int, int]:
+    """The index of a place for that of each start, as far as they go round. The nearest pairs are made first."""
     starts = [(start.x, start.y) for start in sheet.starts]
-    pairs = product(range(len(places)), range(len(starts)))
-    start_at: dict[int, int] = {}
-    for place, start in sorted(pairs, key=lambda pair: math.dist(places[pair[0]], starts[pair[1]])):
-        if place not in start_at and start not in start_at.values():
-            start_at[place] = start
-    placed = [start_at[place] for place in sorted(start_at)]
-    return placed + [index for index in range(len(sheet.starts)) if index not in placed]
+    pairs = product(range(len(starts)), range(len(places)))
+    place_of: dict[int, int] = {}
+    for start, place in sorted(pairs, key=lambda pair: math.dist(starts[pair[0]], places[pair[1]])):
+        if place not in place_of.values():
+            place_of.setdefault(start, place)
+    return place_of
 
 
 def _assign_starts(sheet: Sheet, entries: Entries) -> Sheet:
-    """Of two entries that are nearest to one start, the nearer has it. The start of the other is gone."""
-    claims = []
-    for number, entry in enumerate(entries, 1):
-        x, y = entry["at"]
-        if not sheet.contains(x, y):
-            raise InputError(f"entry {number}: [{x}, {y}] is off the {sheet.width}x{sheet.height} map")
-        if "player" in entry and any(other.get("player") == entry["player"] for other in entries[: number - 1]):
-            raise InputError(f"entry {number}: player {entry['player']} is named twice")
-        distances = [math.dist((x, y), (start.x, start.y)) for start in sheet.starts]
-        claims.append((min(distances), distances.index(min(distances)), number, entry))
-    chosen: dict[int, Mapping[str, Any]] = {}
-    lost = []
-    for distance, index, _, entry in sorted(claims):
-        if index in chosen or distance > START_GONE_CELLS:
-            lost.append(entry["at"])
-        chosen.setdefault(index, entry)
-    for number, entry in enumerate(entries, 1):
-        if not 1 <= entry.get("player", 1) <= len(sheet.starts) + len(lost):
-            starts = plural(len(sheet.starts), "start")
-            raise InputError(f"entry {number}: there is no player {entry['player']}, as the map has {starts}")
+    places = [entry["at"] for entry in entries]
+    chosen = {start: entries[place] for start, place in _pair_off(sheet, places).items()}
+    lost = list(places)
+    for index, entry in chosen.items():
+        start = sheet.starts[index]
+        if math.dist(entry["at"], (start.x, start.y)) <= START_GONE_CELLS:
+            lost.remove(entry["at"])
+    players = [entry.get("player") for entry in entries]
+    for number, ((x, y), player) in enumerate(zip(places, players, strict=True), 1):
+        with error_context(f"entry {number}"):
+            if not sheet.contains(x, y):
+                raise InputError(f"[{x}, {y}] is off the {sheet.width}x{sheet.height} map")
+            if player and player in players[: number - 1]:
+                raise InputError(f"player {player} is named twice")
+            if player not in (None, *range(1, len(sheet.starts) + len(lost) + 1)):
+                raise InputError(f"there is no player {player}, as the map has {plural(len(sheet.starts), 'start')}")
     if lost:
         sheet = sheet.with_provenance(painting=sheet.provenance.painting.to_json() | {"lostStarts": lost})
     return _with_numbers(sheet, range(len(sheet.starts)), chosen)

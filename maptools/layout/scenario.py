@@ -1,23 +1,22 @@
 """Puts a map file's scenario into a sheet: players, base stamps, placed objects, units, zones and the mission."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from maptools.errors import InputError
 from maptools.game.model import OIL
-from maptools.grid.transform import Transform
 from maptools.layout.entries import read_runs
-from maptools.layout.images import Point, image_of_start, set_down, with_images, zone_images
+from maptools.layout.images import image_of_start, set_down, with_images, zone_images
 from maptools.layout.players import assign_players
 from maptools.layout.stamps import Stamp, read_stamp
 from maptools.limits import MAX_OBJECTS, MAX_UNITS, MAX_ZONES, require_at_most
 from maptools.options import Options
 from maptools.options.scenario import Entries
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, PlacedObject, Start
+from maptools.sheet.records import Item, PlacedObject, Unit
 from maptools.sheet.scenario import Zone
 from maptools.wording import plural
 
@@ -31,18 +30,21 @@ def add_scenario(sheet: Sheet, options: Options, pin_types: Iterable[str] = ()) 
     """
     sheet = assign_players(sheet, options)
     if isinstance(options.base, Path):
-        sheet = _add_bases(sheet, read_stamp(options.base, sheet.game))
-    if options.objects:
-        sheet = sheet.with_things(objects=_place(sheet, options.objects, "objects", pin_types))
-    if options.units:
-        sheet = sheet.with_things(units=_place(sheet, options.units, "units"))
-    require_at_most(len(sheet.document["units"]), MAX_UNITS, "units in all")
-    sheet = _with_oil_under_derricks(sheet)
+        sheet = add_things(sheet, _base_things(sheet, read_stamp(options.base, sheet.game)))
+    sheet = add_things(sheet, _placed_things(sheet, options.objects or [], options.units or [], pin_types))
+    sheet = add_things(sheet, _oil_under_derricks(sheet))
     if options.zones:
         sheet = sheet.with_fields(zones=_zones(sheet, options.zones))
     if options.mission:
         sheet = sheet.with_fields(mission=options.mission)
     return sheet.with_meta(unequalStarts=True) if options.unequal_starts else sheet
+
+
+def add_things(sheet: Sheet, things: Iterable[Item]) -> Sheet:
+    listed = list(things)
+    units = [item for item in listed if isinstance(item, Unit)]
+    require_at_most(len(sheet.units) + len(units), MAX_UNITS, "units in all")
+    return sheet.with_things([item for item in listed if not isinstance(item, Unit)], units) if listed else sheet
 
 
 def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
@@ -68,49 +70,39 @@ def _suggest(name: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, sorted(known), n=1))
 
 
-def _add_bases(sheet: Sheet, stamp: Stamp) -> Sheet:
+def _base_things(sheet: Sheet, stamp: Stamp) -> Iterator[Item]:
     """A painted start gets the stamp's things as they are drawn, and its images get them mirrored."""
+    require_at_most(len(stamp.things) * len(sheet.starts), MAX_OBJECTS, "things in bases")
     mirror = sheet.declared_mirror
     painted_part = mirror.painted_part(sheet.shape)
-    copies: dict[Start, tuple[Point, Transform]] = {}
+    served = set()
     for painted in sorted(sheet.starts, key=lambda start: not painted_part[sheet.cell_under(start)[::-1]]):
         for transform in mirror.transforms:
             start = image_of_start(painted, transform, sheet)
-            # A turned start may have stepped aside, onto ground like its dot's.
-            anchor = (
-                transform.point(*sheet.cell_under(painted), sheet.shape) if transform.is_exact else (start.x, start.y)
-            )
-            copies.setdefault(start, (anchor, transform))
-    objects = []
-    units = []
-    for start in sheet.starts:
-        objects += set_down(stamp.objects, *copies[start], start.player, sheet.game)
-        units += set_down(stamp.units, *copies[start], start.player, sheet.game)
-        require_at_most(len(objects), MAX_OBJECTS, "objects in bases")
-    return sheet.with_things(objects, units)
+            if start not in served:
+                served.add(start)
+                image = transform.point(*sheet.cell_under(painted), sheet.shape)
+                anchor = image if transform.is_exact else (start.x, start.y)  # a turned start may have stepped aside
+                yield from set_down(stamp.things_of(start.player, sheet.game), anchor, transform)
 
 
-def _place(sheet: Sheet, entries: Entries, field: str, pin_types: Iterable[str] = ()) -> list[Item]:
-    game = sheet.game
-    things: list[Item] = []
+def _placed_things(sheet: Sheet, objects: Entries, units: Entries, pin_types: Iterable[str]) -> Iterator[Item]:
     pins = {(item.type, item.x, item.y) for item in sheet.objects}
     oil = {(item.x, item.y) for item in sheet.resources}
-    for entry, run in zip(entries, read_runs(entries, field, game, pin_types), strict=True):
-        count = len(things) + len(run) * (sheet.declared_mirror.copies if entry.get("mirror") else 1)
-        require_at_most(count, MAX_UNITS if field == "units" else MAX_OBJECTS, f"`{field}`, with their images,")
+    runs = read_runs(objects, units, sheet.game, pin_types, sheet.declared_mirror.copies)
+    for entry, run in zip([*objects, *units], runs, strict=True):
         for item in with_images(run, sheet, oil) if entry.get("mirror") else run:
             # A pin that has since been painted there must not count twice. Modules do stand one on another.
-            if field == "units" or game.object_type(item.type).role or (item.type, item.x, item.y) not in pins:
-                things.append(item)
-                pins.add((item.type, item.x, item.y))
-    return things
+            pin = item.type, item.x, item.y
+            if isinstance(item, Unit) or sheet.game.object_type(item.type).role or pin not in pins:
+                pins.add(pin)
+                yield item
 
 
-def _with_oil_under_derricks(sheet: Sheet) -> Sheet:
+def _oil_under_derricks(sheet: Sheet) -> list[Item]:
     oil = {(item.x, item.y) for item in sheet.resources}
     derricks = [(item.x, item.y) for item in sheet.objects if OIL in sheet.game.object_type(item.type).stands_on]
-    lacking = [PlacedObject(type=OIL, x=x, y=y) for x, y in dict.fromkeys(derricks) if (x, y) not in oil]
-    return sheet.with_things(lacking) if lacking else sheet
+    return [PlacedObject(type=OIL, x=x, y=y) for x, y in dict.fromkeys(derricks) if (x, y) not in oil]
 
 
 def _zones(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
@@ -122,5 +114,5 @@ def _zones(sheet: Sheet, entries: Entries) -> list[dict[str, Any]]:
     require_at_most(len(zones), MAX_ZONES, "`zones`, with their images,")
     for name, count in Counter(zone.id for zone in zones).items():
         if count > 1:
-            raise InputError(f"`zones`: {name!r} is also the id of another zone's image; choose another")
+            raise InputError(f"`zones`: {count} zones have the id {name!r}; give each its own")
     return [zone.to_json(sheet.cell_m) for zone in zones]

@@ -14,7 +14,7 @@ from maptools.game.model import Game
 from maptools.grid.arrays import SIDES, Codes, Ints, Mask, Shape, cell_under, cells_under, values_at, window
 from maptools.grid.mirror import Mirror
 from maptools.layout.dots import Dot
-from maptools.layout.images import image_of_cell, set_down
+from maptools.layout.images import Point, image_of_cell, set_down
 from maptools.layout.stamps import Stamp, cells_filled, read_stamp
 from maptools.limits import MAX_OBJECTS, require_at_most
 from maptools.options import Options
@@ -95,8 +95,7 @@ class _StampLayer:
             by_pin[window(x, y, PIN_CLEARING_CELLS)] = True
         self.paint = paint.flatten()
         self.props: list[Prop] = []
-        self.objects: list[Item] = []
-        self.units: list[Item] = []
+        self.things: list[Item] = []
         self._game = game
         self.obstacles = {words: game.mask(self.paint, name) for words, name in PAINTS_IN_THE_WAY.items()}
         self.obstacles["impassable ground"] = game.mask(self.paint, drivable=False)
@@ -130,7 +129,7 @@ class _StampLayer:
     def stand_things(self, placement: _Placement, spared: Mask, mirror: Mirror, shape: Shape) -> None:
         """Those of the stamp's objects and units that have room, with their images. They are neutral."""
         stamp = placement.stamp
-        if not (stamp.objects or stamp.units):
+        if not stamp.things:
             return
         room = ~spared.reshape(shape)
         if placement.is_own_image:
@@ -142,15 +141,13 @@ class _StampLayer:
             is_on_map = ((cells >= 0) & (cells < shape[::-1])).all()
             return bool(is_on_map and values_at(room, cells).all())
 
-        for drawn, placed in ((stamp.objects, self.objects), (stamp.units, self.units)):
-            fitting = list(filter(has_room, drawn))
-            stood: set[tuple[float, float]] = set()  # a thing on a diagonal seam is its own image
-            for transform in mirror.transforms:
-                anchor = image_of_cell(placement.origin, transform, shape)
-                images = set_down(fitting, anchor, transform, NEUTRAL, self._game)
-                placed += [item for item in images if (item.x, item.y) not in stood]
-                stood |= {(item.x, item.y) for item in images}
-            require_at_most(len(placed), MAX_OBJECTS, "things of stamps")
+        fitting = list(filter(has_room, stamp.things_of(NEUTRAL, self._game)))
+        stood: set[Point] = set()  # a thing on a diagonal seam is its own image
+        for transform in mirror.transforms:
+            images = list(set_down(fitting, image_of_cell(placement.origin, transform, shape), transform))
+            self.things += [item for item in images if (item.x, item.y) not in stood]
+            stood |= {(item.x, item.y) for item in images}
+        require_at_most(len(self.things), MAX_OBJECTS, "things of stamps")
 
 
 class Stamped(NamedTuple):
@@ -158,8 +155,7 @@ class Stamped(NamedTuple):
 
     paint: Codes
     props: Sequence[Prop] = ()
-    objects: Sequence[Item] = ()
-    units: Sequence[Item] = ()
+    things: Sequence[Item] = ()
     blocked: Sequence[BlockedStamp] = ()
 
 
@@ -195,4 +191,4 @@ def place_stamps(
         ground.lay(placement, spared)
     stamped = symmetry.mirror(ground.paint.reshape(paint.shape))
     props = with_mirror_images(ground.props, symmetry, paint.shape)
-    return Stamped(stamped, props, ground.objects, ground.units, blocked)
+    return Stamped(stamped, props, ground.things, blocked)

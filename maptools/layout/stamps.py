@@ -1,12 +1,13 @@
 """Reading a stamp: a picture in the default key, and a TOML file for its anchor and things. Either will do."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
 from maptools.errors import InputError, error_context
 from maptools.game.model import Game
@@ -14,13 +15,12 @@ from maptools.game.spelling import parse_table
 from maptools.grid.arrays import Cell, Codes, Ints, cell_under, cells_of
 from maptools.layout.entries import read_runs
 from maptools.limits import require_at_most
-from maptools.options.kinds import OptionType
-from maptools.options.scenario import OBJECTS, STAMP_UNITS
+from maptools.options.scenario import ObjectEntry, StampUnitEntry
 from maptools.painting.image import read_picture
 from maptools.painting.palette import Palette, load_palette, stamp_files
 from maptools.painting.pixels import OPAQUE_FROM_ALPHA
 from maptools.painting.read import read_paint
-from maptools.sheet.records import NEUTRAL, Item, Prop
+from maptools.sheet.records import Item, Prop, Unit
 from maptools.textfiles import read_toml
 
 MAX_STAMP_SIDE_CELLS = 128
@@ -35,8 +35,8 @@ class _Design(Struct, forbid_unknown_fields=True):
     anchor: Cell | None = None
     clip: bool = False
     props: list[_StampProp] = []
-    objects: list[Any] = []
-    units: list[Any] = []
+    objects: list[ObjectEntry] = []
+    units: list[StampUnitEntry] = []
 
 
 class Stamp(Struct, frozen=True):
@@ -49,9 +49,15 @@ class Stamp(Struct, frozen=True):
     ys: Ints
     paint: Codes
     props: list[Prop]
-    objects: list[Item]
-    units: list[Item]
+    things: list[Item]
     clip: bool
+
+    def things_of(self, player: int | str, game: Game) -> Iterator[Item]:
+        """Its objects and units, with this owner for all but the neutral ones, the resources and the features."""
+        for item in self.things:
+            kind = game.object_type(item.type)
+            is_nature = not (isinstance(item, Unit) or kind.structure) and (kind.resource or kind.role)
+            yield item if item.player or is_nature else structs.replace(item, player=player)
 
 
 @lru_cache(maxsize=1)
@@ -75,16 +81,16 @@ def read_stamp(path: Path, game: Game) -> Stamp:
             if has_picture and not (-0.5 < across < width - 0.5 and -0.5 < down < height - 0.5):
                 raise InputError(f"`{name}` is outside the stamp's {width}x{height} picture")
         props: list[Prop] = [structs.replace(prop, x=prop.x - x, y=prop.y - y) for prop in design.props]
-        objects = _read_things(design.objects, "objects", OBJECTS, game)
-        units = _read_things(design.units, "units", STAMP_UNITS, game)
-        for item in (*objects, *units, *props):
+        objects, units = to_builtins([design.objects, design.units])
+        things = list(chain.from_iterable(read_runs(objects, units, game)))
+        for item in (*things, *props):
+            if isinstance(item.player, int):
+                raise InputError("a stamp cannot name a player, as its things are its start's, or else neutral")
             require_at_most(int(max(abs(item.x), abs(item.y))), MAX_STAMP_SIDE_CELLS, "cells from the anchor")
-    covered = [cell for item in (*objects, *units) for cell in cells_filled(item, game)]
+    covered = [cell for item in things for cell in cells_filled(item, game)]
     covered += [cell_under(prop.x, prop.y) for prop in props]
     cells = np.vstack([cells_of(paint > 0) - (x, y), np.array(covered, int).reshape(-1, 2)])
-    return Stamp(
-        cells[:, 0], cells[:, 1], np.pad(paint[paint > 0], (0, len(covered))), props, objects, units, design.clip
-    )
+    return Stamp(cells[:, 0], cells[:, 1], np.pad(paint[paint > 0], (0, len(covered))), props, things, design.clip)
 
 
 def cells_filled(item: Item, game: Game) -> list[Cell]:
@@ -107,11 +113,3 @@ def _read_paint(path: Path, game: Game) -> Codes:
             raise InputError(f"a stamp holds only paints, and this has the colour of {key.entries[dots.min()].name}")
     paint: Codes = key.paint_codes[entries] * is_opaque
     return paint
-
-
-def _read_things(typed: list[Any], field: str, kind: OptionType, game: Game) -> list[Item]:
-    with error_context(f"`{field}`"):
-        entries = kind.parse(typed) or []
-        if any(entry.get("player", NEUTRAL) != NEUTRAL for entry in entries):
-            raise InputError("a stamp cannot name a player, as its things are its start's, or else neutral")
-    return [item for run in read_runs(entries, field, game) for item in run]

@@ -1,6 +1,5 @@
 """The scenario's tables in a map file: their shapes, and the parsers that check them and keep them as plain values."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
@@ -135,14 +134,6 @@ def _require_unicode(value: Any) -> None:
         raise InputError("this holds text that is not valid Unicode") from error
 
 
-def _parse_zones(value: Any) -> list[dict[str, Any]] | None:
-    zones = _parse_entries(ZoneEntry, MAX_ZONES, value)
-    for name, count in Counter(zone["id"] for zone in zones or ()).items():
-        if count > 1:
-            raise InputError(f"{count} zones have the id {name!r}; give each its own")
-    return zones
-
-
 def _parse_places(value: Any) -> list[list[int]] | None:
     places = parse_as(value, list[Place])
     require_at_most(len(places), MAX_STARTS, "places")
@@ -178,7 +169,6 @@ def _with_kind_in_lower_case(entry: Any) -> Any:
 STARTS = OptionType(partial(_parse_entries, StartEntry, MAX_STARTS), list[StartEntry])
 OBJECTS = OptionType(partial(_parse_entries, ObjectEntry, MAX_OBJECTS), list[ObjectEntry])
 UNITS = OptionType(partial(_parse_entries, UnitEntry, MAX_UNITS), list[UnitEntry])
-STAMP_UNITS = OptionType(partial(_parse_entries, StampUnitEntry, MAX_UNITS), list[StampUnitEntry])
 PLACES = OptionType(_parse_places, list[Place])
-ZONES = OptionType(_parse_zones, list[ZoneEntry])
+ZONES = OptionType(partial(_parse_entries, ZoneEntry, MAX_ZONES), list[ZoneEntry])
 MISSION = OptionType(_parse_mission, MissionTable)

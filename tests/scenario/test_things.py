@@ -168,9 +168,9 @@ def test_a_run_steps_by_the_footprint_and_modules_stack():
     ("entry", "complaint"),
     [
         ({"type": "A0LightFactry"}, "entry 1: Warzone 2100 has no 'A0LightFactry'; did you mean 'A0LightFactory'"),
-        ({"to": [10**6, 10**6]}, "the limit leaves room for 16384"),
+        ({"to": [10**6, 10**6]}, "entry 1: 1000000000000 objects is over the limit of 16384"),
         ({"to": [99, 99], "at": [0, 100], "player": "me"}, "and not 'me'"),
-        ({"at": [0, 0], "to": [39, 299], "mirror": True}, "with their images, is over the limit of 16384"),
+        ({"at": [0, 0], "to": [39, 299], "mirror": True}, "24000 objects is over the limit of 16384"),
         ({"at": [1.25, 0]}, "multiple of 0.5"),
     ],
 )
@@ -181,7 +181,7 @@ def test_a_wrong_entry_is_refused(entry, complaint):
 
 def test_a_stamp_names_no_player():
     Path("fort.toml").write_text('units = [{ type = "Truck", at = [2, 0], player = 1 }]')
-    with pytest.raises(InputError, match=r"fort\.toml: `units`: a stamp cannot name a player"):
+    with pytest.raises(InputError, match=r"fort\.toml: a stamp cannot name a player"):
         sheet_of(meadow(), base="fort.toml")
 
 
