@@ -16,7 +16,6 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of, with_mirror_images
 from maptools.sheet.records import Biome, Prop
 
-FLAT_TYPES = ("Bush", "Tuft", "Reeds", "Rock")  # at most pictures on the ground
 MAX_FEATURES = 4000
 BASE_CLEARING_CELLS = 7
 GAP_CELLS = 2  # round a prop that stands alone, and between a wood and a wall
@@ -46,10 +45,17 @@ def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     wooded = _stands(ground, forest & clear, chances) | ((forest | summits) & impassable)
     wooded &= ~mask_of([plot[:2] for plot in placed], sheet.shape) & sheet.choices.props
     ground.free &= ~wooded
-    others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE and prop.type not in FLAT_TYPES]
+    others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE and not is_flat(prop, sheet)]
     _stand_alone(ground, placed, others, clear, impassable & ~wooded)
-    flat = [prop for prop in props if prop.type in FLAT_TYPES]
+    flat = [prop for prop in props if is_flat(prop, sheet)]
     return [*placed.values(), *_plant(sheet, wooded, noise, MAX_FEATURES - len(placed)), *flat]
+
+
+def is_flat(prop: Prop, sheet: Sheet) -> bool:
+    """Whether a prop is at most a picture on the ground. The game's boulders are red, and suit only a desert."""
+    if prop.type in ("Boulder", "Basalt"):
+        return sheet.biome is not Biome.DESERT
+    return prop.type in ("Bush", "Tuft", "Reeds", "Rock")
 
 
 def _stand_alone(
@@ -96,30 +102,24 @@ def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
 
 
 def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
-    """Groves of 2x2 cells where they fit, in courses like bricks, and single trees on the other cells."""
+    """A grove of 2x2 cells wherever one fits in a wood, and single trees on the other cells."""
     mirror = sheet.mirror.exact
     wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
-    stands = Components(wooded)
-    ys, xs = np.indices(sheet.shape)
-    groves = (
-        room_for(wooded & sheet.mask("forest"), 2)
-        & (ys % 2 == 1)
-        & ((xs + ys // 2) % 2 == 1)
-        & (sheet.biome is not Biome.DESERT)
-    )
-    for x, y in cells_of(groves).tolist():
-        wooded[y - 1 : y + 1, x - 1 : x + 1] = False
-    cells = cells_of(groves | wooded)
+    has_groves = sheet.mask("forest") & (sheet.biome is not Biome.DESERT)
     # If there are too many, whole stands are left out, from all over the map.
+    stands = Components(wooded)
+    cells = cells_of(wooded)
     ranks = noise.uniform("stands", (stands.count + 1,)).take(values_at(stands.labels, cells))
     cells = cells[np.argsort(ranks, kind="stable")]
     kinds = WOOD_TREES[sheet.biome]
-    trees = []
-    chances, sizes = (noise.chances(purpose, cells).tolist() for purpose in ("trees", "sizes"))
-    for (x, y), chance, size in zip(cells.tolist(), chances, sizes, strict=True):
-        kind, quarters = divmod(int(chance * 4 * len(kinds)), 4)
-        side = 2 if groves[y, x] else 1
-        reach = (side - 1) / 2
-        scale = round(side + size / 10, 2)
-        trees.append(Prop(type=kinds[kind], x=x - reach, y=y - reach, yaw_deg=90 * quarters, scale=scale))
-    return with_mirror_images(trees[: most // mirror.copies], mirror, sheet.shape)
+    trees: list[Prop] = []
+    chances = np.column_stack([noise.chances(quality, cells) for quality in ("kind", "yaw", "size")])
+    for (x, y), (kind, yaw, size) in zip(cells.tolist(), chances.tolist(), strict=True):
+        if wooded[y, x] and len(trees) < most // mirror.copies:
+            side = 2 if has_groves[y, x] and Plot(x, y, 2, 2).fits(wooded) else 1
+            plot = Plot(x, y, side, side)
+            wooded[plot.window()] = False
+            x, y = plot.middle
+            scale = round(side + size / 10, 2)
+            trees.append(Prop(type=kinds[int(kind * len(kinds))], x=x, y=y, yaw_deg=90 * int(4 * yaw), scale=scale))
+    return with_mirror_images(trees, mirror, sheet.shape)

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from maptools.jobs.export import download
 from maptools.placement.scenery import has_game_scenery, with_scenery
-from maptools.placement.solid_scenery import MAX_FEATURES
+from maptools.placement.solid_scenery import MAX_FEATURES, is_flat
 from tests.export.kit import read_warzone
 from tests.kit import build_landscape, meadow, sheet_of
 
@@ -24,7 +24,7 @@ def test_what_a_picture_shows_is_what_warzone_gets():
     assert with_scenery(sheet) is sheet
     features = read_warzone(download(sheet, "warzone2100").data).features
     written = {tuple(np.divide(feature["position"], 128) - 3.5) for feature in features if "Oil" not in feature["name"]}
-    assert written == {(prop.x, prop.y) for prop in sheet.props if prop.type not in ("Bush", "Tuft", "Reeds", "Rock")}
+    assert written == {(prop.x, prop.y) for prop in sheet.props if not is_flat(prop, sheet)}
 
 
 @pytest.mark.parametrize("game", ["warzone2100", "0ad"])

@@ -13,7 +13,7 @@ from maptools.grid.arrays import Cell
 from maptools.movement.units import unit_yaw
 from maptools.placement.gateways import GATEWAY_ROLE
 from maptools.placement.ground import start_middle, start_yaws
-from maptools.placement.solid_scenery import FLAT_TYPES
+from maptools.placement.solid_scenery import is_flat
 from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of
@@ -61,12 +61,11 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
     droids = [
         {"template": name, **at(unit.x, unit.y, unit_yaw(sheet, unit)), **owner(unit)} for name, unit in things.units
     ]
-    scenery = variants(sheet.props, lambda prop: _features_for(prop, sheet, tileset))
+    props = [prop for prop in sheet.props if not is_flat(prop, sheet)]
+    scenery = variants(props, lambda prop: _features_for(prop, sheet, tileset))
     features += [{"name": name, **at(prop.x, prop.y, prop.yaw_deg)} for name, prop in scenery]
 
-    unknown_props = [
-        prop for prop in sheet.props if prop.type not in FLAT_TYPES and not _features_for(prop, sheet, tileset)
-    ]
+    unknown_props = [prop for prop in props if not _features_for(prop, sheet, tileset)]
     unused = scenario_left_out(sheet)
     unused["zone"] -= sum(zone.role == GATEWAY_ROLE for zone in sheet.zones)
     remarks = left_out("with no counterpart", things.unmatched + unknown_props, **unused) + things.remarks
@@ -83,7 +82,7 @@ def _features_for(prop: Prop, sheet: Sheet, tileset: Tileset) -> Sequence[str]:
         return (FEATURES[prop.type],)
     if family_of(prop) is Family.TREE:
         return tileset.trees
-    return tileset.boulders if prop.type in ("Boulder", "Basalt") else ()
+    return tileset.boulders if family_of(prop) is Family.ROCK else ()
 
 
 def _middle(sheet: Sheet, item: Item) -> tuple[float, float]:
