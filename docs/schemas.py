@@ -21,7 +21,7 @@ def map_file_schema() -> dict[str, Any]:
     keys = [(name, Annotated[kind, msgspec.Meta(description=text)], msgspec.UNSET) for name, kind, text in rows]
     schema = msgspec.json.schema(msgspec.defstruct("MapFile", keys, forbid_unknown_fields=True))
     root = schema["$defs"].pop("MapFile") | {"title": "maptools map file"}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": schema["$defs"]}
+    return _as_document(root, schema["$defs"])
 
 
 def game_schema() -> dict:
@@ -32,7 +32,12 @@ def game_schema() -> dict:
         "thresholds": thresholds,
         "severities": {"type": "object", "properties": severities, "additionalProperties": False},
     }
-    return json.loads(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **game, "$defs": types}))
+    return _as_document(game, types)
+
+
+def _as_document(root: dict, types: dict) -> dict:
+    """As it is read back from its file, where a default that is a tuple is a list."""
+    return json.loads(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": types}))
 
 
 if __name__ == "__main__":
