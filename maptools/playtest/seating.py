@@ -17,6 +17,7 @@ from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
 from maptools.render.structures import footprint_middle, yaw_of
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
+from maptools.sheet.scenario import Zone
 
 
 @dataclass(frozen=True)
@@ -114,13 +115,11 @@ def orient_map(sheet: Sheet, transform: Transform) -> Sheet:
         for name in ("starts", "objects", "units", "props")
     }
     grids = {name: transform.grid(grid).copy() for name, grid in sheet.document.items() if isinstance(grid, np.ndarray)}
-    return sheet.with_fields(**things, **grids, zones=_move_zones(sheet, transform))
+    zones = sorted(_move_zone(zone, sheet, transform) for zone in sheet.zones)
+    return sheet.with_fields(**things, **grids, zones=[zone.to_json(sheet.cell_m) for zone in zones])
 
 
-def _move_zones(sheet: Sheet, transform: Transform) -> list[dict[str, Any]]:
-    zones = []
-    for _, role, left, top, right, bottom in sheet.zones:
-        corners = np.array([transform.point(left, top, sheet.shape), transform.point(right, bottom, sheet.shape)])
-        edges = np.array([corners.min(axis=0), corners.max(axis=0) + 1]) * sheet.cell_m
-        zones.append(dict(zip(("x0M", "y0M", "x1M", "y1M"), edges.ravel().tolist(), strict=True), role=role))
-    return sorted(zones, key=itemgetter("y0M", "x0M"))
+def _move_zone(zone: Zone, sheet: Sheet, transform: Transform) -> Zone:
+    """With no id, which would tell two images apart."""
+    ends = [transform.point(x, y, sheet.shape) for x, y in ((zone.x_min, zone.y_min), (zone.x_max, zone.y_max))]
+    return Zone("", zone.role, *np.sort(ends, axis=0).ravel().tolist())

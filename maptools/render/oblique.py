@@ -17,7 +17,7 @@ from maptools.grid.fields import Field
 from maptools.movement.network import Pin
 from maptools.render import markers, style
 from maptools.render.marker_models import STRUCTURE, place_figures
-from maptools.render.scenario import Point, draw_units, draw_zones, unit_key, zone_key
+from maptools.render.scenario import Point, as_exported, draw_units, draw_zones, unit_key, zone_key
 from maptools.render.schematic import draw_title, fit_text
 from maptools.render.structures import place_structures
 from maptools.scene.figures import MAX_SCALE, Scenery
@@ -93,7 +93,7 @@ class _GroundView(NamedTuple):
 
 
 def draw_oblique(whole: Sheet) -> Image.Image:
-    sheet = overview_of(whole)
+    sheet = overview_of(as_exported(whole))
     samples = LARGE_MAP_SAMPLES if sheet.tiles.size > LARGE_MAP_CELLS else SAMPLES
     surface = FineSurface(sheet, lattice_within(sheet, samples))
     scenery = place_figures(sheet, surface.noise)

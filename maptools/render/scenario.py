@@ -21,7 +21,6 @@ Point = tuple[float, float]
 Projection = Callable[[float, float], Point]
 
 ZONE_COLOURS = tuple(map(rgb, ("#ffe14d", "#5df2ff", "#ff9de2", "#ffffff", "#ffa95e", "#c3b0ff")))
-GATEWAY = "gateway"
 ZONE_OPACITY = 48
 OUTLINE_PX = 4
 OVERSAMPLING = 2
@@ -40,6 +39,22 @@ OUTLINES: dict[Silhouette, markers.Outline] = {
     Silhouette.HULL: ((0, -1.25), (0.5, -0.35), (0.5, 0.7), (0, 1.15), (-0.5, 0.7), (-0.5, -0.35)),
     Silhouette.WING: ((0, -1.05), (1, 0.9), (0, 0.35), (-1, 0.9)),
 }
+
+
+def as_exported(sheet: Sheet) -> Sheet:
+    """The map with the scenery and the gateways that its game will get."""
+    if not sheet.game.engine:
+        return sheet
+    from maptools.placement.gateways import GATEWAY_ROLE, find_gateways
+    from maptools.placement.ground import game_holds
+    from maptools.placement.scenery import with_scenery
+
+    sheet = with_scenery(sheet)
+    if sheet.game.engine != "warzone2100" or not game_holds(sheet):
+        return sheet
+    zones = [zone for zone in sheet.zones if zone.role != GATEWAY_ROLE]
+    zones += [Zone("", GATEWAY_ROLE, *first, *last) for first, last in find_gateways(sheet)]
+    return sheet.with_fields(zones=[zone.to_json(sheet.cell_m) for zone in zones])
 
 
 def unit_outline(game: Game, kind: str) -> markers.Outline:
@@ -104,7 +119,7 @@ def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
     layer = layer.reduce(OVERSAMPLING)
     image.paste(layer, tuple(corner.tolist()), layer)
     for zone, points in outlines:
-        if zone.role != GATEWAY:  # they are many, and all alike
+        if zone.id:
             _draw_label(pen, zone.id, colours[zone.role], points, image.size)
 
 

@@ -8,7 +8,7 @@ from maptools.colours import Rgb
 from maptools.render import markers, style
 from maptools.render.legend import SWATCH_PX, Row, legend_sections
 from maptools.render.plan import Overlay, draw_plan, unreached_land
-from maptools.render.scenario import mission_paragraphs
+from maptools.render.scenario import as_exported, mission_paragraphs
 from maptools.rules.findings import Finding, Report, Severity
 from maptools.sheet.model import Sheet
 from maptools.wording import one_line
@@ -32,6 +32,7 @@ MEAN_LETTER_PX = 6.9
 
 
 def draw_schematic(sheet: Sheet, report: Report, overlay: Overlay | None = None) -> Image.Image:
+    sheet = as_exported(sheet)
     scale = max(round(PLAN_PX / max(sheet.shape)), 1)
     faults = [finding for finding in report.findings if finding.severity is not Severity.NOTE]
     listed = faults[:MAX_LISTED_FAULTS]

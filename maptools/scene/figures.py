@@ -10,12 +10,13 @@ import numpy as np
 from maptools.grid.arrays import Ints, Shape
 from maptools.grid.noise import Noise
 from maptools.grid.scatter import scatter
+from maptools.placement.scenery import has_game_scenery
 from maptools.rules.bridges import Decks
 from maptools.rules.ruler import Ruler
 from maptools.scene.models import STAND_INS, Model, barricade_model, standard_models
 from maptools.sheet.model import Sheet
-from maptools.sheet.props import FAMILIES, Family, family_of, props_at
-from maptools.sheet.records import Biome, Item, Prop, Start
+from maptools.sheet.props import FAMILIES, WOOD_TREES, Family, family_of, props_at
+from maptools.sheet.records import Item, Prop, Start
 
 MAX_THICKETS = 3000
 THICKET_CLEARING_CELLS = 1.5  # round pins and units
@@ -25,12 +26,6 @@ MAX_PARAPETS = 4000
 PARAPET_INSET_CELLS = 0.25
 PIER_SPACING_CELLS = 3
 MAX_SCALE = 4  # a larger prop is drawn at this scale
-WOOD_TREES = {
-    Biome.TEMPERATE: ("Oak", "Oak", "Pine"),
-    Biome.DESERT: ("Palm",),
-    Biome.SNOW: ("SnowPine",),
-    Biome.VOLCANIC: ("Pine",),
-}
 
 
 class Figure(NamedTuple):
@@ -96,6 +91,8 @@ def _cells(sheet: Sheet, props: Sequence[Prop]) -> tuple[Ints, Ints]:
 
 def _thickets(sheet: Sheet, noise: Noise) -> list[Prop]:
     """A thicket on each cell of painted wood that has nothing on it, thinned evenly if there are too many."""
+    if has_game_scenery(sheet):
+        return []
     clearings = sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), THICKET_CLEARING_CELLS)
     allowed = ~(sheet.cliffs | sheet.water | sheet.ramps | clearings)
     vacant = sheet.mask("forest").copy()

@@ -11,7 +11,7 @@ from maptools.painting.palette import Entry, Kind
 from maptools.render import markers, style
 from maptools.render.ground import daylight, ground_colours, terrain_colours
 from maptools.render.plan import unreached_land
-from maptools.render.scenario import player_colours, role_colours, unit_outline
+from maptools.render.scenario import as_exported, player_colours, role_colours, unit_outline
 from maptools.render.structures import look_layers, place_structures, without_structures
 from maptools.repaint.mend import has_remedy
 from maptools.rules.findings import Report, Severity
@@ -91,6 +91,7 @@ class Verdict(Reply, frozen=True, kw_only=True):
 
 
 def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> Verdict:
+    sheet = as_exported(sheet)
     colours = ground_colours(sheet)
     # A painter has to tell hills, plateaus and ramps from the terrain that they become.
     shaped = (sheet.paint != sheet.terrain) & sheet.drivable

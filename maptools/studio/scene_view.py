@@ -7,6 +7,7 @@ import numpy as np
 
 from maptools.grid.arrays import Floats
 from maptools.render.marker_models import place_figures, place_markers
+from maptools.render.scenario import as_exported
 from maptools.rules.findings import Report
 from maptools.scene import lighting
 from maptools.scene.figures import Figure
@@ -55,7 +56,7 @@ class Scene(Reply, frozen=True, kw_only=True):
 
 
 def describe_scene(whole: Sheet, report: Report) -> Scene:
-    sheet = overview_of(whole)
+    sheet = overview_of(as_exported(whole))
     surface = FineSurface(sheet, lattice_within(sheet, TEXELS))
     lattice = mesh_lattice(sheet.shape, BLOCKS)
     ground = GroundMesh.of(surface.visible_levels_on(lattice), lattice, VERTICES)

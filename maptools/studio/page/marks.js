@@ -82,7 +82,7 @@ function drawZone({ id, box, colour }) {
   const corners = cornersOf(box);
   fill(polygon(corners), `${colour}30`);
   casedStroke(polygon(corners), colour, 2);
-  label(id, [(corners[0][0] + corners[1][0]) / 2, corners[0][1] - 12], colour);
+  if (id) label(id, [(corners[0][0] + corners[1][0]) / 2, corners[0][1] - 12], colour);
 }
 
 /** @param {DrawnFinding[]} findings */
