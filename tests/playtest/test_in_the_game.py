@@ -8,7 +8,7 @@ from maptools.playtest.mishaps import find_mishaps
 from maptools.playtest.runner import play_matches
 from maptools.playtest.seating import rotate_seats
 from maptools.playtest.skirmish import Skirmish
-from tests.kit import program, run_json, stroked
+from tests.kit import program, run_json, sheet_of, stroked
 from tests.playtest.kit import crowd, duel, with_teams, written
 
 
@@ -59,3 +59,22 @@ def test_ten_players_each_get_their_own_start_and_their_own_power(engine):
     assert [player for player in match.players if not player.power] == []
     for start, player in zip(sheet.starts, match.players, strict=True):
         assert (start.x - 4, start.y + 6) in player.derricks
+
+
+@pytest.mark.parametrize(("bases", "scavengers"), [("none", True), ("advanced", False)])
+def test_the_lobby_keeps_or_takes_the_derricks_and_the_scavengers(engine, bases, scavengers):
+    """Each start has a derrick far away, and a truck among the scavengers' bunkers."""
+    objects = [
+        {"type": "Derrick", "player": 1, "at": [6, 58], "mirror": True},
+        {"type": "PillBox1", "player": "neutral", "at": [26, 6], "to": [26, 10], "mirror": True},
+    ]
+    units = [{"type": "Truck", "player": 1, "at": [24, 8], "mirror": True}]
+    painted = stroked(np.full((64, 32), "g"), ("S", 10, 30), ("O", 6, 24))
+    sheet = sheet_of(painted, mirror="x", game="warzone2100", objects=objects, units=units)
+    skirmish = Skirmish(sheet, 30, bases, scavengers=scavengers)
+    [match], remarks = play_matches(engine, skirmish, rotate_seats(sheet, 2)[1:], 1)
+    assert not remarks
+    for player, derrick in zip(match.players, [(6, 58), (57, 58)], strict=True):
+        assert (derrick in player.derricks) == (bases == "advanced")
+        assert bool(player.deaths) == scavengers
+        assert player.contact_seconds is None
