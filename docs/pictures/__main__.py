@@ -21,7 +21,12 @@ SETS = {
     "studio": studio.screenshot,
 }
 # These need both games and Xvfb, so they are made only when named.
-IN_GAMES = {"warzone": games.warzone, "gallery-in-warzone": maps.gallery_in_warzone, "0ad": games.zero_ad, "variant": variant.pictures}
+IN_GAMES = {
+    "warzone": games.warzone,
+    "gallery-in-warzone": maps.gallery_in_warzone,
+    "0ad": games.zero_ad,
+    "variant": variant.pictures,
+}
 
 for name in sys.argv[1:] or SETS:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

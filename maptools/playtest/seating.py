@@ -14,7 +14,7 @@ import numpy as np
 
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
-from maptools.render.structures import footprint_middle, yaw_of
+from maptools.render.structures import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
@@ -106,8 +106,8 @@ def orient_map(sheet: Sheet, transform: Transform) -> Sheet:
             moved["player"] = players[thing.player]
         if isinstance(thing, Start):
             moved["team"] = teams.index(thing.team) + 1
-        elif thing.yaw_deg is not None or sheet.game.object_type(thing.type).role:
-            moved["yawDeg"] = transform.heading(yaw_of(thing))
+        elif thing.yaw_deg is not None:
+            moved["yawDeg"] = transform.heading(thing.yaw_deg)
         return moved
 
     things = {

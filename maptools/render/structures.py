@@ -23,7 +23,7 @@ WALL_HALF_THICKNESS_CELLS = 0.3
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 WALL_ROLES = (Role.WALL, Role.GATE)
 # In cells: the top of a body, and that of the sign on it.
-HEIGHTS = {
+HEIGHTS: dict[Role | None, tuple[float, float]] = {
     Role.BUILDING: (0.9, 1.2),
     Role.MODULE: (1.1, 1.4),
     Role.DERRICK: (0.3, 1.3),
@@ -49,7 +49,7 @@ class Look(NamedTuple):
 def look_layers(look: Look) -> list[Layer]:
     """From the ground up, and facing the top of the map."""
     across, along = (side / 2 for side in look.size)
-    body_top, top = HEIGHTS.get(look.role, USUAL_HEIGHTS) if look.role else USUAL_HEIGHTS
+    body_top, top = HEIGHTS.get(look.role, USUAL_HEIGHTS)
     sign = markers.OUTLINES[look.marker]
     if look.role in WALL_ROLES:
         fill = style.WHITE if look.role is Role.GATE else look.body or look.colour
@@ -93,10 +93,6 @@ def _wall_outline(joins: tuple[bool, ...]) -> markers.Outline:
     return tuple(points)
 
 
-def yaw_of(thing: Start | Item) -> float:
-    return USUAL_YAW_DEG if isinstance(thing, Start) or thing.yaw_deg is None else thing.yaw_deg
-
-
 def footprint_middle(sheet: Sheet, thing: Start | Item) -> Point:
     y, x = ((span.start + span.stop - 1) / 2 for span in footprint(sheet, thing))
     return x, y
@@ -122,8 +118,8 @@ def place_structures(sheet: Sheet) -> tuple[list[Structure], list[Item]]:
     def place(thing: Start | Item) -> Structure:
         kind = game.object_type(thing.type)
         body = colours.get(thing.player, colours[NEUTRAL] if kind.structure else None)
-        look = Look(kind.role, kind.marker, rgb(kind.look or "#ffffff"), body, kind.size(0))
-        yaw_deg = 90 * quarter_turns(yaw_of(thing))
+        look = Look(kind.role, kind.marker, rgb(kind.look), body, kind.size(0))
+        yaw_deg = USUAL_YAW_DEG if isinstance(thing, Start) or thing.yaw_deg is None else thing.yaw_deg
         if isinstance(thing, Start):
             look = look._replace(role=Role.BUILDING)
         elif thing in fields:
@@ -131,7 +127,7 @@ def place_structures(sheet: Sheet) -> tuple[list[Structure], list[Item]]:
         elif kind.role in WALL_ROLES:
             look = look._replace(joins=tuple((thing.x + dx, thing.y + dy) in joinable for dx, dy in SIDES))
             yaw_deg = 0
-        return Structure(thing, look, *footprint_middle(sheet, thing), yaw_deg)
+        return Structure(thing, look, *footprint_middle(sheet, thing), 90 * quarter_turns(yaw_deg))
 
     things: list[Start | Item] = [*starts, *(pin for pin in pins if pin in fields), *built]
     return list(map(place, things)), [pin for pin in pins if pin not in fields]

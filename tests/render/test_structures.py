@@ -1,20 +1,29 @@
 """What stands on the ground is drawn as the game will get it."""
 
+import io
+import json
+import zipfile
+
 import numpy as np
 import pytest
 
 from maptools.game.schema import Role
 from maptools.grid.noise import Noise
+from maptools.jobs.export import download
 from maptools.render import style
 from maptools.render.legend import legend_sections
 from maptools.render.marker_models import place_figures
 from maptools.render.plan import draw_plan, unreached_land
+from maptools.render.scenario import as_exported
 from maptools.render.structures import place_structures
 from maptools.scene.models import turn
+from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Item, PlacedObject, Unit
-from tests.kit import meadow, sheet_of
+from tests.kit import build_landscape, meadow, sheet_of, west_half
 
 SCALE = 12
+BORDER_TILES = 3
+WOODED_PASS = ("m", 28, 0, 33, 26), ("m", 28, 35, 33, 63), ("f", 0, 48, 20, 63)
 
 
 def bare():
@@ -91,3 +100,17 @@ def test_the_legend_has_a_few_rows_for_all_that_the_engine_has():
     assert len(objects) + len(units) > 500
     assert len(legend["Structures"]) + len(legend["Units"]) <= 16
     assert "Barriers" not in legend
+
+
+def test_pictures_have_the_scenery_and_the_gateways_of_the_export():
+    sheet = build_landscape(sheet_of(west_half(*WOODED_PASS), mirror="x", game="warzone2100"))
+    with zipfile.ZipFile(io.BytesIO(download(sheet, "warzone2100").data)) as archive:
+        files = {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
+    shown = as_exported(sheet)
+    figures = place_figures(shown, Noise("", sheet.mirror))
+    trees = [feature for feature in json.loads(files["feature.json"])["features"] if "Tree" in feature["name"]]
+    assert sum(family_of(prop) is Family.TREE for prop in shown.props) == len(trees) > 0
+    assert not figures.woods
+    gateways = np.array([zone[2:] for zone in shown.zones], np.uint8) + BORDER_TILES
+    assert gateways.size
+    assert files["game.map"].endswith(gateways.tobytes())
