@@ -11,6 +11,6 @@ def keep(image: Image.Image, name: str) -> None:
     path = IMAGES / name
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix == ".jpg":
-        image.convert("RGB").save(path, quality=86, optimize=True, subsampling=0)
+        image.convert("RGB").save(path, quality=82, optimize=True)
     else:
         image.save(path, optimize=True)
