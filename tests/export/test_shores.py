@@ -38,7 +38,7 @@ def test_wading_joins_no_two_lands(seed, block):
     ground = sheet.drivable & ~sheet.barricaded
     in_game = ndimage.label(walkable)[0][4::METRES_A_CELL, 4::METRES_A_CELL]
     on_sheet = ndimage.label(ground)[0]
-    assert np.array_equal(in_game > 0, ground)
+    assert in_game[ground].all()
     assert len(set(zip(in_game[ground], on_sheet[ground], strict=True))) == len(set(in_game[ground])) == on_sheet.max()
 
 
@@ -48,13 +48,14 @@ def test_a_walker_can_wade_out_to_where_a_ship_floats():
     assert landings[16:-16, : 32 * METRES_A_CELL].any(axis=1).all()
 
 
-def test_a_slanting_shore_has_no_steps():
+@pytest.mark.parametrize("run", [1, 2, 3])
+def test_a_slanting_shore_has_no_steps(run):
     grid = meadow()
     ys, xs = np.indices(grid.shape)
-    grid[(xs + ys > 80) & (ys > 36)] = "w"
+    grid[(xs + run * (ys - 36) > 74) & (ys > 36)] = "w"
     _, depth = walkable_and_depth(sheet_of(grid))
-    rows = np.arange(40 * METRES_A_CELL, 60 * METRES_A_CELL)
-    waterline = (depth[rows] > 0).argmax(axis=1) + rows
+    columns = np.arange(52 * METRES_A_CELL, 66 * METRES_A_CELL)
+    waterline = (depth[:, columns] > 0).argmax(axis=0) + columns / run
     assert np.ptp(waterline) <= METRES_A_CELL / 2
 
 

@@ -15,6 +15,7 @@ from maptools.export.targets.zero_ad.biomes import Look
 from maptools.export.targets.zero_ad.textures import choose_textures
 from maptools.grid.arrays import Ints, Mask, dilate
 from maptools.grid.corners import cells_at_corners, cells_to_tiles, corner_heights, corners_of, four_corners
+from maptools.grid.fields import blur
 from maptools.sheet.model import Sheet
 
 TILE_M = 4
@@ -39,9 +40,11 @@ BORDER_RISE_M = 8
 # Water deepens gently past this depth of the sheet's, which is its depth beside land.
 SHORE_DEPTH_M = 3
 DEPTH_SHARE = 0.4
-# A shelving shore's corner, by how many of its four cells are land: sunk at a cape and raised in a bay, so that the
-# waterline cuts across the steps of the grid. All are within wading depth, and within a walkable rise of the bed.
-SHELF_M = (-MIN_DEPTH_M, -1.1, 0.1, 1.0)
+# A shelving shore is sunk at capes and raised in bays, so that the waterline cuts across the steps of the grid.
+# It stays within wading depth, and within a walkable rise of the bed.
+SHELF_RANGE_M = (-1.8, 1.0)
+SHELF_RISE_M = 10  # from no land nearby to nothing but land
+SHELF_BLUR_TILES = 1.5  # more would reach past the border
 PIT_COST = 3  # of lowering a corner by a step, where raising it costs 1
 
 
@@ -122,8 +125,10 @@ def _shelve(corners: Ints, water: Mask, beach: Mask) -> None:
     diagonals_alike = (north_west == south_east) & (north_east == south_west)  # all land, all sea, or a pinch
     shore = (land | sea).all(axis=0) & ~diagonals_alike
     bed = dilate(shore, corners=True) & sea.all(axis=0)
-    shelf = shore | bed
-    corners[shelf] = np.take([_steps(metres) for metres in SHELF_M], land.sum(axis=0)[shelf])
+    corners[bed] = -_steps(MIN_DEPTH_M)
+    wet_share = blur(cells_at_corners(cells_to_tiles(water, TILES_PER_CELL)).mean(axis=0), SHELF_BLUR_TILES)
+    shelf_m = np.clip((0.5 - wet_share[shore]) * SHELF_RISE_M, *SHELF_RANGE_M)
+    corners[shore] = np.rint(shelf_m * STEPS_PER_METRE)
 
 
 def _raise_crags(corners: Ints, walls: Mask) -> None:
