@@ -1,7 +1,6 @@
 """The layout of a radial map: its wedge is laid out as any painting is, and then turned into the other copies."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -134,7 +133,7 @@ class _TurnedMap:
             if is_free.any():
                 choices = choices[is_free]
                 break
-            steps = list(product(range(-reach, reach + 1), repeat=2))
+            steps = [(dx, dy) for dx in range(-reach, reach + 1) for dy in range(-reach, reach + 1)]
         xs, ys = choices.T
         labels = self._labels[ys, xs]
         distances = (xs - image.x) * (xs - image.x) + (ys - image.y) * (ys - image.y)

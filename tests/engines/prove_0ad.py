@@ -150,9 +150,6 @@ def test_the_computer_player_builds_a_dock_and_lands_on_another_island():
         [place for owner, *place in seen.get(kind, []) if owner == 1] for kind in ("Dock", "Ship", "Human")
     )
     ground = Network(sheet)
-    print(
-        len(docks), len(ships), len(walkers), np.unique(along(ground.lands.labels, sheet, walkers), return_counts=True)
-    )
     assert docks
     assert np.ptp(ships, axis=0).max() > 200
     assert set(along(ground.lands.labels, sheet, walkers)) - {0, ground.land_of(sheet.starts[0])}
