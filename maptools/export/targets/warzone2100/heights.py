@@ -12,21 +12,21 @@ from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 from maptools.warzone.ground import MAX_HEIGHT_UNITS
 
-MAX_OPEN_HEIGHT = 340
+MAX_OPEN_HEIGHT = 310
 UNITS_PER_LEVEL = 100
 BUMP_UNITS = 26  # the most that open ground rises or sinks
 BUMP_WAVELENGTH_TILES = 7
 LEVEL_TILES_ROUND_START = 8
 LEVEL_TILES_ROUND_OBJECT = 2
 FADE_TILES = 3
-TERRACE_UNITS = (200, 340, 480)
-TERRACE_FROM_UNITS = (720, 1050)  # the heights of the sheet's mountain at which the next terrace begins
+TERRACE_UNITS = (190, 330, 470)
+TERRACE_FROM_UNITS = (680, 1000)  # the heights of the sheet's mountain at which the next terrace begins
 PEAK_UNITS = 170  # how far those vary, so that a wide mountain has more than one top
 PEAK_WAVELENGTH_TILES = 26
-MIN_FOOT_UNITS = 150  # the face above open ground, however high that is
+MIN_FOOT_UNITS = 150  # the least face above open ground, where there is room
 FOOT_SLOPE_UNITS = 24  # how fast a terrace falls away from such a face
 MAX_FACE_UNITS = 260  # a higher cliff takes two tiles
-CRAG_UNITS = 24
+CRAG_UNITS = 28
 CRAG_WAVELENGTH_TILES = 5
 THIN_WALL_UNITS = 130
 _FAR_UNITS = 1 << 20
@@ -59,7 +59,8 @@ def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover
     terraces = np.take(TERRACE_UNITS, np.digitize(_at_corners(peaks, closed), TERRACE_FROM_UNITS))
     foot = -lower_envelope(np.where(inside, _FAR_UNITS, -heights), FOOT_SLOPE_UNITS)
     crags = _at_corners(CRAG_UNITS * cover.clouds("crags", CRAG_WAVELENGTH_TILES), closed)
-    heights[inside] = (np.maximum(terraces, foot + MIN_FOOT_UNITS) + crags)[inside]
+    tops = np.clip(foot + MIN_FOOT_UNITS, terraces, TERRACE_UNITS[-1]) + crags
+    heights[inside] = tops[inside]
     heights[inside] = lower_envelope(heights, MAX_FACE_UNITS)[inside]
     return heights.clip(0, MAX_HEIGHT_UNITS)
 

@@ -15,12 +15,12 @@ from maptools.sheet.tiles import Tile
 from maptools.warzone.ground import QUARTER_TURN, TRIANGLE_FLIP
 
 MIN_FACE_UNITS = 64
-SUMMIT_UNITS = (290, 440)  # the heights at which a terrace's ground changes
+SUMMIT_UNITS = (290, 430)  # the heights at which a terrace's ground changes
 MAX_LANED_ROAD_CELLS = 6
 MIN_LANE_CELLS = 9  # shorter lanes would be a row of dashes on a bend
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
 PATCHES = ((9, 0.95), (5, 1.35))
-WIDE_PATCHES = ((9, 0.15),)  # in woods, on steps and along shores
+WIDE_PATCHES = ((9, 0.15),)  # in woods, on high ground and along shores
 LITTER_SHARE = 0.07  # of wild ground
 
 
@@ -70,7 +70,7 @@ def _cell_grounds(sheet: Sheet, tileset: Tileset, heights: Ints, cover: GroundCo
     before = grounds.copy()
     patches = cover.patches(PATCHES)
     wide = cover.patches(WIDE_PATCHES)[0]
-    patches[0] |= (bare | sheet.mask("forest")) & wide
+    patches[0] |= (bare | sheet.cliffs | sheet.mask("forest")) & wide
     for ground, others in tileset.patches.items():
         for patch, other in zip(patches, others, strict=True):
             grounds[(wild | sheet.cliffs) & patch & (before == index(ground))] = index(other)
