@@ -1,4 +1,4 @@
-"""Screenshots of an exported map in each game, beside one that the game ships, from the default camera.
+"""Screenshots of an exported map in each game, beside one that the game ships, from the same camera.
 
 They need both games, Xvfb and Mesa, and take some minutes.
 """
@@ -11,7 +11,6 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageGrab
 
 from maptools.export.targets.zero_ad.terrain import position_m
@@ -24,7 +23,7 @@ from tests.kit import ROOT, program
 
 SIZE, SHOWN_SIZE = (800, 680), (640, 400)
 UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
-WARZONE_BORDER, TIMEOUT_S = 3, 300
+WARZONE_DISTANCE, TIMEOUT_S = 5000, 300
 # Each script moves the camera to every place in VIEWS, and prints a line once it has drawn the view there.
 WARZONE_SCRIPT = """
 const FOG_LIFTS_MS = 7000, DRAWN_MS = 1500, MAX_FRAME_MS = 1200;
@@ -127,12 +126,10 @@ def side_by_side(name, captioned):
 
 
 def warzone():
-    archive = download(example("two-bridges"), "warzone2100").data
-    [ours], [shipped] = (
-        in_warzone(archive, [np.add((53, 24), WARZONE_BORDER).tolist()]),
-        in_warzone(("Sk-Mountain", 4), [(48, 60)]),
-    )
-    side_by_side("warzone2100.jpg", {"two-bridges, exported": ours, "Mountain, shipped with the game": shipped})
+    archive = download(example("four-mesas"), "warzone2100").data
+    [ours] = in_warzone(archive, [(18, 18)], WARZONE_DISTANCE, bases=3)
+    [shipped] = in_warzone(("Sk-Rush", 4), [(20, 20)], WARZONE_DISTANCE, bases=3)
+    side_by_side("warzone2100.jpg", {"four-mesas, exported": ours, "Rush, shipped with the game": shipped})
 
 
 def zero_ad():
