@@ -136,7 +136,7 @@ def zero_ad():
     sheet = example("two-bridges")
     files = files_of(sheet, "0ad")
     [ours], [shipped] = (
-        in_zero_ad(files, [position_m(sheet, 34, 82)]),
+        in_zero_ad(files, [position_m(sheet, 26, 100)]),
         in_zero_ad(files, [(560, 520)], "lorraine_plain_2p"),
     )
     side_by_side("0ad.jpg", {"two-bridges, exported": ours, "Lorraine Plain, shipped with the game": shipped})
