@@ -38,7 +38,7 @@ def test_wading_joins_no_two_lands(seed, block):
     ground = sheet.drivable & ~sheet.barricaded
     in_game = ndimage.label(walkable)[0][4::METRES_A_CELL, 4::METRES_A_CELL]
     on_sheet = ndimage.label(ground)[0]
-    assert in_game[ground].all()
+    assert np.array_equal(in_game > 0, ground)
     assert len(set(zip(in_game[ground], on_sheet[ground], strict=True))) == len(set(in_game[ground])) == on_sheet.max()
 
 

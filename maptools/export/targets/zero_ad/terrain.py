@@ -41,9 +41,10 @@ BORDER_RISE_M = 8
 SHORE_DEPTH_M = 3
 DEPTH_SHARE = 0.4
 # A shelving shore is sunk at capes and raised in bays, so that the waterline cuts across the steps of the grid.
-# It stays within wading depth, and within a walkable rise of the bed.
-SHELF_RANGE_M = (-1.8, 1.0)
+# It stays within wading depth, and so low that all round the middle of a water cell is too deep.
+SHELF_RANGE_M = (-1.8, 0.25)
 SHELF_RISE_M = 10  # from no land nearby to nothing but land
+WATERLINE_SHARE = 0.45  # of water nearby
 SHELF_BLUR_TILES = 1.5  # more would reach past the border
 PIT_COST = 3  # of lowering a corner by a step, where raising it costs 1
 
@@ -127,7 +128,7 @@ def _shelve(corners: Ints, water: Mask, beach: Mask) -> None:
     bed = dilate(shore, corners=True) & sea.all(axis=0)
     corners[bed] = -_steps(MIN_DEPTH_M)
     wet_share = blur(cells_at_corners(cells_to_tiles(water, TILES_PER_CELL)).mean(axis=0), SHELF_BLUR_TILES)
-    shelf_m = np.clip((0.5 - wet_share[shore]) * SHELF_RISE_M, *SHELF_RANGE_M)
+    shelf_m = np.clip((WATERLINE_SHARE - wet_share[shore]) * SHELF_RISE_M, *SHELF_RANGE_M)
     corners[shore] = np.rint(shelf_m * STEPS_PER_METRE)
 
 
