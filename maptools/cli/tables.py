@@ -12,7 +12,7 @@ from rich.table import Table
 from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
 from maptools.grid.mirror import Mirror
-from maptools.movement.analysis import Analysis, Choke, FrontFigures, PinFigures, StartFigures, TeamFigures, least_of
+from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures, least_of
 from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
 from maptools.rules.findings import Report
@@ -24,8 +24,7 @@ from maptools.wording import plural
 
 MAX_TRAVEL_COLUMNS = 8
 MAX_NEAREST_STARTS = 3  # whose travel to a pin is given, when there are too many for a column each
-MAX_FRONTS_A_START = 2
-MAX_ROWS = 30  # or one for each start, if that is more
+MAX_ROWS = 20  # or one for each start, if that is more
 MIN_FIELD_RESOURCES = 4  # so many in one expansion share a row
 MAX_ONE_LINE_HEADINGS = 8
 Row = Mapping[str, object]
@@ -133,16 +132,14 @@ def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row
             return row | {"water first": own.land_cells, "clear": own.clear_cells}
         return row | {"land first": own.land_cells, "buildable": own.buildable_cells, "clear": own.clear_cells}
 
-    def shares(team: TeamFigures) -> dict[str, object]:
-        row: dict[str, object] = {"resources": _percent(team.resource_share)}
-        row |= {name.lower(): _percent(team.resource_share_by_type[name]) for name in _several_types(figures)}
-        return row | {"safe pins": team.safe_pins}
-
     yield [{origin: s.player, "team": s.team, "at": _at(s.x, s.y)} | measures(s) for s in figures.starts]
-    if len(figures.teams) == len(figures.starts):  # then the measures of a team are those of its start
-        yield [{"team": t.team} | shares(t) for t in figures.teams]
-    else:
-        yield [{"team": t.team} | shares(t) | measures(t) for t in figures.teams]
+    yield [
+        {"team": t.team, "resources": _percent(t.resource_share)}
+        | {name.lower(): _percent(t.resource_share_by_type[name]) for name in _several_types(figures)}
+        | {"safe pins": t.safe_pins}
+        | measures(t)
+        for t in figures.teams
+    ]
     yield list(_expansion_rows(figures, origin))
     yield [_pin_row(pin) for pin in pins]
     yield [
@@ -163,18 +160,10 @@ def _tables(sheet: Sheet, figures: Analysis, resource: str) -> Iterable[list[Row
             "lanes": front.lanes,
             "across the middle at (width)": "  ".join(map(_place, front.wall)) or "open ground",
         }
-        for front in _nearest_fronts(figures)
+        for front in sorted(figures.fronts, key=lambda front: front.travel_cells or 0)
     ]
     chokes = _first_images(figures.chokes, sheet)
     yield [{"choke at": _at(choke.x, choke.y), "width": choke.width_cells} for choke in chokes]
-
-
-def _nearest_fronts(figures: Analysis) -> list[FrontFigures]:
-    by_travel = sorted(figures.fronts, key=lambda front: front.travel_cells or 0)
-    shown = set()
-    for start in figures.starts:
-        shown.update([front.players for front in by_travel if start.player in front.players][:MAX_FRONTS_A_START])
-    return [front for front in figures.fronts if front.players in shown]
 
 
 def _expansion_rows(figures: Analysis, origin: str) -> Iterable[Row]:
