@@ -12,12 +12,14 @@ from typing import Any
 
 import numpy as np
 
+from maptools.export.containers import zip_bytes
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
 from maptools.render.structures import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
+from maptools.warzone.original import original_of, with_original
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,19 @@ def orient_map(sheet: Sheet, transform: Transform) -> Sheet:
     }
     grids = {name: transform.grid(grid).copy() for name, grid in sheet.document.items() if isinstance(grid, np.ndarray)}
     zones = sorted(_move_zone(zone, sheet, transform) for zone in sheet.zones)
-    return sheet.with_fields(**things, **grids, zones=[zone.to_json(sheet.cell_m) for zone in zones])
+    moved = sheet.with_fields(**things, **grids, zones=[zone.to_json(sheet.cell_m) for zone in zones])
+    return _move_original(moved, transform)
+
+
+def _move_original(sheet: Sheet, transform: Transform) -> Sheet:
+    """The ground of an imported map. Each tile's picture keeps its own facing, which play does not depend on."""
+    original = original_of(sheet)
+    if original is None or original.paint.shape != sheet.shape:
+        return sheet
+    grids = original.ground.words, original.ground.heights, original.paint
+    words, heights, paint = (transform.grid(sheet.declared_mirror.mirror(grid)) for grid in grids)
+    moved = original._replace(ground=original.ground._replace(words=words, heights=heights), paint=paint)
+    return with_original(sheet, zip_bytes(moved.files()))
 
 
 def _move_zone(zone: Zone, sheet: Sheet, transform: Transform) -> Zone:

@@ -1,12 +1,15 @@
 """Seatings, the test of chance and the findings, on simulated matches."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from maptools.grid.transform import IDENTITY
+from maptools.jobs.export import download
+from maptools.jobs.load import load
 from maptools.movement.solids import solid_cells
 from maptools.playtest import significance
 from maptools.playtest.events import Match, PlayerRecord
@@ -15,6 +18,8 @@ from maptools.playtest.results import summarise_matches
 from maptools.playtest.seating import HALF_TURN, orient_map, rotate_seats
 from maptools.playtest.significance import count_matches_needed, estimate_mean, estimate_rate, find_p_values
 from maptools.playtest.skirmish import Skirmish
+from maptools.warzone.ground import Ground
+from tests.export.kit import unzipped
 from tests.kit import meadow, sheet_of, stroked
 from tests.playtest.kit import crowd, duel
 
@@ -193,3 +198,17 @@ def test_a_turned_map_keeps_its_things_with_their_owners_and_its_gateways_in_the
         ("CyborgFactory", 2, 0),
         ("Tower", "neutral", 0),
     ]
+
+
+def files_in(archive):
+    return {name.rpartition("/")[2]: data for name, data in unzipped(archive).items()}
+
+
+def test_a_package_is_played_on_its_own_ground_either_way_up():
+    Path("map.wz").write_bytes(download(sheet_of(meadow(("h", 24, 6, 44, 20))), "warzone2100").data)
+    sheet = load(Path("map.wz")).sheet
+    skirmish = Skirmish(sheet, 60)
+    own = Ground.decode(files_in(Path("map.wz").read_bytes()))
+    for seating in rotate_seats(sheet, 2):
+        played = Ground.decode(files_in(skirmish.files(seating)["maps/map.wz"]))
+        assert np.array_equal(seating.transform.grid(played.heights)[1:-1, 1:-1], own.heights[1:-1, 1:-1])
