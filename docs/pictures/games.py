@@ -127,7 +127,7 @@ def side_by_side(name, captioned):
 
 def warzone():
     archive = download(example("four-mesas"), "warzone2100").data
-    [ours] = in_warzone(archive, [(18, 18)], WARZONE_DISTANCE, bases=3)
+    [ours] = in_warzone(archive, [(31, 42)], WARZONE_DISTANCE, bases=3)
     [shipped] = in_warzone(("Sk-Rush", 4), [(20, 20)], WARZONE_DISTANCE, bases=3)
     side_by_side("warzone2100.jpg", {"four-mesas, exported": ours, "Rush, shipped with the game": shipped})
 

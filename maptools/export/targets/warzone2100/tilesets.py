@@ -130,7 +130,7 @@ _ARIZONA = Tileset(
     lane=59,
     lane_end=47,
     decals={},
-    litter=(0, 0, 0, 0, 0, 0, 55, 56),
+    litter=(*[0] * 14, 55, 56),
     trees=("arizonatree1", "arizonatree2", "arizonatree3", "arizonatree4"),
     groves=(),
 )
