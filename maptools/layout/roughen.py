@@ -1,6 +1,6 @@
 """Bending a painting's plain edges into coasts, cliffs and ragged woods, while the map plays as it did."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -91,8 +91,13 @@ def _needed_ground(ruler: Ruler) -> Mask:
     built = sheet.painted(natural=False) & ~sheet.painted("water", "lava", "ore")
     base_cells = max(base_reach(sheet.game.base), ruler.settings.thresholds.base_radius(sheet.cell_m))
     things = sheet.radius_mask([*sheet.objects, *sheet.units, *sheet.props], 1) | solid_cells(sheet)
-    faults = mask_of([cell for rule in MENDABLE for fault in ruler.faults(rule) for cell in fault.cells], sheet.shape)
+    faults = _faulty_cells(ruler, MENDABLE)
     return built | things | faults | sheet.zoned | sheet.radius_mask(sheet.starts, base_cells)
+
+
+def _faulty_cells(ruler: Ruler, rules: Iterable[str]) -> Mask:
+    cells = (cell for rule in rules for fault in ruler.faults(rule) for cell in fault.cells)
+    return mask_of([cell for cell in cells if ruler.sheet.contains(*cell)], ruler.sheet.shape)
 
 
 def _least_widths(paints: Codes, steps: Codes, game: Game) -> dict[int, Mask]:
@@ -134,7 +139,7 @@ class _Play:
         for rule in RULES:
             faults = other.ruler.faults(rule)
             if len(faults) and len(faults) > len(self.ruler.faults(rule)):
-                yield mask_of([cell for fault in faults for cell in fault.cells], self.ruler.sheet.shape)
+                yield _faulty_cells(other.ruler, [rule])
 
 
 def _lost_ways(old: TravelTable, new: TravelTable, swept: Mask) -> Iterator[Mask]:

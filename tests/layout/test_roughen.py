@@ -14,7 +14,7 @@ from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.movement.domains import passable
 from maptools.rules.findings import Severity
 from maptools.rules.ruler import judge
-from tests.kit import among, letters, meadow, run, run_json, saved, sheet_of, stroked, west_half
+from tests.kit import among, drawn, letters, meadow, run, run_json, saved, sheet_of, stroked, west_half
 
 SIDE = 96
 LAND_MOVERS = ("ground", "infantry", "amphibious", "hover")
@@ -103,7 +103,8 @@ def test_every_kind_of_edge_is_bent(paint):
 def test_every_mirror_bends_a_lake(mirror):
     grid = stroked(np.full((SIDE, SIDE), "g"), ("w", 8, 36, 24, 58), ("S", 36, 47))
     plain, rough = both(grid, 4, mirror)
-    assert (plain.water != rough.water).sum() > 0.1 * plain.water.sum()
+    shore = plain.water & ndimage.binary_dilation(~plain.water)
+    assert (plain.water != rough.water).sum() > shore.sum() / 2
 
 
 def test_what_was_built_or_placed_keeps_its_ground():
@@ -131,6 +132,12 @@ def test_an_edit_changes_only_its_surroundings(seed, reach):
     far = np.ones(grid.shape, bool)
     far[: 13 + 24, 40 - 24 : 43 + 24] = False
     assert np.array_equal(one.paint[far], other.paint[far])
+
+
+@pytest.mark.parametrize("grid", [np.full((1, 1), "g"), np.full((40, 40), "w"), drawn(".w.m  wS.."), meadow()])
+def test_a_map_with_no_edge_to_move_is_as_it_was(grid):
+    plain, rough = both(grid, 8, objects=[{"type": "Oil", "at": [900, 900]}])
+    assert np.array_equal(plain.paint, rough.paint)
 
 
 def test_the_seed_chooses_the_coast_and_is_kept():
