@@ -41,7 +41,8 @@ def test_a_fault_that_the_rules_let_through_is_found(target, grid, mode, fault, 
 
 @pytest.mark.parametrize("target", READERS)
 def test_a_lost_pin_is_found(target):
-    sheet, fuller = sheet_of(meadow()), sheet_of(meadow(("T", 40, 9), ("O", 40, 50)))
+    sheet = sheet_of(meadow(), mirror="x", full_canvas=True)
+    fuller = sheet_of(meadow(("T", 40, 9), ("O", 40, 50)))
     read, types = READERS[target]
     ground = read(exported_files(sheet, target), sheet)
     assert list(faults_of(ground, types, json.loads(fuller.encoded), "x")) == ["pins are missing"]
