@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cells_of, dilate, mask_of, window
+from maptools.grid.arrays import Cell, Mask, Window, cells_of, dilate, mask_of, window
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
 from maptools.grid.transform import Transform
@@ -147,7 +147,8 @@ class FreeGround:
         travel = TravelGraph(sheet.drivable[area]).search(sources).distance
         east, south = _facing(sheet, start)
         width, height = size if south else size[::-1]
-        cells = cells_of(room_for(np.isfinite(travel) & allowed[area] & self.free[area], width, height))
+        usable = np.isfinite(travel) & allowed[area] & self.free[area] & _own_side(sheet, start, area)
+        cells = cells_of(room_for(usable, width, height))
         top_lefts = corner + cells - (width // 2, height // 2)
 
         right, ahead = spot
@@ -170,6 +171,15 @@ class FreeGround:
     def _release(self, plots: Iterable[Plot]) -> None:
         for plot in plots:
             self.free[plot.window()] = True
+
+
+def _own_side(sheet: Sheet, start: Start, area: Window) -> Mask:
+    """The cells of a window that are no nearer to an enemy's start than to this one."""
+    xs = np.arange(sheet.width)[area[1]]
+    ys = np.arange(sheet.height)[area[0], None]
+    rivals = [start, *(other for other in sheet.starts if other.team != start.team)]
+    squared = np.array([np.square(xs - rival.x) + np.square(ys - rival.y) for rival in rivals])
+    return np.asarray(squared.argmin(axis=0) == 0)
 
 
 def game_holds(sheet: Sheet) -> bool:

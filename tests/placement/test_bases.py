@@ -102,3 +102,10 @@ def test_bases_are_equal_and_mirrored_and_close_nothing(mirror, drawn):
     as_the_authors = [{key: raw[key] for key in raw if key != "baseFor"} for raw in sheet.field("objects")]
     rules = {finding.rule for finding in judge(sheet.with_fields(objects=as_the_authors)).findings}
     assert not rules & {"footprint-blocked", "pin-walled-in", "pin-on-impassable", "game-limit"}
+
+
+def test_a_cramped_base_does_not_spill_into_the_enemys():
+    walls = ("m", 0, 0, 79, 27), ("m", 0, 37, 79, 63), ("m", 0, 0, 27, 63), ("m", 52, 0, 79, 63)
+    sheet = in_warzone(stroked(np.full((64, 80), "g"), *walls, ("S", 32, 32), ("S", 44, 32)), unequal_starts=True)
+    columns = {player: [item.x for item in sheet.objects if item.player == player] for player in (1, 2)}
+    assert max(columns[1]) <= 38 < min(columns[2])
