@@ -141,15 +141,23 @@ def check(seed):
         grid, options, players = doodles.doodle(seed)
     chance = random.Random(f"options {seed}")
     options |= {"roughen": chance.choice((0, 0, 2, 5, 8)), "game": chance.choice(("default", "default", "warzone2100"))}
+    options["severities"] = {"objective-unreachable": "error"}  # Warzone allows oil that only aircraft reach
     maptools.mend(saved(grid), "mended.png", maptools.Options(**options), players=players, comparison=False)
     built, mode = maptools.build("mended.png", schematic=False), options["mirror"]
     if not built.report.ok:
         return [f"error left: {built.report.errors[0].rule}"], []
     values, outcomes = json.loads(built.sheet_path.read_bytes()), ["built with no error", f"built with mirror {mode}"]
-    faults = [f"sheet: {fault}" for fault in faults_of(grounds.sheet_ground(values), PINS, values, mode)]
+    ground = grounds.sheet_ground(values)
+    hovers = options["game"] == "warzone2100"  # there trucks may reach a resource over water
+    if hovers:
+        pins = grounds.pins_of(values["starts"], values["objects"])
+        ground = ground._replace(hover=grounds.cell_ground(np.array(values["tiles"]) != 3, pins, []))
+    faults = [f"sheet: {fault}" for fault in faults_of(ground, PINS, values, mode)]
     faults += [f"sheet: {fault}" for fault in radial_faults(values, COPIES[mode])] if mode in COPIES else []
     for target in TARGETS:
         read, types = READERS[target]
+        if hovers and types is PINS:  # these files do not say who crosses water
+            types = ("Start",)
         try:
             files = exported_files(built.sheet, target)
         except maptools.InputError as refusal:
