@@ -44,6 +44,7 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
     mirror = plain.declared_mirror
     noise = Noise(seed, mirror)
     labels, (paints, forms, steps) = _label_cells(draft, plain.game)
+    labels = mirror.mirror(labels)  # a radial draft is right only in its wedge
     widths = _least_widths(paints, steps, plain.game)
     before = _Play(plain)
     needed = layout.fixed | (draft.forms == Landform.RAMP) | _needed_ground(before.ruler)

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from maptools import find_route, read_sheet
+from maptools import Options, find_route, read_sheet
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.movement.domains import passable
+from maptools.project.conversion import Conversion
 from maptools.rules.findings import Severity
 from maptools.rules.ruler import judge
-from tests.kit import among, drawn, letters, meadow, run, run_json, saved, sheet_of, stroked, west_half
+from tests.kit import ROOT, among, drawn, letters, meadow, run, run_json, saved, sheet_of, stroked, west_half
 
 SIDE = 96
 LAND_MOVERS = ("ground", "infantry", "amphibious", "hover")
@@ -105,6 +106,12 @@ def test_every_mirror_bends_a_lake(mirror):
     plain, rough = both(grid, 4, mirror)
     shore = plain.water & ndimage.binary_dilation(~plain.water)
     assert (plain.water != rough.water).sum() > shore.sum() / 2
+
+
+def test_a_radial_map_whose_draft_differs_between_copies_is_bent():
+    conversion = Conversion.prepare(ROOT / "examples/six-wells.map.toml", Options(roughen=4))
+    reading = conversion.read()
+    assert (conversion.sheet(reading).paint != conversion.sheet_as_painted(reading).paint).mean() > 0.04
 
 
 def test_what_was_built_or_placed_keeps_its_ground():
