@@ -1,5 +1,6 @@
 """The scenario's tables in a map file: their shapes, and the parsers that check them and keep them as plain values."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
@@ -134,6 +135,15 @@ def _require_unicode(value: Any) -> None:
         raise InputError("this holds text that is not valid Unicode") from error
 
 
+def _parse_zones(value: Any) -> list[dict[str, Any]] | None:
+    """Repeated ids are refused here too, so that the studio never saves a map file that has them."""
+    zones = _parse_entries(ZoneEntry, MAX_ZONES, value)
+    for name, count in Counter(zone["id"] for zone in zones or ()).items():
+        if count > 1:
+            raise InputError(f"{count} zones have the id {name!r}; give each its own")
+    return zones
+
+
 def _parse_places(value: Any) -> list[list[int]] | None:
     places = parse_as(value, list[Place])
     require_at_most(len(places), MAX_STARTS, "places")
@@ -170,5 +180,5 @@ STARTS = OptionType(partial(_parse_entries, StartEntry, MAX_STARTS), list[StartE
 OBJECTS = OptionType(partial(_parse_entries, ObjectEntry, MAX_OBJECTS), list[ObjectEntry])
 UNITS = OptionType(partial(_parse_entries, UnitEntry, MAX_UNITS), list[UnitEntry])
 PLACES = OptionType(_parse_places, list[Place])
-ZONES = OptionType(partial(_parse_entries, ZoneEntry, MAX_ZONES), list[ZoneEntry])
+ZONES = OptionType(_parse_zones, list[ZoneEntry])
 MISSION = OptionType(_parse_mission, MissionTable)
