@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from maptools.errors import InputError
+from maptools.layout.players import with_player_places
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
 from maptools.painting.image import as_picture
@@ -81,9 +82,8 @@ def new(
         entries = starter_entries(players, side, options, conversion.palette)
     image = paint_entries(entries, conversion.palette)
     reading = conversion.read(as_picture(image))
-    if options.teams:
-        options = options.updated(player_places=conversion.keeping_teams(reading).source.options.player_places)
     sheet = conversion.sheet(reading)
+    options = with_player_places(options, sheet)
     remarks = conversion.remarks(reading, sheet)
     report = judge(sheet)
     if not (report.ok or conversion.elevation):

@@ -14,6 +14,7 @@ from maptools.grid.arrays import Codes, Ints, Mask, dilate
 from maptools.grid.resize import resize_nearest
 from maptools.jobs.new import write_new_map
 from maptools.layout.canvas import canvas_cells
+from maptools.layout.players import with_player_places
 from maptools.options import Options
 from maptools.painting.image import Picture, as_picture
 from maptools.painting.key import key_of
@@ -155,7 +156,8 @@ class Original:
         else:
             image = Image.fromarray(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels)
             image.info["icc_profile"] = copy.picture.profile
-        return write_new_map(image, output, source.options, like=open_map(self.blueprint), also=also)
+        options = with_player_places(source.options, copy.sheet)
+        return write_new_map(image, output, options, like=open_map(self.blueprint), also=also)
 
 
 def _have_dot_colours(pixels: Codes, palette: Palette) -> Mask:

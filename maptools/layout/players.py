@@ -24,6 +24,15 @@ def assign_players(sheet: Sheet, options: Options) -> Sheet:
     return _assign_teams(sheet, options.teams) if isinstance(options.teams, tuple) else sheet
 
 
+def with_player_places(options: Options, sheet: Sheet) -> Options:
+    """The options to save. Teams go by the players' numbers, which a dot that moves by a cell could change."""
+    return options.updated(player_places=player_places(sheet)) if options.teams else options
+
+
+def player_places(sheet: Sheet) -> list[list[int]]:
+    return [list(sheet.cell_under(start)) for start in sheet.starts]
+
+
 def order_by_places(sheet: Sheet, places: Sequence[Sequence[int]]) -> list[int]:
     """The indices of the starts, in the order of the places that they are nearest to. Any that is new comes last."""
     place_of = _pair_off(sheet, places)

@@ -13,6 +13,7 @@ from maptools.game.load import load_game
 from maptools.game.model import Game
 from maptools.layout.assembly import Layout
 from maptools.layout.land import Draft
+from maptools.layout.players import with_player_places
 from maptools.layout.scenario import add_scenario, scenario_remarks
 from maptools.layout.stamps import read_stamp
 from maptools.options import Options
@@ -178,16 +179,12 @@ class Conversion:
         return replace(self.source, options=self.source.options.updated(seed=self.options.seed or self.options.id))
 
     def keeping_teams(self, reading: Reading | None = None) -> "Conversion":
-        """This conversion with the players' places among the options to save, if teams go by their numbers.
-
-        Players are numbered in reading order, which a dot that moves by a cell can change.
-        """
+        """This conversion with `with_player_places` done to the options that it saves."""
         if not self.options.teams:
             return self
         with suppress(InputError):  # a painting that makes no sheet is still saved
-            sheet = self.sheet(reading or self.read())
-            places = [list(sheet.cell_under(start)) for start in sheet.starts]
-            return replace(self, source=replace(self.source, options=self.source.options.updated(player_places=places)))
+            options = with_player_places(self.source.options, self.sheet_as_painted(reading or self.read()))
+            return replace(self, source=replace(self.source, options=options))
         return self
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
-from maptools.layout.players import order_by_places
+from maptools.layout.players import order_by_places, player_places
 from maptools.options import RULE_TABLES, SCENARIO_KEYS, SPECS, Options, flag_for
 from maptools.options.kinds import normalise_text
 from maptools.project.command_line import command_line, quote, spell_option, spell_value
@@ -68,8 +68,8 @@ def _places_of_earlier_teams(earlier: Sheet, sheet: Sheet) -> str:
     teams = sheet.provenance.options.get("teams")
     if not teams or teams != earlier.provenance.options.get("teams") or len(earlier.starts) != len(sheet.starts):
         return ""
-    places = [list(earlier.cell_under(start)) for start in earlier.starts]
-    if sorted(places) == sorted(list(sheet.cell_under(start)) for start in sheet.starts):
+    places = player_places(earlier)
+    if sorted(places) == sorted(player_places(sheet)):
         return ""
     moves = zip(earlier.starts, order_by_places(sheet, places), strict=True)
     fates = {(start.team, sheet.starts[index].team) for start, index in moves}
