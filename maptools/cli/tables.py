@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Literal, TypeVar
 
+import numpy as np
 from msgspec import structs
 from rich import box
 from rich.console import Console
@@ -12,12 +13,12 @@ from rich.table import Table
 from maptools.cli.printing import print_findings, summary
 from maptools.game.model import DOCK
 from maptools.grid.mirror import Mirror
-from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures, least_of
+from maptools.movement.analysis import Analysis, Choke, PinFigures, StartFigures, TeamFigures, least_of, team_measures
 from maptools.movement.fairness import spread_percent
 from maptools.movement.measurements import RANKS
 from maptools.rules.findings import Report
 from maptools.rules.pins import resource_name
-from maptools.rules.ruler import Ruler
+from maptools.rules.ruler import Ruler, settings_for
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item
 from maptools.wording import plural
@@ -38,7 +39,7 @@ def print_analysis(sheet: Sheet, figures: Analysis, report: Report) -> None:
     is_measured = any(start.clear_cells for start in figures.starts)
     resource = resource_name(sheet) if len({item.type for item in sheet.resources}) < 2 else "resource"
     if is_measured:
-        console.print(_verdict(figures, resource))
+        console.print(_verdict(figures, resource, settings_for(sheet).thresholds.unfair_travel_cells))
     print_findings(report)
     console.print(
         f"{figures.passable_share:.0%} passable ({figures.domain}), {figures.water_share:.0%} water. Travel in cells."
@@ -66,18 +67,25 @@ def _describe_symmetry(figures: Analysis) -> str:
     return "none; nearness to each: " + ", ".join(f"{mode} {share:.0%}" for mode, share in nearness)
 
 
-def _verdict(figures: Analysis, resource: str) -> str:
-    """The measures in which the teams differ, the widest gap first."""
-    names = {"oil": f"nearest {resource}"} | {f"{rank}Expansion": f"{rank} expansion" for rank in RANKS}
-    spreads = [(names.get(key, key), gap) for key, gap in figures.spread_percent.items() if gap is not None]
+def _verdict(figures: Analysis, resource: str, fair_cells: float) -> str:
+    """The measures in which the teams differ, the widest gap first. Travel within `fair_cells` comes last, in cells."""
+    travels = {"rush": "rush", "oil": f"nearest {resource}"}
+    travels |= {f"{rank}Expansion": f"{rank} expansion" for rank in RANKS}
+    spreads = {travels.get(key, key): gap for key, gap in figures.spread_percent.items() if gap is not None}
     if not spreads:
         return "Teams differ by: nothing to compare."
     for name in _several_types(figures):
-        spreads.append((name.lower(), spread_percent(team.resource_share_by_type[name] or 0 for team in figures.teams)))
-    gaps = [f"{name} {gap:.0f}%" for name, gap in sorted(spreads, key=lambda spread: -spread[1]) if round(gap)]
+        spreads[name.lower()] = spread_percent(team.resource_share_by_type[name] or 0 for team in figures.teams)
+    widest_first = sorted(spreads, key=lambda name: -spreads[name])
+    gaps = {name: f"{name} {spreads[name]:.0f}%" for name in widest_first if round(spreads[name])}
+    for key, name in travels.items():
+        apart = np.ptp(np.array(team_measures(figures.teams)[key], float))  # NaN if a team has no way there
+        if name in gaps and apart <= fair_cells:
+            del gaps[name]
+            gaps[name] = f"{name} only {apart:.1f} cells"
     if not gaps:
         return "Teams are even in every measure."
-    verdict = f"Teams differ by: {', '.join(gaps)}."
+    verdict = f"Teams differ by: {', '.join(gaps.values())}."
     return verdict if len(gaps) == len(spreads) else f"{verdict} They are even in the rest."
 
 

@@ -142,7 +142,7 @@ def summarise(measured: Measurements) -> Analysis:
         water_share=round(float(sheet.water.mean()), 4),
         starts=starts,
         teams=teams,
-        spread_percent=_spreads(teams),
+        spread_percent={name: _spread(figures) for name, figures in team_measures(teams).items()},
         pins=pins,
         expansions=_expansion_figures(measured),
         fronts=_front_figures(measured),
@@ -322,7 +322,8 @@ def _expansion_figures(measured: Measurements) -> list[ExpansionFigures]:
     ]
 
 
-def _spreads(teams: list[TeamFigures]) -> dict[str, float | None]:
+def team_measures(teams: list[TeamFigures]) -> dict[str, list[float | None]]:
+    """Each team's figure in every measure by which they are compared."""
     measures: dict[str, list[float | None]] = {
         "rush": [team.rush_cells for team in teams],
         "oil": [team.oil_cells for team in teams],
@@ -333,7 +334,7 @@ def _spreads(teams: list[TeamFigures]) -> dict[str, float | None]:
     for rank, name in enumerate(RANKS, 1):
         travels = [[own.travel_cells for own in team.expansions if own.rank == rank] for team in teams]
         measures[f"{name}Expansion"] = [fmean(some) if some else None for some in travels]
-    return {name: _spread(figures) for name, figures in measures.items()}
+    return measures
 
 
 def _spread(figures: list[float | None]) -> float | None:
