@@ -52,7 +52,7 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror, *, fields: bool
     for index in np.flatnonzero(np.bincount(entries[palette.is_dot.take(entries)])):
         entry = palette.entries[index]
         patches = Components(entries == index, corners=True)
-        if fields and entry.kind is Kind.PIN and palette.game.object_type(entry.becomes).resource:
+        if fields and palette.is_resource[index]:
             cells = cells_of(patches.mask & mirror.painted_part(entries.shape))
             require_at_most(len(cells), MAX_OBJECTS, f"cells of {entry.name}")
             found: Iterator[Dot] = (Dot(entry, x, y, 1, (x, y)) for x, y in cells.tolist())

@@ -8,7 +8,7 @@ import numpy as np
 from maptools.grid.arrays import Codes, Mask, middle_cell
 from maptools.grid.components import Components
 from maptools.grid.distance import room_for
-from maptools.painting.palette import Kind, Palette
+from maptools.painting.palette import Palette
 from maptools.sheet.painting_notes import LargeDot
 
 # A field is long...
@@ -26,14 +26,12 @@ MIN_CUT_BLOCK_CELLS = 64
 def find_merged_dots(entries: Codes, read: Mask, palette: Palette) -> Iterator[LargeDot]:
     """The fields of a painting that have a cell on the part that is `read`."""
     at_edge = ~room_for(read, 3)
-    for index, entry in enumerate(palette.entries):
-        if entry.kind is not Kind.PIN or not palette.game.object_type(entry.becomes).resource:
-            continue
+    for index in np.flatnonzero(palette.is_resource):
         patches = Components(entries == index, corners=True)
         is_cut = patches.total(at_edge) > 0
         for number in np.flatnonzero(_is_field(patches, is_cut) & (patches.total(read) > 0)).tolist():
             cells = patches.cells(number)
-            yield LargeDot(entry.name, int(np.ptp(cells, axis=0).max()) + 1, middle_cell(cells))
+            yield LargeDot(palette.entries[index].name, int(np.ptp(cells, axis=0).max()) + 1, middle_cell(cells))
 
 
 def _is_field(patches: Components, is_cut: Mask) -> Mask:

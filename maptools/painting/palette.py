@@ -77,6 +77,12 @@ class Palette:
         return np.array([entry.kind is not Kind.PAINT for entry in self.entries])
 
     @property
+    def is_resource(self) -> Mask:
+        """For each entry, whether it is the pin of a resource."""
+        kind_of = self.game.object_type
+        return np.array([entry.kind is Kind.PIN and kind_of(entry.becomes).resource for entry in self.entries])
+
+    @property
     def paint_codes(self) -> Codes:
         """For each entry, the code of its terrain, or 0 if it is a pin or a stamp."""
         return np.array([ord(entry.becomes) if entry.kind is Kind.PAINT else 0 for entry in self.entries], np.uint8)

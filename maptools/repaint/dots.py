@@ -49,13 +49,14 @@ def erase(trial: Trial, erased: Mask) -> Paint:
     """Paint these cells of the canvas with the nearest paint outside them."""
     if not erased.any():
         return {}
-    area = bounding_window(cells_of(erased), margin=2)
-    nearby = trial.reading.entries[area]
-    around = ~trial.canvas.palette.is_dot.take(nearby) & ~erased[area]
+    entries = trial.reading.entries
+    hidden = erased | trial.canvas.palette.is_dot.take(entries)
+    area = bounding_window(cells_of(Components(hidden).holding(erased)), margin=2)  # the cell may be deep in a field
+    around = ~hidden[area]
     if not around.any():
         return {}
-    entries = nearby[nearest(around)][erased[area]]
-    return dict(zip(np.flatnonzero(erased).tolist(), entries.tolist(), strict=True))
+    ground = entries[area][nearest(around)][erased[area]]
+    return dict(zip(np.flatnonzero(erased).tolist(), ground.tolist(), strict=True))
 
 
 def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False) -> Mask:
@@ -100,6 +101,8 @@ def _find_dot(trial: Trial, name: str, cell: Cell) -> tuple[int, Mask] | None:
     if not dots.any():
         return None
     x, y = nearest_cell(dots, source)
+    if trial.sheet.choices.oil_fields and trial.canvas.palette.is_resource[entries[y, x]]:
+        return int(entries[y, x]), mask_of([(x, y)], entries.shape)
     labels = Components(entries == entries[y, x], corners=True).labels
     return int(entries[y, x]), labels == labels[y, x]
 
@@ -154,7 +157,7 @@ def remove_dot(trial: Trial, removal: RemoveDot) -> Iterator[Edit]:
 def _split_field(trial: Trial, entry: int, painted: Mask, cell: Cell) -> Iterator[Edit]:
     """A patch of a resource that has room for only a few dots was meant as a field of it."""
     pin = trial.canvas.palette.entries[entry]
-    if pin.kind is not Kind.PIN or not trial.sheet.game.object_type(pin.becomes).resource:
+    if not trial.canvas.palette.is_resource[entry]:
         return
     patch = painted.take(trial.canvas.cells)
     sites = patch & open_sites(trial.context, pin.becomes) & free_cells(trial, without=patch) & trial.painted_part

@@ -94,7 +94,8 @@ def ground_entries(
         entries[around] = open_ground[around]
     for name, (x, y) in pins:
         pin = palette.game.main_resource.lower() if name == "oil" else name
-        entries[window(x, y, DOT_CELLS // 2)] = palette.index(Kind.PIN, pin)
+        reach = 0 if name == "oil" and options.oil_fields else DOT_CELLS // 2
+        entries[window(x, y, reach)] = palette.index(Kind.PIN, pin)
     return cut_canvas(entries, mirror, palette)[:rows, :columns]
 
 

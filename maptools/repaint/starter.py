@@ -107,9 +107,10 @@ def starter_entries(players: int, side: int, options: Options, palette: Palette)
     if players not in SQUARE_PLAYER_COUNTS:
         entries[~inscribed_disc(side)] = _wall(palette)
         places = _fairest_ring(players, side, mirror)
+    oil_reach = 0 if options.oil_fields else 1
     for start, oil in places:
         entries[window(*start, 1)] = palette.index(Kind.PIN, "start")
-        entries[window(*oil, 1)] = palette.index(Kind.PIN, palette.game.main_resource.lower())
+        entries[window(*oil, oil_reach)] = palette.index(Kind.PIN, palette.game.main_resource.lower())
     whole = cut_canvas(entries, mirror, palette)
     return whole if options.full_canvas else whole[: side // down, : side // across]
 

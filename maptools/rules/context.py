@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from maptools.grid.arrays import Cell, Ints, Mask, cells_of, values_at
 from maptools.grid.components import Components
@@ -29,11 +29,15 @@ Thing = TypeVar("Thing", bound=Start | Item)
 
 
 class Violation(Struct, frozen=True):
-    """One breach of a rule. Its mirror images need not be listed. A `minor` one is only ever a note."""
+    """One breach of a rule. Its mirror images need not be listed. A `minor` one is only ever a note.
+
+    One that `repeats` an earlier one, on another cell of the same field, is mended by itself but not reported.
+    """
 
     message: str
     cells: Sequence[Cell] | Ints = ()
     minor: bool = False
+    repeats: bool = False
 
 
 class Violations(Protocol):
@@ -105,7 +109,7 @@ class RuleContext:
     def at(self, place: Cell | Ints | Start | Item) -> str:
         """A place as the painter knows it: the pixel of their own image that made it, or else the cell."""
         if isinstance(place, PlacedObject | Unit):  # `at` is the lower right of the middle cells
-            return f"cell [{math.floor(place.x + 0.5)}, {math.floor(place.y + 0.5)}] of the map file"
+            return f"cell [{math.floor(place.x + 0.5)}, {math.floor(place.y + 0.5)}]"
         x, y = self.sheet.cell_under(place) if isinstance(place, Start | Item) else map(int, place)
         if not self.is_painted:
             return f"cell ({x}, {y})"
@@ -140,10 +144,14 @@ class RuleContext:
         """What a check finds in each thing, mirror images aside. Of a field or a wall, only one is named."""
         found = {thing: violation for thing in things if (violation := check(thing))}
         faulty = self.distinct(found)
-        firsts: dict[object, Violation] = {}
+        named = set()
+        violations = []
         for thing, field in zip(faulty, field_numbers(self.sheet, faulty).tolist(), strict=True):
-            firsts.setdefault((thing.type, field, found[thing].minor), found[thing])
-        return list(firsts.values())
+            group = thing.type, field, found[thing].minor
+            if group not in named or not isinstance(thing, PlacedObject):  # no paint moves a placed one
+                violations.append(structs.replace(found[thing], repeats=group in named))
+            named.add(group)
+        return violations
 
     def distinct_violations(self, violations: Iterable[Violation]) -> list[Violation]:
         """One of each set of mirror images, and of those that share a cell."""

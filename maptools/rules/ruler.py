@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from maptools.errors import InputError, error_context, unknown
-from maptools.game.load import default_game, with_engine
+from maptools.game.load import default_game, require_engine_names, with_engine
 from maptools.game.model import Game
 from maptools.game.resolve import diff_tables, merge
 from maptools.grid.arrays import Cell, Ints, Shape
@@ -71,6 +71,8 @@ class Ruler:
         omitted = {}
         for rule in RULES:
             violations = self.violations(rule)
+            if isinstance(violations, list):
+                violations = [violation for violation in violations if not violation.repeats]
             findings += [self._finding(rule, violation) for violation in islice(violations, MAX_FINDINGS_A_RULE)]
             if len(violations) > MAX_FINDINGS_A_RULE:
                 omitted[rule] = len(violations) - MAX_FINDINGS_A_RULE
@@ -121,7 +123,10 @@ def read_rules(path: Path | str, game: Game | None = None) -> Settings:
 
 def for_engine(sheet: Sheet, engine: str) -> Sheet:
     """The sheet as an export target will play it, on top of its own game."""
-    return for_game(sheet, with_engine(sheet.game, engine))
+    game = with_engine(sheet.game, engine)
+    if game.engine == engine:
+        require_engine_names(game)
+    return for_game(sheet, game)
 
 
 def for_game(sheet: Sheet, game: Game) -> Sheet:

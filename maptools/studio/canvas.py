@@ -186,7 +186,7 @@ class DraftCanvas:
     def _free_cells(self, entry: int) -> Mask:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
         height, width = self.entries.shape
-        taken = self._whole == entry
+        taken = (self._whole == entry) & (not self._is_field(entry))
         if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
             xs, ys = cells_of((self.entries == entry) & self.revision.painted_part).T
             images = self._mirror.image_cells(xs, ys, taken.shape)[1:]
@@ -225,9 +225,13 @@ class DraftCanvas:
         spots = np.zeros(self._whole.shape, bool)
         entries = self._whole[ys, xs]
         for entry in np.unique(entries[self.palette.is_dot[entries]]):
-            labels = Components(self._whole == entry, corners=True).labels
-            spots |= np.isin(labels, labels[ys, xs][entries == entry])
+            own = mask_of(np.column_stack([xs, ys])[entries == entry], spots.shape)
+            spots |= own if self._is_field(entry) else Components(self._whole == entry, corners=True).holding(own)
         return spots
+
+    def _is_field(self, entry: int) -> bool:
+        """Whether each cell of this entry is a dot by itself."""
+        return self.revision.source.options.oil_fields and bool(self.palette.is_resource[entry])
 
     def _to_canvas(self, spots: Mask) -> Mask:
         """The canvas cells of a mask of `_whole`."""

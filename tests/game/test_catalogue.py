@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from maptools import InputError
+from maptools import InputError, export_map
 from maptools.game.catalogue import names_in
 from maptools.game.load import game_with, load_game
-from tests.kit import program
+from tests.kit import meadow, program, sheet_of
 
 WARZONE = load_game("warzone2100")
 MOVERS = {"Hover": "hover", "Legged": "infantry", "Lift": "air"}
@@ -83,3 +83,25 @@ def test_a_prefix_lets_any_name_through():
 def test_a_name_that_the_engine_lacks_is_refused(text, complaint):
     with pytest.raises(InputError, match=complaint):
         own_game(text)
+
+
+def export_with(game, **entries):
+    Path("game.toml").write_text(game)
+    sheet = sheet_of(meadow(), game="game.toml", base="small", **entries)
+    Path("map.json").write_bytes(sheet.encoded)
+    return export_map("map.json", "warzone2100", "out").paths[0]
+
+
+def test_an_export_refuses_a_name_that_the_engine_lacks_and_the_sheet_still_opens():
+    with pytest.raises(InputError, match=r"`objects.Fort.engine_names`: .* mean 'PillBox1'"):
+        export_with('[objects.Fort]\nengine_names = { warzone2100 = "PilBox1" }')
+    assert export_map("map.json", "tiled", "out").paths
+
+
+@pytest.mark.parametrize("table", ["objects"])
+def test_a_type_that_is_named_as_a_structure_arrives_as_one(table):
+    entries = {table: [{"type": "Fort", "at": [30, 50], "player": 2}]}
+    game = f'[{table}.Fort]\nengine_names = {{ warzone2100 = "PillBox1" }}'
+    with zipfile.ZipFile(export_with(game, **entries)) as pack:
+        holding = [Path(name).name for name in pack.namelist() if b"PillBox1" in pack.read(name)]
+    assert holding == ["struct.json"]

@@ -1,5 +1,7 @@
 """How the rules and routes treat what stands on the ground."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -100,7 +102,7 @@ def test_what_a_thing_may_stand_on(objects, ground, severity):
 def test_a_footprint_turns_with_its_facing_and_its_finding_names_its_entry():
     assert found(warzone(LAKE, objects=[thing("CyborgFactory", 50, 45)])) == []
     [finding] = judge(warzone(LAKE, objects=[thing("CyborgFactory", 50, 45, facing=90)])).findings
-    assert "CyborgFactory at cell [50, 45] of the map file fills 2x1" in finding.message
+    assert "CyborgFactory at cell [50, 45] fills 2x1" in finding.message
     assert "`at`" in finding.message
 
 
@@ -155,3 +157,17 @@ def test_the_border_is_the_authors_to_choose():
     assert [padding(warzone(border=border)) for border in (None, 0, 8)] == [(3, 3), (0, 0), (8, 8)]
     assert found(warzone(("O", 40, 1))) == []
     assert found(warzone(("O", 40, 1), border=0)) == [("warning", "resource-unusable")]
+
+
+def test_a_finding_about_a_stamps_things_does_not_send_the_author_to_the_map_file():
+    Path("fort.toml").write_text('objects = [{ type = "Factory", at = [25, 15] }]')
+    [finding] = judge(sheet_of(west_half(LAKE), mirror="x", game="warzone2100", base="fort.toml")).errors
+    assert finding.message.startswith("Factory at cell [35, 45] fills")
+    assert "Move its `at` or its stamp" in finding.message
+
+
+def test_a_slight_gap_in_travel_does_not_lead_the_verdict():
+    saved(meadow(("g", 10, 22), ("g", 69, 22), ("O", 10, 28), ("O", 69, 27), ("w", 60, 50, 79, 63)))
+    verdict = run("analyse", "map.png").output.split("Teams differ by: ")[1]
+    assert verdict.startswith("land ")
+    assert "nearest oil only 1.0 cells" in " ".join(verdict.split())

@@ -171,3 +171,11 @@ def test_a_stamp_is_outlined_where_it_is_laid(top):
     paint = letters(convert(path, draft=True, schematic=False).sheet.paint)
     assert (paint != "g").any()
     assert set(np.flatnonzero(paint != "g")) <= set(stamp["cells"])
+
+
+def test_a_cell_of_a_field_moves_by_itself():
+    canvas = canvas_of(meadow(("O", 20, 10, 24, 14)), oil_fields=True)
+    oil = canvas.palette.index(Kind.PIN, "oil")
+    strokes, _ = canvas.place(oil, (25, 12), moved=12 * 80 + 22)
+    changed = canvas.with_strokes(strokes).entries != canvas.entries
+    assert np.argwhere(changed).tolist() == [[12, 22], [12, 25]]
