@@ -11,9 +11,10 @@ from maptools.grid.arrays import Cell, Mask, cell_under, line_cells
 from maptools.grid.gaps import Gap
 from maptools.grid.travel import is_clear
 from maptools.placement.gateways import MAX_ENTRANCE_CELLS, line_through, ways_in
-from maptools.placement.ground import FreeGround, Plots, nearest_side, start_middle, yaw_of
+from maptools.placement.ground import FreeGround, Plots, nearest_side, yaw_of
 from maptools.placement.plan import Part
 from maptools.placement.plots import Plot, Point, nearest_exact
+from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.records import Start
 
 MIN_OPENING_CELLS = 4
@@ -95,7 +96,7 @@ def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) ->
     way = np.array([enemy.x - start.x, enemy.y - start.y])
     east, south = np.sign(way).astype(int) * (abs(way) > math.sin(math.radians(CORNER_FROM_DEGREES)) * math.hypot(*way))
     aside = FRONT_CELLS - wing_cells - MIN_OPENING_CELLS / 2
-    x, y = start_middle(sheet, start)
+    x, y = footprint_middle(sheet, start)
     fronts = {(east, 0): (FRONT_CELLS * east, aside * south), (0, south): (aside * east, FRONT_CELLS * south)}
     wanted = [_opening_at((x + dx, y + dy), side, MIN_OPENING_CELLS) for side, (dx, dy) in fronts.items() if any(side)]
     return [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]

@@ -18,7 +18,7 @@ from maptools.movement.network import Network, Pin
 from maptools.movement.solid_ground import SolidGround
 from maptools.movement.solids import solid_cells
 from maptools.placement.plots import Orbit, Plot, Point, nearest_exact, orbits_of
-from maptools.sheet.footprints import footprint
+from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Start
 from maptools.sheet.tiles import Tile
@@ -131,8 +131,8 @@ class FreeGround:
         """How far a radial copy of a start stands from the true image. Its base moves with it."""
         if transform.is_exact:
             return 0, 0
-        x, y = start_middle(self.sheet, twin)
-        true_x, true_y = transform.point(*start_middle(self.sheet, first), self.sheet.shape)
+        x, y = footprint_middle(self.sheet, twin)
+        true_x, true_y = transform.point(*footprint_middle(self.sheet, first), self.sheet.shape)
         return x - true_x, y - true_y
 
     def _candidates(self, start: Start, spot: Point, size: Cell, gap: int, allowed: Mask) -> Iterator[tuple[Plot, int]]:
@@ -152,7 +152,7 @@ class FreeGround:
         top_lefts = corner + cells - (width // 2, height // 2)
 
         right, ahead = spot
-        best = np.add(start_middle(sheet, start), (ahead * east - right * south, ahead * south + right * east))
+        best = np.add(footprint_middle(sheet, start), (ahead * east - right * south, ahead * south + right * east))
         misses = abs(top_lefts + np.subtract((width, height), 1) / 2 - best)
         detours = travel[cells[:, 1], cells[:, 0]] - octile(*(corner + cells - (start.x, start.y)).T)
         out_of_line = np.floor(misses) % (width + gap, height + gap) > 0
@@ -195,11 +195,6 @@ def start_yaws(sheet: Sheet) -> dict[Start, float]:
         for first, orbit in orbits_of(sheet).items()
         for start, transform in orbit.items()
     }
-
-
-def start_middle(sheet: Sheet, start: Start) -> Point:
-    rows, columns = footprint(sheet, start)
-    return (columns.start + columns.stop - 1) / 2, (rows.start + rows.stop - 1) / 2
 
 
 def nearest_side(east: float, south: float) -> Cell:

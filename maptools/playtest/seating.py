@@ -15,7 +15,7 @@ import numpy as np
 from maptools.export.containers import zip_bytes
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import HALF_TURN, IDENTITY, Transform
-from maptools.render.structures import footprint_middle
+from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
@@ -129,7 +129,9 @@ def _move_original(sheet: Sheet, transform: Transform) -> Sheet:
         return sheet
     grids = original.ground.words, original.ground.heights, original.paint
     words, heights, paint = (transform.grid(sheet.declared_mirror.mirror(grid)) for grid in grids)
-    moved = original._replace(ground=original.ground._replace(words=words, heights=heights), paint=paint)
+    moved = original._replace(
+        ground=original.ground._replace(words=words, heights=heights), paint=paint.astype(np.uint8)
+    )
     return with_original(sheet, zip_bytes(moved.files()))
 
 

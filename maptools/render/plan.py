@@ -14,9 +14,10 @@ from maptools.movement.network import Network
 from maptools.render import markers, style
 from maptools.render.ground import draw_ground, draw_ink, enlarge
 from maptools.render.scenario import Point, draw_units, draw_zones
-from maptools.render.structures import footprint_middle, place_structures, structure_symbol, without_structures
+from maptools.render.structures import place_structures, structure_symbol, without_structures
 from maptools.rules.findings import Finding
 from maptools.rules.ruler import settings_for
+from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import Family, family_of
 from maptools.sheet.records import Item, Start

@@ -9,9 +9,9 @@ from PIL import Image
 from maptools.colours import Rgb, rgb
 from maptools.game.schema import Marker, Role, quarter_turns
 from maptools.render import markers, style
-from maptools.render.scenario import Point, player_colours
+from maptools.render.scenario import player_colours
 from maptools.scene.models import Layer
-from maptools.sheet.footprints import footprint
+from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import NEUTRAL, Item, Start
 
@@ -91,11 +91,6 @@ def _wall_outline(joins: tuple[bool, ...]) -> markers.Outline:
         reach = 0.5 if is_joined else half
         points += markers.turn_outline(((-half, -half), (-half, -reach), (half, -reach)), 90 * quarters)
     return tuple(points)
-
-
-def footprint_middle(sheet: Sheet, thing: Start | Item) -> Point:
-    y, x = ((span.start + span.stop - 1) / 2 for span in footprint(sheet, thing))
-    return x, y
 
 
 def without_structures(sheet: Sheet) -> Sheet:

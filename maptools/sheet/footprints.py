@@ -37,6 +37,11 @@ def size_of(sheet: Sheet, thing: Start | Item) -> tuple[int, int]:
     return sheet.game.object_type(thing.type).size(thing.yaw_deg if isinstance(thing, Item) else None)
 
 
+def footprint_middle(sheet: Sheet, thing: Start | Item) -> tuple[float, float]:
+    y, x = ((span.start + span.stop - 1) / 2 for span in footprint(sheet, thing))
+    return x, y
+
+
 def _span(first_middle: int, last_middle: int, side: int) -> slice:
     reach = (side - 1) // 2
     return np.s_[max(first_middle - reach, 0) : max(last_middle + reach + 1, 0)]

@@ -14,6 +14,7 @@ from maptools.export.names import credits_of
 from maptools.export.things import scenario_left_out, things_by_group
 from maptools.grid.arrays import dilate
 from maptools.movement.units import unit_yaw
+from maptools.placement.scenery import with_scenery
 from maptools.render.marker_models import place_figures, place_markers
 from maptools.scene.albedo import water_colour
 from maptools.scene.figures import Figure
@@ -32,7 +33,7 @@ JPEG_QUALITY = 92
 
 
 def make(request: Request) -> Bundle:
-    sheet = request.sheet
+    sheet = with_scenery(request.sheet)
     cells = sheet.tiles.size
     surface = FineSurface(sheet, lattice_within(sheet, max(TEXELS, 4 * cells)))
     lattice = mesh_lattice(sheet.shape, max(BLOCKS, cells // 4))

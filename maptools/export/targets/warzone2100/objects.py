@@ -12,9 +12,9 @@ from maptools.game.schema import Role
 from maptools.grid.arrays import Cell
 from maptools.movement.units import unit_yaw
 from maptools.placement.gateways import GATEWAY_ROLE
-from maptools.placement.ground import start_middle, start_yaws
+from maptools.placement.ground import start_yaws
 from maptools.placement.solid_scenery import is_flat
-from maptools.sheet.footprints import footprint
+from maptools.sheet.footprints import footprint, footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of
 from maptools.sheet.records import Item, Prop
@@ -57,7 +57,9 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
     # Of a player's headquarters, the last is the start.
     yaws = start_yaws(sheet)
     for slot, start in enumerate(starts_by_slot(sheet)):
-        structures.append({"name": "A0CommandCentre", **at(*start_middle(sheet, start), yaws[start]), "player": slot})
+        structures.append(
+            {"name": "A0CommandCentre", **at(*footprint_middle(sheet, start), yaws[start]), "player": slot}
+        )
     droids = [
         {"template": name, **at(unit.x, unit.y, unit_yaw(sheet, unit)), **owner(unit)} for name, unit in things.units
     ]
