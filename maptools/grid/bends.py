@@ -24,7 +24,7 @@ def bends(noise: Noise, purpose: str, edges: Mask, reach: int) -> Floats:
         wavelength = cells + cells_a_reach * reach
         offsets += strength * wavelength * _eddies(noise, f"{purpose} {number}", wavelength, edges.shape)
     length = np.sqrt(np.square(offsets).sum(axis=0)) + _TINY
-    return offsets * (soft_clip(length, 1) / length)
+    return np.asarray(offsets * (soft_clip(length, 1) / length))
 
 
 def _eddies(noise: Noise, purpose: str, wavelength_cells: float, shape: Shape) -> Floats:

@@ -143,4 +143,4 @@ def _count_pieces(masks: Mask) -> Ints:
     spaced = np.zeros((count, side + 1, side), bool)
     spaced[:, :side] = masks
     numbers = Components(spaced.reshape(-1, side)).labels.reshape(spaced.shape)
-    return np.diff(numbers.max(axis=(1, 2)), prepend=0)
+    return np.asarray(np.diff(numbers.max(axis=(1, 2)), prepend=0))

@@ -119,7 +119,8 @@ def _shelve(corners: Ints, water: Mask, beach: Mask) -> None:
     The middle of every water cell stays too deep, so wading leads only along the shore. The bank stays a wall where
     that could join two lands: beside anything that blocks, in a ditch, and where they touch at a corner.
     """
-    wide_water = water & four_corners(cells_at_corners(water).all(axis=0)).any(axis=0)
+    amid_water = np.asarray(cells_at_corners(water).all(axis=0))
+    wide_water = water & four_corners(amid_water).any(axis=0)
     land = cells_at_corners(cells_to_tiles(beach, TILES_PER_CELL))
     sea = cells_at_corners(cells_to_tiles(wide_water, TILES_PER_CELL))
     north_west, north_east, south_west, south_east = land
