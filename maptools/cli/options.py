@@ -18,7 +18,12 @@ BlueprintArg = Annotated[
 ]
 MapArg = Annotated[Path, Argument(metavar="MAP", help="A sheet: the map's .json file.", show_default=False)]
 AnyMapArg = Annotated[
-    Path, Argument(metavar="MAP", help="A painting, its .map.toml file, or a sheet (.json).", show_default=False)
+    Path,
+    Argument(
+        metavar="MAP",
+        help="A painting, its .map.toml file, a sheet (.json) or a Warzone map (.wz).",
+        show_default=False,
+    ),
 ]
 SheetOutputOpt = Annotated[
     Path | None,

@@ -154,6 +154,19 @@ def test_a_mirror_evens_the_ground_and_the_things(mirror):
     assert copy.ground.words[5, 24] == packages.CLIFF | (0xD000 if mirror is Mirror.ROT180 else 0xB800)
 
 
+def test_a_border_goes_round_the_original_and_shuts_its_edge():
+    old = imported("--border", 3).ground
+    new = exported().ground
+    assert (new.words[4:-4, 4:-4] == old.words[1:-1, 1:-1]).all()
+    assert (new.tile_types[3, 3:-3] == CLIFF).all()
+
+
+def test_a_mended_copy_keeps_the_original():
+    original = imported()
+    run("mend", "a.png", "-o", "b.png", "--no-picture")
+    assert_same_map(exported("b.png"), original)
+
+
 def test_players_are_added():
     imported("--players", 3)
     assert len(maptools.load_map("a.png").starts) == 3
