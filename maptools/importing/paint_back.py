@@ -37,7 +37,7 @@ def paint_back(sheet: Sheet, palette: Palette) -> tuple[Codes, list[Item]]:
     if START not in dots:
         raise InputError(f"the palette {palette.name} has no colour for start")
     for start in sheet.starts:
-        x, y = sheet.cell_under(start)
+        x, y = _cell_of(start)
         if (ground[window(x, y, 1)] == dots[START]).any():
             raise InputError(f"two starts touch at ({x}, {y}), so their dots would be one")
         ground[y, x] = dots[START]
@@ -60,7 +60,7 @@ def scenario_of(sheet: Sheet, unpainted: Sequence[Item], entries: Codes, palette
     tables: Entry = {}
     starts: Sequence[Start] = sheet.starts
     if mirror.copies == 1:
-        tables["starts"] = [{"at": list(sheet.cell_under(start)), "player": start.player} for start in starts]
+        tables["starts"] = [{"at": list(_cell_of(start)), "player": start.player} for start in starts]
     else:
         _, dots = lift_dots(whole_entries(entries, options), palette, mirror, fields=True)
         starts, _ = pins_of(dots, mirror, sheet.shape, ffa=True)
@@ -85,13 +85,17 @@ def scenario_of(sheet: Sheet, unpainted: Sequence[Item], entries: Codes, palette
     return tables
 
 
+def _cell_of(thing: Start | Item) -> Cell:
+    """Of the cells that a thing lies between, a dot or an entry names the lower right one."""
+    return math.ceil(thing.x), math.ceil(thing.y)
+
+
 def _entries(sheet: Sheet, items: Sequence[Item], owners: dict[object, object]) -> list[Entry]:
     """By owner and then by type, with what stands on something else last. Like things in a block are one entry."""
     groups: dict[tuple[Any, ...], list[Cell]] = defaultdict(list)
     for item in items:
-        cell = math.ceil(item.x), math.ceil(item.y)
         is_usual = item.yaw_deg == USUAL_FACING_DEG and not isinstance(item, Unit)
-        groups[item.type, owners[item.player], None if is_usual else item.yaw_deg, item.modules].append(cell)
+        groups[item.type, owners[item.player], None if is_usual else item.yaw_deg, item.modules].append(_cell_of(item))
     entries = []
     for (name, player, facing, modules), cells in groups.items():
         is_small = sheet.game.object_type(name).size() == (1, 1)

@@ -86,7 +86,8 @@ def package_sheet(package: Package, map_id: str) -> Sheet:
         tiles=tiles_for(heights / cell_m, paint, game),
         heights=heights,
         paint=paint,
-        starts=starts,
+        # A headquarters' tile is its lower right one, which would put every start nearer to that side.
+        starts=[Start(start.player, start.team, start.x - 0.5, start.y - 0.5) for start in starts],
         objects=oil,
         game=game,
     )

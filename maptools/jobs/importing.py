@@ -22,7 +22,7 @@ from maptools.rules.findings import Report, Severity
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
 from maptools.storage.atomic import write_files
-from maptools.storage.ownership import require_new
+from maptools.storage.ownership import ORIGINAL_SUFFIX, require_new
 from maptools.warzone.original import with_original
 from maptools.warzone.package import read_package
 from maptools.wording import plural
@@ -55,7 +55,7 @@ def import_map(
     output = Path(output)
     given = options or Options()
     map_file = map_file_for(output)
-    ground_file = output.with_suffix(".original.zip")
+    ground_file = output.with_suffix(ORIGINAL_SUFFIX)
     require_new_blueprint(output)
     require_new(map_file, "a map file")
     require_new(ground_file, "an original")

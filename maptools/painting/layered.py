@@ -25,6 +25,8 @@ def merged_png(path: Path) -> tuple[io.BytesIO, str]:
                     f"this {kind} file holds layers but no flattened picture ({_MERGED}); "
                     "open it in Krita or GIMP and export it as PNG"
                 )
+            if any(name.endswith("game.map") for name in names):
+                raise InputError("this is a Warzone map and not a picture; `maptools import` makes a painting of it")
             raise InputError("this is a ZIP archive and not a picture; unpack it, or export the picture as PNG")
         require_at_most(archive.getinfo(_MERGED).file_size, _MAX_MERGED_BYTES, "bytes of picture")
         return io.BytesIO(archive.read(_MERGED)), "KRA" if "maindoc.xml" in names else "ORA"

@@ -1,7 +1,8 @@
 """The one decision whether a file may be replaced.
 
 Our own unedited output may be, and so may a schematic. Other files may be with `force`, except for what an author
-cannot make again: the command's inputs, pictures that maptools did not draw, map files, and a world's package.
+cannot make again: the command's inputs, pictures that maptools did not draw, map files, the ground of imported
+maps, and a world's package.
 """
 
 import os
@@ -15,6 +16,8 @@ from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet
 from maptools.storage.signatures import PNG_LABEL, SCHEMATIC_SUFFIX
 
 MAP_FILE_SUFFIX = ".map.toml"
+ORIGINAL_SUFFIX = ".original.zip"
+_SOURCES = {MAP_FILE_SUFFIX: "a map file", ORIGINAL_SUFFIX: "an imported map's ground"}
 # A folder that has all of these is a world's package.
 WORLD_FILES = ("world.json", "terrain.json", "placements.json")
 
@@ -30,8 +33,9 @@ def require_replaceable(path: Path, is_ours: Callable[[Path], bool], *, inputs: 
         if not path.is_file():
             raise InputError("this is a folder or a device, not a file; name a file with -o")
         real = path.resolve()
-        if real.name.lower().endswith(MAP_FILE_SUFFIX):
-            raise InputError("this is a map file, and no output may replace one; choose another name with -o")
+        for suffix, what in _SOURCES.items():
+            if real.name.lower().endswith(suffix):
+                raise InputError(f"this is {what}, and no output may replace one; choose another name with -o")
         if real.name.endswith(SCHEMATIC_SUFFIX) or is_ours(path):
             return
         if _is_authors_picture(real):

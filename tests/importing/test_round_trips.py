@@ -180,3 +180,21 @@ def test_no_relief_and_no_props_keep_the_ground_as_painted():
     assert (usual.heights > bare.heights).any()
     assert not built.props
     assert (built.heights == bare.heights).all()
+
+
+def test_a_mirrored_export_measures_as_even():
+    maptools.write_sheet(sheet_of(west_half(), mirror="rot180"), "even.json")
+    maptools.export_map("even.json", "warzone2100", "even.wz")
+    assert "even in every measure" in run("analyse", "even.wz").stdout
+
+
+def test_not_even_force_replaces_the_original_ground():
+    imported()
+    kept = Path("a.original.zip").read_bytes()
+    maptools.write_sheet(sheet_of(west_half(), mirror="rot180"), "other.json")
+    assert "imported map" in run("dress", "other.json", "-o", "a.original.zip", "--force", status=2).stderr
+    assert Path("a.original.zip").read_bytes() == kept
+
+
+def test_a_package_given_as_a_painting_points_to_import():
+    assert "maptools import" in run("build", packed(files()), status=2).stderr
