@@ -81,6 +81,8 @@ def read_stamp(path: Path, game: Game) -> Stamp:
             if has_picture and not (-0.5 < across < width - 0.5 and -0.5 < down < height - 0.5):
                 raise InputError(f"`{name}` is outside the stamp's {width}x{height} picture")
         props: list[Prop] = [structs.replace(prop, x=prop.x - x, y=prop.y - y) for prop in design.props]
+        if any(entry.mirror for entry in (*design.objects, *design.units)):
+            raise InputError("a stamp's things are mirrored along with it, so leave out `mirror`")
         objects, units = to_builtins([design.objects, design.units])
         things = list(chain.from_iterable(read_runs(objects, units, game)))
         for item in (*things, *props):

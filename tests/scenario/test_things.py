@@ -222,3 +222,14 @@ def test_a_moved_dot_that_changes_typed_teams_is_pointed_out():
     Path("map.map.toml").write_text(f"{line}\nteams = [[1, 3], [2, 4]]\n")
     assert "renumbered" not in run("convert", "map.png", "--draft", "--no-schematic").output
     assert {(start.x, start.team) for start in read_sheet("map.json").starts} == {(10, 1), (69, 2)}
+
+
+def test_a_type_in_the_wrong_list_is_not_called_unknown():
+    with pytest.raises(InputError, match="PillBox1 is not one of the units; move the entry"):
+        sheet_of(meadow(), game="warzone2100", units=[{"type": "PillBox1", "at": [30, 30], "player": 1}])
+
+
+def test_a_stamp_cannot_mirror_its_own_things():
+    Path("fort.toml").write_text('objects = [{ type = "Supply", at = [5, 0], mirror = true }]')
+    with pytest.raises(InputError, match="leave out `mirror`"):
+        sheet_of(meadow(), base="fort.toml")
