@@ -186,6 +186,10 @@ class ObjectType(Table, frozen=True, kw_only=True):
     engine_names: EngineNames = field(default_factory=dict)
     fields: OwnFields = field(default_factory=dict)
 
+    @property
+    def is_goal(self) -> bool:
+        return self.objective or self.resource
+
     def size(self, yaw_deg: float | None = None) -> tuple[int, int]:
         """The cells that it covers across and down the map, at least one each way, when it faces this way."""
         if isinstance(self.footprint_cells, int):

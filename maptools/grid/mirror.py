@@ -189,8 +189,9 @@ class Mirror(StrEnum):
         points = np.array([transform.point(columns, rows, shape) for transform in self.transforms])
         return points[:, 0], points[:, 1]
 
-    def image_cells(self, xs: Ints | Floats, ys: Ints | Floats, shape: Shape) -> Ints:
-        """The cell of the map that is nearest to each of `images`, as [copy, position, (x, y)]."""
+    def image_cells(self, positions: Ints | Floats, shape: Shape) -> Ints:
+        """The cell of the map that is nearest to each image of these rows of (x, y), as [copy, position, (x, y)]."""
+        xs, ys = positions.T
         cells = np.rint(np.stack(self.images(xs, ys, shape), axis=-1)).astype(int)
         return cells.clip(0, (shape[1] - 1, shape[0] - 1))
 

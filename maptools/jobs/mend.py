@@ -87,7 +87,7 @@ def mend(
         remarks.append(NO_ROOM.format(players))
     elif any(finding.rule == "starts-too-few" for finding in report.errors):
         remarks.append("With --players N, the starts and their oil are chosen for you.")
-    if mender.is_exhausted:
+    if mender.budget.is_spent:
         remarks.append("There was more to mend than one run tries. Run `mend` on the copy to go on.")
     also = {}
     if comparison_path:

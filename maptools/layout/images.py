@@ -10,16 +10,15 @@ from itertools import product
 
 from msgspec import structs
 
-from maptools.game.schema import quarter_turns
 from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
 from maptools.layout.entries import fit_facing
+from maptools.placement.plots import Point, nearest_exact
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
 
-Point = tuple[float, float]
 ONE_CELL = (1, 1)  # the shape of a map on which positions turn about (0, 0)
 
 
@@ -51,7 +50,7 @@ def _turn_run(run: Sequence[Item], turn: Transform, sheet: Sheet, ground: set[Po
     taken: set[Point] = set()
     for item in run:
         image = _move(item, turn, sheet.shape)
-        kind = sheet.game.object_type(item.type)
+        kind = sheet.kind_of(item)
         yaw = fit_facing(kind, image.yaw_deg)
         places = _places_near((image.x, image.y), kind.size(yaw) if kind.role else ONE_CELL)
         free = [place for place in places if place not in taken] or places
@@ -84,10 +83,8 @@ def image_of_cell(cell: Point, transform: Transform, shape: Shape) -> Point:
 
 def set_down(things: Iterable[Item], anchor: Point, transform: Transform) -> Iterator[Item]:
     """Things that are drawn round an anchor. They turn as one, by the nearest right angle, so that they still fit."""
-    turn, exact = _split(transform)
-    right_angle = Mirror.ROT90.transforms[quarter_turns(turn.heading(0)) % 4]
     for item in things:
-        image = _move(_move(item, right_angle, ONE_CELL), exact, ONE_CELL)
+        image = _move(item, nearest_exact(transform), ONE_CELL)
         yield structs.replace(image, x=anchor[0] + image.x, y=anchor[1] + image.y)
 
 

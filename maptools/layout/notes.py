@@ -65,9 +65,7 @@ def painting_notes(
         lost_strokes=(*_in_painted_part(reading.lost_strokes, painted), *lost_in_turning)[:MAX_NOTES_EACH],
         unread_dots=tuple(unread),
         uncertain_patches=_uncertain_patches(reading, painted, palette),
-        whole_canvas=""
-        if options.full_canvas
-        else sign_of_whole_canvas(reading.entries, painted_starts, options.mirror_mode),
+        whole_canvas="" if options.full_canvas else sign_of_whole_canvas(reading.entries, painted_starts, mirror),
     )
 
 

@@ -94,14 +94,14 @@ def _placed_things(sheet: Sheet, objects: Entries, units: Entries, pin_types: It
         for item in with_images(run, sheet, oil) if entry.get("mirror") else run:
             # A pin that has since been painted there must not count twice. Modules do stand one on another.
             pin = item.type, item.x, item.y
-            if isinstance(item, Unit) or sheet.game.object_type(item.type).role or pin not in pins:
+            if isinstance(item, Unit) or sheet.kind_of(item).role or pin not in pins:
                 pins.add(pin)
                 yield item
 
 
 def _oil_under_derricks(sheet: Sheet) -> list[Item]:
     oil = {(item.x, item.y) for item in sheet.resources}
-    derricks = [(item.x, item.y) for item in sheet.objects if OIL in sheet.game.object_type(item.type).stands_on]
+    derricks = [(item.x, item.y) for item in sheet.objects if OIL in sheet.kind_of(item).stands_on]
     return [PlacedObject(type=OIL, x=x, y=y) for x, y in dict.fromkeys(derricks) if (x, y) not in oil]
 
 

@@ -14,11 +14,12 @@ from maptools.game.model import Game
 from maptools.grid.arrays import SIDES, Codes, Ints, Mask, Shape, cell_under, cells_under, values_at, window
 from maptools.grid.mirror import Mirror
 from maptools.layout.dots import Dot
-from maptools.layout.images import Point, image_of_cell, set_down
+from maptools.layout.images import image_of_cell, set_down
 from maptools.layout.stamps import Stamp, cells_filled, read_stamp
 from maptools.limits import MAX_OBJECTS, require_at_most
 from maptools.options import Options
 from maptools.painting.palette import Kind
+from maptools.placement.plots import Point
 from maptools.sheet.high_ground import Landform
 from maptools.sheet.painting_notes import BlockedStamp
 from maptools.sheet.props import with_mirror_images
@@ -74,7 +75,7 @@ class _Placement:
         near: Ints = np.unique(np.add.outer(self.sources[beyond], strides))
         near = near[radial.painted_part(shape).take(near, mode="clip")]
         rows, columns = np.divmod(near, shape[1])
-        flat_images = radial.image_cells(columns, rows, shape) @ (1, shape[1])
+        flat_images = radial.image_cells(np.column_stack([columns, rows]), shape) @ (1, shape[1])
         for images in flat_images[1:].tolist():
             found = np.array([part_at.get(image, -1) for image in images], int)
             parts.append(found[found >= 0])

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import SIDES, Cell, Floats, Ints, Mask, mask_of, values_at
+from maptools.grid.arrays import SIDES, Cell, Floats, Ints, Mask, values_at
 from maptools.grid.components import Components
 from maptools.grid.gaps import Gap, Gaps
 from maptools.grid.travel import NOBODY
@@ -71,8 +71,7 @@ def field_numbers(sheet: Sheet, pins: Sequence[Pin]) -> Ints:
     """A number for each pin, which it shares with those that it touches."""
     if not pins:
         return np.zeros(0, int)
-    fields = Components(mask_of((cell for pin in pins for cell in sheet.cells_under(pin)), sheet.shape), corners=True)
-    return values_at(fields.labels, np.array([sheet.cell_under(pin) for pin in pins]))
+    return sheet.values_under(Components(sheet.mask_under(pins), corners=True).labels, pins)
 
 
 def _clusters(ground: Network, resources: Sequence[Item]) -> Ints:

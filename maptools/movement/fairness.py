@@ -34,7 +34,7 @@ def spread_percent(figures: Iterable[float]) -> float:
 
 
 def resource_values(sheet: Sheet, resources: Sequence[Item]) -> Floats:
-    return np.array([sheet.game.object_type(item.type).value for item in resources], float)
+    return np.array([sheet.kind_of(item).value for item in resources], float)
 
 
 def _pull(travel: Floats) -> Floats:

@@ -49,7 +49,7 @@ class Measurements:
 
     def __init__(self, sheet: Sheet, domain: str = "ground") -> None:
         def is_in_a_base(item: Item) -> bool:
-            return sheet.game.object_type(item.type).role is Role.BUILDING and not sheet.is_barricade(item)
+            return sheet.kind_of(item).role is Role.BUILDING and not sheet.is_barricade(item)
 
         self.sheet = sheet.without_bases().without(is_in_a_base)  # or the alleys of a base would count as chokes
         self.network = Network(self.sheet, domain)
@@ -103,8 +103,7 @@ class Measurements:
     @cached_property
     def to_resources(self) -> Floats:
         """[start, resource]."""
-        kind = self.sheet.game.object_type
-        return self.to_objectives[:, [kind(item.type).resource for item in self.sheet.objectives]]
+        return self.to_objectives[:, [self.sheet.kind_of(item).resource for item in self.sheet.objectives]]
 
     @cached_property
     def to_enemies(self) -> dict[Start, dict[Start, float]]:

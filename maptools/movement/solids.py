@@ -11,7 +11,7 @@ from maptools.sheet.records import Item
 
 def solid_pins(sheet: Sheet) -> Iterator[Pin]:
     pins: list[Pin] = [*sheet.starts, *sheet.objects]
-    return (pin for pin in pins if sheet.game.object_type(pin.type).footprint_cells and sheet.contains(pin.x, pin.y))
+    return (pin for pin in pins if sheet.kind_of(pin).footprint_cells and sheet.contains(pin.x, pin.y))
 
 
 def thing_on(sheet: Sheet, cell: Cell) -> Item:

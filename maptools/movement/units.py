@@ -2,14 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from itertools import compress
 
-import numpy as np
-
-from maptools.grid.arrays import Ints
 from maptools.movement.domains import passable
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Start, Unit
+from maptools.sheet.records import Unit
 
 
 def units_by_mover(sheet: Sheet) -> dict[str, list[Unit]]:
@@ -23,20 +20,12 @@ def units_by_mover(sheet: Sheet) -> dict[str, list[Unit]]:
     return groups
 
 
-def unit_cells(sheet: Sheet, units: Sequence[Unit | Start]) -> tuple[Ints, Ints]:
-    """The rows and the columns of the cells that units stand on, to index a grid with."""
-    places = np.array([(unit.y, unit.x) for unit in units]).reshape(-1, 2)
-    rows, columns = np.clip(np.ceil(places - 0.5), 0, np.subtract(sheet.shape, 1)).astype(int).T
-    return rows, columns
-
-
 def stranded_units(sheet: Sheet) -> list[Unit]:
     """The units on a cell that their mover cannot enter."""
-    return [
-        units[index]
-        for domain, units in units_by_mover(sheet).items()
-        for index in np.flatnonzero(~passable(sheet, domain)[unit_cells(sheet, units)])
-    ]
+    stranded: list[Unit] = []
+    for domain, units in units_by_mover(sheet).items():
+        stranded += compress(units, sheet.values_under(~passable(sheet, domain), units))
+    return stranded
 
 
 def unit_yaw(sheet: Sheet, unit: Unit) -> float:

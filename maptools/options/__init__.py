@@ -24,9 +24,9 @@ from maptools.options.kinds import FILE, FLAG, TEXT, OptionType, Teams
 from maptools.options.kinds import MAX_HEIGHT_M as MAX_HEIGHT_M
 from maptools.options.scenario import Entries
 from maptools.sheet.records import Biome
-from maptools.sheet.standards import DEFAULT_CELL_M
 from maptools.textfiles import floats_to_ints
 
+DEFAULT_CELL_M = 20
 MIN_CELL_M = 1
 MAX_CELL_M = 10_000
 MAX_ROUGHEN_CELLS = 8
@@ -306,11 +306,6 @@ class Options:
     def mirror_mode(self) -> Mirror:
         """`mirror`, as its type."""
         return MIRRORS[self.mirror]
-
-    @property
-    def symmetry(self) -> Mirror:
-        """The exact symmetry that `mirror` gives the map."""
-        return self.mirror_mode.exact
 
     @property
     def cell_m(self) -> float:

@@ -9,12 +9,11 @@ import msgspec
 from maptools import bundled
 from maptools.errors import error_context
 from maptools.layout.players import order_by_places
-from maptools.options import SPECS, Options, plain_value
+from maptools.options import DEFAULT_CELL_M, SPECS, Options, plain_value
 from maptools.options.kinds import normalise_text
 from maptools.project.map_file import with_rules_inlined
 from maptools.rules.settings import Thresholds
 from maptools.sheet.model import Sheet
-from maptools.sheet.standards import DEFAULT_CELL_M
 
 # Options as JSON values, with no defaults and with no folders in the names of files. Equal records make equal maps.
 OptionsRecord = dict[str, Any]

@@ -83,7 +83,7 @@ def _best_seating(mender: Mender, trial: Trial, count: int, teams: Teams, *, cra
     best = None
     fewest = (math.inf, math.inf)
     for tried, cells in enumerate(layouts[: np.clip(affordable, MIN_LAYOUTS, MAX_LAYOUTS)]):
-        if tried and mender.is_exhausted:
+        if tried and mender.budget.is_spent:
             break
         mender.budget.count_trial(trial.sheet)
         seated = mender.mend_all(_seat(trial, cells), warnings=False)
@@ -111,7 +111,7 @@ def _join_lands(mender: Mender, trial: Trial, min_share: float) -> Trial:
         lands = Components(vehicle_cells(trial.context))
         sizes = lands.total(trial.sheet.drivable & ~given_up)
         largest, *others = np.argsort(-sizes, kind="stable")[:2].tolist()
-        if mender.is_exhausted or not others or sizes[others[0]] < min_cells:
+        if mender.budget.is_spent or not others or sizes[others[0]] < min_cells:
             break
         remedy = Connect(middle_cell(lands.cells(others[0])), [middle_cell(lands.cells(largest))], vehicle_cells)
         joined = mender.connect(trial, remedy, "start-unreachable")

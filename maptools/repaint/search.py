@@ -39,10 +39,6 @@ class Mender:
         # For a rule and a violation's message, the edits of the trial on which no remedy was found.
         self._failed_after: dict[tuple[str, str], tuple[Edit, ...]] = {}
 
-    @property
-    def is_exhausted(self) -> bool:
-        return self.budget.is_spent
-
     def mend_all(self, trial: Trial, *, warnings: bool = True) -> Trial:
         """Go through the rules until a whole round changes nothing, so that mending the result changes nothing."""
         errors = [rule for rule in MENDABLE if trial.ruler.severity(rule) is Severity.ERROR]
@@ -63,7 +59,7 @@ class Mender:
         """Many violations are tried in one batch, which is halved while it fails. One alone gets every remedy."""
         failed: set[str] = set()
         size = MAX_BATCH
-        while not self.is_exhausted:
+        while not self.budget.is_spent:
             untried = (violation for violation in trial.violations(rule) if violation.message not in failed)
             pending = list(islice(untried, size))
             if not pending:
@@ -101,7 +97,7 @@ class Mender:
         painted: set[int] = set()
         count = 0
         for violation in violations:
-            if self.is_exhausted:
+            if self.budget.is_spent:
                 break
             self.budget.count_remedy()
             first = _first_edits(trial, rule, violation)
@@ -119,7 +115,7 @@ class Mender:
         """The first remedy that removes the violation, with those for whatever it brings to light."""
         later = MENDABLE[MENDABLE.index(rule) + 1 :]
         for remedy in trial.ruler.remedies(rule, violation):
-            if self._trials >= MAX_TRIALS_A_VIOLATION or self.is_exhausted:
+            if self._trials >= MAX_TRIALS_A_VIOLATION or self.budget.is_spent:
                 break
             self.budget.count_remedy()
             if isinstance(remedy, Connect):

@@ -139,10 +139,9 @@ class _Scorer:
         team_numbers = [team_of_player[player] for player in sorted(team_of_player)]
         self.allied = np.equal.outer(team_numbers, team_numbers)  # [player, player]
 
-        node_of = {item: graph.labels[sheet.cell_under(item)[::-1]] for item in sheet.resources}
-        resources = [item for item in sheet.resources if node_of[item] >= 0]
-        self.values = resource_values(sheet, resources)
-        self.to_resources = self.least_travel[:, [node_of[item] for item in resources]].astype(float)  # [dot, resource]
+        resource_nodes = sheet.values_under(graph.labels, sheet.resources)
+        self.values = resource_values(sheet, sheet.resources)[resource_nodes >= 0]
+        self.to_resources = self.least_travel[:, resource_nodes[resource_nodes >= 0]].astype(float)  # [dot, resource]
 
     def _measure_spacing(self, places: Ints, least_cells: float) -> tuple[Floats, Floats]:
         """The cells between the nearest starts of two dots, [dot, dot], and between a dot's own starts, [dot].
@@ -230,6 +229,6 @@ class _Scorer:
 def _start_cells(sheet: Sheet, candidates: Ints, own_starts: list[Cell]) -> Ints:
     """The cell of each start, as [dot, copy, (x, y)]: the candidates' images, then each own start repeated."""
     mirror = sheet.declared_mirror
-    images = mirror.image_cells(candidates[:, 0], candidates[:, 1], sheet.shape).swapaxes(0, 1)
+    images = mirror.image_cells(candidates, sheet.shape).swapaxes(0, 1)
     repeated = np.array(own_starts, int).reshape(-1, 1, 2).repeat(mirror.copies, axis=1)
     return np.concatenate([images, repeated])

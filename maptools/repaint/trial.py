@@ -87,10 +87,9 @@ class Trial:
         """Those that count: none of a rule that is off, and no minor one."""
         return self.ruler.faults(rule)
 
-    def images(self, cells: Ints) -> tuple[Ints, Ints]:
-        """The x and the y of the cell nearest to each mirror image of these rows of (x, y), as [copy, cell]."""
-        xs, ys = np.rint(self.mirror.images(cells[:, 0], cells[:, 1], self.sheet.shape)).astype(int)
-        return xs.clip(0, self.sheet.width - 1), ys.clip(0, self.sheet.height - 1)
+    def images(self, cells: Ints) -> Ints:
+        """The x and the y of the cell nearest to each mirror image of these rows of (x, y), each as [copy, cell]."""
+        return self.mirror.image_cells(cells, self.sheet.shape).transpose(2, 0, 1)
 
     def on_map(self, cells: Ints) -> Ints:
         """Those of these rows of (x, y) that are on the map."""

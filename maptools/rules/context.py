@@ -7,7 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from msgspec import Struct, structs
@@ -22,7 +22,7 @@ from maptools.movement.solids import solid_cells
 from maptools.rules.images import first_images
 from maptools.rules.settings import Settings
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import NEUTRAL, Item, PlacedObject, Start, Unit
+from maptools.sheet.records import Item, PlacedObject, Start, Unit
 
 Measured = TypeVar("Measured")
 Thing = TypeVar("Thing", bound=Start | Item)
@@ -40,22 +40,20 @@ class Violation(Struct, frozen=True):
     repeats: bool = False
 
 
-class Violations(Protocol):
-    def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[Violation]: ...
-
-
 class LazyViolations(Struct, frozen=True):
     """Violations whose messages are made only when they are read, since a map may have thousands and few are shown."""
 
-    numbers: Sequence[int]
-    describe: Callable[[int], Violation]
+    faults: Sequence[Any]
+    describe: Callable[[Any], Violation]
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.faults)
 
     def __iter__(self) -> Iterator[Violation]:
-        return map(self.describe, self.numbers)
+        return map(self.describe, self.faults)
+
+
+Violations = list[Violation] | LazyViolations
 
 
 class RuleContext:
@@ -97,8 +95,7 @@ class RuleContext:
     def goals(self) -> list[Item]:
         """The objectives that a start has to get to: all but those that bear a player's derrick already."""
         sheet = self.sheet
-        owned = (item for item in sheet.objects if item.player not in (None, NEUTRAL))
-        tapped = {(item.x, item.y) for item in owned if sheet.game.object_type(item.type).stands_on}
+        tapped = {(item.x, item.y) for item in sheet.objects if sheet.kind_of(item).stands_on and not item.is_neutral}
         return [item for item in sheet.objectives if (item.x, item.y) not in tapped]
 
     @cached_property

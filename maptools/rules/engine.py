@@ -81,13 +81,12 @@ def is_in_border(sheet: Sheet, pin: Pin) -> bool:
 
 def footprint_blocked(context: RuleContext) -> Violations:
     sheet = context.sheet
-    kind_of = sheet.game.object_type
     solids = list(solid_pins(sheet))
     if not solids:
         return []
     # Of two things that overlap the later is told to move, so the starts come first.
-    solids.sort(key=lambda pin: bool(kind_of(pin.type).stands_on))
-    pins = [*solids, *(item for item in sheet.objectives if not kind_of(item.type).footprint_cells)]
+    solids.sort(key=lambda pin: bool(sheet.kind_of(pin).stands_on))
+    pins = [*solids, *(item for item in sheet.objectives if not sheet.kind_of(item).footprint_cells)]
     occupants = np.full(sheet.shape, -1, np.int32)
     beneath: dict[Pin, Pin] = {}
     for index, pin in enumerate(pins):
@@ -95,7 +94,7 @@ def footprint_blocked(context: RuleContext) -> Violations:
         occupant = occupants[area].max(initial=-1)
         if occupant >= 0:
             beneath[pin] = pins[occupant]
-        if kind_of(pin.type).footprint_cells and not kind_of(pin.type).stands_on:
+        if sheet.kind_of(pin).footprint_cells and not sheet.kind_of(pin).stands_on:
             occupants[area] = index
     return context.check_each(pins, lambda pin: _check_footprint(context, pin, beneath.get(pin)))
 
@@ -107,7 +106,7 @@ def _check_footprint(context: RuleContext, pin: Pin, other: Pin | None) -> Viola
     """
     sheet = context.sheet
     game = sheet.game
-    kind = game.object_type(pin.type)
+    kind = sheet.kind_of(pin)
     area = footprint(sheet, pin)
     across, down = size_of(sheet, other or pin)
     fills = f"fills {across}x{down} cells in {game.title}"
@@ -138,7 +137,7 @@ def _check_footprint(context: RuleContext, pin: Pin, other: Pin | None) -> Viola
 
 def _is_needed(sheet: Sheet, pin: Pin) -> bool:
     """Whether it is a pin, or belongs to a player."""
-    return pin.player not in (None, NEUTRAL) or not sheet.game.object_type(pin.type).role
+    return pin.player not in (None, NEUTRAL) or not sheet.kind_of(pin).role
 
 
 def pin_walled_in(context: RuleContext) -> Violations:

@@ -31,7 +31,7 @@ def oil_far(context: RuleContext) -> Violations:
     violations = []
     most = max(limits.oil_reach_m / sheet.cell_m, limits.oil_reach_cells)
     oil = resource_name(sheet)
-    supplied = {item.player for item in sheet.objects if sheet.game.object_type(item.type).role is Role.DERRICK}
+    supplied = {item.player for item in sheet.objects if sheet.kind_of(item).role is Role.DERRICK}
     starts = [start for start in context.standing if start.player not in supplied]
     for start, travel in zip(starts, context.ground.travel_to_nearest(starts, sheet.resources), strict=True):
         if math.isinf(travel):

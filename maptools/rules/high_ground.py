@@ -121,7 +121,7 @@ def _pits(sheet: Sheet, step: int) -> Mask:
     basins = Components(~high & ~sheet.ramps & ~mountains)
     rim = basins.contacts(high)
     shut = (rim > basins.contacts(mountains)) & ~basins.touching(sheet.ramps)
-    shut &= basins.total(sheet.radius_mask(sheet.starts, 0.75)) == 0
+    shut &= basins.total(sheet.mask_under(sheet.starts)) == 0
     if shut.any():
         pieces = Components(high, corners=True)
         largest = basins.maximum(reduce_neighbours(np.maximum, pieces.sizes.take(pieces.labels)))

@@ -16,7 +16,7 @@ from maptools.movement.travel_table import TravelTable
 from maptools.rules.context import RuleContext, Violation, Violations, middle_first
 from maptools.rules.passages import sole_gaps
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import NEUTRAL, Item, Start
+from maptools.sheet.records import Item, Start
 
 MIN_WALL_CELLS = 8  # long: a smaller obstacle is a rock or a copse
 MAX_HOLE_CELLS = 2  # wide
@@ -28,11 +28,10 @@ ADVICE = f"Close it or, if it is meant, widen it to {MAX_HOLE_CELLS + 1} cells."
 
 def wall_leaks(context: RuleContext) -> Violations:
     """A gap between trees or in a player's own defences is no slip, so those count as open ground."""
-    kind_of = context.sheet.game.object_type
 
     def is_loose(item: Item) -> bool:
-        role = kind_of(item.type).role
-        return bool(role) and not (role is Role.WALL and item.player in (None, NEUTRAL))
+        role = context.sheet.kind_of(item).role
+        return bool(role) and not (role is Role.WALL and item.is_neutral)
 
     network = Network(context.sheet.without(is_loose))
     return context.distinct_violations([*_short_cuts(context, network), *_ways_past_barricades(context, network)])

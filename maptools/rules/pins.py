@@ -87,12 +87,11 @@ def out_of_bounds(context: RuleContext) -> Violations:
     things: list[Start | Item] = [*sheet.starts, *sheet.objects, *sheet.units, *sheet.props]
     astray = context.distinct(thing for thing in things if not sheet.contains(thing.x, thing.y))
 
-    def describe(index: int) -> Violation:
-        thing = astray[index]
+    def describe(thing: Start | Item) -> Violation:
         message = f"{pin_name(thing)} at ({thing.x:g}, {thing.y:g}) is off the {sheet.width}x{sheet.height} map."
         return Violation(f"{message} Move it onto the map, or delete it.", [sheet.cell_under(thing)])
 
-    return LazyViolations(range(len(astray)), describe)
+    return LazyViolations(astray, describe)
 
 
 def starts_too_close(context: RuleContext) -> Violations:

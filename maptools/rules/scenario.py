@@ -1,19 +1,20 @@
 """Rules on a scenario: its units, zones and objectives. These are placed by cell, and have no mirror images."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cells_of, mask_of, window
+from maptools.grid.arrays import Cell, Mask, cells_of, window
 from maptools.grid.components import Components
 from maptools.movement.domains import ferry_reach, passable
 from maptools.movement.solids import thing_on
-from maptools.movement.units import stranded_units, unit_cells, units_by_mover
+from maptools.movement.units import stranded_units, units_by_mover
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE
 from maptools.rules.pins import ground_name
-from maptools.sheet.records import NEUTRAL, Item, Start, Unit
+from maptools.sheet.records import NEUTRAL, Item, Unit
 from maptools.sheet.scenario import Zone
 from maptools.wording import plural
 
@@ -24,8 +25,7 @@ def unit_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
     stranded = stranded_units(sheet)
 
-    def describe(index: int) -> Violation:
-        unit = stranded[index]
+    def describe(unit: Unit) -> Violation:
         x, y = sheet.cell_under(unit)
         domain = sheet.game.unit_mover(unit.type) or ""
         ground = f"a {thing_on(sheet, (x, y)).type}" if sheet.obstructed[y, x] else ground_name(sheet, x, y)
@@ -43,8 +43,8 @@ def unit_on_impassable(context: RuleContext) -> Violations:
         return Violation(message, [(x, y)], minor=unit.player == NEUTRAL)
 
     # A neutral unit may be meant as an ornament, so it is only a note.
-    owned = [index for index, unit in enumerate(stranded) if unit.player != NEUTRAL]
-    return LazyViolations(owned, describe) if owned else list(map(describe, range(len(stranded))[:MAX_FINDINGS_A_RULE]))
+    owned = [unit for unit in stranded if unit.player != NEUTRAL]
+    return LazyViolations(owned, describe) if owned else list(map(describe, stranded[:MAX_FINDINGS_A_RULE]))
 
 
 def unit_trapped(context: RuleContext) -> Iterator[Violation]:
@@ -55,16 +55,14 @@ def unit_trapped(context: RuleContext) -> Iterator[Violation]:
 def _shut_in(context: RuleContext) -> Iterator[Violation]:
     """A violation for each pocket that holds units which drive, and nothing that they could be there for."""
     sheet = context.sheet
-    for domain, units in context.shared(_units_by_mover).items():
+    for domain, units in units_by_mover(sheet).items():
         mover = sheet.game.mover(domain)
         if mover.flies or mover.is_ship or not context.standing:
             continue
         lands = _lands(context, domain)
-        places: list[Start | Item] = [*sheet.starts, *sheet.pins]
-        goals = sheet.zoned | mask_of((cell for place in places for cell in sheet.cells_under(place)), sheet.shape)
-        is_pocket = lands.total(goals) == 0
+        is_pocket = lands.total(sheet.zoned | sheet.mask_under([*sheet.starts, *sheet.pins])) == 0
         pockets: dict[int, list[Unit]] = defaultdict(list)
-        for unit, land in zip(units, lands.labels[unit_cells(sheet, units)].tolist(), strict=True):
+        for unit, land in zip(units, sheet.values_under(lands.labels, units).tolist(), strict=True):
             if land and is_pocket[land]:
                 pockets[land].append(unit)
         for land, trapped in pockets.items():
@@ -80,7 +78,7 @@ def _stacked(context: RuleContext) -> Iterator[Violation]:
     """The units on the cell of a start or of another unit. Aircraft are in nobody's way."""
     sheet = context.sheet
     taken = {cell: f"start {start.player}" for start in sheet.starts for cell in sheet.cells_under(start)}
-    for domain, units in context.shared(_units_by_mover).items():
+    for domain, units in units_by_mover(sheet).items():
         if sheet.game.mover(domain).flies:
             continue
         for unit in units:
@@ -156,13 +154,13 @@ def target_unknown(context: RuleContext) -> Iterator[Violation]:
 def zone_unreachable(context: RuleContext) -> Iterator[Violation]:
     sheet = context.sheet
     zones = {zone.id: zone for zone in sheet.zones if sheet.tiles[zone.window].size}
-    lands: dict[str, Components] = {}
+    lands_of = cache(partial(_lands, context))
     for player in dict.fromkeys(start.player for start in context.standing):
         own = (goal for goal in sheet.mission.objectives if goal.player in (player, None))
         wanted = dict.fromkeys(zones[goal.zone] for goal in own if goal.zone in zones)
         if not wanted:
             continue
-        reached = _reach(context, player, lands)
+        reached = _reach(context, player, lands_of)
         for zone in (zone for zone in wanted if not reached[zone.window].any()):
             yield Violation(
                 f"{_zone_name(zone)} is out of reach of player {player}, whose objective names it. "
@@ -171,26 +169,18 @@ def zone_unreachable(context: RuleContext) -> Iterator[Violation]:
             )
 
 
-def _reach(context: RuleContext, player: int, lands: dict[str, Components]) -> Mask:
-    """Where a player gets to, with barricades cleared: from the start by land or ferry, and by each of their units.
-
-    `lands` caches each mover's connected areas.
-    """
-    sheet = context.cleared
-    starts = [start for start in sheet.starts if start.player == player]
-    own = {
-        domain: [unit for unit in units if unit.player == player]
-        for domain, units in context.shared(_units_by_mover).items()
-    }
-    from_start = {"ground", "infantry", *(name for name, mover in sheet.game.movers.items() if mover.builds)}
+def _reach(context: RuleContext, player: int, lands_of: Callable[[str], Components]) -> Mask:
+    """Where a player gets to, with barricades cleared: from the start by land or ferry, and by each of their units."""
+    sheet = context.sheet
+    units = units_by_mover(sheet)
     reached = np.zeros(sheet.shape, bool)
-    for domain in from_start | {domain for domain, units in own.items() if units}:
-        if domain not in lands:
-            lands[domain] = _lands(context, domain)
-        labels = lands[domain].labels
-        origins = starts if domain in from_start else []
-        held = labels[unit_cells(sheet, [*own.get(domain, []), *origins])]
-        reached |= np.isin(labels, held[held > 0])
+    for domain, mover in sheet.game.movers.items():
+        starts = sheet.starts if mover.builds or domain in ("ground", "infantry") else ()
+        own = [origin for origin in (*starts, *units.get(domain, ())) if origin.player == player]
+        if own:
+            labels = lands_of(domain).labels
+            held = sheet.values_under(labels, own)
+            reached |= np.isin(labels, held[held > 0])
     return reached
 
 
@@ -198,10 +188,6 @@ def _lands(context: RuleContext, domain: str) -> Components:
     """A mover's connected areas with barricades cleared. On a naval map, ferries join those of vehicles."""
     is_ferried = context.naval and domain == "ground"
     return Components(ferry_reach(context.cleared) if is_ferried else passable(context.cleared, domain))
-
-
-def _units_by_mover(context: RuleContext) -> dict[str, list[Unit]]:
-    return units_by_mover(context.sheet)
 
 
 def _unit_name(unit: Item) -> str:

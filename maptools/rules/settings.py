@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from maptools.rules.findings import Severity
+from maptools.sheet.records import Count
 
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
-Count = Annotated[int, Meta(ge=0, le=10**9)]
 CellCount = Annotated[int, Meta(ge=1, le=2048)]
 
 

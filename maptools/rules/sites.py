@@ -50,7 +50,7 @@ def open_sites(context: RuleContext, name: str) -> Mask:
 
 
 def base_sites(context: RuleContext) -> Mask:
-    """Where the ground all round is fit for a base. `has_room_to_build` checks the rest, a cell at a time."""
+    """Where the ground all round is fit for a base. `has_building_site` checks the rest, a cell at a time."""
     from scipy import ndimage  # slow to load, and only mending needs it
 
     sheet = context.sheet
@@ -61,10 +61,6 @@ def base_sites(context: RuleContext) -> Mask:
     roomy = lands.select(lands.sizes >= min(MIN_HOME_CELLS, lands.sizes.max()))
     sites: Mask = room_for(sheet.buildable, side) & (relief_m <= limits.base_relief_m)
     return sites & roomy & open_sites(context, START)
-
-
-def has_room_to_build(context: RuleContext, cell: Cell) -> bool:
-    return has_building_site(context.sheet, Start(0, 0, *cell), context.solid)
 
 
 def reached(context: RuleContext) -> Mask:
@@ -90,7 +86,8 @@ def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, 
         images = [math.dist(site, image) for image in mirror.orbit(*site, sheet.shape)]
         merged = sum(apart < TOUCHING_CELLS for apart in images)
         is_apart = all(not TOUCHING_CELLS <= apart < spacing for apart in images)
-        return is_apart and len(images) == merged * len(own) and has_room_to_build(context, site)
+        keeps_count = len(images) == merged * len(own)
+        return is_apart and keeps_count and has_building_site(sheet, Start(0, 0, *site), context.solid)
 
     return MoveDot(START, cell, context.shared(base_sites) & ~sheet.radius_mask(others, spacing), within_cells, accept)
 

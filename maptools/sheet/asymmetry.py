@@ -79,8 +79,7 @@ def _pins_have_images(mirror: Mirror, sheet: Sheet) -> bool:
     for pin in pins:
         places.setdefault(pin.type, []).append((pin.x, pin.y))
     for positions in places.values():
-        xs, ys = np.transpose(positions)
-        own, in_next_copy = mirror.image_cells(xs, ys, sheet.shape)[:2]
+        own, in_next_copy = mirror.image_cells(np.array(positions), sheet.shape)[:2]
         near_a_pin = dilate_octagon(mask_of(own, sheet.shape), mirror.slack_cells)
         if not values_at(near_a_pin, in_next_copy).all():
             return False

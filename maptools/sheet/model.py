@@ -9,13 +9,13 @@ from typing import Any, Literal, Self, TypeVar, Unpack
 
 import numpy as np
 from msgspec import structs
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
-from maptools.game.schema import Role
-from maptools.grid.arrays import Cell, Codes, Floats, Mask, cell_under, cells_under, read_only
+from maptools.game.schema import ObjectType, Role
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, Scalar, cell_under, cells_under, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
 from maptools.limits import MAX_OBJECTS, require_at_most
 from maptools.sheet.asymmetry import holding_mirror
@@ -23,7 +23,7 @@ from maptools.sheet.footprints import footprint
 from maptools.sheet.high_ground import Landform, steps_of
 from maptools.sheet.landforms import landforms
 from maptools.sheet.provenance import Choices, Provenance
-from maptools.sheet.records import MAX_NUMBER, NEUTRAL, Biome, Item, PlacedObject, Prop, Record, Start, Unit
+from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit
 from maptools.sheet.scenario import Mission, Zone, read_mission, read_zones
 from maptools.sheet.tiles import Tile, tiles_for, to_centimetres
 from maptools.sheet.writing import checksum, encode
@@ -145,6 +145,9 @@ class Sheet:
     def field(self, name: str, default: Any = None) -> Any:
         value = self.document.get(name)
         return default if value is None else value
+
+    def kind_of(self, thing: Start | Item) -> ObjectType:
+        return self.game.object_type(thing.type)
 
     def is_marked(self, flag: str) -> bool:
         """Whether a flag is set in `meta` or, as other tools write it, at the top level."""
@@ -441,25 +444,24 @@ class Sheet:
     @property
     def resources(self) -> list[Item]:
         """Oil, and whatever else the game counts as a resource."""
-        return [item for item in self.objects if self.game.object_type(item.type).resource]
+        return [item for item in self.objects if self.kind_of(item).resource]
 
     @property
     def objectives(self) -> list[Item]:
         """The objects that the starts must be able to reach, resources included."""
-        kinds = (self.game.object_type(item.type) for item in self.objects)
-        return [item for item, kind in zip(self.objects, kinds, strict=True) if kind.objective or kind.resource]
+        return [item for item in self.objects if self.kind_of(item).is_goal]
 
     def is_barricade(self, item: Item) -> bool:
         """Whether an object is in everyone's way until it is destroyed, as a wall or a neutral structure is."""
-        kind = self.game.object_type(item.type)
-        return kind.blocks or (self._is_in_the_way(item) and kind.structure and item.player in (None, NEUTRAL))
+        kind = self.kind_of(item)
+        return kind.blocks or (self._is_in_the_way(item) and kind.structure and item.is_neutral)
 
     def _is_in_the_way(self, item: Item) -> bool:
         """Routes end on a pin, and so on its derrick. A module takes no more room, and a gate opens for its owner."""
-        kind = self.game.object_type(item.type)
-        if kind.objective or kind.resource or kind.stands_on or not kind.role:
+        kind = self.kind_of(item)
+        if kind.is_goal or kind.stands_on or not kind.role:
             return kind.blocks
-        return kind.role is not Role.GATE or item.player in (None, NEUTRAL)
+        return kind.role is not Role.GATE or item.is_neutral
 
     @cached_property
     def barricades(self) -> tuple[Item, ...]:
@@ -468,8 +470,7 @@ class Sheet:
     @cached_property
     def pins(self) -> tuple[Item, ...]:
         """The objects that mark a place: all but the barricades, and the structures and features of the engine."""
-        game = self.game
-        marks = (item for item in self.objects if item.type in game.objects or not game.object_type(item.type).role)
+        marks = (item for item in self.objects if item.type in self.game.objects or not self.kind_of(item).role)
         return tuple(item for item in marks if not self.is_barricade(item))
 
     @cached_property
@@ -492,8 +493,8 @@ class Sheet:
         """The map once every barricade and structure is destroyed. It is this very sheet if there is none."""
 
         def falls(item: Item) -> bool:
-            kind = self.game.object_type(item.type)
-            return kind.blocks or (kind.structure and not (kind.objective or kind.resource))
+            kind = self.kind_of(item)
+            return kind.blocks or (kind.structure and not kind.is_goal)
 
         return self.without(falls)
 
@@ -526,6 +527,13 @@ class Sheet:
         """The one cell that a thing stands on, or the nearest if it is off the map."""
         x, y = cell_under(thing.x, thing.y)
         return min(max(x, 0), self.width - 1), min(max(y, 0), self.height - 1)
+
+    def values_under(self, grid: NDArray[Scalar], things: Iterable[Start | Item]) -> NDArray[Scalar]:
+        """A grid's value at the `cell_under` each thing."""
+        return np.array([grid[y, x] for x, y in map(self.cell_under, things)], grid.dtype)
+
+    def mask_under(self, things: Iterable[Start | Item]) -> Mask:
+        return self.radius_mask(things, 0.5, square=True)
 
     def radius_mask(self, things: Iterable[Start | Item], radius: float, *, square: bool = False) -> Mask:
         """The cells whose centres are within `radius` of one of the things."""

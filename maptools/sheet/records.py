@@ -57,6 +57,10 @@ class Item(Record, frozen=True, kw_only=True):
     modules: Count | None = None
     base_for: str | None = None
 
+    @property
+    def is_neutral(self) -> bool:
+        return self.player in (None, NEUTRAL)
+
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in super().to_json().items() if value is not None}
 

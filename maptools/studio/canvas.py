@@ -188,8 +188,8 @@ class DraftCanvas:
         height, width = self.entries.shape
         taken = (self._whole == entry) & (not self._is_field(entry))
         if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
-            xs, ys = cells_of((self.entries == entry) & self.revision.painted_part).T
-            images = self._mirror.image_cells(xs, ys, taken.shape)[1:]
+            cells = cells_of((self.entries == entry) & self.revision.painted_part)
+            images = self._mirror.image_cells(cells, taken.shape)[1:]
             hub = self._mirror.wedges.hub(taken.shape)
             if taken[hub].any():  # the dots that reach the hub are one dot
                 taken |= hub
