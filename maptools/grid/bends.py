@@ -12,14 +12,14 @@ from maptools.grid.noise import Noise
 # For each size of bay: its wavelength in cells, the cells added to that for each cell of reach, and its strength.
 BAYS = ((14, 4, 0.18), (8, 1.4, 0.09), (6, 0.3, 0.025))
 ROUNDING_CELLS = 4  # wider rounding would carry an edit too far
-ROUNDING_STRENGTH = 7
+ROUNDING_STRENGTH = 1.2  # more would shrink small lakes into boxes
 _SPARSE_SHARE = 0.01  # of the cells nearby: where fewer are edges, rounding fades out
 _TINY = 1e-6
 
 
 def bends(noise: Noise, purpose: str, edges: Mask, reach: int) -> Floats:
     """Offsets as shares of the `reach`, which make bays and spurs of several sizes and round the corners of `edges`."""
-    offsets = ROUNDING_STRENGTH / max(reach, 2) * _rounding(edges)
+    offsets = ROUNDING_STRENGTH * _rounding(edges)
     for number, (cells, cells_a_reach, strength) in enumerate(BAYS):
         wavelength = cells + cells_a_reach * reach
         offsets += strength * wavelength * _eddies(noise, f"{purpose} {number}", wavelength, edges.shape)

@@ -43,9 +43,9 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
     draft = layout.draft
     mirror = plain.declared_mirror
     noise = Noise(seed, mirror)
-    labels, (paints, forms, steps) = _label_cells(draft, plain.game)
+    labels, (paints, forms, steps, solid) = _label_cells(draft, plain)
     labels = mirror.mirror(labels)  # a radial draft is right only in its wedge
-    widths = _least_widths(paints, steps, plain.game)
+    widths = _least_widths(paints, steps, solid > 0, plain.game)
     before = _Play(plain)
     needed = layout.fixed | (draft.forms == Landform.RAMP) | _needed_ground(before.ruler)
     edges = is_edge(labels)
@@ -78,9 +78,11 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
     return plain
 
 
-def _label_cells(draft: Draft, game: Game) -> tuple[Ints, Codes]:
-    """A label for each kind of cell, and the paint, the landform and the step that each label stands for."""
-    layers = draft.paint, draft.forms, steps_of(draft.forms, game.mask(draft.paint, "mountain"))
+def _label_cells(draft: Draft, plain: Sheet) -> tuple[Ints, Codes]:
+    """A label for each kind of cell, and for each label its paint, landform and step, and whether a thing fills it."""
+    steps = steps_of(draft.forms, plain.game.mask(draft.paint, "mountain"))
+    solid = plain.declared_mirror.spread(solid_cells(plain) | plain.barricaded)
+    layers = draft.paint, draft.forms, steps, solid
     sizes = (256,) * len(layers)
     keys, labels = np.unique(np.ravel_multi_index(layers, sizes), return_inverse=True)
     return labels.reshape(draft.paint.shape), np.array(np.unravel_index(keys, sizes), np.uint8)
@@ -101,12 +103,14 @@ def _faulty_cells(ruler: Ruler, rules: Iterable[str]) -> Mask:
     return mask_of([cell for cell in cells if ruler.sheet.contains(*cell)], ruler.sheet.shape)
 
 
-def _least_widths(paints: Codes, steps: Codes, game: Game) -> dict[int, Mask]:
+def _least_widths(paints: Codes, steps: Codes, solid: Mask, game: Game) -> dict[int, Mask]:
     """For `Warp`: each mover's walls, its ways on the plain, and the ways on each step of high ground."""
     entrants = [game.entrants(game.names[code]) for code in paints.tolist()]
     ways = np.array([[mover in each for each in entrants] for mover in game.movers])
     low_ways = ways & (steps == 0)
     high_ways = game.mask(paints, drivable=True) & (steps == np.unique(steps[steps > 0])[:, None])
+    # A way must also last between a solid thing and the ground, and once that thing is destroyed.
+    low_ways, high_ways = (np.concatenate([sets, sets & ~solid]) for sets in (low_ways, high_ways))
     # Nothing moves off the map.
     ways, low_ways, high_ways = (np.pad(sets, ((0, 0), (0, 1))) for sets in (ways, low_ways, high_ways))
     widths = {WALL_CELLS: ~ways, WAY_CELLS: low_ways, WAY_CELLS + 2 * RIM_CELLS: high_ways}

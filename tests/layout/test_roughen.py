@@ -114,6 +114,14 @@ def test_a_radial_map_whose_draft_differs_between_copies_is_bent():
     assert (conversion.sheet(reading).paint != conversion.sheet_as_painted(reading).paint).mean() > 0.04
 
 
+@pytest.mark.parametrize("seed", "abcd")
+def test_the_lane_between_a_built_wall_and_a_lake_keeps_its_width(seed):
+    walls = [{"type": "Wall", "at": [25, 40], "to": [55, 40]}]
+    _, rough = both(meadow(("w", 20, 46, 60, 58)), 5, game="warzone2100", objects=walls, seed=seed)
+    assert rough.drivable[41:46, 25:56].all()
+    assert not rough.water[46:59, 20:61].all()
+
+
 def test_what_was_built_or_placed_keeps_its_ground():
     river = [("w", 36, 0, 43, 63), ("r", 20, 29, 60, 31), ("b", 36, 29, 43, 31), ("z", 48, 29, 48, 31)]
     heights = [("p", 50, 40, 75, 58), ("u", 46, 48, 49, 52), ("f", 2, 44, 30, 60), ("V", 55, 12)]
