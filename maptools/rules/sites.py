@@ -39,8 +39,6 @@ def open_sites(context: RuleContext, name: str) -> Mask:
     border = sheet.game.limits.unbuildable_border_cells
     if kind.footprint_cells and border:
         sites &= room_for(np.ones_like(free), 2 * border + side)
-    if name == START:
-        sites &= room_for(np.ones_like(free), 2 * context.thresholds.start_margin_cells + 1)
     if kind.resource:
         limits = context.thresholds
         max_slope = round(math.tan(math.radians(min(limits.resource_slope_degrees, 89))), 6)
@@ -96,19 +94,17 @@ def move_nearby(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     yield move_pin(context, pin_at(context, violation.cells[0]), SHORT_MOVE_CELLS)
 
 
-def clear_ground(context: RuleContext, pin: Pin, radius: float) -> Repaint:
-    """Open, level ground in a disc round a pin."""
+def clearings(context: RuleContext, pin: Pin) -> Iterator[Repaint]:
+    """Open, level ground in an ever wider disc round a pin."""
     sheet = context.sheet
     x, y = sheet.cell_under(pin)
     fit = sheet.buildable if isinstance(pin, Start) else sheet.drivable
-    unfit = sheet.radius_mask([pin], radius) & (~fit | (sheet.steps != sheet.steps[y, x]) | sheet.hills)
-    return Repaint(f"Cleared the ground round the {pin.type.lower()}", cells_of(unfit), int(sheet.steps[y, x]))
-
-
-def clearings(context: RuleContext, pin: Pin) -> Iterator[Repaint]:
-    """`clear_ground`, ever wider."""
-    least = context.thresholds.base_radius(context.sheet.cell_m) if isinstance(pin, Start) else 1.5
-    return (clear_ground(context, pin, least + more) for more in (0, 1.5, 2.5, 4, 7))
+    step = int(sheet.steps[y, x])
+    unfit = ~fit | (sheet.steps != step) | sheet.hills
+    least = context.thresholds.base_radius(sheet.cell_m) if isinstance(pin, Start) else 1.5
+    for more in (0, 1.5, 2.5, 4, 7):
+        cells = cells_of(sheet.radius_mask([pin], least + more) & unfit)
+        yield Repaint(f"Cleared the ground round the {pin.type.lower()}", cells, step)
 
 
 def relocate(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
