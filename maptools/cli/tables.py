@@ -106,9 +106,9 @@ def _by_field(pins: Sequence[PinFigures]) -> Iterable[PinFigures]:
     """The pins, with the many resources of an expansion as one, at their middle and with the least travel to any."""
     groups: dict[object, list[PinFigures]] = {}
     for pin in pins:
-        groups.setdefault((pin.type, pin.expansion, pin.status, pin.team), []).append(pin)
+        groups.setdefault((pin.type, pin.expansion), []).append(pin)
     for group in groups.values():
-        first = group[0]
+        first = next((pin for pin in group if pin.status == "contested"), group[0])  # then so is the field
         if first.expansion is None or len(group) < MIN_FIELD_RESOURCES:
             yield from group
             continue

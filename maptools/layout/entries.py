@@ -33,7 +33,7 @@ def read_runs(
                 name = spellings.get(entry["type"].lower()) or str(entry["type"])
                 if game.catalogue.complete and not knows(name) and name not in names:
                     if name in object_names + unit_names:
-                        raise InputError(f"{name} is not one of the {field}; move the entry to the other list")
+                        raise InputError(f"{name} belongs in `{'units' if name in unit_names else 'objects'}`")
                     raise unknown_type(name, names, game.title)
                 first = make(entry, name, game)
                 sides = game.object_type(name).size(first.yaw_deg) if field == "objects" else (1, 1)

@@ -8,6 +8,7 @@ from typing import Any
 
 from maptools.errors import InputError
 from maptools.game.model import OIL
+from maptools.game.schema import Role
 from maptools.layout.entries import read_runs
 from maptools.layout.images import image_of_start, set_down, with_images, zone_images
 from maptools.layout.players import assign_players
@@ -48,7 +49,7 @@ def add_things(sheet: Sheet, things: Iterable[Item]) -> Sheet:
 
 
 def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
-    """A line for each type that neither the game nor the palette knows, since it may be a slip."""
+    """A line for each type that neither the game nor the palette knows, or that cannot have its modules."""
     game = sheet.game
     objects = {*sheet.game.objects, *pin_types}
     remarks = [
@@ -61,6 +62,12 @@ def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
         f"The object type {name!r} is not in {game.title}, so it only marks a place." + _suggest(name, objects)
         for name in dict.fromkeys(item.type for item in sheet.objects if isinstance(item, PlacedObject))
         if name not in objects and not game.knows_object(name)
+    ]
+    hosts = [name for group in game.catalogue.objects if group.role is Role.MODULE for name in group.stands_on]
+    remarks += [
+        f"A {name} takes no modules in {game.title}, so its `modules` do nothing."
+        for name in dict.fromkeys(item.type for item in sheet.objects if item.modules)
+        if hosts and not game.object_is_like(name, *hosts)
     ]
     more = len(remarks) - MAX_REMARKS
     return remarks[:MAX_REMARKS] + [f"So it is with {plural(more, 'more type')}."] * (more > 0)

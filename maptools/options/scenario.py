@@ -105,11 +105,16 @@ class MissionTable(_Table, kw_only=True):
 
 def _parse_entry(value: Any, shape: type[_Table]) -> dict[str, Any]:
     """One table. An unknown key is refused with the likeliest known one."""
+    from maptools.options import SPECS  # which is made from this module's types
+
     if not isinstance(value, Mapping):
         raise InputError(f"this must be a table with the keys {', '.join(shape.__struct_encode_fields__)}")
     for key in value:
-        if key not in shape.__struct_encode_fields__:
-            raise unknown("key", str(key), shape.__struct_encode_fields__)
+        if key in shape.__struct_encode_fields__:
+            continue
+        if key in SPECS and key not in ("id", "name"):  # in TOML, a key at the end of the file lands in the last table
+            raise InputError(f"`{key}` is an option of the whole map; move it above the tables")
+        raise unknown("key", str(key), shape.__struct_encode_fields__)
     return dict(msgspec.to_builtins(parse_as(dict(value), shape)))
 
 

@@ -9,11 +9,13 @@ import numpy as np
 from maptools.game.model import Game
 from maptools.game.schema import Role
 from maptools.grid.arrays import cells_of
+from maptools.grid.mirror import Mirror
 from maptools.movement.bases import disc_round, has_building_site
 from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
+from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start, Unit
 from maptools.wording import plural
 
@@ -54,15 +56,25 @@ def bases_unequal(context: RuleContext) -> Iterator[Violation]:
         rich = max(players, key=counts.__getitem__)
         if counts[poor] < counts[rich]:
             gifts = [thing for thing in things if thing.player == rich]
+            odd_one = _least_mirrored(sheet, gifts, things)
             message = (
-                f"Player {rich} owns {counts[rich]} like the {gifts[0].type} at {context.at(gifts[0])}, and player "
-                f"{poor} owns {counts[poor] or 'none'}. Add `mirror = true` to the entry, or set `unequal_starts`."
+                f"Player {rich} owns {counts[rich]} like the {odd_one.type} at {context.at(odd_one)}, and player "
+                f"{poor} owns {counts[poor] or 'none'}. Give each the same, as `mirror = true` does, or set "
+                "`unequal_starts`."
             )
             is_minor = name == Role.WALL and counts[poor] > 0
             violation = Violation(message, [sheet.cell_under(thing) for thing in gifts], is_minor)
             found.append(((is_minor, counts[poor] - counts[rich]), violation))
     if found:
         yield min(found, key=itemgetter(0))[1]
+
+
+def _least_mirrored(sheet: Sheet, gifts: list[Item], alike: list[Item]) -> Item:
+    """The first of the gifts that has the fewest images among the things that are `alike`."""
+    mirror = sheet.declared_mirror if sheet.declared_mirror.fits(sheet.shape) else Mirror.NONE
+    near_one = sheet.radius_mask(alike, mirror.slack_cells + 0.5, square=True)
+    images = mirror.image_cells(np.array([(gift.x, gift.y) for gift in gifts]), sheet.shape)
+    return gifts[int(near_one[images[..., 1], images[..., 0]].sum(axis=0).argmin())]
 
 
 def _sort_of(game: Game, thing: Item) -> str:

@@ -38,7 +38,7 @@ def wall_leaks(context: RuleContext) -> Violations:
 
 
 def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
-    """A hole for each two enemies whose route is much shorter than the one that keeps out of holes."""
+    """A hole for each two enemies whose route is much shorter than any that keeps out of holes, or who have no such."""
     in_hole = _holes(network.sheet, network.open_cells)
     if not in_hole.any():  # which saves the searches on most maps
         return
@@ -49,6 +49,7 @@ def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
     holes = Components(in_hole, corners=True)
     plain_graph = TravelGraph(network.open_cells)
     wary_graph = TravelGraph(network.open_cells, np.where(in_hole, HOLE_COST, 1))
+    has_sole_gap = any(sole_gaps(network, MAX_HOLE_CELLS + 1))  # which is reported as that
     for start in origins:
         plain = plain_graph.search(network.entry_cells(start))
         wary = wary_graph.search(network.entry_cells(start))
@@ -58,7 +59,16 @@ def _short_cuts(context: RuleContext, network: Network) -> Iterator[Violation]:
             route = np.array(network.path(plain, enemy))
             detour = np.array(network.path(wary, enemy))
             holes_on_route = values_at(holes.labels, route)
-            avoided = np.setdiff1d(holes_on_route, [0, *values_at(holes.labels, detour)])
+            holes_on_detour = values_at(holes.labels, detour)
+            if holes_on_detour.any() and not has_sole_gap:
+                cells = middle_first(holes.cells(holes_on_detour.max()))
+                yield Violation(
+                    f"Every way from start {start.player} to start {enemy.player} slips through a narrow gap, such as "
+                    f"the one at {context.at(cells[0])}. {ADVICE}",
+                    cells,
+                )
+                continue
+            avoided = np.setdiff1d(holes_on_route, [0, *holes_on_detour])
             saved_percent = 100 * (1 - _length(route) / _length(detour))
             if not len(avoided) or saved_percent < context.thresholds.leak_percent:
                 continue

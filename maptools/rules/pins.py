@@ -30,7 +30,7 @@ def pin_name(pin: Start | Item) -> str:
 
 def move_advice(pin: Start | Item) -> str:
     """How the author moves a thing, to begin a sentence with."""
-    return "Move its `at` or its stamp" if isinstance(pin, PlacedObject) else "Move the dot"
+    return "Move it" if isinstance(pin, PlacedObject) else "Move the dot"
 
 
 def ground_name(sheet: Sheet, x: int, y: int) -> str:

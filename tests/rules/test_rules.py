@@ -88,8 +88,10 @@ def test_boats_join_islands_only_on_a_naval_map():
     assert "start-unreachable" in faults(sheet_of(stroked(islands, ("m", 40, 0, 40, 63)), naval=True))
 
 
-def test_two_narrow_gaps_are_not_one():
-    assert faults(sheet_of(meadow(("m", 38, 0, 41, 63), ("g", 38, 30, 41, 31), ("g", 38, 50, 41, 50)))) == set()
+def test_two_narrow_gaps_are_a_leak_and_no_choke():
+    assert faults(sheet_of(meadow(("m", 38, 0, 41, 63), ("g", 38, 30, 41, 31), ("g", 38, 50, 41, 50)))) == {
+        "wall-leaks"
+    }
 
 
 def test_a_base_needs_a_wide_way_out():

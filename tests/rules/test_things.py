@@ -103,7 +103,7 @@ def test_a_footprint_turns_with_its_facing_and_its_finding_names_its_entry():
     assert found(warzone(LAKE, objects=[thing("CyborgFactory", 50, 45)])) == []
     [finding] = judge(warzone(LAKE, objects=[thing("CyborgFactory", 50, 45, facing=90)])).findings
     assert "CyborgFactory at cell [50, 45] fills 2x1" in finding.message
-    assert "`at`" in finding.message
+    assert "Move it onto" in finding.message
 
 
 @pytest.mark.parametrize(("gate_owner", "rules"), [(1, []), ("neutral", [("warning", "start-barricaded")])])
@@ -163,7 +163,7 @@ def test_a_finding_about_a_stamps_things_does_not_send_the_author_to_the_map_fil
     Path("fort.toml").write_text('objects = [{ type = "Factory", at = [25, 15] }]')
     [finding] = judge(sheet_of(west_half(LAKE), mirror="x", game="warzone2100", base="fort.toml")).errors
     assert finding.message.startswith("Factory at cell [35, 45] fills")
-    assert "Move its `at` or its stamp" in finding.message
+    assert "Move it onto more open ground" in finding.message
 
 
 def test_a_slight_gap_in_travel_does_not_lead_the_verdict():
@@ -171,3 +171,22 @@ def test_a_slight_gap_in_travel_does_not_lead_the_verdict():
     verdict = run("analyse", "map.png").output.split("Teams differ by: ")[1]
     assert verdict.startswith("land ")
     assert "nearest oil only 1.0 cells" in " ".join(verdict.split())
+
+
+def test_a_hole_and_its_image_that_are_the_only_ways_leak():
+    sheet = sheet_of(west_half(("m", 0, 40, 39, 42), ("m", 37, 20, 39, 42), ("g", 20, 40, 20, 42)), mirror="rot180")
+    [finding] = [finding for finding in judge(sheet).findings if finding.rule in ("wall-leaks", "choke-narrow")]
+    assert finding.message.startswith("Every way from start 1 to start 2 slips through")
+
+
+def test_unequal_bases_are_blamed_on_the_entry_with_no_image():
+    objects = [thing("Tower", 20, 10, mirror=True), thing("Tower", 25, 50)]
+    [finding] = judge(sheet_of(west_half(), mirror="rot180", game="warzone2100", objects=objects)).warnings
+    assert "like the Tower at cell [25, 50]" in finding.message
+
+
+def test_a_field_that_is_only_partly_safe_has_one_row():
+    saved(meadow(("O", 30, 30, 35, 30)))
+    Path("map.map.toml").write_text("oil_fields = true")
+    rows = [line for line in run("analyse", "map.png").output.splitlines() if ",30 " in line]
+    assert {row.split("  ")[0] for row in rows if "oil" in row} == {"6 oil"}

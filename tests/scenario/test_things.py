@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from maptools import InputError, Options
 from maptools.grid.mirror import MIRRORS
+from maptools.layout.scenario import scenario_remarks
 from maptools.painting.image import Picture
 from maptools.project.conversion import Conversion
 from maptools.project.sources import changed_sources
@@ -225,7 +226,7 @@ def test_a_moved_dot_that_changes_typed_teams_is_pointed_out():
 
 
 def test_a_type_in_the_wrong_list_is_not_called_unknown():
-    with pytest.raises(InputError, match="PillBox1 is not one of the units; move the entry"):
+    with pytest.raises(InputError, match="PillBox1 belongs in `objects`"):
         sheet_of(meadow(), game="warzone2100", units=[{"type": "PillBox1", "at": [30, 30], "player": 1}])
 
 
@@ -233,3 +234,14 @@ def test_a_stamp_cannot_mirror_its_own_things():
     Path("fort.toml").write_text('objects = [{ type = "Supply", at = [5, 0], mirror = true }]')
     with pytest.raises(InputError, match="leave out `mirror`"):
         sheet_of(meadow(), base="fort.toml")
+
+
+def test_an_option_below_an_entry_is_told_where_to_go():
+    with pytest.raises(InputError, match="entry 1: `roughen` is an option of the whole map; move it above"):
+        sheet_of(meadow(), objects=[{"type": "Supply", "at": [30, 30], "roughen": 3}])
+
+
+@pytest.mark.parametrize(("kind", "remarks"), [("Tower", 1), ("Factory", 0)])
+def test_modules_on_what_takes_none_get_a_remark(kind, remarks):
+    sheet = sheet_of(meadow(), game="warzone2100", objects=[{"type": kind, "at": [30, 30], "modules": 2}])
+    assert len(scenario_remarks(sheet, ())) == remarks
