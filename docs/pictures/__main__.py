@@ -23,7 +23,6 @@ SETS = {
 # These need both games and Xvfb, so they are made only when named.
 IN_GAMES = {
     "warzone": games.warzone,
-    "gallery-in-warzone": maps.gallery_in_warzone,
     "0ad": games.zero_ad,
     "variant": variant.pictures,
 }

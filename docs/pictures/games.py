@@ -14,12 +14,11 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, ImageGrab
 
 from maptools.export.targets.zero_ad.terrain import position_m
-from maptools.jobs.export import download
 from tests.engines.isolation import isolated
 from tests.engines.warzone import skirmish_command
 from tests.engines.zero_ad import installed
 from tests.export.kit import example, files_of
-from tests.kit import ROOT, program
+from tests.kit import ROOT, program, run
 
 SIZE, SHOWN_SIZE = (800, 680), (640, 400)
 UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
@@ -126,10 +125,16 @@ def side_by_side(name, captioned):
 
 
 def warzone():
-    archive = download(example("four-mesas"), "warzone2100").data
-    [ours] = in_warzone(archive, [(31, 42)], WARZONE_DISTANCE, bases=3)
-    [shipped] = in_warzone(("Sk-Rush", 4), [(20, 20)], WARZONE_DISTANCE, bases=3)
-    side_by_side("warzone2100.jpg", {"four-mesas, exported": ours, "Rush, shipped with the game": shipped})
+    def views(archive, *tiles):
+        return in_warzone(archive, tiles, WARZONE_DISTANCE, bases=3, scavengers=1)
+
+    for name in ("rust-gulch", "tar-lakes"):
+        run("export", f"examples/{name}.map.toml", "--to", "warzone2100", "-o", f"{name}.wz")
+    base, camp = views(Path("rust-gulch.wz").read_bytes(), (21, 28), (49, 50))
+    [field] = views(Path("tar-lakes.wz").read_bytes(), (19, 23))
+    [shipped] = views(("Sk-Rush", 4), (21, 21))
+    side_by_side("warzone2100.jpg", {"Rust Gulch, exported": base, "Rush, shipped with the game": shipped})
+    side_by_side("gallery/warzone-fields.jpg", {"Rust Gulch's middle camp": camp, "Tar Lakes": field})
 
 
 def zero_ad():

@@ -1,10 +1,7 @@
 """Pictures of the gallery's maps, as its commands make them."""
 
-from pathlib import Path
-
 from PIL import Image
 
-from docs.pictures.games import in_warzone, side_by_side
 from docs.pictures.saving import IMAGES, keep
 from maptools import read_sheet
 from maptools.project.map_file import open_map
@@ -28,19 +25,6 @@ def gallery() -> None:
         for kind in ("schematic", "3d"):
             with Image.open(f"out/{name}.{kind}.png") as picture:
                 keep(picture, f"gallery/{name}-{kind}.jpg")
-
-
-def gallery_in_warzone() -> None:
-    def views(archive, *tiles):
-        return in_warzone(archive, tiles, 5000, bases=3, scavengers=1)
-
-    for name in ("rust-gulch", "tar-lakes"):
-        run("export", f"examples/{name}.map.toml", "--to", "warzone2100", "-o", f"{name}.wz")
-    base, camp = views(Path("rust-gulch.wz").read_bytes(), (24, 19), (49, 50))
-    [field] = views(Path("tar-lakes.wz").read_bytes(), (19, 23))
-    [shipped] = views(("Sk-Rush", 4), (22, 23))
-    side_by_side("gallery/warzone-bases.jpg", {"Rust Gulch": base, "Rush, shipped with the game": shipped})
-    side_by_side("gallery/warzone-fields.jpg", {"Rust Gulch's middle camp": camp, "Tar Lakes": field})
 
 
 def overlays() -> None:

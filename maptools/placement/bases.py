@@ -10,7 +10,7 @@ from maptools.grid.distance import room_for
 from maptools.movement.expansions import resources_at_home
 from maptools.placement.defences import place_defences
 from maptools.placement.ground import FreeGround, game_holds, start_yaws
-from maptools.placement.plan import Plan, plan_for
+from maptools.placement.plan import Part, Plan, plan_for
 from maptools.placement.plots import twins_of
 from maptools.rules.engine import padding
 from maptools.sheet.footprints import footprint
@@ -43,8 +43,10 @@ def with_bases(sheet: Sheet) -> Sheet:
         for x, y, *_ in plots
     ]
     objects = [
-        PlacedObject(type=kind, x=x, y=y, player=owner, yaw_deg=yaw_deg, base_for=game.engine)
-        for kind, (x, y), owner, yaw_deg in _place_objects(ground, plan, yaws)
+        PlacedObject(
+            type=part.type, x=x, y=y, player=owner, yaw_deg=yaw_deg, modules=part.modules, base_for=game.engine
+        )
+        for part, (x, y), owner, yaw_deg in _place_objects(ground, plan, yaws)
     ]
     return sheet.with_things(objects, units)
 
@@ -64,12 +66,13 @@ def base_remarks(sheet: Sheet) -> list[str]:
 
 def _place_objects(
     ground: FreeGround, plan: Plan, yaws: dict[Start, float]
-) -> Iterator[tuple[str, tuple[float, float], int | str, float]]:
-    """The type, the middle, the owner and the yaw of each."""
+) -> Iterator[tuple[Part, tuple[float, float], int | str, float]]:
+    """The part, the middle, the owner and the yaw of each."""
     sheet = ground.sheet
     wells = _wells(ground) if plan.derrick else {}
+    derrick = Part(plan.derrick, at=(0, 0))
     for start, resources in wells.items():
-        yield from ((plan.derrick, (item.x, item.y), start.player, yaws[start]) for item in resources)
+        yield from ((derrick, (item.x, item.y), start.player, yaws[start]) for item in resources)
     derricks = max(map(len, wells.values()), default=0)
 
     sites = _building_sites(ground)
@@ -82,10 +85,10 @@ def _place_objects(
         size = sheet.game.object_type(part.type).size()
         for start, plots in ground.place(part.at, allowed & ~ground.reserved, count, size).items():
             owner = NEUTRAL if part.neutral else start.player
-            yield from ((part.type, plot.middle, owner, yaws[start]) for plot in plots)
+            yield from ((part, plot.middle, owner, yaws[start]) for plot in plots)
     if plan.defences:
         for part, start, plot, yaw_deg in place_defences(ground, plan.defences, sites & ~ground.reserved):
-            yield part.type, plot.middle, start.player, yaw_deg
+            yield part, plot.middle, start.player, yaw_deg
 
 
 def _building_sites(ground: FreeGround) -> Mask:

@@ -18,6 +18,7 @@ from maptools.sheet.footprints import footprint_middle
 from maptools.sheet.records import Start
 
 MIN_OPENING_CELLS = 4
+MAX_NARROWING_CELLS = 12  # that walls take from an entrance
 MAX_SETBACK_CELLS = 9  # from an entrance, to where the ground can be built on
 MAX_DETOUR_CELLS = 12
 MAX_WIDENING_CELLS = 4  # on each side, to clear a road
@@ -87,7 +88,7 @@ def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) ->
     # Its ends must have room in every copy, and lie at the top of a ramp that leads down.
     sites = ~sheet.mirror.spread(~sites) & (sheet.steps == sheet.steps[sheet.cell_under(start)[::-1]])
     entrances = filter(is_own, ways_in(ground.network, start))
-    wanted = [_across(ground, start, gap, wing_cells) for gap in entrances]
+    wanted = [_across(ground, start, gap) for gap in entrances]
     openings = [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]
     enemies = [other for other in sheet.starts if other.team != start.team]
     if openings or not enemies:
@@ -102,13 +103,13 @@ def _openings(ground: FreeGround, start: Start, sites: Mask, wing_cells: int) ->
     return [found for opening in wanted for found in _fitted(opening, sites, sheet.drivable)]
 
 
-def _across(ground: FreeGround, start: Start, gap: Gap, wing_cells: int) -> Opening:
+def _across(ground: FreeGround, start: Start, gap: Gap) -> Opening:
     """The opening in an entrance, whose wings reach its sides if they can."""
     cells = gap.cells()
     x, y = cells[len(cells) // 2]
     (left, top), (right, bottom) = line_through(x, y, ground.sheet.drivable, gap.width)
     outward = nearest_side(x - start.x or 1, 0) if left == right else nearest_side(0, y - start.y)
-    width = max(right - left + bottom - top + 1 - 2 * wing_cells, MIN_OPENING_CELLS)
+    width = max(right - left + bottom - top + 1 - MAX_NARROWING_CELLS, MIN_OPENING_CELLS)
     return _opening_at(((left + right) / 2, (top + bottom) / 2), outward, width)
 
 

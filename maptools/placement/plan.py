@@ -16,6 +16,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     type: str
     at: Point
     count: int = 1
+    modules: int | None = None
     per_derricks: int = 0
     neutral: bool = False
 

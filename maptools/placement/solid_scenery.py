@@ -22,6 +22,7 @@ GAP_CELLS = 2  # round a prop that stands alone, and between a wood and a wall
 STAND_CELLS = 110  # the mean area of a stand of trees, with its share of the trails
 RAGGED_SHARE = 0.3  # of the trees at the edge of a stand are left out
 SUMMIT_TREE_SHARE = 0.3  # in a drift that is one standard deviation thick
+SUMMIT_RUIN_SHARE = 0.9  # the same on volcanic maps, whose groves there become ruined buildings
 DRIFT_WAVELENGTH_CELLS = 10
 
 
@@ -41,7 +42,8 @@ def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     noise = Noise(sheet.id, sheet.mirror)
     chances = sheet.mirror.mirror(noise.uniform("scenery", sheet.shape))
     drifts = noise.clouds("summits", DRIFT_WAVELENGTH_CELLS, CoarseGrid(sheet.shape, 1), octaves=1)
-    summits &= ~sheet.mask("scorched") & (chances < SUMMIT_TREE_SHARE * sheet.mirror.mirror(drifts))
+    share = SUMMIT_RUIN_SHARE if sheet.biome is Biome.VOLCANIC else SUMMIT_TREE_SHARE
+    summits &= ~sheet.mask("scorched") & (chances < share * sheet.mirror.mirror(drifts))
     wooded = _stands(ground, forest & clear, chances) | ((forest | summits) & impassable)
     wooded &= ~mask_of([plot[:2] for plot in placed], sheet.shape) & sheet.choices.props
     ground.free &= ~wooded
@@ -106,6 +108,7 @@ def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     mirror = sheet.mirror.exact
     wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
     has_groves = sheet.mask("forest") & (sheet.biome is not Biome.DESERT)
+    has_groves |= sheet.biome is Biome.VOLCANIC
     # If there are too many, whole stands are left out, from all over the map.
     stands = Components(wooded)
     cells = cells_of(wooded)

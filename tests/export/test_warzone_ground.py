@@ -1,5 +1,7 @@
 """The shape of the ground in Warzone: terraces, bumps and the tiles on them."""
 
+import json
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -12,8 +14,9 @@ from maptools.export.targets.warzone2100.terrain import shape_ground, terrain_ty
 from maptools.export.targets.warzone2100.tilesets import RAMP_TILE, TILESETS
 from maptools.grid.corners import corners_of, four_corners
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
+from maptools.jobs.export import download
 from maptools.sheet.tiles import Tile
-from tests.export.kit import classes_of, example, has_tiles_of
+from tests.export.kit import classes_of, ending, example, has_tiles_of, unzipped
 from tests.kit import meadow, sheet_of, stroked
 
 SIDE = 40
@@ -86,7 +89,9 @@ def test_open_ground_is_uneven_but_level_under_bases_and_oil():
     rise = rises(shaped(sheet)[0])
     assert not rise[sheet.radius_mask(sheet.starts, 6) | sheet.radius_mask(sheet.objects, 1, square=True)].any()
     assert (rise > 0).mean() > 0.7
-    assert rise.max() <= 52
+    assert np.median(rise) > 20
+    assert rise.max() <= 50  # the steepest tile that the game builds on
+    assert np.ptp(shaped(sheet)[0]) > 100
 
 
 def test_without_relief_no_height_is_added():
@@ -99,6 +104,15 @@ def test_without_relief_no_height_is_added():
 def test_a_wall_one_cell_thick_stands_above_the_plain():
     heights = shaped(sheet_of(meadow(("m", 40, 0, 40, 50))))[0]
     assert heights[:50, 40:42].mean() > heights[:50, 35:38].mean() + 50
+
+
+@pytest.mark.parametrize(("paint", "groves"), [("m", "ruins"), ("f", "groves")])
+def test_an_urban_map_has_ruins_on_its_mountains_and_trees_in_its_woods(paint, groves):
+    sheet = sheet_of(meadow((paint, 25, 20, 55, 45)), biome="volcanic")
+    files = unzipped(download(sheet, "warzone2100").data)
+    features = json.loads(files[ending(files, "feature.json")])["features"]
+    urban = TILESETS[sheet.biome]
+    assert {feature["name"] for feature in features} & {*urban.ruins, *urban.groves} == set(getattr(urban, groves))
 
 
 def test_ruts_run_up_a_ramp():

@@ -40,6 +40,8 @@ def test_a_full_base_has_its_buildings_in_rows_and_a_derrick_on_each_oil_at_home
         first, second = (item for item in sheet.objects_of(kind) if item.player == 1)
         assert first.x == second.x or first.y == second.y
     assert base_remarks(sheet) == []
+    with_module = Counter(item.type for item in sheet.objects if item.player == 1 and item.modules)
+    assert with_module == {"Factory": 1, "Research": 2, "Generator": 1}
 
 
 @pytest.mark.parametrize(("base", "expected"), [("small", SMALL), ("none", {})])

@@ -10,6 +10,7 @@ from maptools.export.targets.warzone2100.tilesets import Tileset
 from maptools.grid.arrays import Ints
 from maptools.sheet.model import Sheet
 
+YARD_CELLS = 4.5  # the radius of the trodden ground round a start
 TILE_TYPES = 96
 EARTH = 2  # the terrain type of all open ground
 
@@ -19,7 +20,8 @@ def shape_ground(sheet: Sheet, frame: Frame, tileset: Tileset) -> tuple[Ints, In
     framed = frame.enclose(sheet)
     cover = GroundCover(sheet, frame)
     heights = ground_heights(sheet, frame, framed, cover)
-    return heights, choose_textures(framed, tileset, heights, cover)
+    yards = frame.pad(sheet.mirror.exact.spread(sheet.radius_mask(sheet.starts, YARD_CELLS)))
+    return heights, choose_textures(framed, tileset, heights, cover, yards)
 
 
 def terrain_types(tileset: Tileset) -> Ints:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from maptools.export.cover import GroundCover
+from maptools.export.targets.warzone2100.heights import swells
 from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, RAMP_TILE, WATER, WATER_TILE, Tileset
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, reduce_neighbours
 from maptools.grid.components import Components
@@ -19,18 +20,18 @@ SUMMIT_UNITS = (290, 430)  # the heights at which a terrace's ground changes
 MAX_LANED_ROAD_CELLS = 6
 MIN_LANE_CELLS = 9  # shorter lanes would be a row of dashes on a bend
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
-PATCHES = ((9, 0.95), (5, 1.35))
-WIDE_PATCHES = ((9, 0.15),)  # in woods, on high ground and along shores
+PATCHES = ((5, 1.1), (9, 0.15))  # spots, and wide patches in woods, on mountains and along shores
+HOLLOW, CREST = 0.08, 0.75  # of a swell's height
 LITTER_SHARE = 0.07  # of wild ground
 
 
-def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover: GroundCover) -> Ints:
+def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover: GroundCover, yards: Mask) -> Ints:
     """[y, x], for a sheet that has its border. `corner_heights` has one more row and column."""
     heights = four_corners(corner_heights)
     closed = sheet.tiles == Tile.CLIFF
     # The rim of closed ground is always cliff, so nothing drives to the ground within it.
     faces = closed & (dilate(~closed, corners=True) | (np.ptp(heights, axis=0) >= MIN_FACE_UNITS))
-    grounds = _cell_grounds(sheet, tileset, heights.max(axis=0), cover)
+    grounds = _cell_grounds(sheet, tileset, heights.max(axis=0), cover, yards)
     corners = four_corners(_corner_grounds(grounds, sheet.water))
     turns = (4 * cover.chances("textures")).astype(np.int64) * QUARTER_TURN
 
@@ -55,7 +56,7 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover:
     return np.asarray(textures | (abs(eastward_fall) > abs(westward_fall)) * TRIANGLE_FLIP)
 
 
-def _cell_grounds(sheet: Sheet, tileset: Tileset, heights: Ints, cover: GroundCover) -> Codes:
+def _cell_grounds(sheet: Sheet, tileset: Tileset, heights: Ints, cover: GroundCover, yards: Mask) -> Codes:
     """Each cell's ground, as an index into `tileset.overlap`."""
     index = tileset.overlap.index
     by_terrain = {name: index(ground) for name, ground in tileset.grounds.items()}
@@ -68,18 +69,23 @@ def _cell_grounds(sheet: Sheet, tileset: Tileset, heights: Ints, cover: GroundCo
     grounds[sheet.cliffs] = summits[sheet.cliffs]
 
     before = grounds.copy()
-    patches = cover.patches(PATCHES)
-    wide = cover.patches(WIDE_PATCHES)[0]
-    patches[0] |= (bare | sheet.cliffs | sheet.mask("forest")) & wide
+    spots, wide = cover.patches(PATCHES)
+    # The game's light hardly shows a slope, so hollows and crests have grounds of their own.
+    swell = swells(cover)
+    hollows = (swell < HOLLOW) | ((sheet.cliffs | sheet.mask("forest")) & wide)
+    patches = [hollows, swell > CREST, spots]
+    if cover.mirror.is_radial:  # small patches would come out unlike in the turned copies
+        patches = [cover.mirror.mirror(hollows)]
     for ground, others in tileset.patches.items():
-        for patch, other in zip(patches, others, strict=True):
+        for patch, other in zip(patches, others, strict=False):
             grounds[(wild | sheet.cliffs) & patch & (before == index(ground))] = index(other)
     wild &= sheet.drivable
     road = sheet.tiles == Tile.ROAD
-    grounds[wild & cover.fringe(sheet.cliffs)] = index(tileset.scree)
+    grounds[wild & cover.fringe(cover.verge(sheet.cliffs))] = index(tileset.scree)
     beaches = np.take([index(ground) for ground in tileset.beaches], wide)
     shore = wild & cover.verge(sheet.water)
     grounds[shore] = beaches[shore]
+    grounds[wild & cover.fringe(yards) & ~spots] = by_terrain[OTHERS]
     grounds[wild & cover.verge(road)] = by_terrain[OTHERS]
     grounds[road] = index(PAVING)
     grounds[sheet.water] = index(WATER)

@@ -33,7 +33,7 @@ class Tileset(NamedTuple):
     overlap: str
     grounds: Mapping[str, str]
     steps: str  # bare ground on odd and on even steps
-    patches: Mapping[str, str]  # the two grounds that break up a wide stretch of another
+    patches: Mapping[str, str]  # the grounds that break up another: in its hollows, on its crests, and in spots
     scree: str
     beaches: str  # the usual ground of a shore, and another
     summits: str  # the ground on low, middling and high terraces
@@ -48,6 +48,7 @@ class Tileset(NamedTuple):
     trees: tuple[str, ...]
     groves: tuple[str, ...]  # 2x2 tiles each
     boulders: tuple[str, ...] = ("Boulder1", "Boulder2", "Boulder3")
+    ruins: tuple[str, ...] = ()  # in place of the groves that are not in a forest
     snowy: str = ""  # the grounds that have `snowy_cliffs`
     snowy_cliffs: tuple[Mapping[int, str], ...] = ()
 
@@ -89,7 +90,7 @@ _ROCKIES = Tileset(
     grounds={OTHERS: "B", "grass": "G", "forest": "G", "snow": "S"}
     | dict.fromkeys(("rock", "ore", "concrete", "scorched"), "R"),
     steps="RK",
-    patches={"G": "BR", "B": "GR", "S": "KF", "F": "GK", "R": "GK", "K": "SR"},
+    patches={"G": "GRB", "B": "GRG", "S": "FSK", "F": "GSK", "R": "GKB", "K": "RSF"},
     scree="R",
     beaches="GR",
     summits="RKS",
@@ -119,7 +120,7 @@ _ARIZONA = Tileset(
     grounds={OTHERS: "R", "grass": "G", "forest": "G", "sand": "S", "snow": "S", "ore": "Y", "concrete": PAVING}
     | dict.fromkeys(("rock", "scorched"), "M"),
     steps="YM",
-    patches={"S": "YR", "R": "YM", "G": "MM", "Y": "SR", "M": "RY"},
+    patches={"S": "RSY", "R": "MSY", "G": "GYM", "Y": "RSM", "M": "GYR"},
     scree="R",
     beaches="SG",
     summits="RRM",
@@ -147,7 +148,7 @@ _URBAN = Tileset(
     grounds={OTHERS: "B", "grass": "G", "forest": "G", "rock": "R", "snow": "R", "concrete": PAVING}
     | dict.fromkeys(("scorched", "lava"), "A"),
     steps="RG",
-    patches={"G": "BR", "A": "RB", "B": "AG", "R": "AB"},
+    patches={"G": "ARB", "A": "ARB", "B": "ARG", "R": "APB"},
     scree="R",
     beaches="RR",
     summits="RBA",
@@ -161,6 +162,7 @@ _URBAN = Tileset(
     litter=(1, 20, 21, 48, 52, 55, 57, 59),
     trees=("Tree3",),
     groves=("Tree1", "Tree2"),
+    ruins=("WreckedBuilding9", "WreckedBuilding17"),
 )
 TILESETS = {
     Biome.TEMPERATE: _ROCKIES,
@@ -169,7 +171,8 @@ TILESETS = {
         steps="KR",
         scree="K",
         summits="RKS",
-        litter=(1, 8, 27, 28, 55, 55, 57, 62),
+        beaches="RR",
+        litter=(0, 1, 8, 8, 27, 28, 57, 57),
         wood_floor=73,
         trees=("TreeSnow3",),
         groves=("TreeSnow1", "TreeSnow2"),
