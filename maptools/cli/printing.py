@@ -52,7 +52,7 @@ def summary(sheet: "Sheet") -> str:
         if kind.role and item.type not in sheet.game.objects:
             of_engine["structure" if kind.structure else "feature"] += 1
         else:
-            counts[item.type] += 1
+            counts[item.type or "untyped"] += 1
     if sheet.resources and not counts[OIL]:
         del counts[OIL]
     parts = [plural(len(sheet.starts), "start"), *(f"{count} {name.lower()}" for name, count in counts.items())]

@@ -317,7 +317,8 @@ def test_the_schema_is_that_of_the_options():
     schema = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))
     assert schema == map_file_schema(), "run `python -m docs.schemas`"
     for path in (ROOT / "examples").rglob("*.map.toml"):
-        jsonschema.validate(tomllib.loads(path.read_text(encoding="utf-8")), schema)
+        values = tomllib.loads(path.read_text(encoding="utf-8"))
+        jsonschema.validate(json.loads(json.dumps(values, default=str)), schema)  # to a schema, a date is text
     for wrong in ({"miror": "x"}, {"mirror": "z"}, {"clamp": 0}, {"thresholds": {"x": 1}}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(wrong, schema)

@@ -233,6 +233,4 @@ def test_a_copy_of_a_map_file_is_exported_under_its_own_name(source):
 
 def test_the_games_say_what_to_do_next():
     assert "is the mod. Put it inside the game's own `mods` folder" in download(valley(), "0ad").remarks[-1]
-    assert any(
-        "props" in remark and "needs no change" in remark for remark in download(valley(), "warzone2100").remarks
-    )
+    assert "The game lists it by its id" in download(valley(), "warzone2100").remarks[0]

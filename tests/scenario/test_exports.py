@@ -33,13 +33,13 @@ def test_a_downloaded_mission_comes_with_its_sheet():
 
 def test_an_engine_gets_the_units_that_the_game_names_for_it():
     Path("mine.toml").write_text(
-        '[units.Mech]\nengine_names.warzone2100 = "Walker"\n[units.Scout.engine_names]\n0ad = ""'
+        '[units.Mech]\nengine_names.warzone2100 = "BarbarianBuggy"\n[units.Scout.engine_names]\n0ad = ""'
     )
     kinds = ("tank", "Mech", "Scout", "Dragon")
     units = [{"type": kind, "player": 2, "at": [60, 30 + index]} for index, kind in enumerate(kinds)]
     sheet = sheet_of(meadow(), game="mine.toml", units=units)
     warzone, zero_ad = (EngineThings(for_engine(sheet, engine), {}, "") for engine in ("warzone2100", "0ad"))
-    assert [name for name, _ in warzone.units] == ["CobraMedCnTrks", "Walker", "ViperMG01Wheels"]
+    assert [name for name, _ in warzone.units] == ["CobraMedCnTrks", "BarbarianBuggy", "ViperMG01Wheels"]
     assert [thing.type for thing in zero_ad.unmatched] == ["Oil", "Oil", "Mech", "Scout", "Dragon"]
 
 
