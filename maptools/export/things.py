@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from maptools.errors import InputError
 from maptools.export.bundle import left_out
 from maptools.game.model import START
@@ -123,9 +125,11 @@ class EngineThings:
                 name = kind.engine_names.get(game.engine) or next(likes, barricade if kind.blocks else None)
                 add(self.objects, name, item)
         for unit in sheet.units:
-            add(
-                self.units, game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(game.engine), unit
-            )
+            name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(game.engine)
+            if name and game.object_type(name).structure:
+                add(self.objects, game.object_type(name).engine_names[game.engine], structs.replace(unit, type=name))
+            else:
+                add(self.units, name, unit)
 
 
 def variants(props: Iterable[Prop], names: Callable[[Prop], Sequence[str]]) -> list[tuple[str, Prop]]:

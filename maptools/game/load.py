@@ -1,6 +1,6 @@
 """Reading a game from its file and those that it extends, or from the changes that a sheet carries."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -51,13 +51,13 @@ def with_engine(game: Game, engine: str) -> Game:
 
 def require_engine_names(game: Game) -> None:
     """Refuse a name that the game's engine does not have, since it would drop the thing in silence."""
-    for table in ("objects", "units"):
+    catalogue = game.catalogue
+    structures = [group for group in catalogue.objects if group.structure]  # a unit, such as a turret, may be one
+    tables: dict[str, Sequence[Any]] = {"objects": catalogue.objects, "units": [*catalogue.units, *structures]}
+    for table, groups in tables.items():
         for name, entry in game.changes.get(table, {}).items():
             engine_name = entry.get("engine_names", {}).get(game.engine)
-            if not (engine_name and game.catalogue.complete):
-                continue
-            groups = getattr(game.catalogue, table)
-            if not find_type(groups, engine_name, game.engine):
+            if engine_name and catalogue.complete and not find_type(groups, engine_name, game.engine):
                 with error_context(f"`{table}.{name}.engine_names`"):
                     raise unknown_type(engine_name, names_in(groups), game.title)
 

@@ -98,7 +98,7 @@ def test_an_export_refuses_a_name_that_the_engine_lacks_and_the_sheet_still_open
     assert export_map("map.json", "tiled", "out").paths
 
 
-@pytest.mark.parametrize("table", ["objects"])
+@pytest.mark.parametrize("table", ["objects", "units"])
 def test_a_type_that_is_named_as_a_structure_arrives_as_one(table):
     entries = {table: [{"type": "Fort", "at": [30, 50], "player": 2}]}
     game = f'[{table}.Fort]\nengine_names = {{ warzone2100 = "PillBox1" }}'
