@@ -104,13 +104,18 @@ def _wells(ground: FreeGround) -> dict[Start, list[Item]]:
     sheet = ground.sheet
     derricks = (item for item in sheet.objects if sheet.game.object_type(item.type).stands_on)
     taken = sheet.barricaded | mask_of(map(sheet.cell_under, derricks), sheet.shape)
-    vacant = [item for item in sheet.resources if not taken[sheet.cell_under(item)[::-1]]]
+
+    def is_vacant(item: Item) -> bool:
+        return not taken[sheet.cell_under(item)[::-1]]
+
+    vacant = list(filter(is_vacant, sheet.resources))
     at_home = resources_at_home(ground.network)
     wells = {}
     for first, orbit in ground.orbits.items():
-        twins = (twins_of(sheet, item, vacant) for item in at_home[first] if item in vacant)
+        twins = twins_of(sheet, filter(is_vacant, at_home[first]), vacant)
         images = [{transform: twin for twin, transform in own.items()} for own in twins]
         for start, transform in orbit.items():
-            wells[start] = [image[transform] for image in images if image.get(transform) in at_home[start]]
+            home = set(at_home[start])
+            wells[start] = [image[transform] for image in images if image.get(transform) in home]
     kept = None if sheet.has_unequal_starts else min(map(len, wells.values()))
     return {start: items[:kept] for start, items in wells.items()}

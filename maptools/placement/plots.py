@@ -1,7 +1,7 @@
 """Rectangles of cells, and the starts and pins that are images of one another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -25,15 +25,18 @@ def nearest_exact(transform: Transform) -> Transform:
     return Mirror.ROT90.transforms[quarters % 4]
 
 
-def twins_of(sheet: Sheet, pin: SomePin, pins: Sequence[SomePin]) -> dict[SomePin, Transform]:
-    """Those of `pins` that are images of one of them, itself first, each with the transform that makes it."""
+def twins_of(sheet: Sheet, chosen: Iterable[SomePin], pins: Sequence[SomePin]) -> Iterator[dict[SomePin, Transform]]:
+    """For each chosen one of the `pins`, its images among them, itself first, with the transforms that make them."""
     places = np.array([(other.x, other.y) for other in pins])
-    twins: dict[SomePin, Transform] = {}
-    for transform in sheet.mirror.transforms:
-        distances = np.linalg.norm(places - transform.point(pin.x, pin.y, sheet.shape), axis=1)
-        if distances.min() < sheet.mirror.slack_cells + 1:
-            twins.setdefault(pins[distances.argmin()], transform)
-    return twins
+    pin_at = {(pin.x, pin.y): pin for pin in reversed(pins)}
+    for pin in chosen:
+        twins: dict[SomePin, Transform] = {}
+        for transform in sheet.mirror.transforms:
+            image = transform.point(pin.x, pin.y, sheet.shape)
+            twin = pin_at.get(image) or pins[np.linalg.norm(places - image, axis=1).argmin()]
+            if math.dist(image, (twin.x, twin.y)) < sheet.mirror.slack_cells + 1:
+                twins.setdefault(twin, transform)
+        yield twins
 
 
 def orbits_of(sheet: Sheet) -> dict[Start, Orbit]:
@@ -41,7 +44,7 @@ def orbits_of(sheet: Sheet) -> dict[Start, Orbit]:
     waiting = list(sheet.starts)
     orbits = {}
     while waiting:
-        orbit = orbits[waiting[0]] = twins_of(sheet, waiting[0], waiting)
+        orbit = orbits[waiting[0]] = next(twins_of(sheet, waiting, waiting))
         waiting = [start for start in waiting if start not in orbit]
     return orbits
 

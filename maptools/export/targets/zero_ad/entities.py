@@ -47,7 +47,7 @@ def place_entities(sheet: Sheet, look: Look) -> tuple[list[Entity], list[str]]:
     mines = [item for template, item in things.objects if template == large_mine and item.type != template]
     # A pass may be a cell wider in one radial copy than in another, and all must get the same metal.
     in_passes = [mine for mine in mines if _in_a_pass(sheet, mine)]
-    small_mines = {twin for mine in in_passes for twin in twins_of(sheet, mine, mines)}
+    small_mines = {twin for twins in twins_of(sheet, in_passes, mines) for twin in twins}
 
     def player(item: Item) -> int:
         slot = things.slots[item.player]
