@@ -126,7 +126,9 @@ class EngineThings:
                 add(self.objects, name, item)
         for unit in sheet.units:
             name = game.unit_mover(unit.type) and game.unit_type(unit.type).engine_names.get(game.engine)
-            if name and game.object_type(name).structure:
+            if unit.player is None:  # only a sheet from elsewhere leaves it out, and does not mean a scavenger
+                self.unmatched.append(unit)
+            elif name and game.object_type(name).structure:
                 add(self.objects, game.object_type(name).engine_names[game.engine], structs.replace(unit, type=name))
             else:
                 add(self.units, name, unit)
