@@ -20,6 +20,7 @@ from maptools.sheet.records import Item, Start
 from maptools.sheet.scenario import Zone
 
 ONE_CELL = (1, 1)  # the shape of a map on which positions turn about (0, 0)
+Claims = dict[Point, Point]  # for each place that a turned thing has taken, the place that it was turned from
 
 
 def image_of_start(start: Start, transform: Transform, sheet: Sheet) -> Start:
@@ -27,10 +28,11 @@ def image_of_start(start: Start, transform: Transform, sheet: Sheet) -> Start:
     return min(sheet.starts, key=lambda other: math.dist(place, (other.x, other.y)))
 
 
-def with_images(run: Sequence[Item], sheet: Sheet, ground: set[Point]) -> list[Item]:
+def with_images(run: Sequence[Item], sheet: Sheet, ground: set[Point], claims: dict[Transform, Claims]) -> list[Item]:
     """The things of one entry, then their images, each of which belongs to the image of the owner.
 
-    `ground` has the places of what they may stand on, which a turned image follows.
+    `ground` has the places of what they may stand on, which a turned image follows. `claims` has what earlier entries
+    took in each copy, and gains what this one takes.
     """
     mirror = sheet.declared_mirror
     owner = next((start for start in sheet.starts if start.player == run[0].player), None)
@@ -39,24 +41,25 @@ def with_images(run: Sequence[Item], sheet: Sheet, ground: set[Point]) -> list[I
     for transform in mirror.transforms[1:]:
         turn, exact = _split(transform)
         player = image_of_start(owner, transform, sheet).player if owner else run[0].player
-        for item in off_middle if transform.is_exact else _turn_run(off_middle, turn, sheet, ground):
+        taken = claims.setdefault(transform, {})
+        for item in off_middle if transform.is_exact else _turn_run(off_middle, turn, sheet, ground, taken):
             image = _move(item, exact, sheet.shape)
             things.setdefault((image.x, image.y), structs.replace(image, player=player))
     return list(things.values())
 
 
-def _turn_run(run: Sequence[Item], turn: Transform, sheet: Sheet, ground: set[Point]) -> Iterator[Item]:
+def _turn_run(run: Sequence[Item], turn: Transform, sheet: Sheet, ground: set[Point], taken: Claims) -> Iterator[Item]:
     """Two things that round to one cell step apart, so that every copy of a wall has as many pieces."""
-    taken: set[Point] = set()
     for item in run:
         image = _move(item, turn, sheet.shape)
         kind = sheet.kind_of(item)
         yaw = fit_facing(kind, image.yaw_deg)
         places = _places_near((image.x, image.y), kind.size(yaw) if kind.role else ONE_CELL)
-        free = [place for place in places if place not in taken] or places
-        grounded = [place for place in free if place in ground and (item.x, item.y) in ground]
+        origin = item.x, item.y
+        free = [place for place in places if taken.get(place, origin) == origin] or places
+        grounded = [place for place in free if place in ground and origin in ground]
         x, y = (grounded or free)[0]
-        taken.add((x, y))
+        taken[x, y] = origin
         yield structs.replace(image, x=x, y=y, yaw_deg=yaw)
 
 

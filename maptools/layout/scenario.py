@@ -9,8 +9,9 @@ from typing import Any
 from maptools.errors import InputError
 from maptools.game.model import OIL
 from maptools.game.schema import Role
+from maptools.grid.transform import Transform
 from maptools.layout.entries import read_runs
-from maptools.layout.images import image_of_start, set_down, with_images, zone_images
+from maptools.layout.images import Claims, image_of_start, set_down, with_images, zone_images
 from maptools.layout.players import assign_players
 from maptools.layout.stamps import Stamp, read_stamp
 from maptools.limits import MAX_OBJECTS, MAX_UNITS, MAX_ZONES, require_at_most
@@ -97,8 +98,9 @@ def _placed_things(sheet: Sheet, objects: Entries, units: Entries, pin_types: It
     pins = {(item.type, item.x, item.y) for item in sheet.objects}
     oil = {(item.x, item.y) for item in sheet.resources}
     runs = read_runs(objects, units, sheet.game, pin_types, sheet.declared_mirror.copies)
+    claims: dict[Transform, Claims] = {}
     for entry, run in zip([*objects, *units], runs, strict=True):
-        for item in with_images(run, sheet, oil) if entry.get("mirror") else run:
+        for item in with_images(run, sheet, oil, claims) if entry.get("mirror") else run:
             # A pin that has since been painted there must not count twice. Modules do stand one on another.
             pin = item.type, item.x, item.y
             if isinstance(item, Unit) or sheet.kind_of(item).role or pin not in pins:

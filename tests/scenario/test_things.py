@@ -245,3 +245,10 @@ def test_an_option_below_an_entry_is_told_where_to_go():
 def test_modules_on_what_takes_none_get_a_remark(kind, remarks):
     sheet = sheet_of(meadow(), game="warzone2100", objects=[{"type": kind, "at": [30, 30], "modules": 2}])
     assert len(scenario_remarks(sheet, ())) == remarks
+
+
+@pytest.mark.parametrize("mirror", ["radial3", "radial5", "radial6"])
+def test_neighbouring_entries_keep_their_own_cells_in_every_turned_copy(mirror):
+    block = [{"type": "Wall", "player": 1, "at": [x, y], "mirror": True} for x in (14, 15, 16) for y in range(28, 35)]
+    sheet = square(MIRRORS[mirror], objects=block, **WARZONE)
+    assert len({(item.x, item.y) for item in sheet.objects_of("Wall")}) == len(block) * MIRRORS[mirror].copies
