@@ -53,6 +53,7 @@ READERS = {
     "mission": (grounds.mission, PINS),
     "arena": (grounds.arena, ("Start", "Strategic")),
 }
+MAX_WARZONE_PLAYERS = 10
 # In a radial copy a pin moves to like ground and an edge by a cell, so cells at edges are not compared.
 MAX_PIN_STRAY_CELLS = 3
 MIN_TURNED_SHARE = 0.93
@@ -141,6 +142,8 @@ def check(seed):
         grid, options, players = doodles.doodle(seed)
     chance = random.Random(f"options {seed}")
     options |= {"roughen": chance.choice((0, 0, 2, 5, 8)), "game": chance.choice(("default", "default", "warzone2100"))}
+    if (players or 0) > MAX_WARZONE_PLAYERS:
+        options["game"] = "default"
     options["severities"] = {"objective-unreachable": "error"}  # Warzone allows oil that only aircraft reach
     maptools.mend(saved(grid), "mended.png", maptools.Options(**options), players=players, comparison=False)
     built, mode = maptools.build("mended.png", schematic=False), options["mirror"]
@@ -148,15 +151,15 @@ def check(seed):
         return [f"error left: {built.report.errors[0].rule}"], []
     values, outcomes = json.loads(built.sheet_path.read_bytes()), ["built with no error", f"built with mirror {mode}"]
     ground = grounds.sheet_ground(values)
-    hovers = options["game"] == "warzone2100"  # there trucks may reach a resource over water
-    if hovers:
+    for_warzone = options["game"] == "warzone2100"
+    if for_warzone:  # there trucks may reach a resource over water
         pins = grounds.pins_of(values["starts"], values["objects"])
         ground = ground._replace(hover=grounds.cell_ground(np.array(values["tiles"]) != 3, pins, []))
     faults = [f"sheet: {fault}" for fault in faults_of(ground, PINS, values, mode)]
     faults += [f"sheet: {fault}" for fault in radial_faults(values, COPIES[mode])] if mode in COPIES else []
     for target in TARGETS:
         read, types = READERS[target]
-        if hovers and types is PINS:  # these files do not say who crosses water
+        if for_warzone and types is PINS:  # these files do not say who crosses water
             types = ("Start",)
         try:
             files = exported_files(built.sheet, target)
@@ -164,7 +167,10 @@ def check(seed):
             outcomes.append(f"refused by {target}: {reason(refusal)}")
         else:
             outcomes.append(f"exported to {target}")
-            faults += [f"{target}: {fault}" for fault in faults_of(read(files, built.sheet), types, values, mode)]
+            ground = read(files, built.sheet)
+            if for_warzone and target == "gltf":  # its woods fill their ground, and Warzone's reader compares that
+                ground = ground._replace(things=())
+            faults += [f"{target}: {fault}" for fault in faults_of(ground, types, values, mode)]
     return outcomes, faults
 
 
