@@ -33,6 +33,20 @@ def test_a_size_that_is_being_typed_outlasts_a_canvas_that_arrives(browser):
         expect(page.locator("#side")).to_have_value(str(SIDE))
 
 
+def test_a_size_that_is_selected_is_still_typed_over_once_a_canvas_arrives(browser):
+    def select_then_answer(route):
+        page.locator("#side").select_text()
+        route.continue_()
+
+    with painting(browser, "star.png") as painter:
+        page = painter.page
+        page.route("**/api/document", select_then_answer)
+        page.locator("#mirror").select_option("radial5")
+        expect(page.locator("#side")).to_have_value("160")
+        page.keyboard.type(str(SIDE))
+        assert page.locator("#side").input_value() == str(SIDE)
+
+
 def test_a_radial_starter_is_painted_in_any_wedge(browser):
     with painting(browser, "star.png") as painter:
         page = painter.page

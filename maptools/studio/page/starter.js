@@ -42,7 +42,10 @@ function show() {
   const [min, max] = offered.starterSides;
   Object.assign($("side"), { min, max, title: `From ${min} to ${max}. Blank is the standard size.` });
   // A canvas that was asked for earlier may arrive while the next size is being typed.
-  if (!typingSide) field("side").value = String(("side" in wanted ? side : width) ?? "");
+  const shown = String(("side" in wanted ? side : width) ?? "");
+  if (typingSide || field("side").value === shown) return;
+  field("side").value = shown;
+  if (document.activeElement === $("side")) field("side").select(); // or the next digits would be added to these
 }
 
 /** @param {Partial<Starter>} changes */
