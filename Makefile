@@ -28,7 +28,7 @@ lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(PYTHON) -c '$(PIN_LOWEST)' > $(LOWEST)/pins.txt
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --only-binary :all: --no-binary font-roboto \
-		--requirement $(LOWEST)/pins.txt pytest hypothesis httpx
+		--requirement $(LOWEST)/pins.txt --editable . pytest hypothesis httpx
 	$(LOWEST)/bin/python -m pytest --noconftest -p tests.conftest $(LOWEST_TESTS)
 
 prove-0ad: .venv/with-dev
