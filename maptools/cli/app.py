@@ -10,16 +10,18 @@ from maptools.cli.command import Command
 
 # Under each heading of `--help`: the modules of this package, and the commands in each.
 _PANELS = {
-    "Start painting": {"start": ["new"], "importing": ["import"], "palette": ["palette"]},
+    "Start painting": {"studio": ["studio"], "start": ["new"], "importing": ["import"], "palette": ["palette"]},
     "Make a map": {
         "convert": ["convert"],
         "mend": ["mend"],
-        "landscape": ["build", "tiers", "surface", "dress"],
+        "roads": ["roads"],
+        "landscape": ["build"],
         "watch": ["watch"],
-        "studio": ["studio"],
     },
     "Look and measure": {"look": ["schematic", "validate", "analyse", "route"]},
-    "Play and combine": {"export": ["export"], "playtest": ["playtest"], "roads": ["roads"], "world": ["world"]},
+    "Play": {"export": ["export"], "playtest": ["playtest"]},
+    "For an engine of your own": {"world": ["world"]},
+    "The passes of `build`, one at a time": {"landscape": ["tiers", "surface", "dress"]},
 }
 _COMMANDS = {
     name: (panel, module) for panel, modules in _PANELS.items() for module in modules for name in modules[module]
@@ -31,8 +33,8 @@ def application(first_word: str = "") -> typer.Typer:
     app = typer.Typer(
         callback=_root,
         help="Paint a top-down picture, get a playable, fair RTS map.",
-        epilog="To begin, run `maptools studio` and paint in your browser, or `maptools new duel.png --mirror` and "
-        "paint in your own program.",
+        epilog="To begin, run `maptools studio` and paint in your browser, or give any picture to "
+        "`maptools import doodle.jpg --players 4 -o map.png`.",
         no_args_is_help=True,
         add_completion=first_word not in _COMMANDS,
         pretty_exceptions_enable=False,

@@ -45,7 +45,7 @@ def build(
     recipe: Recipe,
     as_json: JsonOpt = False,
 ) -> None:
-    """Make the finished map, with hills and trees: convert, tiers, surface and dress in one."""
+    """Make the finished map: convert, and add hills and trees."""
     from maptools.jobs.convert import make_map, require_distinct_sheets
 
     def build_one(blueprint: Path) -> "Outcome":

@@ -72,7 +72,7 @@ def validate(
     def report_on(path: Path) -> tuple[dict[str, Any], bool]:
         report = validating.validate(path, rules, naval=naval, game=game)
         if not as_json:
-            print_findings(report)
+            print_findings(report, every=True)
             typer.echo(f"{path}: {report.verdict}")
             if len(sheets) > 1 and report.findings:
                 typer.echo()

@@ -24,12 +24,7 @@ def playtest(
     minutes: Annotated[int, Option(metavar="N", help="The game time after which a match is undecided.")] = 30,
     bases: Annotated[str, Option(metavar="NAME", help="The lobby's bases: none, basic or advanced.")] = "basic",
     scavengers: Annotated[bool, Option("--scavengers", help="Switch the map's scavengers on.")] = False,
-    engine: Annotated[
-        Path | None, Option(metavar="PATH", help="Warzone 2100's program or folder, if it is not found.")
-    ] = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="How many games run at once; one for each core if not given.")
-    ] = None,
+    intervals: Annotated[bool, Option("--intervals", help="Give each figure's 95% interval, and the p-value.")] = False,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="PNG", help="The plan of where units died; NAME.playtest.png if not given."),
@@ -37,6 +32,12 @@ def playtest(
     no_schematic: NoSchematicOpt = False,
     force: ForceOpt = False,
     as_json: JsonOpt = False,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="How many games run at once; one for each core if not given.")
+    ] = None,
+    engine: Annotated[
+        Path | None, Option(metavar="PATH", help="Warzone 2100's program or folder, if it is not found.")
+    ] = None,
 ) -> None:
     """Have Warzone 2100's computer players fight on a map, to see whether it is fair.
 
@@ -61,13 +62,12 @@ def playtest(
     if as_json:
         print_json(done.to_json())
     else:
-        typer.echo(summary(done.sheet))
+        typer.echo(done.results.conclusion if done.results else summary(done.sheet))
+        print_findings(done.report, every=True)
         if done.results:
             played = f"{len(done.matches)} matches in Warzone 2100 {done.matches[0].version}"
-            typer.echo(f"{played}, {done.results.undecided} undecided at {minutes}:00. 95% intervals in brackets.\n")
-            _print_starts(done.results)
-            typer.echo(f"\n{done.results.conclusion}")
-        print_findings(done.report)
+            typer.echo(f"\n{played}, {done.results.undecided} undecided at {minutes}:00.")
+            _print_starts(done.results, intervals=intervals)
         for remark in done.remarks:
             typer.echo(remark)
         if done.schematic_path:
@@ -92,10 +92,16 @@ def _progress_bar() -> Iterator["Progress | None"]:
         yield lambda played, planned: bar.update(task, completed=played, total=planned)
 
 
-def _print_starts(results: "Results") -> None:
+def _print_starts(results: "Results", *, intervals: bool) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
+
+    def format_estimate(estimate: "Estimate", show: Callable[[float], str]) -> str:
+        value, low, high = estimate
+        if not intervals or low is None or high is None:
+            return show(value)
+        return f"{show(value)} ({show(low)}-{show(high)})"
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in ("start", "team", "wins", "win rate", "power", "first contact", "lost"):
@@ -103,17 +109,14 @@ def _print_starts(results: "Results") -> None:
     for start in results.starts:
         table.add_row(
             *map(str, (start.player, start.team, start.wins)),
-            _format_estimate(start.win_rate, "{:.0%}".format),
-            _format_estimate(start.power, "{:.0f}".format),
-            _format_estimate(start.contact_seconds, _format_clock) if start.contact_seconds else "never",
+            format_estimate(start.win_rate, "{:.0%}".format),
+            format_estimate(start.power, "{:.0f}".format),
+            format_estimate(start.contact_seconds, _format_clock) if start.contact_seconds else "never",
             str(start.units_lost),
         )
     Console(markup=False, highlight=False, emoji=False).print(table)
-
-
-def _format_estimate(estimate: "Estimate", show: Callable[[float], str]) -> str:
-    value, low, high = estimate
-    return show(value) if low is None or high is None else f"{show(value)} ({show(low)}-{show(high)})"
+    if intervals:
+        typer.echo(f"95% intervals are in brackets. The chance of such a lead on a fair map is {results.p_value:.2g}.")
 
 
 def _format_clock(seconds: float) -> str:

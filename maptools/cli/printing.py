@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from maptools.game.model import OIL
-from maptools.rules.findings import Finding, Report
+from maptools.rules.findings import Finding, Report, Severity
 from maptools.wording import plural
 
 if TYPE_CHECKING:
     from maptools.jobs.publish import Outcome
     from maptools.sheet.model import Sheet
 
+MAX_WARNINGS_A_RULE = 3
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
@@ -33,14 +34,19 @@ def finding_line(finding: Finding) -> str:
     return f"{label} {finding.message}"
 
 
-def print_findings(report: Report) -> None:
-    print_lines(*map(finding_line, report.findings))
-    print_omitted(report)
-
-
-def print_omitted(report: Report) -> None:
-    for rule, count in report.omitted.items():
-        typer.echo(f"and {count} more of {rule}")
+def print_findings(report: Report, *, every: bool = False) -> None:
+    """Unless `every` is set, only the first few warnings or notes of a rule are spelt out."""
+    seen = Counter[str]()
+    omitted = Counter(report.omitted)
+    for finding in report.findings:
+        seen[finding.rule] += 1
+        if every or finding.severity is Severity.ERROR or seen[finding.rule] <= MAX_WARNINGS_A_RULE:
+            typer.echo(finding_line(finding))
+        else:
+            omitted[finding.rule] += 1
+    for rule, count in omitted.items():
+        hint = "" if count == report.omitted.get(rule) else ", which `validate` lists"
+        typer.echo(f"and {count} more of {rule}{hint}")
 
 
 def summary(sheet: "Sheet") -> str:

@@ -14,10 +14,11 @@ from maptools.cli.options import (
     ForceOnceOpt,
     with_recipe,
 )
-from maptools.cli.printing import finding_line, outcome_json, print_json, print_omitted, summary
+from maptools.cli.printing import finding_line, outcome_json, print_findings, print_json, summary
 from maptools.cli.streams import output_has_failed
 from maptools.errors import InputError
 from maptools.options.recipe import Recipe
+from maptools.rules.findings import Report
 
 if TYPE_CHECKING:
     from maptools.watch import Rebuild
@@ -75,7 +76,7 @@ def _print_rebuild(rebuild: "Rebuild", said_before: tuple[str, ...]) -> None:
             first_sentence = finding.message.partition(". ")[0]
             line = f"{finding.rule}: {first_sentence}" if kind == "mended" else finding_line(finding)
             typer.echo(f"{typer.style(f'{kind:6}', fg=colour)} {line}")
-    print_omitted(outcome.report)
+    print_findings(Report(omitted=outcome.report.omitted))
     verdict = typer.style(outcome.report.verdict, fg="green" if outcome.report.ok else "red", bold=True)
     written = " and ".join(str(path) for path in (outcome.sheet_path, outcome.schematic_path) if path)
     typer.echo(f"{verdict}; wrote {written or 'nothing'}{'' if outcome.sheet_path else '; the sheet is as it was'}")

@@ -27,7 +27,7 @@ def world(
     for source in built.levels:
         typer.echo(f"{source.source_id}: sea at {source.final_sea_level_m:g} m, moved by {source.offset_m:g} m")
     print_lines(*built.remarks)
-    print_findings(built.report)
+    print_findings(built.report, every=True)
     typer.echo(f"world:     {output} ({built.report.verdict})")
     typer.echo(f"sheet:     {built.sheet_path or 'none, as the seas lie at different levels'}")
     typer.echo(f"schematic: {built.schematic_path}")

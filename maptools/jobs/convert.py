@@ -58,6 +58,8 @@ def make_map(blueprint: Path | str, recipe: Recipe, progress: Callable[[str], No
     reading = conversion.read(picture)
     sheet = conversion.sheet(reading, picture)
     del picture  # a large one is hundreds of megabytes
+    if destination.earlier and _has_no_new_colour(sheet, destination.earlier):
+        reading = replace(reading, substitutions=())
     if recipe.build:
         from maptools.jobs.passes import add_landscape, landscape_remarks
 
@@ -84,6 +86,10 @@ def make_map(blueprint: Path | str, recipe: Recipe, progress: Callable[[str], No
     write = report.ok or recipe.draft
     sources = Sources.of_map(source)
     return destination.publish(sheet, report, write=write, remarks=remarks, overlay=overlay, sources=sources, also=also)
+
+
+def _has_no_new_colour(sheet: Sheet, earlier: Sheet) -> bool:
+    return set(sheet.provenance.painting.off_key) <= set(earlier.provenance.painting.off_key)
 
 
 def destination_for(conversion: Conversion, recipe: Recipe) -> Destination:

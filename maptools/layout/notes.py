@@ -62,6 +62,7 @@ def painting_notes(
         merged_dots=tuple(islice(merged, MAX_NOTES_EACH)),
         blocked_stamps=tuple(blocked),
         unknown_colours=_in_painted_part(reading.unknown, painted),
+        off_key=tuple(sorted(f"{colour} as {name}" for colour, name, _ in reading.substitutions)),
         lost_strokes=(*_in_painted_part(reading.lost_strokes, painted), *lost_in_turning)[:MAX_NOTES_EACH],
         unread_dots=tuple(unread),
         uncertain_patches=_uncertain_patches(reading, painted, palette),

@@ -39,7 +39,7 @@ REAL_GROUND = "Real ground"
 ENGINE = "For an engine of your own"
 SCENARIO = "Scenario"
 # The groups of options in `--help`, the most used first.
-PANELS = (PAINTING, LANDSCAPE, PLAYERS, CREDITS, RULES, REAL_GROUND, ENGINE)
+PANELS = (PAINTING, PLAYERS, LANDSCAPE, CREDITS, RULES, REAL_GROUND, ENGINE)
 TEXTURE_FIELDS = {"textures", "textureGrid", "textureGridScale"}
 RULE_TABLES = ("thresholds", "severities")
 # Naming one of a pair sets aside the other, if that was only inherited.

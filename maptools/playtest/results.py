@@ -124,12 +124,12 @@ def summarise_matches(sheet: Sheet, matches: Sequence[Match]) -> Results:
     if counted.min() <= ALPHA:
         index = min(range(len(teams)), key=lambda team: (counted[team].min(), -power_leads[team]))
         findings.insert(0, _unfair_finding(sheet, teams[index], wins, power_leads[index]))
-        conclusion = f"The lead is beyond chance (p = {counted.min():.2g})."
+        conclusion = f"Team {teams[index]} has a lead that is beyond chance."
     elif count < needed:
         conclusion = f"Any lead could have been missed: it takes {needed} matches to tell one from chance."
     else:
         conclusion = (
-            f"No lead is beyond chance (p = {p_value:.2g})."
+            "No lead is beyond chance."
             if p_value > ALPHA
             else f"The only lead beyond chance is in power, and is under {MIN_POWER_LEAD:.0%}, which does not count."
         )

@@ -62,6 +62,7 @@ class PaintingNotes(Record, frozen=True, omit_defaults=True):
     merged_dots: tuple[LargeDot, ...] = ()
     blocked_stamps: tuple[BlockedStamp, ...] = ()
     unknown_colours: tuple[UnknownColour, ...] = ()
+    off_key: tuple[str, ...] = ()  # such as "#2656c4 as water", so that the author is told of each only once
     whole_canvas: str = ""
     lost_strokes: tuple[LostStroke, ...] = ()
     unread_dots: tuple[UnreadDot, ...] = ()

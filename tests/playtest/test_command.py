@@ -89,11 +89,19 @@ def test_a_lopsided_map_is_an_error_with_figures_for_each_start(fake):
 
 def test_a_painting_is_built_and_a_weak_seat_is_no_lead(fake):
     text = run("playtest", saved(meadow()), "--matches", 7, "--engine", fake.path.parent.parent).stdout
-    assert "No lead is beyond chance" in text
+    assert text.startswith("No lead is beyond chance")
+    assert "(" not in text
     assert "could have missed" in text
     assert "Played 8 matches, not 7" in text
     assert "3:20" in text
     assert {path.name for path in Path().glob("map*")} == {"map.png", "map.playtest.png"}
+
+
+def test_intervals_are_for_those_who_ask(fake):
+    text = run("playtest", written(duel(3, 1)), "--matches", 8, "--engine", fake.path, "--intervals", status=1).stdout
+    assert text.startswith("Team 1 has a lead that is beyond chance.\nerror unfair-in-play")
+    assert "100% (" in text
+    assert "on a fair map is 0.0" in text
 
 
 def test_places_are_cells_of_the_map_whichever_way_up_it_was_played(fake):
