@@ -68,3 +68,6 @@ def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:
     positions = canvas.images(canvas.dot_at(cell))
     return replies.HeldDot(int(canvas.entries.flat[cell]), cell, positions)
+
+
+ACTIONS = (grab, place, lift, fill, covered, bridge, mend)

@@ -3,6 +3,7 @@
 
 /** @import { Lists } from "./lists.js" */
 /** @import { Spot } from "./painting.js" */
+/** @import { HeldDot, Unit, Zone } from "./protocol.js" */
 
 import { choose } from "./choices.js";
 import { complain, dismissToast } from "./dom.js";
@@ -16,6 +17,8 @@ import { set, state } from "./store.js";
  * @property {() => unknown} [end]
  * @property {boolean} [skips] Whether only the latest spot of a drag matters.
  */
+
+/** @typedef {{ dot?: HeldDot, unit?: Unit, zone?: Zone }} Selected What Delete would remove. */
 
 let queue = Promise.resolve();
 let waiting = 0;
