@@ -19,7 +19,7 @@ from maptools.repaint.strokes import UNTOUCHED, StrokedCanvas
 from maptools.repaint.trial import Trial
 from maptools.sheet.model import Sheet
 from maptools.studio.canvas import DraftCanvas
-from maptools.studio.messages import Choices, Draft, Unit, Zone
+from maptools.studio.messages import Choices, Draft
 from maptools.studio.revision import Revision
 
 FIELDS = tuple(name for name in Choices.__struct_fields__ if name not in ("briefing", "build"))
@@ -93,9 +93,9 @@ class DraftMap:
 
 
 def choices_of(options: Options, *, build: bool) -> Choices:
-    values = {name: getattr(options, name) for name in FIELDS if getattr(options, name) is not None}
-    values["units"] = msgspec.convert(options.units or (), tuple[Unit, ...])
-    values["zones"] = msgspec.convert(options.zones or (), tuple[Zone, ...])
+    types = {field.name: field.type for field in structs.fields(Choices)}
+    given = [name for name in FIELDS if getattr(options, name) is not None]
+    values = {name: msgspec.convert(getattr(options, name), types[name]) for name in given}
     return Choices(**values, briefing=(options.mission or {}).get("briefing", ""), build=build)
 
 
