@@ -60,18 +60,24 @@ def gap_image(gap: Gap, transform: Transform, shape: Shape) -> Gap:
 
 
 def distinct_gaps(candidates: Iterable[Gap], symmetry: Mirror, shape: Shape) -> list[Gap]:
-    """The gaps and their mirror images, narrowest first, without those that only repeat a neighbour."""
-    images = (gap_image(gap, transform, shape) for gap in candidates for transform in symmetry.transforms)
-    gaps = sorted(dict.fromkeys(images), key=lambda gap: gap.width)
-    middles = np.array([gap.middle for gap in gaps])
-    repeats = np.zeros(len(gaps), bool)
-    kept = []
-    for index, gap in enumerate(gaps):
-        if not repeats[index]:
-            kept.append(gap)
-            spacing = min(max(gap.width, CHOKE_SPACING_CELLS), MAX_CHOKE_CELLS)
-            repeats |= np.square(middles - gap.middle).sum(axis=1) <= spacing**2
+    """The gaps and their mirror images, narrowest first, without those that only repeat a neighbour.
+
+    A gap is kept or dropped with all its images. Those that meet at a seam are one gap.
+    """
+    kept: list[Gap] = []
+    for gap in sorted(dict.fromkeys(candidates), key=lambda gap: gap.width):
+        if any(math.dist(gap.middle, other.middle) <= _spacing(other) for other in kept):
+            continue
+        for transform in symmetry.transforms:
+            image = gap_image(gap, transform, shape)
+            if all(math.dist(image.middle, other.middle) > CHOKE_SPACING_CELLS for other in kept):
+                kept.append(image)
     return kept
+
+
+def _spacing(gap: Gap) -> float:
+    """In cells: a gap that is this near to it is the same passage."""
+    return min(max(gap.width, CHOKE_SPACING_CELLS), MAX_CHOKE_CELLS)
 
 
 def _adjoin(gaps: Gaps, first: Gap, second: Gap) -> bool:
