@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from maptools import bundled
 from maptools.errors import InputError
+from maptools.game.load import load_game
 from maptools.jobs import export as exporting
 from maptools.jobs.publish import schematic_path_for
 from maptools.jobs.textures import refresh_textures
-from maptools.movement.analysis import summarise
 from maptools.movement.measurements import Measurements
+from maptools.options import SPECS
+from maptools.options.kinds import AUTOMATIC_BASES
 from maptools.render.overlays import overlay_of
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge
@@ -21,6 +24,11 @@ from maptools.studio.workbench import Workbench
 def launched(bench: Workbench, message: messages.Message) -> str | None:
     """The file that the command line named, if it named one."""
     return escape_name(bench.launch.path) if bench.launch.path else None
+
+
+def menus(bench: Workbench, message: messages.Message) -> replies.Menus:
+    games = {name: load_game(name).title for name in bundled.names("game")}
+    return replies.Menus(games, AUTOMATIC_BASES, list(SPECS))
 
 
 def folder(bench: Workbench, message: messages.Message) -> replies.Folder:
@@ -45,22 +53,24 @@ def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
     return replies.Newest(revision, printable(trouble))
 
 
-def check(bench: Workbench, message: messages.Draft) -> map_views.Verdict:
-    draft = bench.draft(message)
+def check(bench: Workbench, message: messages.View) -> map_views.Verdict:
+    draft = bench.draft(message.draft)
     sheet = draft.convert()
-    return map_views.describe_map(sheet, judge(sheet), draft.canvas.stamp_footprints())
+    shown = sheet.cleared() if message.cleared else sheet
+    return map_views.describe_map(shown, judge(sheet), draft.canvas.stamp_footprints())
 
 
 def measure(bench: Workbench, message: messages.Measure) -> fairness_view.Measures:
-    sheet = bench.draft(message.draft).convert()
-    measured = Measurements(sheet, message.domain)
+    """The map with its landscape, which is what `analyse` measures and what is played."""
+    sheet = bench.draft(message.draft).landscape
+    measured = Measurements(sheet.cleared() if message.cleared else sheet, message.domain)
     overlay = overlay_of(message.overlay, measured) if message.overlay else None
-    return fairness_view.describe_measures(sheet, summarise(measured), overlay)
+    return fairness_view.describe_measures(sheet, measured, overlay)
 
 
-def scene(bench: Workbench, message: messages.Draft) -> scene_view.Scene:
-    sheet = bench.draft(message).landscape
-    return scene_view.describe_scene(sheet, judge(sheet))
+def scene(bench: Workbench, message: messages.View) -> scene_view.Scene:
+    sheet = bench.draft(message.draft).landscape
+    return scene_view.describe_scene(sheet.cleared() if message.cleared else sheet, judge(sheet))
 
 
 def save(bench: Workbench, message: messages.Save) -> replies.Saved:
@@ -104,10 +114,11 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
     if message.what == "schematic":
         picture = sign_png(draw_schematic(sheet, judge(sheet)))
         return replies.File(printable(schematic_path_for(sheet_path).name), picture)
-    export = exporting.download(sheet, message.what)
+    resamples = message.what in exporting.TARGETS and exporting.TARGETS[message.what].resamples
+    export = exporting.download(sheet, message.what, size=message.size if resamples and message.size else None)
     return replies.File(export.filename, export.data, export.remarks)
 
 
-_ALL = (launched, folder, preview, document, restore, wait, check, measure, scene, save, download)
+_ALL = (launched, menus, folder, preview, document, restore, wait, check, measure, scene, save, download)
 _EDITS = (edits.grab, edits.place, edits.lift, edits.fill, edits.covered, edits.bridge, edits.mend)
 ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {action.__name__: action for action in (*_ALL, *_EDITS)}

@@ -3,8 +3,9 @@
 import numpy as np
 
 from maptools.colours import hex_colour
-from maptools.movement.analysis import Analysis
+from maptools.movement.analysis import summarise
 from maptools.movement.balance import Balance
+from maptools.movement.measurements import Measurements
 from maptools.render import style
 from maptools.render.plan import Overlay
 from maptools.rules.fairness import tolerance_of
@@ -12,6 +13,8 @@ from maptools.rules.findings import Severity
 from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
+
+RADIAL_REMARK = "Every wedge is painted alike. The gaps come only from turning it on a square grid, and are no fault."
 
 
 class DrawnLine(Reply, frozen=True):
@@ -51,7 +54,8 @@ class Measures(Reply, frozen=True):
     overlay: DrawnOverlay | None
 
 
-def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) -> Measures:
+def describe_measures(sheet: Sheet, measured: Measurements, overlay: Overlay | None) -> Measures:
+    figures = summarise(measured)
     colours = style.team_colours(sheet)
     teams = figures.teams if any(team.clear_cells for team in figures.teams) else []
     afloat = figures.measured_from == "docks"
@@ -62,6 +66,7 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
         gap = figures.spread_percent.get(name)
         return Column(heading, meaning, values, gap, uneven=name in unfair)
 
+    is_radial = len(teams) > 1 and sheet.mirror_of_all.slack_cells and measured.balance.is_even_by_mirror
     goal = "dock" if afloat else "start"
     shares = [t.resource_share and 100 * t.resource_share for t in teams]
     buildable = column("buildable", "Build", "Buildable cells near its starts", [t.buildable_cells for t in teams])
@@ -75,7 +80,7 @@ def describe_measures(sheet: Sheet, figures: Analysis, overlay: Overlay | None) 
             *([] if afloat else [buildable]),
             column("pins", "Pins", "Pins that it reaches well before any enemy", [t.safe_pins for t in teams]),
         ],
-        remarks=figures.remarks,
+        remarks=[*figures.remarks, RADIAL_REMARK] if is_radial else figures.remarks,
         overlay=_describe_overlay(overlay) if overlay else None,
     )
 

@@ -34,11 +34,12 @@ class Source(Message, frozen=True):
     """Which map a page shows.
 
     `file` is a painting or a map file in the studio's folder, or None for a new map. `starter` is the canvas to show
-    while there is no painting.
+    while there is no painting. `game` is one that has been chosen and not yet saved, as it decides the palette.
     """
 
     file: Text | None = None
     starter: Starter | None = None
+    game: Text | None = None
 
 
 class Origin(Message, frozen=True):
@@ -87,6 +88,16 @@ class Choices(Message, frozen=True):
     """The options that the page edits, the mission's briefing, and whether the sheet is saved with its landscape."""
 
     name: str = ""
+    author: str = ""
+    licence: str = ""
+    game: str = "default"
+    base: str = ""
+    oil_fields: bool = False
+    gateways: bool = True
+    border: int | float | None = None  # a fraction is refused in the option's own words
+    roughen: int = 0
+    relief: bool = True
+    props: bool = True
     biome: Biome = Biome.TEMPERATE
     seed: str = ""
     clamp: float | None = None
@@ -115,8 +126,19 @@ class Wait(Message, frozen=True):
     revision: Text
 
 
+class View(Draft, frozen=True):
+    """A draft to be drawn, as it stands or once its barricades are `cleared`."""
+
+    cleared: bool = False
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.revision, self.strokes, self.choices)
+
+
 class Measure(Message, frozen=True):
     draft: Draft
+    cleared: bool = False
     overlay: Text = ""
     domain: Text = "ground"
 
@@ -179,8 +201,9 @@ class Save(Message, frozen=True):
 
 
 class Download(Message, frozen=True):
-    """`what` is "sheet", "schematic" or an export target."""
+    """`what` is "sheet", "schematic" or an export target. `size` is for a target that resamples the map."""
 
     draft: Draft
     what: Text
     landscape: bool = False
+    size: Text = ""

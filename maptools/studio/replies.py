@@ -51,6 +51,14 @@ class Offered(Reply, frozen=True):
     exports: dict[str, str]
 
 
+class Menus(Reply, frozen=True):
+    """What is offered whatever the map. `games` gives each one's title, and `keys` are those of a map file."""
+
+    games: dict[str, str]
+    bases: Sequence[str]
+    keys: list[str]
+
+
 class Symbol(Reply, frozen=True):
     """The marker that the game gives an object. `outline` is a polygon of radius about 1."""
 

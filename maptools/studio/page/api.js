@@ -3,6 +3,7 @@
 /** @import { Actions, Draft, Refusal } from "./protocol.js" */
 
 import { state } from "./store.js";
+import { reworded } from "./wording.js";
 
 const CHUNK_BYTES = 16384;
 const STOPPED = "The studio has stopped. Start it again as before, and this page carries on with your work.";
@@ -12,7 +13,7 @@ let token = "";
 export class Refused extends Error {
   /** @param {Refusal} refusal */
   constructor({ error, remedy, suggestedName }) {
-    super(error);
+    super(reworded(error));
     this.remedy = remedy;
     this.suggestedName = suggestedName;
   }

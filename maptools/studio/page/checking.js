@@ -4,11 +4,11 @@ import { ask, bytes, draft } from "./api.js";
 import { afterPause, oneAtATime } from "./pacing.js";
 import { on, set, state } from "./store.js";
 
-const REST_MS = 150;
+const REST_MS = 400; // measuring builds the landscape, which should not hold up the check of the next stroke
 
 const measure = oneAtATime(async () => {
-  const { painting, overlay, domain } = state;
-  const measures = await ask("measure", { draft: draft(), overlay, domain }).catch(() => null);
+  const { painting, overlay, domain, cleared } = state;
+  const measures = await ask("measure", { draft: draft(), overlay, domain, cleared }).catch(() => null);
   if (painting === state.painting) set({ measures });
 });
 
@@ -17,7 +17,7 @@ const measureAtRest = afterPause(REST_MS, () => state.checking || measure());
 let checked = ""; // the draft that the verdict is for
 
 async function fetchVerdict() {
-  const [{ painting }, asked] = [state, draft()];
+  const [{ painting }, asked] = [state, { ...draft(), cleared: state.cleared }];
   if (state.verdict && JSON.stringify(asked) === checked) return; // as when a drag ends where it was last checked
   const entries = painting.entries.slice();
   const answer = await ask("check", asked);
@@ -33,7 +33,7 @@ const check = oneAtATime(async (overtaken) => {
 });
 
 export function startChecking() {
-  on(["painting", "choices"], () => {
+  on(["painting", "choices", "cleared"], () => {
     set({ checking: true });
     check();
   });

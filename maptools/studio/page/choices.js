@@ -2,14 +2,13 @@
 
 /** @import { Choices, Offered } from "./protocol.js" */
 
-import { $, field, fillSelect } from "./dom.js";
+import { $, field, fillSelect, numberIn } from "./dom.js";
 import { mergeLists } from "./lists.js";
 import { on, set, state } from "./store.js";
 
-const TEXTS = /** @type {const} */ (["name", "biome", "seed", "briefing"]);
-const TICKS = /** @type {const} */ (["naval", "unequalStarts", "build"]);
-
-const clamp = () => (field("clamp").value ? field("clamp").valueAsNumber : null);
+const TEXTS = /** @type {const} */ (["name", "author", "licence", "base", "biome", "seed", "briefing"]);
+const TICKS = /** @type {const} */ (["oilFields", "naval", "unequalStarts", "build", "relief", "props", "gateways"]);
+const NUMBERS = /** @type {const} */ (["roughen", "clamp", "border"]);
 
 /** @param {Partial<Choices>} changes */
 export const choose = (changes) => set({ choices: { ...state.choices, ...changes } });
@@ -40,10 +39,13 @@ export function mergeChoices(before, after) {
 
 /** Only a field that is out of date is written, since writing moves the caret. */
 function show() {
-  const { choices, doc } = state;
+  const { choices, doc, menus } = state;
+  const bases = new Set([...menus.bases, doc.savedChoices.base, choices.base].filter(Boolean));
+  fillSelect($("base"), [["", "the game's own"], ...bases], choices.base);
   for (const name of TEXTS) if (field(name).value !== choices[name]) field(name).value = choices[name];
   for (const name of TICKS) field(name).checked = choices[name];
-  if (clamp() !== choices.clamp) field("clamp").value = String(choices.clamp ?? "");
+  for (const name of NUMBERS) if (numberIn(name) !== choices[name]) field(name).value = String(choices[name] ?? "");
+  $("roughen-value").textContent = String(choices.roughen);
   field("name").placeholder = field("seed").placeholder = doc.id;
 }
 
@@ -52,7 +54,7 @@ export function startChoices({ biomes }) {
   fillSelect($("biome"), biomes, biomes[0]);
   for (const name of TEXTS) field(name).oninput = () => choose({ [name]: field(name).value });
   for (const name of TICKS) field(name).oninput = () => choose({ [name]: field(name).checked });
-  field("clamp").oninput = () => choose({ clamp: clamp() });
+  for (const name of NUMBERS) field(name).oninput = () => choose({ [name]: numberIn(name) });
   $("shuffle").onclick = () => choose({ seed: Math.random().toString(36).slice(2, 7) });
   on(["choices", "doc"], show);
 }

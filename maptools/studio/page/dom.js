@@ -1,6 +1,7 @@
 // Making elements. Strings only ever become text nodes, so no name can turn into markup.
 
 import { on, set, state } from "./store.js";
+import { reworded } from "./wording.js";
 
 const TOAST_MS = 3000;
 const TOAST_MS_PER_LETTER = 40;
@@ -10,6 +11,9 @@ export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id)
 
 /** An input, a select or a text area. @type {(id: string) => HTMLInputElement} */
 export const field = (id) => /** @type {HTMLInputElement} */ ($(id));
+
+/** Null if the field is blank. @param {string} id */
+export const numberIn = (id) => (field(id).value ? field(id).valueAsNumber : null);
 
 /** @type {(id: string) => HTMLCanvasElement} */
 export const canvas = (id) => /** @type {HTMLCanvasElement} */ ($(id));
@@ -69,7 +73,7 @@ export function fillSelect(select, choices, chosen) {
 
 /** @param {string} message */
 export function toast(message, { bad = false } = {}) {
-  const card = el("div", { className: bad ? "card bad" : "card" }, message);
+  const card = el("div", { className: bad ? "card bad" : "card" }, reworded(message));
   $("toasts").replaceChildren(card);
   setTimeout(() => card.remove(), TOAST_MS + TOAST_MS_PER_LETTER * message.length);
 }

@@ -1,7 +1,7 @@
 // The Download menu: the sheet, the schematic and every export.
 
 import { ask, bytes, draft } from "./api.js";
-import { $, complain, el, toast } from "./dom.js";
+import { $, complain, el, field, toast } from "./dom.js";
 import { editsDone } from "./edits.js";
 import { state } from "./store.js";
 
@@ -15,7 +15,7 @@ async function download(what, landscape) {
   $("downloads").hidePopover();
   await editsDone();
   toast("Preparing the download…");
-  const { name, data, remarks } = await ask("download", { draft: draft(), what, landscape });
+  const { name, data, remarks } = await ask("download", { draft: draft(), what, landscape, size: field("export-size").value.trim() });
   const href = URL.createObjectURL(new Blob([bytes(data)], { type: "application/octet-stream" }));
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
@@ -24,15 +24,13 @@ async function download(what, landscape) {
 
 /** @param {import("./protocol.js").Offered} offered */
 export function startDownloads({ exports }) {
-  const built = el("input", { type: "checkbox", checked: true });
   /** @type {(label: string, what: string, landscape: () => boolean) => HTMLElement} */
   const item = (label, what, landscape) => el("button", { onclick: () => download(what, landscape()).catch(complain) }, label);
-  $("downloads").append(
+  $("downloads").prepend(
     item("Sheet", "sheet", () => false),
     item("Sheet with landscape", "sheet", () => true),
     item("Schematic", "schematic", () => state.choices.build),
     el("h2", {}, "Export"),
-    ...Object.entries(exports).map(([target, title]) => item(title, target, () => built.checked)),
-    el("label", { className: "tick" }, built, "Export with the landscape"),
+    ...Object.entries(exports).map(([target, title]) => item(title, target, () => field("export-built").checked)),
   );
 }

@@ -3,12 +3,11 @@
 /** @import { DrawnFinding, Mend } from "./protocol.js" */
 
 import { ask, draft } from "./api.js";
-import { $, el, question, toast } from "./dom.js";
+import { $, dismissToast, el, question, toast } from "./dom.js";
 import { edit } from "./edits.js";
 import { on, set, state } from "./store.js";
 import { viewport } from "./viewport.js";
-
-const MAX_LISTED_CHANGES = 4;
+import { reworded } from "./wording.js";
 
 let listed = "";
 let image = 0;
@@ -34,11 +33,19 @@ function mend(what) {
     const { strokes, changes } = await ask("mend", { draft: draft(), rule: null, cell: null, players: null, ...what });
     painting.putAll({ strokes });
     const places = changes.flatMap(({ positions }) => positions);
-    set({ mended: { cells: painting.changed, places }, selected: null, view: state.view === "3d" ? "split" : state.view });
+    set({ mended: { cells: painting.changed, places, changes }, selected: null, view: state.view === "3d" ? "split" : state.view });
     if (!changes.every(({ positions }) => positions.some(viewport.shows))) viewport.fit();
-    const [lines, more] = [changes.slice(0, MAX_LISTED_CHANGES).map(({ message }) => message), changes.length - MAX_LISTED_CHANGES];
-    toast([...lines, ...(more > 0 ? [`And ${more} more.`] : []), "Undo takes it back."].join("\n"));
+    dismissToast();
   });
+}
+
+/** Every change is listed beside the map, and leads to its place. */
+function showChanges() {
+  const changes = state.mended?.changes ?? [];
+  const rows = changes.map(({ message, positions: [[x, y]] }) => el("li", {}, el("button", { onclick: () => viewport.visit([x, y, 0]) }, message)));
+  const count = changes.length === 1 ? "1 change" : `${changes.length} changes`;
+  $("changes").replaceChildren(el("li", { className: "faint" }, `${count}. Undo takes it back.`), ...rows);
+  $("changes").hidden = !changes.length;
 }
 
 async function addStarts() {
@@ -64,7 +71,7 @@ function remedies({ rule, cells, mendable }) {
  * @param {number} index
  */
 function row(finding, index) {
-  const parts = [el("b", {}, String(index + 1)), el("strong", {}, finding.rule), el("span", {}, finding.message)];
+  const parts = [el("b", {}, String(index + 1)), el("strong", {}, finding.rule), el("span", {}, reworded(finding.message))];
   const button = el("button", { className: "finding", onclick: () => visit(finding) }, ...parts);
   return el("li", { className: finding.severity }, button, ...remedies(finding));
 }
@@ -82,10 +89,11 @@ function show() {
   const all = several ? [remedyButton("Mend all", "Mend all that can be mended", () => mend({}))] : [];
   $("verdict").dataset.light = verdict?.ok ? "green" : "red";
   $("verdict").replaceChildren(el("strong", {}, heading), el("span", {}, verdict?.verdict ?? refusal), ...all);
-  $("findings").replaceChildren(...findings.map(row), ...asides.map((aside) => el("li", { className: "faint" }, aside)));
+  $("findings").replaceChildren(...findings.map(row), ...asides.map((aside) => el("li", { className: "faint" }, reworded(aside))));
 }
 
 export function startFindings() {
   on(["verdict"], show);
+  on(["mended"], showChanges);
   on(["checking", "working"], () => $("verdict").setAttribute("aria-busy", String(state.checking || state.working)));
 }

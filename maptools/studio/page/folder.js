@@ -21,7 +21,7 @@ let previews = Promise.resolve();
  */
 async function showPreview(file, canvas, caption) {
   try {
-    const { picture, summary } = await ask("preview", { file, starter: null });
+    const { picture, summary } = await ask("preview", { file, starter: null, game: null });
     const bitmap = await createImageBitmap(new Blob([bytes(picture)]));
     Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);

@@ -27,6 +27,7 @@ export function startFrame() {
   $("redo").onclick = () => retrace("redo");
   $("fit").onclick = () => viewport.fit();
   $("key-colours").oninput = () => set({ keyColours: field("key-colours").checked });
+  $("cleared").oninput = () => set({ cleared: field("cleared").checked });
   on(["keyColours"], () => (field("key-colours").checked = state.keyColours));
   on(["viewport"], () => ($("fit").textContent = `Fit · ${viewport.scale.toFixed(1)}×`));
   on(["hover", "painting"], showPlace);

@@ -12,6 +12,7 @@ import { startDownloads } from "./downloads.js";
 import { startFindings } from "./findings.js";
 import { mapAddress, showFolder, showProblem } from "./folder.js";
 import { startFrame } from "./frame.js";
+import { startGame } from "./game.js";
 import { startKeys } from "./keys.js";
 import { startMeasures } from "./measures.js";
 import { open } from "./opening.js";
@@ -39,6 +40,7 @@ function edit(doc) {
   startFindings();
   startMeasures(doc.offered);
   startChoices(doc.offered);
+  startGame();
   startTeams();
   startScenario();
   startDownloads(doc.offered);
@@ -52,13 +54,14 @@ function edit(doc) {
 }
 
 async function start() {
+  set({ menus: await ask("menus", {}) });
   const query = new URLSearchParams(location.search);
   const file = query.size ? query.get("map") : await ask("launched", {});
   if (file === null && !query.has("new")) {
     const folder = await ask("folder", {});
     if (query.has("maps") || folder.maps.length) return showFolder(folder);
   }
-  const doc = await ask("document", { file, starter: null }).catch(async (error) => {
+  const doc = await ask("document", { file, starter: null, game: null }).catch(async (error) => {
     showFolder(await ask("folder", {}));
     showProblem(error);
   });

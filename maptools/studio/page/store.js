@@ -1,6 +1,6 @@
 // What the parts of the page share. They change it through `set`, and hear of changes through `on`.
 
-/** @import { Choices, Document, HeldDot, Measures, Unit, Verdict, Zone } from "./protocol.js" */
+/** @import { Change, Choices, Document, HeldDot, Measures, Menus, Unit, Verdict, Zone } from "./protocol.js" */
 /** @import { Painting, Spot } from "./painting.js" */
 
 /**
@@ -11,6 +11,8 @@
 const UNTIL_OPENED = /** @type {never} */ (null);
 
 export const state = {
+  /** @type {Menus} */
+  menus: UNTIL_OPENED,
   /** @type {Document} The revision that the strokes lie on, as the server described it. */
   doc: UNTIL_OPENED,
   /** @type {Painting} Set again after every change to it. */
@@ -41,7 +43,7 @@ export const state = {
   ghost: null,
   /** @type {{ dot?: HeldDot, unit?: Unit, zone?: Zone } | null} */
   selected: null,
-  /** @type {{ cells: number[], places: Spot[] } | null} What the last edit mended: canvas cells, and where to ring. */
+  /** @type {{ cells: number[], places: Spot[], changes: Change[] } | null} What the last edit mended: canvas cells, and where to ring. */
   mended: null,
   /** @type {string | null} The message of the finding that was clicked. */
   spotlight: null,
@@ -50,6 +52,7 @@ export const state = {
   overlay: "",
   domain: "ground",
   keyColours: false,
+  cleared: false, // whether the map is shown and measured without its barricades
   view: "paint",
   panning: false,
   /** @type {"merged" | "apart" | null} How a change on the disk met the page's work. */

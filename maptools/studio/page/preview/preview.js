@@ -30,7 +30,7 @@ function note(message, busy = false) {
 
 const build = oneAtATime(async () => {
   if (state.view === "paint") return;
-  const wanted = draft();
+  const wanted = { ...draft(), cleared: state.cleared };
   if (JSON.stringify(wanted) === built) return;
   note("Building…", true);
   try {
@@ -54,7 +54,7 @@ export function startPreview() {
   onDrags(view, () => ({ move }), (factor) => camera.zoom(factor));
   view.ondblclick = () => camera.fit();
   on(["view"], build);
-  on(["painting", "choices"], afterPause(REST_MS, build));
+  on(["painting", "choices", "cleared"], afterPause(REST_MS, build));
   new ResizeObserver(draw).observe(view);
   view.addEventListener("webglcontextlost", (event) => event.preventDefault()); // which asks for it back
   view.addEventListener("webglcontextrestored", () => {

@@ -1,0 +1,57 @@
+// The choice of game. A game has a palette of its own, so the strokes move to another revision of the painting.
+
+/** @import { Document } from "./protocol.js" */
+
+import { ask } from "./api.js";
+import { choose } from "./choices.js";
+import { $, capitalised, complain, field, fillSelect } from "./dom.js";
+import { open } from "./opening.js";
+import { oneAtATime } from "./pacing.js";
+import { UNTOUCHED } from "./painting.js";
+import { workDone } from "./saving.js";
+import { on, set, state } from "./store.js";
+
+export const gameChoices = () => Object.entries(state.menus.games).map(([name, title]) => [name, capitalised(title)]);
+
+/** @param {Document} doc */
+function carryStrokesTo(doc) {
+  const { painting, doc: before } = state;
+  const entries = before.palette.map(({ name }) => doc.palette.findIndex((entry) => entry.paintable && entry.name === name));
+  const lacking = painting.strokes.find((stroke) => entries[stroke] < 0);
+  const fits = doc.canvasCells === before.canvasCells;
+  if (lacking !== undefined) throw new Error(`That game has no ${before.palette[lacking].name}, so remove it first.`);
+  if (painting.dirty && !fits) throw new Error("Save your strokes before you choose another game.");
+  if (fits && before.palette.every(({ name }, entry) => name === doc.palette[entry]?.name)) {
+    painting.rebase(doc);
+    return set({ doc, painting });
+  }
+  open(doc); // the history is of entries that mean something else now
+  painting.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && state.painting.put(cell, entries[stroke]));
+  state.painting.commit();
+  set({ painting: state.painting });
+}
+
+async function openGame() {
+  const { painting, doc: before } = state;
+  const { source } = before.origin;
+  // A starter takes the size that suits its game, unless it has been painted on.
+  const starter = source.starter && painting.dirty ? { ...source.starter, side: before.width } : source.starter;
+  const doc = await ask("document", { ...source, starter, game: field("game").value });
+  await workDone();
+  if (state.doc === before) carryStrokesTo(doc);
+}
+
+function show() {
+  const { choices, savedChoices } = state.doc;
+  const files = new Set([savedChoices.game, choices.game].filter((game) => !(game in state.menus.games)));
+  fillSelect($("game"), [...gameChoices(), ...files], choices.game);
+  if (state.choices.game !== choices.game) choose({ game: choices.game });
+}
+
+export function startGame() {
+  $("game").onchange = oneAtATime(async (overtaken) => {
+    await openGame().catch(complain);
+    if (!overtaken()) show();
+  });
+  on(["doc"], show);
+}
