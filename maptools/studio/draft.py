@@ -95,7 +95,8 @@ class DraftMap:
 def choices_of(options: Options, *, build: bool) -> Choices:
     types = {field.name: field.type for field in structs.fields(Choices)}
     given = [name for name in FIELDS if getattr(options, name) is not None]
-    values = {name: msgspec.convert(getattr(options, name), types[name]) for name in given}
+    files = {name: str(path) for name, path in options.files.items()}
+    values = {name: msgspec.convert(files.get(name, getattr(options, name)), types[name]) for name in given}
     return Choices(**values, briefing=(options.mission or {}).get("briefing", ""), build=build)
 
 

@@ -78,6 +78,8 @@ class Workbench:
         opened = open_map(path)
         is_launched = self._is_launched(source, opened)
         saved, options = self._find_options(path, opened, is_launched=is_launched)
+        if source.game:
+            options = options.updated(game=source.game)
         first_starter = _first_starter(options) if is_launched or source.file is None else None
         starter = None if os.path.lexists(opened.painting) else source.starter or first_starter
         if starter:
@@ -89,7 +91,7 @@ class Workbench:
         digests = [digest_of(file) for file in conversion.inputs]
         origin = Origin(
             revision="",
-            source=Source(file=source.file, starter=starter),
+            source=structs.replace(source, starter=starter),
             painting=escape_name(opened.painting),
             painting_digest=digest_of(opened.painting),
             map_file_digest=map_file_digest,

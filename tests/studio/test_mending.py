@@ -12,7 +12,7 @@ def test_a_finding_is_mended_by_its_button_and_one_undo_takes_it_back(browser):
     with painting(browser, saved(grid), mirror="rot180") as painter:
         broken = painter.rules
         painter.page.locator("#findings li", has_text="start-unreachable").get_by_text("Mend", exact=True).click()
-        expect(painter.toast).to_contain_text("bridge at pixel")
+        expect(painter.field("What was mended")).to_contain_text("bridge at pixel")
         assert set(broken) - set(painter.rules) == {"start-unreachable"}
         painter.press("Control+z")
         assert (painter.rules, painter.toast.inner_text(), painter.badge.is_hidden()) == (broken, "", True)
@@ -25,7 +25,7 @@ def test_a_finding_is_mended_by_its_button_and_one_undo_takes_it_back(browser):
         painter.press("e")
         painter.drag((10, 30), (10, 22))
         painter.click("Add starts", "Add")
-        expect(painter.toast).to_contain_text("Undo takes it back")
+        expect(painter.field("What was mended")).to_contain_text("Undo takes it back")
         assert (painter.light, len(painter.pins["Start"])) == ("green", 2)
 
 

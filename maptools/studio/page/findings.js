@@ -42,7 +42,7 @@ function mend(what) {
 /** Every change is listed beside the map, and leads to its place. */
 function showChanges() {
   const changes = state.mended?.changes ?? [];
-  const rows = changes.map(({ message, positions: [[x, y]] }) => el("li", {}, el("button", { onclick: () => viewport.visit([x, y, 0]) }, message)));
+  const rows = changes.map(({ message, positions: [[x, y]] }, index) => el("li", {}, el("button", { onclick: () => viewport.visit([x, y, 0]) }, `${index + 1}. ${message}`)));
   const count = changes.length === 1 ? "1 change" : `${changes.length} changes`;
   $("changes").replaceChildren(el("li", { className: "faint" }, `${count}. Undo takes it back.`), ...rows);
   $("changes").hidden = !changes.length;
