@@ -82,6 +82,8 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
         if cause:
             causes.append(cause)
             continue
+        if not _keeps_decks(trial):
+            return _paint_causeway(trial, deck, gap)
         paint = paint_deck(trial, deck, DRAWN_APPROACH_CELLS)
         decks = Decks(trial.apply(Edit("", middle, paint)).context)
         numbers = values_at(decks.patches.labels, deck.cells())
@@ -90,6 +92,25 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
         causes.append("it would have nothing to span on one side" if numbers.all() else "a stamp lies over it")
     cause = causes[0] if causes else "there is no land on the far side before the map's edge"
     raise InputError(f"No legal bridge fits here: {cause}.")
+
+
+def _keeps_decks(trial: Trial) -> bool:
+    """A mirror that turns copies off the grid makes every deck a road, which may have any shape."""
+    return trial.mirror.distinct_copies == 1
+
+
+def _paint_causeway(trial: Trial, deck: Deck, gap: Mask) -> Paint:
+    """Road for a deck and its approaches, in any wedge of a radial map.
+
+    It goes on each cell of the painted wedge that is turned onto them. Turning their own cells back would leave holes.
+    """
+    sheet = trial.sheet
+    cells = np.concatenate([deck.cells(beyond) for beyond in range(DRAWN_APPROACH_CELLS + 1)])
+    wanted = mask_of(trial.on_map(cells), sheet.shape)
+    is_level = gap | (sheet.drivable & (sheet.steps == 0) & ~sheet.ramps)
+    wedge = cells_of(trial.painted_part & is_level)
+    xs, ys = trial.images(wedge)
+    return trial.paint((wedge[wanted[ys, xs].any(axis=0)], trial.terrain_entry("road")))
 
 
 def _spannable(context: RuleContext) -> list[Mask]:
@@ -173,7 +194,7 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
         rows, columns = pieces.window(number)
         width = (columns.stop - columns.start) if deck.upright else (rows.stop - rows.start)
         is_rectangle = (pieces.labels[rows, columns] == number).all()
-        if not is_rectangle or width > context.thresholds.bridge_most_width_cells:
+        if _keeps_decks(trial) and (not is_rectangle or width > context.thresholds.bridge_most_width_cells):
             return f"it would run into {neighbour}"
     for x, y in ends[values_at(sheet.cliffs, ends) & sheet.is_dem].tolist():
         return f"its end at {context.at((x, y))} is on {ground_name(sheet, x, y)}"
