@@ -11,6 +11,11 @@ from maptools.cli.progress import progress
 from maptools.options import Options
 from maptools.wording import plural
 
+OilOpt = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="How many resources each player gets; if not given 3, or 8 in warzone2100."),
+]
+
 
 @with_conversion_options
 def mend(
@@ -20,6 +25,7 @@ def mend(
     players: Annotated[
         int | None, typer.Option(metavar="N", help="First add fair starts, and their oil, until the map has N starts.")
     ] = None,
+    oil: OilOpt = None,
     options: Options,
     no_picture: Annotated[bool, typer.Option("--no-picture", help="Do not draw the map before and after.")] = False,
     as_json: JsonOpt = False,
@@ -34,6 +40,7 @@ def mend(
             output,
             options,
             players=players,
+            oil=oil,
             comparison=not no_picture,
             on_hint=lambda hint: typer.echo(hint, err=as_json),
             on_step=begin,
