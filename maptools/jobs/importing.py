@@ -1,19 +1,24 @@
-"""Import: a map that is not a painting becomes one, with its map file."""
+"""Import: a Warzone map, or a picture in colours of its own, becomes a painting with its map file."""
 
-import io
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from maptools.errors import InputError, error_context
+from maptools.game.load import load_game
 from maptools.grid.arrays import Codes
 from maptools.importing.map_text import map_file_text
+from maptools.importing.near_mirror import near_mirror
 from maptools.importing.paint_back import paint_back, scenario_of
-from maptools.importing.warzone import count_strays, original_bytes, package_sheet
+from maptools.importing.picture import Group, Regions, find_regions, paint_regions
+from maptools.importing.warzone import ENGINE, count_strays, original_bytes, package_sheet
 from maptools.jobs.new import require_new_blueprint
 from maptools.layout.canvas import whole_map
+from maptools.layout.players import with_player_places
 from maptools.layout.underlay import paint_under_dots
 from maptools.options import Options
-from maptools.painting.image import as_picture
+from maptools.painting.image import as_picture, png_bytes, read_picture
+from maptools.painting.palette import Palette, load_palette
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, map_file_for
 from maptools.project.recorded import options_of
@@ -24,8 +29,36 @@ from maptools.sheet.model import Sheet
 from maptools.storage.atomic import write_files
 from maptools.storage.ownership import ORIGINAL_SUFFIX, require_new
 from maptools.warzone.original import with_original
-from maptools.warzone.package import read_package
+from maptools.warzone.package import Package, read_package
 from maptools.wording import plural
+
+
+@dataclass(frozen=True)
+class Source:
+    """What is to be imported, with the costly reading done. It holds for one choice of cells, palette and game."""
+
+    path: Path
+    palette: Palette
+    content: Package | Regions
+
+    @property
+    def is_package(self) -> bool:
+        return isinstance(self.content, Package)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """The whole map's palette entries and its options, before any player is added.
+
+    A picture has `groups` of colour. A Warzone map has its `original` sheet, and the `ground` to keep of it.
+    """
+
+    entries: Codes
+    options: Options
+    remarks: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()
+    original: Sheet | None = None
+    ground: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -37,6 +70,8 @@ class Imported:
     sheet: Sheet
     report: Report
     remarks: tuple[str, ...]
+    groups: tuple[Group, ...]
+    files: Mapping[Path, bytes]
 
 
 def import_map(
@@ -46,67 +81,129 @@ def import_map(
     *,
     map_name: str | None = None,
     players: int | None = None,
+    oil: int | None = None,
+    paints: Mapping[str, str] | None = None,
+    on_step: Callable[[str], None] = lambda _: None,
 ) -> Imported:
-    """Write a Warzone map as a painting, with its map file and its original ground. No file is overwritten.
+    """Write a picture or a Warzone map as a painting, with its map file. No file is overwritten.
 
-    `map_name` picks one map of a pack. With `players`, starts and their oil are added as `mend` adds them.
+    `map_name` picks one map of a pack. With `players`, starts and `oil` for each are added as `mend` adds them.
+    `paints` names the paint for some of a picture's colours, as in `{"#00a2e8": "lava"}`.
     """
-    source = Path(source)
     output = Path(output)
-    given = options or Options()
-    map_file = map_file_for(output)
-    ground_file = output.with_suffix(ORIGINAL_SUFFIX)
+    options = options or Options()
     require_new_blueprint(output)
-    require_new(map_file, "a map file")
-    require_new(ground_file, "an original")
-    if source.suffix.lower() != ".wz":
-        raise InputError(f"{source}: this is not a Warzone map (.wz), which is all that `import` reads")
-    if given.cells:
-        raise InputError("an imported painting has one pixel a cell, so leave out --cells")
-    package = read_package(source, map_name)
+    require_new(map_file_for(output), "a map file")
+    read = read_source(Path(source), options, map_name)
+    if read.is_package:
+        require_new(output.with_suffix(ORIGINAL_SUFFIX), "an original")
+    imported = prepare_import(read, output, options, paints=paints, players=players, oil=oil, on_step=on_step)
+    write_files(imported.files)
+    return imported
+
+
+def read_source(path: Path, options: Options, map_name: str | None = None) -> Source:
+    if path.suffix.lower() == ".wz":
+        if options.cells:
+            raise InputError("an imported Warzone map has a cell for each tile, so leave out --cells")
+        game = load_game(options.game if "game" in options.given else ENGINE)
+        return Source(path, load_palette(options.palette, game), read_package(path, map_name))
+    palette = load_palette(options.palette, load_game(options.game))
+    with error_context(path):
+        if map_name:
+            raise InputError("--map picks a map from a Warzone pack (.wz), and this is none")
+        return Source(path, palette, find_regions(read_picture(path), palette, options.grid))
+
+
+def sketch_import(
+    source: Source, options: Options, *, paints: Mapping[str, str] | None = None, players: int | None = None
+) -> Sketch:
+    """The quick part of an import. Unless the options give a mirror, a picture takes one that suits the `players`."""
+    palette = source.palette
+    if isinstance(source.content, Package):
+        if paints:
+            raise InputError("--paint is for the colours of a picture, and a Warzone map has none")
+        with error_context(source.path):
+            return _sketch_package(source.content, source.path.stem, palette, options)
+    entries, groups = paint_regions(source.content, palette, paints or {})
+    options = options.updated(cells=None)
+    remarks = []
+    stays = source.content.is_in_key and (players is None or palette.is_dot[entries].any())
+    if "mirror" not in options.given and not stays:
+        mirror, entries = near_mirror(entries, palette, players)
+        options = options.updated(mirror=mirror)
+        if mirror.copies > 1:
+            remarks.append(f"The picture is nearly symmetric, so the map takes --mirror {mirror}; `none` declines.")
+    if options.mirror_mode.copies > 1 and "full_canvas" not in options.given:
+        options = options.updated(full_canvas=True)
+    with error_context(source.path):
+        entries = whole_map(entries, options)
+    return Sketch(entries, options.updated(full_canvas=options.mirror_mode.copies > 1), tuple(remarks), groups)
+
+
+def _sketch_package(package: Package, name: str, palette: Palette, given: Options) -> Sketch:
+    original = package_sheet(package, name)
+    options = given.over(options_of(original).updated(id=None))
+    if options.mirror_mode.copies > 1:
+        options = options.updated(full_canvas=True)
+    entries, unpainted = paint_back(original, palette)
+    ground = original_bytes(package, paint_under_dots(entries, palette))
+    entries = whole_map(entries, options)
+    options = options.over(Options(**scenario_of(original, unpainted, entries, palette, options)))
+    strays = count_strays(package)
+    remarks = (f"Left out {plural(strays, 'thing')} whose owner is no player of the map.",) if strays else ()
+    return Sketch(entries, options, remarks, original=original, ground=ground)
+
+
+def prepare_import(
+    source: Source,
+    output: Path,
+    given: Options,
+    *,
+    paints: Mapping[str, str] | None = None,
+    players: int | None = None,
+    oil: int | None = None,
+    on_step: Callable[[str], None] = lambda _: None,
+) -> Imported:
+    """All of an import but the writing of its `files`."""
+    sketch = sketch_import(source, given, paints=paints, players=players)
+    map_file = map_file_for(output)
+    entries = sketch.entries
+    options = sketch.options
+    remarks = list(sketch.remarks)
 
     def prepare(options: Options) -> Conversion:
         return Conversion.prepare(MapSource(output, map_file, None, options), Options())
 
-    with error_context(source):
-        original = package_sheet(package, output.stem)
-        options = given.over(options_of(original).updated(id=None))
-        if options.mirror_mode.copies > 1:
-            options = options.updated(full_canvas=True)
-        palette = prepare(options).palette
-        entries, unpainted = paint_back(original, palette)
-        ground = original_bytes(package, paint_under_dots(entries, palette))
-        entries = whole_map(entries, options)
-        options = options.over(Options(**scenario_of(original, unpainted, entries, palette, options)))
-    sheet = _convert(prepare(options), entries)
-    report = judge(sheet)
-
-    broken = _broken_rules(report) - set(given.severities or ())
-    if broken and given.given:  # what the caller's options break is not the original's fault
-        broken &= _broken_rules(judge(original))
-    lowered = sorted(broken)
-    options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
-    conversion = prepare(options)
-    if players is not None:
-        entries = _add_players(conversion, entries, players)
-    if lowered or players:
-        sheet = _convert(conversion, entries)
-        report = judge(sheet)
-
-    painting = io.BytesIO()
-    paint_entries(entries, palette).save(painting, "PNG")
-    saved = replace(conversion.source, options=options.updated(original=ground_file))
-    write_files({ground_file: ground, map_file: map_file_text(saved, lowered), output: painting.getvalue()})
-    remarks = []
+    lowered = []
+    if sketch.original:
+        broken = _broken_rules(_convert(prepare(options), entries)) - set(given.severities or ())
+        if broken and given.given:  # what the caller's options break is not the original's fault
+            broken &= _broken_rules(sketch.original)
+        lowered = sorted(broken)
+        options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
     if lowered:
         remarks.append(f"Lowered to notes in the map file, as the original breaks them: {', '.join(lowered)}.")
-    strays = count_strays(package)
-    if strays:
-        remarks.append(f"Left out {plural(strays, 'thing')} whose owner is no player of the map.")
-    return Imported(output, map_file, with_original(sheet, ground), report, tuple(remarks))
+    conversion = prepare(options)
+    if players is not None:
+        entries = _add_players(conversion, entries, players, oil, on_step)
+    sheet = _convert(conversion, entries)
+    report = judge(sheet)
+
+    files = {}
+    if sketch.original:
+        ground_file = output.with_suffix(ORIGINAL_SUFFIX)
+        files[ground_file] = sketch.ground
+        options = options.updated(original=ground_file)
+        sheet = with_original(sheet, sketch.ground)
+    saved = replace(conversion.source, options=with_player_places(options, sheet))
+    files[map_file] = map_file_text(saved, lowered)
+    files[output] = png_bytes(paint_entries(entries, source.palette))
+    return Imported(output, map_file, sheet, report, tuple(remarks), sketch.groups, files)
 
 
-def _broken_rules(report: Report) -> set[str]:
+def _broken_rules(sheet: Sheet) -> set[str]:
+    report = judge(sheet)
     return {finding.rule for finding in report.errors + report.warnings}
 
 
@@ -114,14 +211,19 @@ def _convert(conversion: Conversion, entries: Codes) -> Sheet:
     return conversion.sheet(conversion.read(as_picture(paint_entries(entries, conversion.palette))))
 
 
-def _add_players(conversion: Conversion, entries: Codes, players: int) -> Codes:
+def _add_players(
+    conversion: Conversion, entries: Codes, players: int, oil: int | None, on_step: Callable[[str], None]
+) -> Codes:
     from maptools.jobs.repainting import Original
     from maptools.repaint.players import add_players
+    from maptools.repaint.search import Mender
     from maptools.repaint.trial import Trial
 
     picture = as_picture(paint_entries(entries, conversion.palette))
     original = Original(conversion.blueprint, conversion, picture, conversion.read(picture))
-    trial = add_players(Trial(original.canvas, original.no_strokes), players)
+    trial = Trial(original.canvas, original.no_strokes)
+    mender = Mender(trial, on_step)
+    trial = mender.mend_all(add_players(trial, players, mender=mender))
     if len(trial.sheet.starts) < players:
         raise InputError(f"there is no room for {players} starts: each needs level ground, well away from the others")
     return whole_map(trial.reading.entries, conversion.options)

@@ -33,7 +33,7 @@ def grid_of(pixels: Codes, cells: str | None) -> tuple[int, int]:
 def too_many_cells(shape: Shape, grid: Shape | None = None) -> InputError:
     return InputError(
         f"at one cell a pixel, {shape[1]}x{shape[0]} is over the limit of {MAX_CELLS_A_SIDE} cells a side; "
-        f"name the grid that it covers, as in {_option(grid or _usual_grid(shape))}"
+        f"name the grid that it covers, as in {_option(grid or fitted(shape))}"
     )
 
 
@@ -49,7 +49,7 @@ def grid_advice(pixels: Codes, grid: Shape, entries: Codes, key: Key, *, named: 
     if art:
         return (f"This looks like enlarged pixel art. For one cell a block, add {_option(art)}.",)
     if max(height, width) > MAX_USUAL_CELLS_A_SIDE and (soft or _has_broad_dots(key.is_dot[entries])):
-        return (f"Each pixel became a cell. For a map of a usual size, add {_option(_usual_grid(pixels.shape))}.",)
+        return (f"Each pixel became a cell. For a map of a usual size, add {_option(fitted(pixels.shape))}.",)
     return ()
 
 
@@ -87,10 +87,11 @@ def _block_counts(edges: Ints, side: int) -> list[int]:
     return [int(count) for count in counts[2 * misses.max(axis=1) <= counts]]
 
 
-def _usual_grid(shape: Shape) -> tuple[int, int]:
+def fitted(shape: Shape, side: int = SUGGESTED_CELLS_A_SIDE) -> tuple[int, int]:
+    """The shape, shrunk if need be so that its longer side is `side`."""
     height, width = shape[:2]
-    longest = max(height, width)
-    return _scaled(height, SUGGESTED_CELLS_A_SIDE, longest), _scaled(width, SUGGESTED_CELLS_A_SIDE, longest)
+    longest = max(height, width, side)
+    return _scaled(height, side, longest), _scaled(width, side, longest)
 
 
 def _scaled(side: int, times: int, over: int) -> int:

@@ -1,0 +1,81 @@
+"""A drawing on paper: the light that falls on the sheet, and the marks on it."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+from maptools.grid.arrays import Codes, Mask, Shape
+from maptools.grid.components import Components
+from maptools.grid.distance import nearest
+from maptools.painting.oklab import oklab
+from maptools.painting.pixels import Packed, as_bytes, packed, unpacked
+
+MIN_PAPER_SHARE = 0.3
+# Lightness and chroma are in Oklab.
+MAX_PAPER_CHROMA = 0.05
+DIM_LIGHTNESS = 0.55  # of paper in a poor photograph
+WHITE_LIGHTNESS = 0.9
+SAME_TINT_WITHIN = 0.025
+MAX_SHADOW_STEP = 0.09  # of lightness across three samples; the edge of a mark is sharper
+SHADED_TIMES = 0.88  # a patch of paper is somewhere at least this light, beside the whole sheet
+LIGHT_SAMPLES_A_SIDE = 128
+# Ink is the share of the light that a mark takes, in the channel of which it takes most.
+MIN_INK = 0.17
+FAINT_TIMES = 0.45  # beside the strongest ink, a thin line this faint is the paper's ruling, or a stroke's soft edge
+STROKE_PIXELS = 5
+BROAD_SHARE = 0.65  # of the pixels round a broad mark are marked too
+
+
+def is_paper(rgb: Codes, *, is_flat: bool) -> bool:
+    """Whether much of a picture is pale and colourless. In flat colours only white is paper, as grey was chosen."""
+    lab = oklab(rgb)
+    is_pale = lab[..., 0] > (WHITE_LIGHTNESS if is_flat else DIM_LIGHTNESS)
+    return bool((is_pale & (np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA)).mean() > MIN_PAPER_SHARE)
+
+
+def evenly_lit(rgb: Codes) -> Codes:
+    """The picture as it would be on white paper under even, white light.
+
+    The paper is what has its tint and can be reached from its lightest parts with no sharp step, as a shadow can.
+    """
+    image = Image.fromarray(rgb)
+    image.thumbnail((LIGHT_SAMPLES_A_SIDE, LIGHT_SAMPLES_A_SIDE), Image.Resampling.BOX)
+    light = np.asarray(image.filter(ImageFilter.MedianFilter(5)))
+    lab = oklab(light)
+    lightness = lab[..., 0]
+    tints = lab[..., 1:] / np.maximum(lightness, DIM_LIGHTNESS)[..., None]
+    is_plain = (np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA) & (lightness > DIM_LIGHTNESS)
+    if not is_plain.any():
+        return rgb
+    has_tint = np.linalg.norm(tints - np.median(tints[is_plain], axis=0), axis=-1) < SAME_TINT_WITHIN
+    patches = Components(has_tint & (ndimage.morphological_gradient(lightness, 3) < MAX_SHADOW_STEP))
+    paper = patches.holding(lightness >= SHADED_TIMES * np.quantile(lightness[is_plain], 0.75))
+    if not paper.any():
+        return rgb
+    field = Image.fromarray(light[nearest(paper)]).resize(rgb.shape[1::-1], Image.Resampling.BILINEAR)
+    return as_bytes(255 * (rgb / np.maximum(np.asarray(field), 1)))
+
+
+def find_marks(rgb: Codes) -> tuple[Mask, Codes]:
+    """What is drawn on white paper, and for each pixel the strongest colour near it: that of the pen or the crayon."""
+    pens = unpacked(ndimage.minimum_filter(_by_ink(rgb), STROKE_PIXELS))
+    ink = 1 - rgb.min(axis=-1) / 255
+    marks = (ink > MIN_INK) & (ink > FAINT_TIMES * (1 - pens.min(axis=-1) / 255))
+    if not marks.any():
+        return marks, pens
+    is_broad = ndimage.uniform_filter((ink > MIN_INK).astype(float), 2 * STROKE_PIXELS + 1) > BROAD_SHARE
+    is_strong = ink > FAINT_TIMES * np.quantile(ink[marks], 0.98)
+    return marks & (ndimage.maximum_filter(is_strong, 3) | ndimage.maximum_filter(is_broad, STROKE_PIXELS)), pens
+
+
+def shrink_keeping_ink(rgb: Codes, shape: Shape) -> Codes:
+    """Each block of pixels as the one with most ink, so that no hairline fades."""
+    tops = np.arange(shape[0]) * rgb.shape[0] // shape[0]
+    lefts = np.arange(shape[1]) * rgb.shape[1] // shape[1]
+    rows = np.array([_by_ink(band).min(axis=0) for band in np.split(rgb, tops[1:])])
+    return unpacked(np.minimum.reduceat(rows, lefts, axis=1))
+
+
+def _by_ink(rgb: Codes) -> Packed:
+    """Colours as numbers of which the least has most ink."""
+    return np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2]).astype(np.uint32) << 24 | packed(rgb)
