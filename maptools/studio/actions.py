@@ -120,5 +120,4 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
 
 
 _ALL = (launched, menus, folder, preview, document, restore, wait, check, measure, scene, save, download)
-_EDITS = (edits.grab, edits.place, edits.lift, edits.fill, edits.covered, edits.bridge, edits.mend)
-ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {action.__name__: action for action in (*_ALL, *_EDITS)}
+ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {action.__name__: action for action in (*_ALL, *edits.ACTIONS)}

@@ -6,7 +6,7 @@ and for these edits alike. A "cell" is a flat index into the canvas, and a "spot
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class DraftCanvas:
     revision: Revision
     entries: Codes
     guessed: Mask
+    oil_fields: bool = False
 
     @property
     def palette(self) -> Palette:
@@ -61,8 +62,7 @@ class DraftCanvas:
     @cached_property
     def _lifted(self) -> tuple[Codes, list[Dot]]:
         """The paint entry of each spot, under dots too, and one dot of each set of mirror images."""
-        fields = self.revision.source.options.oil_fields
-        letters, dots = lift_dots(self._whole, self.palette, self._mirror, fields=fields)
+        letters, dots = lift_dots(self._whole, self.palette, self._mirror, fields=self.oil_fields)
         entry_of_letter = np.zeros(256, np.uint8)
         entry_of_letter[self.palette.paint_codes] = np.arange(len(self.palette.entries))
         return entry_of_letter.take(letters), dots
@@ -74,7 +74,7 @@ class DraftCanvas:
 
     def with_strokes(self, strokes: Codes) -> "DraftCanvas":
         touched = strokes != UNTOUCHED
-        return DraftCanvas(self.revision, np.where(touched, strokes, self.entries), self.guessed & ~touched)
+        return replace(self, entries=np.where(touched, strokes, self.entries), guessed=self.guessed & ~touched)
 
     def images(self, dot: Dot) -> list[Position]:
         """Where a dot and its mirror images stand."""
@@ -231,7 +231,7 @@ class DraftCanvas:
 
     def _is_field(self, entry: int) -> bool:
         """Whether each cell of this entry is a dot by itself."""
-        return self.revision.source.options.oil_fields and bool(self.palette.is_resource[entry])
+        return self.oil_fields and bool(self.palette.is_resource[entry])
 
     def _to_canvas(self, spots: Mask) -> Mask:
         """The canvas cells of a mask of `_whole`."""

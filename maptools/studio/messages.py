@@ -74,6 +74,26 @@ class Unit(Message, frozen=True):
     mirror: bool = False
 
 
+class PlacedObject(Message, frozen=True, kw_only=True):
+    """An entry of the map file's `objects`."""
+
+    type: str
+    player: int | str | None = None
+    at: Position
+    facing: float | None = None
+    modules: int | None = None
+    to: Cell | None = None
+    mirror: bool = False
+
+
+class NamedStart(Message, frozen=True):
+    """An entry of the map file's `starts`."""
+
+    at: Cell
+    player: int | None = None
+    faction: str | None = None
+
+
 class Zone(Message, frozen=True, kw_only=True):
     """An entry of the map file's `zones`."""
 
@@ -107,6 +127,9 @@ class Choices(Message, frozen=True):
     unequal_starts: bool = False
     units: tuple[Unit, ...] = ()
     zones: tuple[Zone, ...] = ()
+    objects: tuple[PlacedObject, ...] = ()
+    starts: tuple[NamedStart, ...] = ()
+    player_places: tuple[Cell, ...] = ()
     briefing: str = ""
     build: bool = False
 

@@ -19,7 +19,8 @@ from tests.studio.painter import painting
 
 def canvas_of(grid, **options):
     revision = Workbench(Launch(path=saved(grid), options=Options(**options))).open(Source(file="map.png"))
-    return DraftCanvas(revision, revision.artwork.reading.entries, revision.artwork.reading.guessed)
+    reading = revision.artwork.reading
+    return DraftCanvas(revision, reading.entries, reading.guessed, revision.source.options.oil_fields)
 
 
 def count_dots(canvas, entry):

@@ -86,7 +86,7 @@ export function bytes(base64) {
 }
 
 /** @param {Uint8Array} values */
-function toBase64(values) {
+export function toBase64(values) {
   let text = "";
   for (let i = 0; i < values.length; i += CHUNK_BYTES) {
     text += Reflect.apply(String.fromCharCode, null, values.subarray(i, i + CHUNK_BYTES)); // spreading is slower

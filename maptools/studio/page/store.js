@@ -1,6 +1,6 @@
 // What the parts of the page share. They change it through `set`, and hear of changes through `on`.
 
-/** @import { Change, Choices, Document, HeldDot, Measures, Menus, Unit, Verdict, Zone } from "./protocol.js" */
+/** @import { Change, Choices, Document, Measures, Menus, Unit, Verdict } from "./protocol.js" */
 /** @import { Painting, Spot } from "./painting.js" */
 
 /**
@@ -41,7 +41,7 @@ export const state = {
   hover: null,
   /** @type {number[] | null} Canvas cells that a tool is about to change. */
   ghost: null,
-  /** @type {{ dot?: HeldDot, unit?: Unit, zone?: Zone } | null} */
+  /** @type {import("./edits.js").Selected | null} */
   selected: null,
   /** @type {{ cells: number[], places: Spot[], changes: Change[] } | null} What the last edit mended: canvas cells, and where to ring. */
   mended: null,
