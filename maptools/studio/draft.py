@@ -44,7 +44,7 @@ class DraftMap:
 
     @cached_property
     def canvas(self) -> DraftCanvas:
-        return DraftCanvas(self.revision, self.reading.entries, self.reading.guessed)
+        return DraftCanvas(self.revision, self.reading.entries, self.reading.guessed, self.choices.oil_fields)
 
     @cached_property
     def conversion(self) -> Conversion:
