@@ -116,9 +116,10 @@ class RuleContext:
         return self.name_pixel(x, y)
 
     def name_pixel(self, x: int, y: int) -> str:
-        """The pixel of the painting that lies at the middle of a cell."""
+        """The pixel of the painting that lies at the middle of a cell, and the cell too if its numbers differ."""
         across, down = self.sheet.provenance.painting.pixels_per_cell
-        return f"pixel ({int((x + 0.5) * across)}, {int((y + 0.5) * down)})"
+        pixel = int((x + 0.5) * across), int((y + 0.5) * down)
+        return f"pixel {pixel}" if pixel == (x, y) else f"pixel {pixel} in cell ({x}, {y})"
 
     def first_images(self, places: Sequence[Sequence[Cell] | Ints]) -> list[int]:
         """The indices of one of each set of mirror images among these lists of cells."""

@@ -118,7 +118,13 @@ def test_oil_must_be_nearer_than_the_enemy():
 def test_a_fault_and_its_images_are_one_finding_placed_in_the_painting():
     finding = only("pin-on-impassable", sheet_of(west_half(("w", 20, 40, 26, 46), ("O", 23, 43)), mirror="xy"))
     assert set(finding.cells) == {(23, 43), (56, 43), (23, 84), (56, 84)}
-    assert "pixel (23, 43)" in finding.message
+    assert "pixel (23, 43) is on" in finding.message
+
+
+def test_a_finding_names_the_cell_too_when_a_cell_has_several_pixels():
+    sheet = sheet_of(west_half(("w", 20, 40, 26, 46), ("O", 23, 43)), mirror="xy")
+    finding = only("pin-on-impassable", sheet.with_provenance(painting={"pixelsPerCell": [4, 4]}))
+    assert "pixel (94, 174) in cell (23, 43) is on" in finding.message
 
 
 def test_a_flood_of_faults_is_cut_short_and_counted():
