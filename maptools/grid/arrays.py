@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -45,6 +46,15 @@ def reduce_neighbours(
     """
     first, *others = neighbours(grid, steps, outside)
     return reduce(lambda result, beside: combine(result, beside, out=result), others, first.copy())
+
+
+def accumulate_down(combine: np.ufunc, grid: NDArray[Scalar]) -> NDArray[Scalar]:
+    """`combine.accumulate` in place. That goes a column at a time, which is ten times as slow on a wide grid."""
+    if grid.shape[1] == 1:
+        return combine.accumulate(grid, out=grid)
+    for above, row in pairwise(grid):
+        combine(above, row, out=row)
+    return grid
 
 
 def dilate(mask: Mask, *, corners: bool = False) -> Mask:

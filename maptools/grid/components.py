@@ -79,26 +79,28 @@ class Components:
         return np.asarray(sums, np.float64)
 
     def minimum(self, values: NDArray[Any]) -> NDArray[Any]:
-        return self._extreme(np.minimum, values)
+        return self._extreme(np.minimum, self._members, self._of_members(values))
 
     def maximum(self, values: NDArray[Any]) -> NDArray[Any]:
-        return self._extreme(np.maximum, values)
+        return self._extreme(np.maximum, self._members, self._of_members(values))
 
     def _of_members(self, values: NDArray[Any]) -> NDArray[Any]:
         return values[self.mask] if values.ndim == 2 else values
 
-    def _extreme(self, choose: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
-        values = self._of_members(values)
+    def _extreme(self, choose: np.ufunc, owners: Ints, values: NDArray[Any]) -> NDArray[Any]:
         result = np.zeros(self.count + 1, values.dtype)
-        result[self._members] = values
-        choose.at(result, self._members, values)
+        result[owners] = values
+        choose.at(result, owners, values)
         return result
 
     @cached_property
     def boxes(self) -> tuple[Ints, Ints, Ints, Ints]:
         """Left, top, right and bottom, the last two one past the patch."""
-        xs, ys = self.coordinates
-        return self.minimum(xs), self.minimum(ys), self.maximum(xs) + 1, self.maximum(ys) + 1
+        ys, xs = nonzero(self.mask & ~reduce_neighbours(np.logical_and, self.mask, outside=False))  # the outlines
+        own = self.labels[ys, xs]
+        left, top = (self._extreme(np.minimum, own, along) for along in (xs, ys))
+        right, bottom = (self._extreme(np.maximum, own, along) + 1 for along in (xs, ys))
+        return left, top, right, bottom
 
     def touching(self, other: Mask, *, corners: bool = False) -> Mask:
         """Which patches have a cell of `other` beside them."""

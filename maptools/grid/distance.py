@@ -3,9 +3,10 @@
 import edt
 import numpy as np
 
-from maptools.grid.arrays import Floats, Ints, Mask, erode
+from maptools.grid.arrays import Floats, Ints, Mask, accumulate_down, erode
 
 _MAX_DIRECT_PAIRS = 30_000_000  # comparing more takes longer than loading SciPy
+_SPARE_CELLS = 9  # lines whose length is a power of two push one another out of the cache
 
 
 def distance_to(mask: Mask) -> Floats:
@@ -15,7 +16,10 @@ def distance_to(mask: Mask) -> Floats:
     array([[0. , 1. , 2. ],
            [1. , 1.4, 2.2]])
     """
-    return np.sqrt(edt.edtsq(~mask), dtype=np.float64) if mask.any() else np.full(mask.shape, np.inf)
+    if not mask.any():
+        return np.full(mask.shape, np.inf)
+    squared: Floats = edt.edtsq(~np.pad(mask, ((0, 0), (0, _SPARE_CELLS))))
+    return np.sqrt(squared[:, :-_SPARE_CELLS], dtype=np.float64)
 
 
 def nearest(mask: Mask) -> tuple[Ints, Ints]:
@@ -28,7 +32,7 @@ def nearest(mask: Mask) -> tuple[Ints, Ints]:
 
     # A layout by columns, with a gap between them, suits the cache: SciPy takes a third of the time on a large map.
     height, width = mask.shape
-    found = np.empty((width, height + 9, 2), np.int32)[:, :height].T
+    found = np.empty((width, height + _SPARE_CELLS, 2), np.int32)[:, :height].T
     ndimage.distance_transform_edt(~mask, return_distances=False, return_indices=True, indices=found)  # type: ignore[call-overload]
     rows, columns = found.copy()
     return rows, columns
@@ -43,8 +47,8 @@ def nearest_from(origins: Mask, mask: Mask) -> tuple[Ints, Ints]:
     ys = np.arange(height, dtype=np.int16)[:, None]
     xs = np.arange(width, dtype=np.int32)
     far = np.int16(height + width)
-    above = np.maximum.accumulate(np.where(mask, ys, -far), axis=0)
-    below = np.minimum.accumulate(np.where(mask, ys, 2 * far)[::-1], axis=0)[::-1]
+    above = accumulate_down(np.maximum, np.where(mask, ys, -far))
+    below = accumulate_down(np.minimum, np.where(mask, ys, 2 * far)[::-1])[::-1]
     found = [np.empty((2, 0), np.intp)]
     for y in np.flatnonzero(origins.any(axis=1)).tolist():
         rows = np.where(y - above[y] <= below[y] - y, above[y], below[y]).astype(np.int32)

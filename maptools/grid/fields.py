@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Cell, Ints, Mask, Scalar, Shape, neighbours
+from maptools.grid.arrays import Cell, Ints, Mask, Scalar, Shape, batches, neighbours
 from maptools.grid.distance import distance_to
 
 Field = NDArray[np.floating[Any]]  # in single precision, for speed
@@ -18,6 +18,7 @@ Index = TypeVar("Index", int, Ints)
 FAR_CELLS = 1e4
 LEAST_BLUR = 0.7  # the spread of one pass of (1, 2, 1)
 _FIXED_POINT = 4096
+_STRIP_ROWS = 32  # few enough to stay in the cache while they are transposed
 _STREAK_SPACING = 1.4
 _MIN_COARSE_CELLS = 300**2
 _BLOCK_CELLS = 3  # larger blocks would carry an edit too far
@@ -113,7 +114,10 @@ def lower_envelope(tips: NDArray[Any], slope: int) -> NDArray[Any]:
     array([[0, 2, 4, 3, 1]])
     """
     for _ in range(2):
-        tips = tips.T.copy()
+        turned = np.empty(tips.shape[::-1], tips.dtype)
+        for rows in batches(len(tips), _STRIP_ROWS):
+            turned[:, rows] = tips[rows].T
+        tips = turned
         for before, row in (*pairwise(tips), *pairwise(tips[::-1])):
             np.minimum(row, before + slope, out=row)
     return tips

@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, line_cells, side_pairs, window
 from maptools.grid.components import Components
+from maptools.grid.dijkstra import trace_back
 from maptools.grid.distance import nearest
-from maptools.grid.travel import trace_back
 
 ROUGHNESS_CELLS = 2  # a shallower dent in the side of a passage is no opening
 WEIGHT_A_CELL = 1024  # whole numbers add exactly, so equal walls tie in every release of SciPy

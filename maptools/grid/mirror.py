@@ -173,6 +173,8 @@ class Mirror(StrEnum):
 
     def spread(self, mask: Mask) -> Mask:
         """The union of a mask and its images, to the nearest cell."""
+        if not self.is_radial:
+            return reduce(np.logical_or, (image.grid(mask) for image in self.transforms[1:]), mask.copy())
         sources = self.sources(mask.shape)
         marked = np.zeros(mask.size, bool)
         marked[sources[mask]] = True

@@ -5,13 +5,13 @@ corners gives the lengths that `TravelGraph` does, and is searched many times fa
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
-from maptools.grid.arrays import CORNERS, Cell, Floats, Ints, Mask
-from maptools.grid.travel import octile, trace_back
+from maptools.grid.arrays import CORNERS, Cell, Floats, Ints, Mask, accumulate_down
+from maptools.grid.dijkstra import SparseGraph, enumerate_runs, trace_back
+from maptools.grid.travel import octile
 
 
 class SubgoalGraph:
@@ -23,8 +23,6 @@ class SubgoalGraph:
     """
 
     def __init__(self, open_cells: Mask, stops: Sequence[Cell]) -> None:
-        from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
-
         stride = open_cells.shape[1] + 2
         self._stride = stride
         is_open = np.pad(open_cells, 1).ravel()
@@ -35,34 +33,29 @@ class SubgoalGraph:
         self._nodes = np.flatnonzero(is_node)
 
         straight = {step: _steps_to(is_node | ~is_open, step) for step in (1, -1, stride, -stride)}
-        edges = [(self._nodes, self._nodes + step * runs[self._nodes]) for step, runs in straight.items()]
+        edges = [(self._nodes, self._nodes + step * runs[self._nodes].astype(int)) for step, runs in straight.items()]
         for dx, dy in CORNERS:
             step = dx + dy * stride
             enterable = uncut[-dx, -dy] & np.roll(is_open, step)
-            lengths = _steps_to(is_node | ~enterable, step)[self._nodes]
+            lengths = _steps_to(is_node | ~enterable, step)[self._nodes].astype(int)
             ends = self._nodes + step * lengths
             entered = enterable[ends]
             edges.append((self._nodes[entered], ends[entered]))
             # From each cell of a node's diagonal, look along the row and the column. A node that is seen there is a
             # neighbour if it is nearer than whatever ended the view from the cells before.
-            ray = np.repeat(np.arange(len(lengths)), lengths)
-            along = np.arange(len(ray)) - (np.cumsum(lengths) - lengths)[ray]
+            ray, along = enumerate_runs(lengths)
             cells = self._nodes[ray] + step * along
             for side in (dx, dy * stride):
-                runs = straight[side][cells]
+                runs = straight[side][cells].astype(int)
                 falling = runs - ray * len(is_open)  # so that one running minimum starts afresh on each ray
                 nearer = np.flatnonzero((falling[1:] < np.minimum.accumulate(falling)[:-1]) & (along[1:] > 0)) + 1
                 edges.append((self._nodes[ray[nearer]], cells[nearer] + side * runs[nearer]))
 
         tails, heads = np.concatenate(edges, axis=1)
-        tails = tails[is_node[heads]]
-        heads = heads[is_node[heads]]
+        tails, heads = np.divmod(np.sort((tails * len(is_open) + heads)[is_node[heads]]), len(is_open))
         down, across = np.subtract(divmod(tails, stride), divmod(heads, stride))
-        rows, columns = np.searchsorted(self._nodes, (tails, heads)).astype(np.int32)
-        size = len(self._nodes)
-        self._edges = csr_array((octile(across, down), (rows, columns)), (size, size))
-        self._edges.sort_indices()
-        self._reversed = self._edges.T.tocsr()
+        firsts = np.append(np.searchsorted(tails, self._nodes), len(tails))
+        self._edges = SparseGraph(firsts, np.searchsorted(self._nodes, heads), octile(across, down))
 
     def _flat(self, cells: Sequence[Cell] | Ints) -> Ints:
         xs, ys = np.array(cells, int).reshape(-1, 2).T
@@ -72,10 +65,7 @@ class SubgoalGraph:
         return np.searchsorted(self._nodes, self._flat(cells))
 
     def search(self, sources: Sequence[Cell]) -> "SubgoalSearch":
-        from scipy.sparse.csgraph import dijkstra
-
-        distance = dijkstra(self._reversed, indices=self.node_of(sources), min_only=True)
-        return SubgoalSearch(self, distance)
+        return SubgoalSearch(self, self._edges.distances(self.node_of(sources)))
 
     def descend(self, distance: Floats, x: int, y: int) -> list[Cell]:
         """The cells from this one down to a search's source. Each edge is walked diagonally, and then straight."""
@@ -111,11 +101,8 @@ def _steps_to(stops: Mask, step: int) -> Ints:
     if step < 0:
         return _steps_to(stops[::-1], -step)[::-1]
     lines = np.pad(stops, (0, -len(stops) % step + step), constant_values=True).reshape(-1, step)
-    places = np.arange(len(lines), dtype=np.int32)[:, None]
-    following = np.where(lines, places, len(lines))
-    if step == 1:
-        following = np.minimum.accumulate(following[::-1], axis=0)[::-1]
-    else:  # `accumulate` would go a column at a time, which is ten times as slow
-        for later, line in pairwise(following[::-1]):
-            np.minimum(line, later, out=line)
-    return np.asarray(following[1:] - places[:-1]).ravel()[: len(stops)]
+    places = np.arange(len(lines), dtype=np.min_scalar_type(len(lines)))[:, None]
+    following = np.where(lines, places, places[-1])
+    accumulate_down(np.minimum, following[::-1])
+    following[1:] -= places[:-1]
+    return following[1:].ravel()[: len(stops)]

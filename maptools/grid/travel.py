@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, mask_of, neighbours, values_at
+from maptools.grid.dijkstra import dijkstra
+from maptools.grid.dijkstra import trace_back as trace_back
 from maptools.grid.fields import Field
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
 COST_QUANTUM = 2.0**-28
@@ -21,7 +19,7 @@ DIAGONAL_COST = round(2**0.5 / COST_QUANTUM) * COST_QUANTUM
 NOBODY = -1
 STEPS = SIDES + CORNERS
 STEP_LENGTHS = np.repeat([1.0, DIAGONAL_COST], 4)
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0, bitorder="little")
 
 
 @dataclass(frozen=True)
@@ -46,29 +44,27 @@ class Search:
             visited.update(takewhile(lambda cell: cell not in visited, self._way_back(*end)))
         return mask_of(visited, self.distance.shape)
 
-    @cached_property
-    def _padded(self) -> tuple[Any, Any]:
-        """The distances and the costs as flat memory, which is quick to read a cell at a time."""
-        distance = np.pad(self.distance, 1, constant_values=np.inf).ravel()
-        cost = np.ones(len(distance)) if self.cost is None else np.pad(self.cost, 1).ravel()
-        return distance.data, cost.data
-
     def _way_back(self, x: int, y: int) -> Iterator[Cell]:
-        """`trace_back` on the grid itself, so that a search need not keep its graph, which is many times larger."""
-        distance, cost = self._padded
-        stride = self.distance.shape[1] + 2
-        moves = [(dx, dy * stride, (DIAGONAL_COST if dx and dy else 1) / 2) for dx, dy in STEPS]
-        here = (y + 1) * stride + x + 1
-        while distance[here] < np.inf:
-            yield here % stride - 1, here // stride - 1
-            for across, down, half_length in moves:
-                there = here + across + down
-                leads_here = distance[there] + half_length * (cost[here] + cost[there]) == distance[here]
-                if leads_here and distance[here + across] + distance[here + down] < np.inf:  # and cuts no corner
-                    here = there
-                    break
-            else:
+        """Of equal steps, the first of `STEPS` is taken."""
+        while self.distance[y, x] < np.inf:
+            yield x, y
+            step = next((step for step in STEPS if self._leads_back(x, y, *step)), None)
+            if step is None:
                 return
+            x += step[0]
+            y += step[1]
+
+    def _leads_back(self, x: int, y: int, dx: int, dy: int) -> bool:
+        """Whether a step from a cell is one of a shortest way to a source, and cuts no corner."""
+        height, width = self.distance.shape
+        if not (0 <= x + dx < width and 0 <= y + dy < height):
+            return False
+        distance = self.distance.item
+        length = DIAGONAL_COST if dx and dy else 1
+        if self.cost is not None:
+            length *= (self.cost.item(y, x) + self.cost.item(y + dy, x + dx)) / 2
+        is_shortest = distance(y + dy, x + dx) + length == distance(y, x)
+        return bool(is_shortest and distance(y + dy, x) + distance(y, x + dx) < np.inf)
 
 
 class TravelGraph:
@@ -85,43 +81,35 @@ class TravelGraph:
     """
 
     def __init__(self, open_cells: Mask, cost: Field | None = None) -> None:
-        from scipy.sparse import csr_array  # slow to load, and most maps are judged with no search
-
-        height, width = open_cells.shape
         self.shape = open_cells.shape
-        self._cost_grid = cost
+        self._cost = None if cost is None else np.ascontiguousarray(cost)  # or each `take` would copy it
+        self._usual_cost = 1 if cost is None else float(np.median(cost))
         beside = dict(zip(STEPS, neighbours(open_cells, STEPS, outside=False), strict=True))
-        allowed = np.zeros(self.shape, np.uint8)  # a bit for each step
+        self._allowed = np.zeros(self.shape, np.uint8)  # a bit for each step
         for slot, (dx, dy) in enumerate(STEPS):
             can_step = open_cells & beside[dx, dy]
             if dx and dy:
                 can_step &= beside[dx, 0] & beside[0, dy]
-            allowed |= can_step * np.uint8(1 << slot)
-        # A barred move leads back to its own cell. Rows of one length are far quicker to build than ragged ones.
-        offsets = _BITS * np.array([dy * width + dx for dx, dy in STEPS], np.int32)
-        firsts = np.append(np.int32(0), np.cumsum(open_cells, dtype=np.int32) * np.int32(len(STEPS)))
-        heads = np.empty(firsts[-1], np.int32)
-        costs = np.empty(firsts[-1])
-        lengths = np.tile(STEP_LENGTHS, width)
-        factors = None if cost is None else cost.ravel()
-        for y in range(height):  # a row at a time stays in the cache, and needs no second copy of the graph
-            xs = np.flatnonzero(open_cells[y])
-            row = slice(firsts[y * width], firsts[(y + 1) * width])
-            tails = (xs + y * width).repeat(len(STEPS))
-            ends = tails + offsets.take(allowed[y].take(xs), axis=0).ravel()
-            heads[row] = ends
-            costs[row] = lengths[: len(ends)]
-            if factors is not None:
-                costs[row] *= (factors.take(tails) + factors.take(ends)) / 2
-        self._moves = csr_array((costs, heads, firsts), shape=(allowed.size,) * 2)
+            self._allowed |= can_step * np.uint8(1 << slot)
+        # [step, the bits of a cell]. A barred move leads back to its own cell.
+        self._offsets = _BITS * np.array([[dy * self.shape[1] + dx] for dx, dy in STEPS])
+
+    def _moves(self, tails: Ints, known: Floats, *, in_quanta: bool = False) -> tuple[Ints, Floats]:
+        heads = tails + self._offsets.take(self._allowed.take(tails), axis=1)
+        costs = STEP_LENGTHS[:, None]
+        if self._cost is not None:
+            costs = costs * ((self._cost.take(tails) + self._cost.take(heads)) / 2)
+        if in_quanta:
+            costs = np.rint(costs / COST_QUANTUM) * COST_QUANTUM
+        return heads, known + costs
+
+    def _nodes(self, cells: Iterable[Cell]) -> Ints:
+        return np.array([y * self.shape[1] + x for x, y in cells], int)
 
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""
-        from scipy.sparse.csgraph import dijkstra
-
-        indices = np.array([y * self.shape[1] + x for x, y in sources], np.int32)
-        distance = dijkstra(self._moves, indices=indices, min_only=True, limit=limit)
-        return Search(distance.reshape(self.shape), self._cost_grid)
+        distance = dijkstra(self._moves, self._usual_cost, self._allowed.size, self._nodes(sources), limit=limit)
+        return Search(distance.reshape(self.shape), self._cost)
 
     def race(self, sides: Sequence[Sequence[Cell]]) -> Ints:
         """For each cell, the index of the side whose sources are nearest. Tied and unreached cells are NOBODY's.
@@ -132,42 +120,19 @@ class TravelGraph:
         >>> TravelGraph(np.ones((1, 5), bool)).race([[(0, 0)], [(4, 0)]]).tolist()
         [[0, 0, -1, 1, 1]]
         """
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import dijkstra
-
-        cells = self._moves.shape[0]
-        width = self.shape[1]
-        seeds = np.array([y * width + x for side in sides for x, y in side], np.int32)
+        sources = self._nodes(cell for side in sides for cell in side)
         ranks = np.repeat(np.arange(len(sides)), [len(side) for side in sides])
         handicap = COST_QUANTUM / 2 ** (len(sides) - 1).bit_length()
-        costs = np.append(self._moves.data, np.ones(len(seeds)))
-        if self._cost_grid is not None:  # the handicaps need all the bits below the quantum
-            costs = np.rint(costs / COST_QUANTUM) * COST_QUANTUM
-        rows = np.append(self._moves.indptr, np.int32(len(costs)))
-        graph = csr_array((costs, np.append(self._moves.indices, seeds), rows), shape=(cells + 1, cells + 1))
+        moves = partial(self._moves, in_quanta=self._cost is not None)  # the handicaps need all the bits below that
         winners = []
         for order in (ranks, len(sides) - 1 - ranks):
-            graph.data[self._moves.nnz :] = 1 + order * handicap
-            distance = dijkstra(graph, indices=[cells])[0, :cells]
+            distance = dijkstra(moves, self._usual_cost, self._allowed.size, sources, order * handicap)
             reached = np.isfinite(distance)
             quanta = np.where(reached, distance, 0) / COST_QUANTUM
             winners.append(((quanta - np.floor(quanta)) * (COST_QUANTUM / handicap)).astype(np.int32))
         forward, backward = winners
         decided = reached & (forward == len(sides) - 1 - backward)
         return np.where(decided, forward, NOBODY).reshape(self.shape)
-
-
-def trace_back(graph: "csr_array[Any]", distance: Floats, node: int) -> Iterator[int]:
-    """The edges of a shortest way from a node to the source of `distance`, as positions in `graph.indices`.
-
-    Of equal edges the first is taken. SciPy could give a way too, but which one it picks depends on its release.
-    """
-    while 0 < distance[node] < np.inf:
-        edges = slice(graph.indptr[node], graph.indptr[node + 1])
-        by_each = distance[graph.indices[edges]] + graph.data[edges]
-        edge = int(edges.start + by_each.argmin())
-        yield edge
-        node = graph.indices[edge]
 
 
 def octile(across: ArrayLike, down: ArrayLike) -> Floats:

@@ -13,7 +13,7 @@ from maptools.landscape.ranges import RangePlanner
 from maptools.landscape.reserves import PLATEAU_SURROUND_CELLS, ProtectedGround
 from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
-from maptools.sheet.tiles import Tile, to_centimetres
+from maptools.sheet.tiles import Tile
 
 # The share of the land that ranges may take. A map that the first would change too much gets the next.
 RANGE_SHARES = (0.32, 0.22, 0.1)
@@ -63,14 +63,13 @@ def raise_relief(sheet: Sheet, noise: Noise, clamp: float | None) -> Sheet:
         high = crags | (planner.protected.mountains & ~planner.protected.fixed)
         floor = np.maximum(np.maximum(sheet.levels[high], levels[high]), cap + CAP_MARGIN_LEVELS + precision)
         levels[high] = _mountain_levels(sheet.levels[high], lift[high], floor, top, cap)
-    heights_m = levels.astype(float) * sheet.cell_m * (1 - _ROUNDING_SHARE) + sheet.water_level
-    steps = np.floor(heights_m / precision_m)  # rounded down, so that no limit is passed
-    heights = steps if is_raw else to_centimetres(steps / 100)
+    heights = levels.astype(float) * sheet.cell_m * (1 - _ROUNDING_SHARE) + sheet.water_level
+    heights = np.floor(heights / precision_m)  # rounded down, so that no limit is passed
+    if not is_raw:
+        heights /= 100
     before = stored_heights(sheet)
-    return sheet.with_fields(
-        heightmap=np.where(planner.protected.fixed, before, np.maximum(before, heights)),
-        tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles),
-    )
+    np.copyto(heights, before, where=planner.protected.fixed | (heights < before))
+    return sheet.with_fields(heightmap=heights, tiles=np.where(crags, np.uint8(Tile.CLIFF), sheet.tiles))
 
 
 def _plan_crags(planner: RangePlanner) -> tuple[Field, Mask]:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from maptools.grid.arrays import Ints, Mask, as_cells, cells_of, dilate, line_cells, mask_of
+from maptools.grid.arrays import Ints, Mask, as_cells, cells_of, dilate, line_cells, mask_of, values_at
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
 from maptools.grid.travel import TravelGraph, direct_distance, is_clear, octile
@@ -91,9 +91,11 @@ def _to_resources(travel: TravelTable) -> list[Ints]:
 
 def passes_to(pockets: Mask, reached: Mask, ground: Network) -> Mask:
     """For each pocket, the shortest way to it from the land that is still `reached`."""
-    beyond = ground.open_cells & ~reached
+    beyond = Components(ground.open_cells & ~reached).holding(pockets)
     gates = reached & dilate(beyond)
     search = TravelGraph(beyond | gates).search(as_cells(cells_of(gates)))
     patches = Components(pockets)
-    nearest = pockets & (search.distance == patches.minimum(search.distance).take(patches.labels))
-    return search.paths_to(as_cells(cells_of(nearest)))
+    cells = cells_of(pockets)
+    travel = search.distance_at(cells)
+    is_nearest = travel == patches.minimum(travel).take(values_at(patches.labels, cells))
+    return search.paths_to(as_cells(cells[is_nearest]))

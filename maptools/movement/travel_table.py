@@ -1,13 +1,13 @@
 """Travel from each of some pins to each of some others."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from maptools.grid.arrays import Cell, Floats
 from maptools.grid.subgoals import SubgoalGraph, SubgoalSearch
-from maptools.grid.travel import Search, TravelGraph
+from maptools.grid.travel import Search
 from maptools.movement.network import Network, Pin
 
 # Searches are kept for their routes, as long as together they cover no more cells than this.
@@ -21,18 +21,15 @@ class TravelTable:
         self.network = network
         self.origins = origins
         self.goals = goals
-        self._entries = {pin: network.entry_cells(pin) for pin in (*origins, *goals)}
-        max_kept = None if network.costs is None else max(MAX_KEPT_CELLS // network.open_cells.size, 1)
-        self._search = lru_cache(max_kept)(self._search_from)
+        self._entries = {pin: tuple(network.entry_cells(pin)) for pin in (*origins, *goals)}
 
     @cached_property
-    def _graph(self) -> SubgoalGraph | TravelGraph:
-        if self.network.costs is not None:
-            return self.network.graph
-        return SubgoalGraph(self.network.open_cells, [cell for cells in self._entries.values() for cell in cells])
-
-    def _search_from(self, origin: Pin) -> SubgoalSearch | Search:
-        return self._graph.search(self._entries[origin])
+    def _search(self) -> Callable[[tuple[Cell, ...]], SubgoalSearch | Search]:
+        network = self.network
+        if network.costs is not None:
+            return lru_cache(max(MAX_KEPT_CELLS // network.open_cells.size, 1))(network.graph.search)
+        stops = [cell for cells in self._entries.values() for cell in cells]
+        return cache(SubgoalGraph(network.open_cells, stops).search)
 
     @cached_property
     def cells(self) -> Floats:
@@ -42,7 +39,7 @@ class TravelTable:
         columns = np.repeat(np.arange(len(self.goals)), [len(self._entries[goal]) for goal in self.goals])
         for row, origin in zip(table, self.origins, strict=True):
             if len(ends) and self._entries[origin]:
-                np.minimum.at(row, columns, self._search(origin).distance_at(ends))
+                np.minimum.at(row, columns, self._search(self._entries[origin]).distance_at(ends))
         return table
 
     def route(self, origin: Pin, goal: Pin) -> list[Cell]:
@@ -50,5 +47,5 @@ class TravelTable:
         ends = self._entries[goal]
         if not (self._entries[origin] and ends):
             return []
-        search = self._search(origin)
+        search = self._search(self._entries[origin])
         return search.path_to(*ends[search.distance_at(np.array(ends)).argmin()])

@@ -158,17 +158,17 @@ def _narrows(open_cells: Mask, barricaded: Mask) -> Mask:
     obstacles = Components(blocked, corners=True)
     left, top, right, bottom = obstacles.boxes
     is_wall = np.maximum(right - left, bottom - top) >= MIN_WALL_CELLS
-    is_wall |= obstacles.total(np.pad(barricaded, margin)) > 0
+    is_wall[obstacles.labels[np.pad(barricaded, margin)]] = True
     in_wall = obstacles.select(is_wall)
     walls = obstacles.labels * in_wall
-    ys, xs = np.nonzero(in_wall & dilate(~blocked))
-    own = walls[ys, xs]
+    faces = np.flatnonzero(in_wall & dilate(~blocked))
+    own = walls.take(faces)
+    stride = blocked.shape[1]
     holes = np.zeros_like(blocked)
     for dx, dy in _spans():
-        facing = walls[ys + dy, xs + dx]
-        is_hole = facing > own
+        sides = faces[walls.take(faces + dy * stride + dx) > own]
         for across, down in product(range(min(dx, 0), max(dx, 0) + 1), range(min(dy, 0), max(dy, 0) + 1)):
-            holes[ys[is_hole] + down, xs[is_hole] + across] = True
+            holes.put(sides + down * stride + across, True)
     return holes[margin:-margin, margin:-margin] & open_cells
 
 

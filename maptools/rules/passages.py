@@ -75,7 +75,7 @@ def _corner_touches(sheet: Sheet, areas: Mask, open_cells: Mask) -> tuple[Ints, 
         lowers.append(np.add(cells, (dx, 1)))
     upper = np.concatenate(uppers)
     lower = np.concatenate(lowers)
-    rise = abs(values_at(sheet.levels, upper) - values_at(sheet.levels, lower))
+    rise = abs(values_at(sheet.heights, upper) - values_at(sheet.heights, lower)) / sheet.cell_m
     is_level = rise <= 2 * sheet.game.ground.max_slope  # or else it is a plain cliff
     return upper[is_level], lower[is_level]
 

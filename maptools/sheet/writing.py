@@ -58,7 +58,8 @@ def _lines(name: str, value: Any) -> Iterable[bytes] | None:
 @lru_cache(maxsize=512)  # from one save of a painting to the next, most rows are the same
 def _row_text(numbers: bytes, dtype: np.dtype[Any]) -> bytes:
     """Adding zero turns -0.0 into 0.0, and a whole number needs no ".0"."""
-    return json.encode((np.frombuffer(numbers, dtype) + 0).tolist()).replace(b".0,", b",").replace(b".0]", b"]")
+    text = json.encode((np.frombuffer(numbers, dtype) + 0).tolist())
+    return text[:-1].replace(b".0,", b",").removesuffix(b".0") + b"]"
 
 
 def _grid_digest(grid: NDArray[Any]) -> str:

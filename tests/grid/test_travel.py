@@ -18,15 +18,18 @@ from tests.kit import drawn
 from tests.strategies import masks, randoms
 
 
-def relaxed(open_cells, origin):
+def relaxed(open_cells, origin, cost=None):
+    cost = np.ones(open_cells.shape) if cost is None else cost
     best, cells = {origin: 0.0}, set(map(tuple, cells_of(open_cells).tolist()))
     frontier = [origin]
     for x, y in frontier:
         for dx, dy in itertools.product((-1, 0, 1), repeat=2):
-            goal, length = (x + dx, y + dy), best[x, y] + math.hypot(dx, dy)
-            if {goal, (x + dx, y), (x, y + dy)} <= cells and length < best.get(goal, math.inf) - 1e-9:
-                best[goal] = length
-                frontier.append(goal)
+            goal = x + dx, y + dy
+            if {goal, (x + dx, y), (x, y + dy)} <= cells:
+                length = best[x, y] + math.hypot(dx, dy) * (cost[y, x] + cost[y + dy, x + dx]) / 2
+                if length < best.get(goal, math.inf) - 1e-9:
+                    best[goal] = length
+                    frontier.append(goal)
     distance = np.full(open_cells.shape, np.inf)
     for (x, y), length in best.items():
         distance[y, x] = length
@@ -47,6 +50,20 @@ def test_search_finds_the_shortest_way_and_cuts_no_corner(open_cells, random):
         assert sum(map(math.dist, path, path[1:])) == pytest.approx(expected[goal[::-1]])
     plain = straight_travel(open_cells, [origin], np.array([goal]))
     assert plain is None or plain == search.distance[goal[::-1]]
+
+
+@given(masks(), randoms)
+def test_search_weighs_uneven_costs_and_stops_at_its_limit(open_cells, random):
+    origins = some_cells(open_cells, random, 2)
+    cost = random.choice([0.05, 1, 1.3, 100], open_cells.shape)
+    expected = np.minimum(*(relaxed(open_cells, origin, cost) for origin in origins))
+    graph = TravelGraph(open_cells, cost)
+    search = graph.search(origins)
+    np.testing.assert_allclose(search.distance, expected, rtol=1e-6)
+    reached = cells_of(np.isfinite(expected))
+    assert search.path_to(*reached[-1])[0] in origins
+    limit = random.choice(search.distance_at(reached))
+    assert (graph.search(origins, limit).distance == np.where(search.distance > limit, np.inf, search.distance)).all()
 
 
 @settings(max_examples=150)
@@ -101,6 +118,7 @@ def test_components_match_a_labelling_of_the_whole_grid(mask):
     for number, met in enumerate(np.transpose(patches.met(others)).tolist()[1:], 1):
         beside = others.labels[ndimage.binary_dilation(patches.labels == number) & ~mask].tolist()
         assert met == [min(beside, default=0), max(beside, default=0)]
+    assert [others.window(number + 1) for number in range(others.count)] == ndimage.find_objects(others.labels)
 
 
 @settings(max_examples=200)
