@@ -13,14 +13,16 @@ from maptools.grid.downsample import downsample
 from maptools.painting.cell_grid import MAX_USUAL_CELLS_A_SIDE, SUGGESTED_CELLS_A_SIDE, fitted, grid_of
 from maptools.painting.foreign import is_in_key
 from maptools.painting.image import Picture
-from maptools.painting.key import key_of
+from maptools.painting.key import GRASS, key_of
 from maptools.painting.oklab import oklab
 from maptools.painting.palette import Palette
+from maptools.painting.pixels import commonest_first
 from maptools.painting.profiles import apply_profile
 from maptools.painting.read import read_paint
 from maptools.painting.resample import passable_entries
 
 USUAL_CELLS_A_SIDE = 128
+STAND_INS = {"lava": "mountain", "deep": "water"}  # in a palette that lacks them; grass stands in for the rest
 
 
 class Group(NamedTuple):
@@ -72,7 +74,7 @@ def find_regions(picture: Picture, palette: Palette, cells: str | None) -> Regio
 def paint_regions(regions: Regions, palette: Palette, paints: Mapping[str, str]) -> tuple[Codes, tuple[Group, ...]]:
     """The entry of each cell, and the groups, commonest first. Each of `paints` overrules the group nearest to it."""
     entries = regions.entries.copy()
-    present = np.argsort(-regions.shares, kind="stable")[: np.count_nonzero(regions.shares)]
+    present = commonest_first(regions.shares)
     for colour, paint in paints.items():
         with error_context("--paint"):
             distances = np.linalg.norm(oklab(regions.colours[present]) - oklab(np.array(rgb(colour), np.uint8)), axis=1)
@@ -95,6 +97,4 @@ def paint_regions(regions: Regions, palette: Palette, paints: Mapping[str, str])
 
 
 def _entry_like(paint: str, palette: Palette) -> int:
-    """A palette that lacks a natural paint has grass for open ground, and mountain for lava."""
-    names = (paint, "mountain") if paint == "lava" else (paint,)
-    return next((palette.paints[name] for name in names if name in palette.paints), 0)
+    return palette.paints.get(paint, palette.paints.get(STAND_INS.get(paint, "grass"), GRASS))

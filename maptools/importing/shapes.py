@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 from skimage import morphology
 
-from maptools.grid.arrays import Codes, Mask, Shape, dilate, is_edge
+from maptools.grid.arrays import Codes, Mask, Shape, dilate
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, nearest
 from maptools.importing.guess import guess_paints
@@ -17,35 +17,34 @@ MAX_SCRIBBLE_GAP_STEPS = 3
 MAX_WALL_GAP_STEPS = 1
 MAX_OUTLINE_STEPS = 3.5  # wide
 MAX_FILLED_SHARE = 0.25  # of the picture; a larger outline with other marks inside it is a coast or a frame
-THIN_EDGE_SHARE = 0.9  # of a thin group lies on its edge
+MAX_INK_STEPS = 1.5  # wide
 
 
 def read_shapes(groups: ColourGroups, grid: Shape) -> tuple[Codes, list[str]]:
     """The group that each pixel stands for, and the paint of each group."""
     labels = groups.labels
     step = max(labels.shape) / STEPS_A_SIDE
-    on_edge = distance_to(is_edge(labels)) < step / 2
-    sizes = np.bincount(labels.ravel())
-    paints = guess_paints(groups, np.bincount(labels.ravel(), on_edge.ravel()) > THIN_EDGE_SHARE * sizes)
-    names = np.array(paints)
-    masks = {name: (names == name)[labels] for name in dict.fromkeys(paints)}
+    paints = guess_paints(groups, step)
+    is_wall = paints == "mountain"
+    is_water = np.isin(paints, ("water", "deep"))
+    kinds = np.where(is_water, "water", paints)
     if groups.is_drawing:
-        del masks["grass"]
-        labels = _filled(labels, masks, step)
-        lines = labels != BLANK
-    else:
-        labels = labels if groups.is_flat else _without_specks(labels, masks, step)
-        lines = (names == "mountain")[labels] if groups.is_flat else labels == LINES
+        labels = _filled(labels, {kind: (kinds == kind)[labels] for kind in sorted(set(kinds) - {"grass"})}, step)
+    elif not groups.is_flat:
+        labels = _without_specks(labels, [(kinds == kind)[labels] for kind in set(kinds)], step)
     cell = max(labels.shape) / max(grid)
     if cell > 1:
-        labels = _with_bold_lines(labels, lines, (names == "mountain")[labels], (names == "water")[labels], cell)
-    return labels, paints
+        labels = _without_inked_shores(labels, is_wall[labels], is_water[labels], step)
+        is_line = (np.arange(len(paints)) != BLANK) if groups.is_drawing else is_wall | is_water
+        for chosen in (is_line & ~is_wall, is_wall):
+            labels = _with_bold_lines(labels, chosen[labels], cell)
+    return labels, paints.tolist()
 
 
-def _without_specks(labels: Codes, masks: dict[str, Mask], step: float) -> Codes:
+def _without_specks(labels: Codes, masks: list[Mask], step: float) -> Codes:
     """Specks of texture or lettering, and the rims where two colours blend into a third, go to what is beside them."""
     kept = labels == LINES
-    for mask in masks.values():
+    for mask in masks:
         patches = Components(morphology.isotropic_opening(mask, step / 4), corners=True)
         kept |= patches.select(patches.sizes >= (MAX_SPECK_STEPS * step) ** 2)
     return labels[nearest(kept)] if kept.any() else labels
@@ -79,10 +78,16 @@ def _insides(paint: Mask, marks: Mask, step: float) -> Mask:
     return holes.select(~is_island & ~is_frame)
 
 
-def _with_bold_lines(labels: Codes, lines: Mask, walls: Mask, water: Mask, cell: float) -> Codes:
-    """Lines made a `cell` wide, so that the cells keep them. A wall along a shore was only the water's outline."""
-    if not lines.any():
-        return labels
-    middles = morphology.skeletonize(lines)
-    bold = morphology.isotropic_dilation(middles, cell / 2) & ~lines
-    return np.where(bold, labels[nearest(middles)], labels) if middles.any() else labels
+def _without_inked_shores(labels: Codes, walls: Mask, water: Mask, step: float) -> Codes:
+    """A line along the water is its outline, and no cliff."""
+    broad = dilate(morphology.isotropic_opening(walls, step))
+    outline = walls & ~broad & (distance_to(water) <= MAX_INK_STEPS * step)
+    return np.where(outline, labels[nearest(water)], labels) if outline.any() else labels
+
+
+def _with_bold_lines(labels: Codes, marks: Mask, cell: float) -> Codes:
+    """The marks at least a `cell` wide, so that the cells keep them."""
+    broad = morphology.isotropic_opening(marks, cell / 2)
+    middles = morphology.skeletonize(marks) & ~dilate(broad, corners=True)
+    bold = (distance_to(middles) <= cell / 2) & ~marks
+    return np.where(bold, labels[nearest(middles)], labels) if bold.any() else labels

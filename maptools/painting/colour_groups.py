@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 from scipy import ndimage
 from scipy.cluster.vq import vq
+from scipy.spatial.distance import cdist
 
 from maptools.grid.arrays import Codes, Floats, Ints, Mask
 from maptools.grid.components import Components
@@ -14,18 +15,24 @@ from maptools.painting import paper
 from maptools.painting.cell_grid import fitted
 from maptools.painting.flat_colours import flat_colours
 from maptools.painting.oklab import oklab
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, per_colour
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, commonest_colours, per_colour
 
 WORKING_PIXELS_A_SIDE = 640
-MAX_FLAT_COLOURS = 64  # a picture with more has blends, shading or grain
+MAX_FLAT_COLOURS = 32  # a picture with more has blends, shading or grain
+MAX_SEEDS = 250
+MAX_SAMPLES = 20_000
 GRAIN_SHARE = 1 / 256  # of the longer side: how far grain and texture are smoothed
-LIGHTNESS_WEIGHT = 0.7  # since shading changes lightness, and leaves hue
-MAX_SHADE_DISTANCE = 0.07  # in Oklab, so weighted
+LIGHTNESS_WEIGHT = 0.6  # since shading changes lightness, and leaves hue
+# Distances are in Oklab, so weighted.
+SAME_SHADE_WITHIN = 0.02
+MAX_SHADE_DISTANCE = 0.055
 SHADES_WITHIN_SPREADS = 3
+MIN_ROUGH_SHARE = 0.002  # of the picture, for a colour that is flat nowhere
 # A line drawn on art is this dark in Oklab, this much darker than both its sides, and longer than a letter.
 MAX_LINE_LIGHTNESS = 0.42
 MIN_LINE_CONTRAST = 0.2
 MIN_LINE_SHARE = 1 / 12  # of the longer side
+MAX_LINE_FILL = 0.15  # of its box, unless that is narrow; a web of shadows in woods fills more
 BLANK = 0  # the group of bare paper and of transparent pixels
 LINES = 1  # the group of dark lines on soft art
 
@@ -52,53 +59,67 @@ def group_colours(pixels: Codes, min_side: int = 0) -> ColourGroups:
     shape = fitted(pixels.shape, max(WORKING_PIXELS_A_SIDE, min_side))
     on_white = Image.new("RGB", image.size, "white")
     on_white.paste(image, mask=image)
-    seen = np.asarray(on_white.resize(shape[::-1], Image.Resampling.NEAREST))
-    is_drawing = paper.is_paper(seen, is_flat=is_flat)
+    samples = np.asarray(on_white.resize(shape[::-1], Image.Resampling.NEAREST))
+    is_drawing = paper.is_paper(samples, is_flat=is_flat)
     is_drawn = resize_nearest(pixels[..., 3], shape) >= OPAQUE_FROM_ALPHA
     lines = np.zeros(shape, bool)
-    if is_drawing or is_flat:
+    if is_drawing:
+        seen = paper.shrink_keeping_ink(np.asarray(on_white), shape)
+        is_drawn, lit = (paper.ink_of(seen) > paper.MIN_INK, seen) if is_flat else paper.find_marks(seen)
+    elif is_flat:
         seen = lit = paper.shrink_keeping_ink(np.asarray(on_white), shape)
     else:
         small = on_white.resize(shape[::-1], Image.Resampling.BOX)
         seen = np.asarray(small)
-        lit = np.asarray(small.filter(ImageFilter.MedianFilter(2 * int(GRAIN_SHARE * max(shape) - 1e-9) + 1)))
+        grain = int(GRAIN_SHARE * (max(shape) - 1))
+        lit = np.asarray(small.filter(ImageFilter.MedianFilter(2 * grain + 1))) if grain else seen
         lines = _dark_lines(seen)
-    if is_drawing and is_flat:
-        is_drawn = (lit < 255 * (1 - paper.MIN_INK)).any(axis=-1)
-    elif is_drawing:
-        is_drawn, lit = paper.find_marks(paper.evenly_lit(seen))
+        lit = np.where(lines[..., None], seen, lit)
 
-    labels = np.full(shape, BLANK, np.uint8)
-    labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, is_flat=is_flat)
-    labels[lines] = LINES
-    lit = np.where(lines[..., None], seen, lit)
-    members = [labels == label for label in range(labels.max() + 1)]
+    labels = np.where(lines, LINES, BLANK).astype(np.uint8)
+    is_drawn &= ~lines
+    if is_drawn.any():
+        labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, is_flat=is_flat)
+    members = [labels == label for label in range(max(labels.max(), LINES) + 1)]
     colours = np.array([_middle_colour(seen[member]) for member in members])
     lit_colours = np.array([_middle_colour(lit[member]) for member in members])
-    return ColourGroups(labels, colours, lit_colours, np.bincount(labels.ravel()) / labels.size, is_drawing, is_flat)
+
+    # Shrinking made the strokes fatter, which must not count in their shares.
+    counted = labels.copy()
+    is_fattened = paper.ink_of(seen) > paper.ink_of(samples) + (0 if is_flat else paper.MIN_INK)
+    if is_fattened.any() and (is_drawing or is_flat):
+        present = np.unique(labels)
+        counted[is_fattened] = present[vq(_places(samples[is_fattened]), _places(colours[present]))[0]]
+    shares = np.bincount(counted.ravel(), minlength=len(members)) / labels.size
+    return ColourGroups(labels, colours, lit_colours, shares, is_drawing, is_flat)
 
 
 def _group(rgb: Codes, chosen: Mask, *, is_flat: bool) -> Ints:
     """The group of each chosen pixel. Flat colours that shading or texture runs together are one."""
-    alpha = 255 * ndimage.maximum_filter(chosen, 1 if is_flat else 3).astype(np.uint8)
-    seeds, _ = flat_colours(np.dstack([rgb, alpha]))
-    if not len(seeds):
-        return np.zeros(np.count_nonzero(chosen), int)
     places = per_colour(_places, rgb[chosen])
-    groups, _ = vq(places, _places(seeds[:250]))
     if is_flat:
-        return np.asarray(groups)
-    step = len(places) // 20_000 + 1
-    return np.asarray(vq(places, _merged_centres(places[::step], groups[::step], _places(seeds[:250])))[0])
+        return np.asarray(vq(places, _places(commonest_colours(rgb[chosen])[0]))[0])
+    seeds, _ = flat_colours(np.dstack([rgb, 255 * ndimage.maximum_filter(chosen, 3).astype(np.uint8)]))
+    samples = places[:: len(places) // MAX_SAMPLES + 1]
+    centres = _with_rough_colours(_places(seeds) if len(seeds) else samples[:1], samples)
+    return np.asarray(vq(places, _merged_centres(samples, centres[:MAX_SEEDS]))[0])
 
 
-def _merged_centres(places: Floats, groups: Ints, centres: Floats) -> Floats:
+def _with_rough_colours(centres: Floats, samples: Floats) -> Floats:
+    """More centres, for what is far from all of them: a narrow river, or woods that are all light and shadow."""
+    far = samples[vq(samples, centres)[1] > MAX_SHADE_DISTANCE]
+    boxes, counts = np.unique(np.rint(far / MAX_SHADE_DISTANCE), axis=0, return_counts=True)
+    return np.vstack([centres, MAX_SHADE_DISTANCE * boxes[counts > MIN_ROUGH_SHARE * len(samples)]])
+
+
+def _merged_centres(samples: Floats, centres: Floats) -> Floats:
     """Merge the nearest two groups that are no further apart than their own spread explains, until none is left."""
+    groups, _ = vq(samples, centres)
     spreads = np.zeros(len(centres))
     is_left = np.ones(len(centres), bool)
 
     def measure(group: int) -> None:
-        own = places[groups == group]
+        own = samples[groups == group]
         if len(own):
             centres[group] = np.median(own, axis=0)
             spreads[group] = np.median(np.linalg.norm(own - centres[group], axis=1))
@@ -106,13 +127,13 @@ def _merged_centres(places: Floats, groups: Ints, centres: Floats) -> Floats:
     for group in range(len(centres)):
         measure(group)
     while True:
-        apart = np.linalg.norm(centres[:, None] - centres, axis=-1)
-        limit = np.minimum(SHADES_WITHIN_SPREADS * (spreads[:, None] + spreads), MAX_SHADE_DISTANCE)
+        apart = cdist(centres, centres)
+        limit = np.clip(SHADES_WITHIN_SPREADS * (spreads[:, None] + spreads), SAME_SHADE_WITHIN, MAX_SHADE_DISTANCE)
         may_merge = np.triu((apart <= limit) & is_left & is_left[:, None], 1)
         if not may_merge.any():
             return centres[is_left]
         kept, merged = divmod(int(np.where(may_merge, apart, np.inf).argmin()), len(centres))
-        groups = np.where(groups == merged, kept, groups)
+        groups[groups == merged] = kept
         is_left[merged] = False
         measure(kept)
 
@@ -122,9 +143,10 @@ def _dark_lines(rgb: Codes) -> Mask:
     contrast = ndimage.black_tophat(lightness, paper.STROKE_PIXELS)
     strokes = Components(contrast > MIN_LINE_CONTRAST / 2, corners=True)
     left, top, right, bottom = strokes.boxes
-    is_long = np.hypot(right - left, bottom - top) > MIN_LINE_SHARE * max(lightness.shape)
+    lengths = np.hypot(right - left, bottom - top)
+    is_line = (lengths > MIN_LINE_SHARE * max(lightness.shape)) & (strokes.sizes < MAX_LINE_FILL * lengths**2 / 2)
     is_dark = strokes.total((lightness < MAX_LINE_LIGHTNESS) & (contrast > MIN_LINE_CONTRAST)) > strokes.sizes / 3
-    return strokes.select(is_long & is_dark)
+    return strokes.select(is_line & is_dark)
 
 
 def _places(colours: Codes) -> Floats:

@@ -4,22 +4,22 @@ import numpy as np
 from PIL import Image, ImageFilter
 from scipy import ndimage
 
-from maptools.grid.arrays import Codes, Mask, Shape
+from maptools.grid.arrays import Codes, Floats, Mask, Shape
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.painting.oklab import oklab
 from maptools.painting.pixels import Packed, as_bytes, packed, unpacked
 
-MIN_PAPER_SHARE = 0.3
+MIN_WHITE_SHARE = 0.3
+MIN_DIM_SHARE = 0.5
 # Lightness and chroma are in Oklab.
 MAX_PAPER_CHROMA = 0.05
 DIM_LIGHTNESS = 0.55  # of paper in a poor photograph
-WHITE_LIGHTNESS = 0.9
+WHITE_LIGHTNESS = 0.87
 SAME_TINT_WITHIN = 0.025
 MAX_SHADOW_STEP = 0.09  # of lightness across three samples; the edge of a mark is sharper
 SHADED_TIMES = 0.88  # a patch of paper is somewhere at least this light, beside the whole sheet
 LIGHT_SAMPLES_A_SIDE = 128
-# Ink is the share of the light that a mark takes, in the channel of which it takes most.
 MIN_INK = 0.17
 FAINT_TIMES = 0.45  # beside the strongest ink, a thin line this faint is the paper's ruling, or a stroke's soft edge
 STROKE_PIXELS = 5
@@ -27,13 +27,14 @@ BROAD_SHARE = 0.65  # of the pixels round a broad mark are marked too
 
 
 def is_paper(rgb: Codes, *, is_flat: bool) -> bool:
-    """Whether much of a picture is pale and colourless. In flat colours only white is paper, as grey was chosen."""
+    """Whether much of a picture is near white, or most of it a pale grey. Among flat colours, a grey was chosen."""
     lab = oklab(rgb)
-    is_pale = lab[..., 0] > (WHITE_LIGHTNESS if is_flat else DIM_LIGHTNESS)
-    return bool((is_pale & (np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA)).mean() > MIN_PAPER_SHARE)
+    lightness = np.where(np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA, lab[..., 0], 0)
+    is_dim = not is_flat and (lightness > DIM_LIGHTNESS).mean() > MIN_DIM_SHARE
+    return bool(is_dim or (lightness > WHITE_LIGHTNESS).mean() > MIN_WHITE_SHARE)
 
 
-def evenly_lit(rgb: Codes) -> Codes:
+def _evenly_lit(rgb: Codes) -> Codes:
     """The picture as it would be on white paper under even, white light.
 
     The paper is what has its tint and can be reached from its lightest parts with no sharp step, as a shadow can.
@@ -57,10 +58,11 @@ def evenly_lit(rgb: Codes) -> Codes:
 
 
 def find_marks(rgb: Codes) -> tuple[Mask, Codes]:
-    """What is drawn on white paper, and for each pixel the strongest colour near it: that of the pen or the crayon."""
+    """What is drawn on paper, and for each pixel the strongest colour near it: that of the pen or the crayon."""
+    rgb = _evenly_lit(rgb)
     pens = unpacked(ndimage.minimum_filter(_by_ink(rgb), STROKE_PIXELS))
-    ink = 1 - rgb.min(axis=-1) / 255
-    marks = (ink > MIN_INK) & (ink > FAINT_TIMES * (1 - pens.min(axis=-1) / 255))
+    ink = ink_of(rgb)
+    marks = (ink > MIN_INK) & (ink > FAINT_TIMES * ink_of(pens))
     if not marks.any():
         return marks, pens
     is_broad = ndimage.uniform_filter((ink > MIN_INK).astype(float), 2 * STROKE_PIXELS + 1) > BROAD_SHARE
@@ -74,6 +76,11 @@ def shrink_keeping_ink(rgb: Codes, shape: Shape) -> Codes:
     lefts = np.arange(shape[1]) * rgb.shape[1] // shape[1]
     rows = np.array([_by_ink(band).min(axis=0) for band in np.split(rgb, tops[1:])])
     return unpacked(np.minimum.reduceat(rows, lefts, axis=1))
+
+
+def ink_of(rgb: Codes) -> Floats:
+    """The share of white light that each colour takes, in the channel of which it takes most."""
+    return 1 - (_by_ink(rgb) >> 24) / 255
 
 
 def _by_ink(rgb: Codes) -> Packed:

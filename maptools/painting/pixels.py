@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from maptools.grid.arrays import Codes, Ints, Scalar, Shape, batches
+from maptools.grid.arrays import Codes, Floats, Ints, Scalar, Shape, batches
 
 Packed = NDArray[np.uint32]
 Reals = NDArray[np.float32]
@@ -31,11 +31,16 @@ def unpacked(codes: Ints) -> Codes:
     return np.ascontiguousarray(codes, "<u4")[..., None].view(np.uint8)[..., :3]
 
 
-def commonest_colours(colours: Codes) -> tuple[Codes, Ints]:
+def commonest_colours(colours: Codes) -> tuple[Codes, Floats, Ints]:
     """The distinct ones among rows of RGB, commonest first, and how many there are of each."""
     codes, counts = np.unique(packed(colours), return_counts=True)
     order = np.argsort(-counts, kind="stable")
     return unpacked(codes[order]), counts[order]
+
+
+def commonest_first(shares: Floats) -> list[int]:
+    """The places of the shares that are not 0, from the greatest."""
+    return [int(place) for place in np.argsort(-shares, kind="stable") if shares[place]]
 
 
 def per_colour(function: Callable[[Codes], NDArray[Scalar]], colours: Codes) -> NDArray[Scalar]:

@@ -13,6 +13,7 @@ from maptools.grid.arrays import Codes, Mask, Shape
 from maptools.grid.resize import resize_nearest
 from maptools.painting.cell_grid import grid_advice, grid_of
 from maptools.painting.classified import Classified
+from maptools.painting.foreign import USE_IMPORT, is_foreign
 from maptools.painting.image import Picture
 from maptools.painting.key import NO_ENTRY, Key, key_of
 from maptools.painting.palette import Palette
@@ -31,7 +32,8 @@ MAX_LISTING_CHARACTERS = 160
 class Reading:
     """A painting as cells, before any mirror. `entries` index the palette's; `guessed` cells were off the key.
 
-    In `uncertain` cells the reader had to guess between paints that differ in who can pass.
+    In `uncertain` cells the reader had to guess between paints that differ in who can pass. A picture
+    `is_foreign` if it is plainly in other colours than the key's.
     """
 
     entries: Codes
@@ -42,19 +44,21 @@ class Reading:
     advice: tuple[str, ...] = ()
     lost_strokes: tuple[LostStroke, ...] = ()
     uncertain: Mask | None = None
+    is_foreign: bool = False
 
     @property
     def remarks(self) -> list[str]:
         """The colours off the key that matter most, and what each became; then any advice on the painting."""
+        pointer = [USE_IMPORT] if self.is_foreign else []
         readings = [f"{colour} as {name} in {plural(cells, 'cell')}" for colour, name, cells in self.substitutions]
         if not readings:
-            return list(self.advice)
+            return [*pointer, *self.advice]
         lengths_so_far = accumulate(map(len, readings))
         listed = max(sum(length <= MAX_LISTING_CHARACTERS for length in lengths_so_far), 1)
         rest = sum(other.cells for other in self.substitutions[listed:])
         if rest:
             readings[listed:] = [f"and {plural(rest, 'more cell')}, which `convert --overlay doubt` shows"]
-        return [f"Read {'; '.join(readings)}.", *self.advice]
+        return [*pointer, f"Read {'; '.join(readings)}.", *self.advice]
 
 
 def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unknown_past: float = 0.10) -> Reading:
@@ -91,7 +95,9 @@ def read_paint(picture: Picture, palette: Palette, cells: str | None = None, unk
     guessed = (found.exact != entries) if found.soft else (found.exact == NO_ENTRY)
     scale = pixels.shape[1] / grid[1], pixels.shape[0] / grid[0]
     reading = Reading(entries, guessed, scale, advice=tuple(advice), lost_strokes=lost_strokes)
-    return _with_guesses(reading, found, key, unknown_past) if guessed.any() else reading
+    if guessed.any():
+        reading = _with_guesses(reading, found, key, unknown_past)
+    return replace(reading, is_foreign=is_foreign(pixels, entries, key))
 
 
 def _with_guesses(reading: Reading, found: Classified, key: Key, unknown_past: float) -> Reading:
