@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+from maptools.cli.mend import OilOpt
 from maptools.cli.options import with_conversion_options
 from maptools.cli.printing import print_findings, print_lines, summary
 from maptools.cli.progress import progress
 from maptools.errors import InputError
 from maptools.options import Options
+
+MIN_LISTED_SHARE = 0.0005
 
 
 @with_conversion_options
@@ -22,7 +25,7 @@ def import_(
     players: Annotated[
         int | None, typer.Option(metavar="N", help="Add fair starts, their oil and the ways between them.")
     ] = None,
-    oil: Annotated[int | None, typer.Option(metavar="N", help="With --players: the resources for each.")] = None,
+    oil: OilOpt = None,
     paint: Annotated[
         list[str] | None,
         typer.Option(metavar="COLOUR=PAINT", help="What a colour of the picture is, as in '#00a2e8=lava'. Repeatable."),
@@ -43,10 +46,11 @@ def import_(
             source, output, options, map_name=map_name, players=players, oil=oil, paints=paints, on_step=begin
         )
     typer.echo(summary(imported.sheet))
-    for group in imported.groups:
+    listed = [group for group in imported.groups if group.share >= MIN_LISTED_SHARE]
+    for group in listed:
         typer.echo(f"{typer.style('  ', bg=rgb(group.colour))} {group.colour} {group.share:6.1%}  {group.paint}")
-    if imported.groups:
-        typer.echo(f"To change one, import again with --paint '{imported.groups[-1].colour}=PAINT'.")
+    if listed:
+        typer.echo(f"To change one, import again with --paint '{listed[-1].colour}=PAINT'.")
     print_lines(*imported.remarks)
     print_findings(imported.report)
     engine = imported.sheet.game.engine

@@ -23,10 +23,11 @@ def near_mirror(entries: Codes, palette: Palette, players: int | None) -> tuple[
     is_open = np.array(["ground" in entry.movers for entry in palette.entries])
     lands = _count_lands(is_open[entries])
     found = []
-    for mirror in CANDIDATES:
+    radial = [mirror for mirror in Mirror if mirror.copies == players and mirror.exact.copies < players]
+    for mirror in (*CANDIDATES, *radial):
         if not mirror.fits(entries.shape) or (players or 0) % mirror.copies:
             continue
-        for transform in mirror.transforms:
+        for transform in mirror.exact.transforms:
             mirrored = mirror.mirror(transform.grid(entries))
             mismatch = _mismatch(entries, mirrored)
             if mismatch <= MAX_MISMATCH and _count_lands(is_open[mirrored]) == lands:

@@ -7,12 +7,13 @@ from skimage import morphology
 from maptools.grid.arrays import Codes, Mask, Shape, dilate
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, nearest
-from maptools.importing.guess import guess_paints
+from maptools.importing.guess import Names, guess_paints
 from maptools.painting.colour_groups import BLANK, LINES, ColourGroups
 
 # Lengths are in steps, of which the picture's longer side has this many, whatever its pixels and its cells.
 STEPS_A_SIDE = 128
-MAX_SPECK_STEPS = 2  # across
+MAX_SPECK_STEPS = 3.5  # from corner to corner
+MAX_RIM_STEPS = 0.5
 MAX_SCRIBBLE_GAP_STEPS = 3
 MAX_WALL_GAP_STEPS = 1
 MAX_OUTLINE_STEPS = 3.5  # wide
@@ -29,9 +30,9 @@ def read_shapes(groups: ColourGroups, grid: Shape) -> tuple[Codes, list[str]]:
     is_water = np.isin(paints, ("water", "deep"))
     kinds = np.where(is_water, "water", paints)
     if groups.is_drawing:
-        labels = _filled(labels, {kind: (kinds == kind)[labels] for kind in sorted(set(kinds) - {"grass"})}, step)
-    elif not groups.is_flat:
-        labels = _without_specks(labels, [(kinds == kind)[labels] for kind in set(kinds)], step)
+        labels = _filled(labels, kinds, step)
+    if not groups.is_flat:
+        labels = _without_specks(labels, kinds, step, rim=0 if groups.is_drawing else MAX_RIM_STEPS * step)
     cell = max(labels.shape) / max(grid)
     if cell > 1:
         labels = _without_inked_shores(labels, is_wall[labels], is_water[labels], step)
@@ -41,30 +42,27 @@ def read_shapes(groups: ColourGroups, grid: Shape) -> tuple[Codes, list[str]]:
     return labels, paints.tolist()
 
 
-def _without_specks(labels: Codes, masks: list[Mask], step: float) -> Codes:
-    """Specks of texture or lettering, and the rims where two colours blend into a third, go to what is beside them."""
+def _without_specks(labels: Codes, kinds: Names, step: float, rim: float) -> Codes:
+    """Specks of texture or lettering, and rims where two colours blend into a third, go to what is beside them."""
     kept = labels == LINES
-    for mask in masks:
-        patches = Components(morphology.isotropic_opening(mask, step / 4), corners=True)
-        kept |= patches.select(patches.sizes >= (MAX_SPECK_STEPS * step) ** 2)
+    for kind in set(kinds):
+        patches = Components(morphology.isotropic_opening((kinds == kind)[labels], rim / 2), corners=True)
+        left, top, right, bottom = patches.boxes
+        kept |= patches.select(np.hypot(right - left, bottom - top) > MAX_SPECK_STEPS * step)
     return labels[nearest(kept)] if kept.any() else labels
 
 
-def _filled(labels: Codes, masks: dict[str, Mask], step: float) -> Codes:
+def _filled(labels: Codes, kinds: Names, step: float) -> Codes:
     """The paper between the strokes of a scribble, and inside a coloured outline, takes the paint. Inner ones win."""
     fills = []
-    for name, drawn in masks.items():
-        gap = MAX_WALL_GAP_STEPS if name == "mountain" else MAX_SCRIBBLE_GAP_STEPS
-        marks = Components(drawn | morphology.isotropic_closing(drawn, gap * step / 2), corners=True)
-        solid = marks.select(marks.sizes >= (MAX_SPECK_STEPS * step / 2) ** 2)
-        labels = np.where(drawn & ~solid, BLANK, labels)
-        if not solid.any():
-            continue
-        pens = labels[nearest(drawn & solid)]
-        fills.append((solid, pens))
-        if name != "mountain":
-            fills.append((_insides(solid, labels != BLANK, step), pens))
-    for area, pens in fills:
+    is_marked = labels != BLANK
+    for kind in np.unique(kinds[np.unique(labels[is_marked])]):
+        drawn = (kinds == kind)[labels] & is_marked
+        pens = labels[nearest(drawn)]
+        gap = MAX_WALL_GAP_STEPS if kind == "mountain" else MAX_SCRIBBLE_GAP_STEPS
+        solid = drawn | morphology.isotropic_closing(drawn, gap * step / 2)
+        fills.append((solid if kind == "mountain" else solid | _insides(solid, is_marked, step), pens))
+    for area, pens in sorted(fills, key=lambda fill: np.count_nonzero(fill[0])):
         labels = np.where(area & (labels == BLANK), pens, labels)
     return labels
 

@@ -13,6 +13,8 @@ from maptools.importing.paint_back import paint_back, scenario_of
 from maptools.importing.picture import Group, Regions, find_regions, paint_regions
 from maptools.importing.warzone import ENGINE, count_strays, original_bytes, package_sheet
 from maptools.jobs.new import require_new_blueprint
+from maptools.jobs.repainting import Original
+from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish
 from maptools.layout.canvas import whole_map
 from maptools.layout.players import with_player_places
 from maptools.layout.underlay import paint_under_dots
@@ -22,7 +24,9 @@ from maptools.painting.palette import Palette, load_palette
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, map_file_for
 from maptools.project.recorded import options_of
+from maptools.repaint.search import Mender
 from maptools.repaint.starter import paint_entries
+from maptools.repaint.trial import Trial
 from maptools.rules.findings import Report, Severity
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
@@ -133,7 +137,7 @@ def sketch_import(
         mirror, entries = near_mirror(entries, palette, players)
         options = options.updated(mirror=mirror)
         if mirror.copies > 1:
-            remarks.append(f"The picture is nearly symmetric, so the map takes --mirror {mirror}; `none` declines.")
+            remarks.append(f"The picture is nearly symmetric, so it was mirrored ({mirror}); --mirror none declines.")
     if options.mirror_mode.copies > 1 and "full_canvas" not in options.given:
         options = options.updated(full_canvas=True)
     with error_context(source.path):
@@ -166,6 +170,8 @@ def prepare_import(
     on_step: Callable[[str], None] = lambda _: None,
 ) -> Imported:
     """All of an import but the writing of its `files`."""
+    if oil is not None and players is None:
+        raise InputError("--oil is laid with the starts, so it needs --players")
     sketch = sketch_import(source, given, paints=paints, players=players)
     map_file = map_file_for(output)
     entries = sketch.entries
@@ -184,9 +190,11 @@ def prepare_import(
         options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
     if lowered:
         remarks.append(f"Lowered to notes in the map file, as the original breaks them: {', '.join(lowered)}.")
-    conversion = prepare(options)
     if players is not None:
-        entries = _add_players(conversion, entries, players, oil, on_step)
+        trial = _add_players(prepare(options), entries, players, oil, on_step)
+        entries = whole_map(trial.reading.entries, options)
+        options = with_player_places(options, trial.sheet)
+    conversion = prepare(options)
     sheet = _convert(conversion, entries)
     report = judge(sheet)
 
@@ -196,7 +204,7 @@ def prepare_import(
         files[ground_file] = sketch.ground
         options = options.updated(original=ground_file)
         sheet = with_original(sheet, sketch.ground)
-    saved = replace(conversion.source, options=with_player_places(options, sheet))
+    saved = replace(conversion.source, options=options)
     files[map_file] = map_file_text(saved, lowered)
     files[output] = png_bytes(paint_entries(entries, source.palette))
     return Imported(output, map_file, sheet, report, tuple(remarks), sketch.groups, files)
@@ -213,17 +221,11 @@ def _convert(conversion: Conversion, entries: Codes) -> Sheet:
 
 def _add_players(
     conversion: Conversion, entries: Codes, players: int, oil: int | None, on_step: Callable[[str], None]
-) -> Codes:
-    from maptools.jobs.repainting import Original
-    from maptools.repaint.players import add_players
-    from maptools.repaint.search import Mender
-    from maptools.repaint.trial import Trial
-
+) -> Trial:
     picture = as_picture(paint_entries(entries, conversion.palette))
     original = Original(conversion.blueprint, conversion, picture, conversion.read(picture))
-    trial = Trial(original.canvas, original.no_strokes)
-    mender = Mender(trial, on_step)
-    trial = mender.mend_all(add_players(trial, players, mender=mender))
+    trial = before_teams(Trial(original.canvas, original.no_strokes), conversion, players)
+    trial = design_skirmish(trial, conversion, players, oil, Mender(trial, on_step))
     if len(trial.sheet.starts) < players:
-        raise InputError(f"there is no room for {players} starts: each needs level ground, well away from the others")
-    return whole_map(trial.reading.entries, conversion.options)
+        raise InputError(NO_ROOM.format(players))
+    return trial

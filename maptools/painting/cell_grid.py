@@ -33,7 +33,8 @@ def grid_of(pixels: Codes, cells: str | None) -> tuple[int, int]:
 def too_many_cells(shape: Shape, grid: Shape | None = None) -> InputError:
     return InputError(
         f"at one cell a pixel, {shape[1]}x{shape[0]} is over the limit of {MAX_CELLS_A_SIDE} cells a side; "
-        f"name the grid that it covers, as in {_option(grid or fitted(shape))}"
+        f"name the grid that it covers, as in {_option(grid or fitted(shape))}; "
+        "a picture in colours of its own goes through `maptools import`"
     )
 
 

@@ -68,6 +68,11 @@ def read_package(path: Path, name: str | None = None) -> Package:
         return Package(levels[folder], Ground.decode(archive), {kind: kind.decode(archive) for kind in KINDS})
 
 
+def map_names(path: Path) -> list[str]:
+    with error_context(path):
+        return [one_line(level.name) for level in dict(_levels(Archive(read_bytes(path)))).values()]
+
+
 def _choose_folder(levels: dict[str, Level], name: str | None) -> str:
     if not levels:
         raise InputError(f"this is no Warzone map, as no {FLAT_LEVEL_FILE} or .lev file in it names one")
