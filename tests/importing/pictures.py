@@ -116,7 +116,13 @@ def dungeon(rng):
     """Pale rooms with a grid, in black rock."""
     image = Image.new("L", SIZE, 35)
     draw = ImageDraw.Draw(image)
-    for room in ((90, 90, 340, 280), (470, 320, 730, 520), (100, 390, 280, 520), (200, 280, 240, 390), (280, 430, 470, 470)):  # fmt: skip
+    for room in (
+        (90, 90, 340, 280),
+        (470, 320, 730, 520),
+        (100, 390, 280, 520),
+        (200, 280, 240, 390),
+        (280, 430, 470, 470),
+    ):
         draw.rectangle(room, 190)
     values = np.array(image, float)
     values[::20] *= 0.85
