@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md and docs/painting.md. Name sections to run only those."""
+"""Prints the manual's tables of speed and of accuracy. Name sections to run only those."""
 
 import contextlib
 import sys

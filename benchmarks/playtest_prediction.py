@@ -1,4 +1,4 @@
-"""Prints the table of docs/measuring.md: how well the measures predict play, on the maps of `playtest_maps`.
+"""Prints how well the measures predict play, on the maps of `playtest_maps`, for docs/reference/measuring.md.
 
 python -m benchmarks.playtest_prediction [--matches N] [--jobs N] [--keep FILE]
 """

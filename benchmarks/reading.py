@@ -1,4 +1,4 @@
-"""How many cells and dots are misread after each kind of damage: the table of docs/painting.md."""
+"""How many cells and dots are misread after each kind of damage: the table of docs/reference/reading.md."""
 
 from collections.abc import Iterator
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 
-from docs.pictures import blender, games, lesson, maps, mend, rules, sketch, studio, variant
+from docs.pictures import blender, games, lesson, maps, mend, readme, revision, rules, sketch, studio, variant
 from tests.kit import ROOT
 
 SETS = {
@@ -16,6 +16,8 @@ SETS = {
     "key": maps.key,
     "lesson": lesson.pictures,
     "mend": mend.pictures,
+    "readme": readme.strip,
+    "revision": revision.before_and_after,
     "roughen": sketch.roughened,
     "rules": rules.cases,
     "studio": studio.screenshot,

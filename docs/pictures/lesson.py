@@ -1,4 +1,4 @@
-"""Follows docs/first-map.md as a reader would, for its pictures, its test and the README's animation."""
+"""Follows docs/guide/first-map.md as a reader would, for its pictures, its test and the README's animation."""
 
 import re
 import shlex
@@ -34,7 +34,7 @@ def paint(pen: ImageDraw.ImageDraw) -> Iterator[str]:
 
 def follow() -> None:
     """Run the page's commands in order, painting where it says to."""
-    page = (ROOT / "docs" / "first-map.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "guide" / "first-map.md").read_text(encoding="utf-8")
     for line in "".join(re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE)).splitlines():
         words = shlex.split(line)[1:]
         if words[0] == "convert":

@@ -98,7 +98,7 @@ def test_every_error_has_a_tested_remedy_or_is_listed_as_having_none():
     errors = {name for name, rule in RULES.items() if rule.severity == "error"}
     assert errors - set(MENDABLE) == NO_REMEDY
     assert CASES.keys() == set(MENDABLE)
-    manual = (ROOT / "docs" / "mend.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "mend.md").read_text(encoding="utf-8")
     assert [rule for rule in [*MENDABLE, *NO_REMEDY] if f"`{rule}`" not in manual] == []
 
 

@@ -13,9 +13,10 @@ from docs.pictures import lesson
 from maptools.cli.app import application
 from tests.kit import ROOT, run
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PATHS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = {path.relative_to(ROOT).as_posix(): path for path in PATHS}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
-RUN_ELSEWHERE = ("gallery.md", "first-map.md")
+RUN_ELSEWHERE = ("docs/guide/gallery.md", "docs/guide/first-map.md")
 UNTIL_INTERRUPTED = ("watch", "studio")
 
 
@@ -46,7 +47,9 @@ def test_the_first_lesson_ends_with_a_map_to_play():
 
 
 def test_every_public_name_is_documented():
-    assert [name for name in maptools.__all__ if not re.search(rf"`{name}\b", TEXTS["python.md"])] == []
+    assert [
+        name for name in maptools.__all__ if not re.search(rf"`{name}\b", TEXTS["docs/programmers/python.md"])
+    ] == []
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -59,9 +62,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def test_the_index_lists_every_page():
+    listed = re.findall(r"\]\((.*?\.md)\)", TEXTS["docs/README.md"])
+    assert {f"docs/{page}" for page in listed} == PAGES.keys() - {"README.md", "docs/README.md"}
+
+
 def test_every_command_and_option_is_in_the_manual():
     manual = " ".join(TEXTS.values())
     for name, command in typer.main.get_command(application()).commands.items():
-        assert f"`{name}`" in TEXTS["commands.md"]
+        assert f"`{name}`" in TEXTS["docs/reference/commands.md"]
         options = {word for option in command.params for word in option.opts if word.startswith("--")}
         assert options - {"--output"} <= set(re.findall(r"--[a-z-]+", manual))

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -32,6 +33,8 @@ def test_the_schema_refuses_a_wrong_sheet():
         jsonschema.validate(values, SCHEMA)
 
 
-def test_the_manual_shows_each_command():
-    lines = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8").splitlines()
-    assert sorted(shlex.split(line)[1:] for line in lines if line.startswith("maptools ")) == list(COMMANDS.values())
+def test_the_manual_shows_each_map_and_the_command_for_one():
+    page = (ROOT / "docs" / "guide" / "gallery.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"gallery/([a-z-]+)-schematic", page)) == list(COMMANDS)
+    [command] = re.findall(r"^maptools (.*)", page, re.MULTILINE)
+    assert shlex.split(command) in COMMANDS.values()

@@ -57,7 +57,7 @@ def test_each_package_imports_only_those_below_it():
     [
         (["--help"], {"scipy", "skimage"}),
         (["convert", "map.png", "--mirror"], {"scipy", "rich", "starlette", "maptools.placement.bases"}),
-        (["build", "map.png", "--mirror"], {"scipy.ndimage"}),
+        (["build", "map.png", "--mirror"], {"scipy"}),
     ],
 )
 def test_a_command_imports_only_what_it_runs(words, spared):

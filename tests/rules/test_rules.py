@@ -32,7 +32,7 @@ def test_a_rule_bites_its_broken_map_and_spares_the_mended_twin(rule):
 
 
 def test_every_rule_is_in_the_manual_with_its_picture():
-    manual = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "rules.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == sorted(RULES)
     assert sorted(re.findall(r"images/rules/([a-z-]+)\.png", manual)) == sorted(CASES)
 

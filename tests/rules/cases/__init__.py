@@ -1,4 +1,4 @@
-"""For every rule, a map that breaks it and its mended twin. The pictures in docs/rules.md are made from these."""
+"""For every rule, a map that breaks it and its mended twin. The manual's pictures of the rules are made from these."""
 
 import pkgutil
 from importlib import import_module
