@@ -170,3 +170,12 @@ def test_water_under_a_ramp_stands_above_it():
     arena, _ = accepted(sheet_of(meadow(*TERRACES[:2], ("w", 30, 25, 30, 25))))
     (water,) = solids(arena)
     assert water["h"] > floor_height(arena, water["x"], water["z"]) + 1
+
+
+def test_the_ground_under_a_building_that_is_left_out_is_open_and_is_filled_if_shut_in():
+    ring = ("m", 30, 40, 36, 46), ("g", 32, 42, 34, 44)
+    boulder = {"type": "Boulder1", "at": [33, 43]}
+    sheet = sheet_of(meadow(*ring), game="warzone2100", base="none", objects=[boulder])
+    assert sheet.obstructed[43, 33]
+    arena, _ = accepted(sheet)
+    assert within(solids(arena), *at(33, 43))

@@ -12,7 +12,7 @@ from maptools.export.targets.arena.boxes import Box, cover
 from maptools.grid.arrays import Cell, Codes, Ints, Mask, Shape, Window, bounding_window, dilate, mask_of
 from maptools.grid.components import Components
 from maptools.grid.transform import Transform
-from maptools.movement.domains import passable
+from maptools.movement.domains import open_terrain
 from maptools.sheet.model import Sheet
 from maptools.sheet.ramp_ends import find_ends
 
@@ -77,8 +77,10 @@ class ArenaGround:
         """What infantry can walk on is open. So are the rims of high ground, whose drop is what stops a walker."""
         cell_m = arena_cell_m(sheet)
         rims = sheet.cliffs & ~sheet.painted("mountain") & ((sheet.steps > 0) | dilate(sheet.ramps, corners=True))
-        open_cells = (passable(sheet.cleared(), "infantry") & ~sheet.cliffs) | rims
-        solids = {"mountain": sheet.cliffs & ~open_cells, "water": sheet.water & ~open_cells}
+        # Buildings and barricades are left out of an arena, so their ground is open.
+        walkable = open_terrain(sheet.cleared(), sheet.game.mover("infantry"))
+        open_cells = (walkable & ~sheet.cliffs) | rims
+        solids = {"mountain": ~(open_cells | sheet.water | sheet.obstacles), "water": sheet.water & ~open_cells}
         obstacles = sheet.obstacles & ~open_cells
         for code in np.unique(sheet.terrain[obstacles]):
             solids[sheet.game.names[code]] = obstacles & (sheet.terrain == code)
