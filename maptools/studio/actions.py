@@ -6,6 +6,7 @@ from typing import Any
 from maptools import bundled
 from maptools.errors import InputError
 from maptools.game.load import load_game
+from maptools.grid.mirror import MIRRORS
 from maptools.jobs import export as exporting
 from maptools.jobs.publish import schematic_path_for
 from maptools.jobs.textures import refresh_textures
@@ -16,7 +17,7 @@ from maptools.render.overlays import overlay_of
 from maptools.render.schematic import draw_schematic
 from maptools.rules.ruler import judge
 from maptools.storage.signatures import sign_png
-from maptools.studio import edits, fairness_view, map_views, messages, replies, scene_view, views
+from maptools.studio import edits, fairness_view, imports, map_views, mending, messages, replies, scene_view, views
 from maptools.studio.names import NewNameNeeded, escape_name, printable, unused_path
 from maptools.studio.workbench import Workbench
 
@@ -28,7 +29,7 @@ def launched(bench: Workbench, message: messages.Message) -> str | None:
 
 def menus(bench: Workbench, message: messages.Message) -> replies.Menus:
     games = {name: load_game(name).title for name in bundled.names("game")}
-    return replies.Menus(games, AUTOMATIC_BASES, list(SPECS))
+    return replies.Menus(games, AUTOMATIC_BASES, list(MIRRORS), list(SPECS))
 
 
 def folder(bench: Workbench, message: messages.Message) -> replies.Folder:
@@ -120,4 +121,6 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
 
 
 _ALL = (launched, menus, folder, preview, document, restore, wait, check, measure, scene, save, download)
-ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {action.__name__: action for action in (*_ALL, *edits.ACTIONS)}
+ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {
+    action.__name__: action for action in (*_ALL, *edits.ACTIONS, *imports.ACTIONS, mending.mend, mending.seat)
+}

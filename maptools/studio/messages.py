@@ -207,12 +207,43 @@ class Fill(Message, frozen=True):
 
 
 class Mend(Message, frozen=True):
-    """The finding of a `rule` whose first cell is `cell`, or with no rule all findings. `players` adds starts first."""
+    """The finding of a `rule` whose first cell is `cell`, or with no rule all findings."""
 
     draft: Draft
     rule: Text | None = None
     cell: Cell | None = None
-    players: int | None = None
+
+
+class Seating(Message, frozen=True):
+    """The starts to add. `oil` is for each player, and None is the game's number."""
+
+    players: int
+    teams: tuple[tuple[int, ...], ...] | None = None
+    ffa: bool = False
+    oil: int | None = None
+
+
+class Seat(Message, frozen=True):
+    draft: Draft
+    seating: Seating
+
+
+class Upload(Message, frozen=True):
+    name: Text
+    data: bytes
+
+
+class Import(Message, frozen=True):
+    """A `file` to become the painting `name`. `map` is one of a pack, and blank is automatic."""
+
+    file: Text
+    name: Text = ""
+    map: Text = ""
+    cells: Text = ""
+    mirror: Text = ""
+    game: Text = ""
+    paints: dict[Text, Text] = {}
+    seating: Seating | None = None
 
 
 class Save(Message, frozen=True):

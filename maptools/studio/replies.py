@@ -56,7 +56,36 @@ class Menus(Reply, frozen=True):
 
     games: dict[str, str]
     bases: Sequence[str]
+    mirrors: list[str]
     keys: list[str]
+
+
+class Importable(Reply, frozen=True):
+    """A picture as a small PNG, or the names of the maps in a Warzone package."""
+
+    picture: bytes | None
+    maps: list[str]
+
+
+class Sketched(Reply, frozen=True):
+    """What an import would make, as a PNG of one pixel a cell, and a `name` that is free for it.
+
+    Each of `groups` is a colour, its share and its paint. `paints` gives the colour that each paint is drawn in.
+    """
+
+    picture: bytes
+    name: str
+    game: str
+    mirror: str
+    images: int
+    has_starts: bool
+    groups: list[tuple[str, float, str]]
+    paints: dict[str, str]
+
+
+class Adopted(Reply, frozen=True):
+    file: str
+    remarks: Sequence[str]
 
 
 class Symbol(Reply, frozen=True):
@@ -142,6 +171,7 @@ class Change(Reply, frozen=True):
 
 class Mended(Strokes, frozen=True):
     changes: list[Change]
+    player_places: list[tuple[int, int]]
 
 
 class Saved(Reply, frozen=True):

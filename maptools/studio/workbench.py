@@ -32,6 +32,7 @@ from maptools.storage.watcher import watch_files
 from maptools.studio.artwork import Artwork, digest_of
 from maptools.studio.draft import DraftMap
 from maptools.studio.earlier_sheet import read_earlier_sheet
+from maptools.studio.foreign import needs_import
 from maptools.studio.messages import Draft, Origin, Restore, Source, Starter
 from maptools.studio.names import NewNameNeeded, escape_name, new_painting_path, resolve_name, unused_path
 from maptools.studio.revision import Revision
@@ -61,6 +62,9 @@ class Workbench:
         self._revisions: OrderedDict[str, Revision] = OrderedDict()
         self._lock = threading.RLock()
         self._launched_map_file = open_map(launch.path).map_file if launch.path else None
+        self._forced = None
+        if launch.path and needs_import(launch.path, launch.options):
+            return
         first = self.open(Source(file=escape_name(launch.path) if launch.path else None))
         # `--force` applies to the sheet that is there now, and not to a later edit of it.
         sheet_path = first.artwork.conversion.sheet_path

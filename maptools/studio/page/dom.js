@@ -1,5 +1,6 @@
 // Making elements. Strings only ever become text nodes, so no name can turn into markup.
 
+import { bytes } from "./api.js";
 import { on, set, state } from "./store.js";
 import { reworded } from "./wording.js";
 
@@ -85,11 +86,11 @@ export const complain = (error) => toast(/** @type {Error} */ (error).message, {
 
 /**
  * Resolves to null if it is cancelled, and else to the text typed over `text`, or to true if there is no text.
- * While one question is open, another counts as cancelled.
- * @param {{ title: string, message: string, accept: string, text?: string }} parts
+ * While one question is open, another counts as cancelled. `fields` are the caller's to read.
+ * @param {{ title: string, message: string, accept: string, text?: string, fields?: HTMLElement[] }} parts
  * @returns {Promise<string | true | null>}
  */
-export function question({ title, message, accept, text }) {
+export function question({ title, message, accept, text, fields = [] }) {
   const dialog = /** @type {HTMLDialogElement} */ ($("question"));
   if (dialog.open) return Promise.resolve(null);
   const input = text === undefined ? [] : [el("input", { type: "text", value: text, ariaLabel: title, required: true })];
@@ -97,7 +98,7 @@ export function question({ title, message, accept, text }) {
     el("button", { className: "primary", value: "yes" }, accept),
     el("button", { formNoValidate: true }, "Cancel"),
   ];
-  const body = [el("h3", {}, title), el("p", {}, message), ...input, el("menu", {}, ...buttons)];
+  const body = [el("h3", {}, title), el("p", {}, message), ...input, ...fields, el("menu", {}, ...buttons)];
   dialog.replaceChildren(el("form", { method: "dialog" }, ...body));
   dialog.returnValue = "";
   dialog.showModal();
@@ -105,6 +106,16 @@ export function question({ title, message, accept, text }) {
   return new Promise((resolve) => {
     dialog.onclose = () => resolve(dialog.returnValue ? (input[0]?.value ?? true) : null);
   });
+}
+
+/**
+ * @param {HTMLCanvasElement} element
+ * @param {string} png In base64.
+ */
+export async function showPicture(element, png) {
+  const bitmap = await createImageBitmap(new Blob([bytes(png)]));
+  Object.assign(element, { width: bitmap.width, height: bitmap.height });
+  element.getContext("2d")?.drawImage(bitmap, 0, 0);
 }
 
 /**

@@ -1,10 +1,12 @@
 // The verdict, the findings behind it, and the buttons that mend them.
 
-/** @import { DrawnFinding, Mend } from "./protocol.js" */
+/** @import { DrawnFinding, Mend, Mended } from "./protocol.js" */
 
 import { ask, draft } from "./api.js";
+import { choose } from "./choices.js";
 import { $, dismissToast, el, question, toast } from "./dom.js";
 import { edit } from "./edits.js";
+import { seating, seatingFields } from "./seating.js";
 import { on, set, state } from "./store.js";
 import { viewport } from "./viewport.js";
 import { reworded } from "./wording.js";
@@ -24,13 +26,13 @@ function visit(finding) {
 
 /**
  * Paint a remedy as one step of the history, and mark it on the board until the next edit.
- * @param {Partial<Mend>} what With nothing in it, all that can be mended.
+ * @param {() => Promise<Mended>} find
  */
-function mend(what) {
+function paintRemedy(find) {
   edit(async () => {
     const { painting } = state;
     toast("Mending…");
-    const { strokes, changes } = await ask("mend", { draft: draft(), rule: null, cell: null, players: null, ...what });
+    const { strokes, changes } = await find();
     painting.putAll({ strokes });
     const places = changes.flatMap(({ positions }) => positions);
     set({ mended: { cells: painting.changed, places, changes }, selected: null, view: state.view === "3d" ? "split" : state.view });
@@ -48,12 +50,21 @@ function showChanges() {
   $("changes").hidden = !changes.length;
 }
 
+/** @param {Partial<Mend>} what With nothing in it, all that can be mended. */
+const mend = (what) => paintRemedy(() => ask("mend", { draft: draft(), rule: null, cell: null, ...what }));
+
 async function addStarts() {
-  const message = "How many players? They get starts that are far apart and even, with oil.";
-  const answer = await question({ title: "Add starts", message, accept: "Add", text: String(Math.max(state.doc.images, 2)) });
-  if (answer === null) return;
-  if (/^\s*\d{1,3}\s*$/.test(String(answer))) mend({ players: Number(answer) });
-  else toast("The players are a whole number, such as 2.", { bad: true });
+  const message = "The starts are far apart and even, allies are neighbours, and each player gets oil.";
+  const fields = [seatingFields(Math.max(state.doc.images, 2), true)];
+  const chosen = (await question({ title: "Add starts", message, accept: "Add", fields })) && seating();
+  if (!chosen) return;
+  const { teams, ffa } = chosen;
+  paintRemedy(async () => {
+    const choices = { ...state.choices, ffa, teams: null, playerPlaces: [] };
+    const seated = await ask("seat", { draft: { ...draft(), choices }, seating: chosen });
+    choose({ ffa, teams, playerPlaces: teams ? seated.playerPlaces : [] });
+    return seated;
+  });
 }
 
 /** The second click of a double click would mend the next finding. @type {(label: string, title: string, onclick: () => unknown) => HTMLElement} */

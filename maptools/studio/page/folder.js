@@ -2,8 +2,11 @@
 
 /** @import { Folder, ListedMap } from "./protocol.js" */
 
-import { ask, bytes } from "./api.js";
-import { $, el } from "./dom.js";
+import { ask, toBase64 } from "./api.js";
+import { $, complain, el, field, showPicture } from "./dom.js";
+import { state } from "./store.js";
+
+const MAX_UPLOAD_MB = 6; // in base64, it must fit a request
 
 /**
  * The page's address says which map it shows, so that a reload comes back to it. The fragment holds the secret.
@@ -21,10 +24,10 @@ let previews = Promise.resolve();
  */
 async function showPreview(file, canvas, caption) {
   try {
-    const { picture, summary } = await ask("preview", { file, starter: null, game: null });
-    const bitmap = await createImageBitmap(new Blob([bytes(picture)]));
-    Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-    canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+    const source = { file, starter: null, game: null };
+    const foreign = await ask("importable", source);
+    const { picture, summary } = foreign ? { ...foreign, summary: "Open it to import it" } : await ask("preview", source);
+    if (picture) await showPicture(canvas, picture);
     caption.textContent = summary;
   } catch (error) {
     Object.assign(caption, { textContent: /** @type {Error} */ (error).message, className: "warning" });
@@ -45,15 +48,40 @@ function card({ file, title, label }) {
 
 /** @param {Folder} folder */
 export function showFolder({ name, maps }) {
-  const parts = [el("i", { ariaHidden: "true" }, "+"), el("strong", {}, "New"), el("span", {}, "A starter canvas")];
-  const cards = [el("a", { href: mapAddress(null) }, ...parts), ...maps.map(card)];
+  /** @type {(sign: string, title: string, caption: string) => HTMLElement[]} */
+  const parts = (sign, title, caption) => [el("i", { ariaHidden: "true" }, sign), el("strong", {}, title), el("span", {}, caption)];
+  const cards = [
+    el("a", { href: mapAddress(null) }, ...parts("+", "New", "A starter canvas")),
+    el("button", { onclick: () => $("picker").click() }, ...parts("↓", "From a picture", "Choose or drop any picture, or a Warzone map (.wz)")),
+    ...maps.map(card),
+  ];
   $("folder-name").textContent = `Maps in ${name}`;
   $("maps").replaceChildren(...cards.map((link) => el("li", {}, link)));
   $("folder").hidden = false;
+}
+
+/**
+ * Copy a file from elsewhere into the folder, and open it.
+ * @param {File} file
+ */
+async function bringIn(file) {
+  if (file.size > MAX_UPLOAD_MB * 1e6) throw new Error(`${file.name} is over ${MAX_UPLOAD_MB} MB. Copy it into the studio's folder, and open it from Maps.`);
+  const data = toBase64(new Uint8Array(await file.arrayBuffer()));
+  location.assign(mapAddress(await ask("upload", { name: encodeURIComponent(file.name), data })));
+}
+
+export function startUploads() {
+  /** @param {FileList | null | undefined} files */
+  const take = (files) => files?.length && bringIn(files[0]).catch(state.doc ? complain : showProblem);
+  $("from-picture").onclick = () => $("picker").click();
+  $("picker").onchange = () => take(field("picker").files);
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => take(event.dataTransfer?.files) && event.preventDefault());
 }
 
 /** @param {Error} error */
 export function showProblem({ message }) {
   $("folder-problem").textContent = message;
   $("folder").hidden = $("folder-problem").hidden = false;
+  $("import").hidden = true;
 }

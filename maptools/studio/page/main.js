@@ -7,12 +7,13 @@ import { startBoard } from "./board.js";
 import { startChecking } from "./checking.js";
 import { startChoices } from "./choices.js";
 import { startFollowing } from "./disk.js";
-import { $ } from "./dom.js";
+import { $, toast } from "./dom.js";
 import { startDownloads } from "./downloads.js";
 import { startFindings } from "./findings.js";
-import { mapAddress, showFolder, showProblem } from "./folder.js";
+import { mapAddress, showFolder, showProblem, startUploads } from "./folder.js";
 import { startFrame } from "./frame.js";
 import { startGame } from "./game.js";
+import { showImport } from "./importing.js";
 import { startKeys } from "./keys.js";
 import { startMeasures } from "./measures.js";
 import { open } from "./opening.js";
@@ -53,19 +54,34 @@ function edit(doc) {
   startFollowing();
 }
 
+/**
+ * A file that is no painting yet is imported first.
+ * @param {string | null} file
+ * @param {boolean} asItIs
+ */
+async function openFile(file, asItIs) {
+  const source = { file, starter: null, game: null };
+  const foreign = file && !asItIs && (await ask("importable", source));
+  const adopted = foreign ? await showImport(file, foreign) : null;
+  const doc = await ask("document", { ...source, file: adopted?.file ?? file });
+  $("import").hidden = true;
+  edit(doc);
+  if (adopted) toast([`Imported as ${doc.file}.`, ...adopted.remarks].join("\n"));
+}
+
 async function start() {
   set({ menus: await ask("menus", {}) });
+  startUploads();
   const query = new URLSearchParams(location.search);
   const file = query.size ? query.get("map") : await ask("launched", {});
   if (file === null && !query.has("new")) {
     const folder = await ask("folder", {});
     if (query.has("maps") || folder.maps.length) return showFolder(folder);
   }
-  const doc = await ask("document", { file, starter: null, game: null }).catch(async (error) => {
-    showFolder(await ask("folder", {}));
-    showProblem(error);
+  await openFile(file, query.has("as-is")).catch(async (error) => {
+    if (!state.doc) showFolder(await ask("folder", {}));
+    throw error;
   });
-  if (doc) edit(doc);
 }
 
 // Pasting the whole address over one without its secret changes only the fragment, which loads nothing by itself.

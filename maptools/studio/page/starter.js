@@ -27,7 +27,7 @@ let wanted = {};
 let typingSide = false;
 
 /** @param {string} mode */
-function describeMirror(mode) {
+export function describeMirror(mode) {
   const meaning = MIRRORS[mode] ?? mode.replace(/^radial(\d+)$/, "$1 wedges");
   return meaning === mode ? mode : `${mode}: ${meaning}`;
 }

@@ -1,0 +1,110 @@
+"""The import screen: a picture or a Warzone map is sketched as its fields change, and then becomes a painting."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from maptools.colours import hex_colour
+from maptools.errors import InputError, error_context
+from maptools.game.model import START
+from maptools.jobs.importing import Source, prepare_import, read_source, sketch_import
+from maptools.options import Options
+from maptools.painting.image import png_bytes, read_picture
+from maptools.project.map_file import map_file_for
+from maptools.sheet.reading import PAINTING_SUFFIXES
+from maptools.storage.atomic import FileState, state_of, write_files
+from maptools.storage.ownership import require_new
+from maptools.studio import messages, replies
+from maptools.studio.foreign import is_package, needs_import
+from maptools.studio.map_views import describe_key_entry
+from maptools.studio.names import escape_name, new_painting_path, printable, resolve_name, unused_path
+from maptools.studio.workbench import Workbench
+from maptools.warzone.package import map_names
+
+THUMBNAIL_PX = 512
+
+
+def upload(bench: Workbench, message: messages.Upload) -> str:
+    """Copy a file from elsewhere into the folder, under a name that no other file or map has."""
+    wanted = resolve_name(bench.folder, message.name)
+    if wanted.suffix.lower() not in PAINTING_SUFFIXES and not is_package(wanted):
+        raise InputError(f"{wanted.name} is neither a picture nor a Warzone map (.wz).")
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+    path = next(path for path in numbered if not any(map(os.path.lexists, (path, map_file_for(path)))))
+    write_files({path: message.data})
+    return escape_name(path)
+
+
+def importable(bench: Workbench, message: messages.Source) -> replies.Importable | None:
+    """None for a file that opens as it is."""
+    path = resolve_name(bench.folder, message.file or "")
+    if not needs_import(path, _launched_options(bench, path)):
+        return None
+    if is_package(path):
+        return replies.Importable(None, map_names(path))
+    with error_context(path):
+        image = Image.fromarray(read_picture(path).pixels)
+    image.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))
+    return replies.Importable(png_bytes(image), [])
+
+
+def sketch(bench: Workbench, message: messages.Import) -> replies.Sketched:
+    source, options = _read(bench, message)
+    players = message.seating.players if message.seating else None
+    drawn = sketch_import(source, options, paints=message.paints, players=players)
+    palette = source.palette
+    looks = [describe_key_entry(entry, palette.game).look for entry in palette.entries]
+    return replies.Sketched(
+        picture=png_bytes(Image.fromarray(np.array(looks, np.uint8)[drawn.entries])),
+        name=printable(unused_path(bench.folder, message.map or source.path.stem).name),
+        game=printable(drawn.options.game),
+        mirror=drawn.options.mirror_mode.value,
+        images=drawn.options.mirror_mode.copies,
+        has_starts=any(palette.entries[entry].becomes == START for entry in np.unique(drawn.entries)),
+        groups=[(group.colour, group.share, group.paint) for group in drawn.groups],
+        paints={name: hex_colour(looks[entry]) for name, entry in palette.paints.items()},
+    )
+
+
+def adopt(bench: Workbench, message: messages.Import) -> replies.Adopted:
+    """Write the painting and its map file. No file is replaced."""
+    source, options = _read(bench, message)
+    output = new_painting_path(bench.folder, message.name)
+    players = oil = None
+    if message.seating:
+        players, oil = message.seating.players, message.seating.oil
+        options = options.updated(teams=message.seating.teams, ffa=message.seating.ffa)
+    imported = prepare_import(source, output, options, paints=message.paints, players=players, oil=oil)
+    for path in imported.files:
+        require_new(path, "an import")
+    write_files(imported.files)
+    if bench.launch.path == source.path:  # the map file has the command line's options from now on
+        bench.launch = replace(bench.launch, options=Options())
+    return replies.Adopted(escape_name(output), imported.remarks)
+
+
+def _launched_options(bench: Workbench, path: Path) -> Options:
+    return bench.launch.options if bench.launch.path in (None, path) else Options()
+
+
+def _read(bench: Workbench, message: messages.Import) -> tuple[Source, Options]:
+    path = resolve_name(bench.folder, message.file)
+    chosen = Options(cells=message.cells or None, mirror=message.mirror or None, game=message.game or None)
+    options = chosen.over(_launched_options(bench, path))
+    game = options.game if "game" in options.given else None
+    return _read_source(path, state_of(path), options.grid, options.palette, game, message.map or None), options
+
+
+@lru_cache(maxsize=2)
+def _read_source(
+    path: Path, _: FileState, cells: str | None, palette: Path | str, game: Path | str | None, map_name: str | None
+) -> Source:
+    return read_source(path, Options(cells=cells, palette=palette, game=game), map_name)
+
+
+ACTIONS = (upload, importable, sketch, adopt)

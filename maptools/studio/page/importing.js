@@ -1,0 +1,101 @@
+// The import screen: a picture or a Warzone map beside the painting that it will become.
+
+/** @import { Adopted, Import, Importable, Sketched } from "./protocol.js" */
+
+import { ask } from "./api.js";
+import { $, canvas, chip, el, field, fillSelect, showPicture } from "./dom.js";
+import { mapAddress } from "./folder.js";
+import { gameChoices } from "./game.js";
+import { oneAtATime } from "./pacing.js";
+import { seating, seatingFields } from "./seating.js";
+import { describeMirror } from "./starter.js";
+import { state } from "./store.js";
+
+const form = /** @type {HTMLFormElement} */ ($("import-fields"));
+
+let file = "";
+/** The paints that the author has chosen, by the colours of their groups. @type {Record<string, string>} */
+let paints = {};
+/** @type {Sketched | null} */
+let shown = null;
+
+/** @returns {Import} */
+function request() {
+  const [name, map, cells, mirror, game] = ["name", "map", "cells", "mirror", "game"].map((id) => field(`import-${id}`).value.trim());
+  return { file, name: name || (shown?.name ?? ""), map, cells, mirror, game, paints, seating: seating() };
+}
+
+/** @param {string} message */
+function report(message, { busy = false } = {}) {
+  Object.assign($("import-status"), { textContent: message, className: busy ? "faint" : "warning" });
+  form.setAttribute("aria-busy", String(busy));
+}
+
+/**
+ * @param {Sketched["groups"][number]} group
+ * @param {Sketched["paints"]} looks
+ */
+function swatch([colour, share, paint], looks) {
+  const select = el("select", { id: `paint-${colour}`, ariaLabel: `Paint for ${colour}` });
+  fillSelect(select, [...new Set([...Object.keys(looks), paint])], paint);
+  select.onchange = () => (paints = { ...paints, [colour]: select.value });
+  return el("label", {}, chip(colour), share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`, chip(looks[paint] ?? colour), select);
+}
+
+/** @param {Sketched} sketched */
+async function show(sketched) {
+  const { picture, name, game, mirror, images, hasStarts, groups } = sketched;
+  const result = canvas("import-result");
+  await showPicture(result, picture);
+  $("import-extent").textContent = `${result.width} × ${result.height} cells · mirror ${mirror}`;
+  field("import-name").placeholder = name;
+  if (!field("import-game").value) fillSelect($("import-game"), [...gameChoices(), ...(game in state.menus.games ? [] : [game])], game);
+  if (!shown && !hasStarts && !seating()) seatingFields(Math.max(images, 2), false);
+  const focused = document.activeElement?.id ?? "";
+  $("import-groups").replaceChildren(...groups.map((group) => swatch(group, sketched.paints)));
+  document.getElementById(focused)?.focus();
+  shown = sketched;
+}
+
+const sketch = oneAtATime(async (overtaken) => {
+  report("Reading…", { busy: true });
+  try {
+    const sketched = await ask("sketch", request());
+    if (overtaken()) return;
+    await show(sketched);
+    report("");
+  } catch (error) {
+    report(/** @type {Error} */ (error).message);
+  }
+});
+
+/**
+ * Resolves once the new painting is written.
+ * @param {string} source
+ * @param {Importable} importable
+ * @returns {Promise<Adopted>}
+ */
+export function showImport(source, { picture, maps }) {
+  file = source;
+  $("import-title").textContent = `Import ${file.replaceAll("%25", "%")}`;
+  $("import-back").setAttribute("href", `?maps${location.hash}`);
+  $("import-as-is").setAttribute("href", mapAddress(file).replace("?", "?as-is&"));
+  for (const element of document.querySelectorAll(".of-picture")) element.toggleAttribute("hidden", !picture);
+  $("import-pack").hidden = maps.length < 2;
+  fillSelect($("import-map"), maps, maps[0] ?? "");
+  fillSelect($("import-mirror"), [["", "automatic"], ...state.menus.mirrors.map((mode) => [mode, describeMirror(mode)])], "");
+  $("import-game").closest("label")?.after(seatingFields(null, false));
+  $("import").hidden = false;
+  if (picture) showPicture(canvas("import-source"), picture);
+  form.onchange = ({ target }) => target !== $("import-name") && form.reportValidity() && sketch();
+  sketch();
+  return new Promise((resolve) => {
+    form.onsubmit = async (event) => {
+      event.preventDefault();
+      form.inert = true;
+      report("Importing…", { busy: true });
+      await ask("adopt", request()).then(resolve, (error) => report(error.message));
+      form.inert = false;
+    };
+  });
+}
