@@ -21,10 +21,10 @@ def is_package(path: Path) -> bool:
 def needs_import(path: Path, options: Options) -> bool:
     """A Warzone map, or a picture that is no map yet and is lossy, large or in colours of its own."""
     if is_package(path):
-        return path.is_file()
+        return True
     if is_map_file(path) or options.cells:
         return False
-    with suppress(InputError):  # opening it will say what is wrong
+    with suppress(InputError, OSError):  # opening it will say what is wrong
         map_file = map_file_for(path)
         conversion = Conversion.prepare(MapSource(path, map_file, None, options), Options())
         has_map_file = map_file.exists() and open_map(map_file).painting == path
