@@ -1,5 +1,6 @@
 """The import screen: a picture or a Warzone map is sketched as its fields change, and then becomes a painting."""
 
+import hashlib
 import os
 from dataclasses import replace
 from functools import lru_cache
@@ -20,6 +21,7 @@ from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage.atomic import FileState, state_of, write_files
 from maptools.storage.ownership import require_new
 from maptools.studio import messages, replies
+from maptools.studio.artwork import digest_of
 from maptools.studio.foreign import is_package, needs_import
 from maptools.studio.map_views import describe_key_entry
 from maptools.studio.names import escape_name, new_painting_path, printable, resolve_name, unused_path
@@ -34,6 +36,8 @@ def upload(bench: Workbench, message: messages.Upload) -> str:
     wanted = resolve_name(bench.folder, message.name)
     if wanted.suffix.lower() not in PAINTING_SUFFIXES and not is_package(wanted):
         raise InputError(f"{wanted.name} is neither a picture nor a Warzone map (.wz).")
+    if digest_of(wanted) == hashlib.sha256(message.data).hexdigest():
+        return escape_name(wanted)
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
     path = next(path for path in numbered if not any(map(os.path.lexists, (path, map_file_for(path)))))
     write_files({path: message.data})

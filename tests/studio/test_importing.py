@@ -120,6 +120,7 @@ def test_only_what_cannot_be_painted_on_is_imported_and_an_upload_replaces_nothi
             "map-2.png",
             "own-2.png",
         ]
+        assert client.ask("upload", name="map-2.png", data=data) == "map-2.png"  # it is that very file
         client.ask("upload", 422, name="..%2Fout.png", data=data)
         client.ask("sketch", 422, file="map-2.png")
         client.ask("adopt", 422, file="art.png", name="../out")

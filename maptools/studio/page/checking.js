@@ -1,18 +1,27 @@
 // Has the server judge every change, and measure the map once the hand rests.
 
 import { ask, bytes, draft } from "./api.js";
-import { afterPause, oneAtATime } from "./pacing.js";
+import { oneAtATime } from "./pacing.js";
 import { on, set, state } from "./store.js";
 
-const REST_MS = 400; // measuring builds the landscape, which should not hold up the check of the next stroke
+const MIN_REST_MS = 400;
+
+// Measuring builds the landscape, which would slow the check of a stroke. So it waits for as long as it last took.
+let restMs = MIN_REST_MS;
+let resting = 0;
 
 const measure = oneAtATime(async () => {
   const { painting, overlay, domain, cleared } = state;
-  const measures = await ask("measure", { draft: draft(), overlay, domain, cleared }).catch(() => null);
-  if (painting === state.painting) set({ measures });
+  const [asked, began] = [draft(), performance.now()];
+  const measures = await ask("measure", { draft: asked, overlay, domain, cleared }).catch(() => null);
+  restMs = Math.max(performance.now() - began, MIN_REST_MS);
+  if (painting === state.painting) set({ measures, measuring: JSON.stringify(asked) !== JSON.stringify(draft()) });
 });
 
-const measureAtRest = afterPause(REST_MS, () => state.checking || measure());
+function measureAtRest() {
+  clearTimeout(resting);
+  resting = setTimeout(() => state.checking || measure(), restMs);
+}
 
 let checked = ""; // the draft that the verdict is for
 
@@ -34,7 +43,7 @@ const check = oneAtATime(async (overtaken) => {
 
 export function startChecking() {
   on(["painting", "choices", "cleared"], () => {
-    set({ checking: true });
+    set({ checking: true, measuring: true });
     check();
   });
   on(["overlay", "domain"], measure);

@@ -11,6 +11,8 @@ import { seating, seatingFields } from "./seating.js";
 import { describeMirror } from "./starter.js";
 import { state } from "./store.js";
 
+const MIN_SHARE = 0.0005; // of the picture: a rarer colour gets no swatch
+
 const form = /** @type {HTMLFormElement} */ ($("import-fields"));
 
 let file = "";
@@ -39,7 +41,7 @@ function swatch([colour, share, paint], looks) {
   const select = el("select", { id: `paint-${colour}`, ariaLabel: `Paint for ${colour}` });
   fillSelect(select, [...new Set([...Object.keys(looks), paint])], paint);
   select.onchange = () => (paints = { ...paints, [colour]: select.value });
-  return el("label", {}, chip(colour), share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`, chip(looks[paint] ?? colour), select);
+  return el("label", {}, chip(colour), share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`, el("span", { className: "faint" }, "→"), chip(looks[paint] ?? colour), select);
 }
 
 /** @param {Sketched} sketched */
@@ -52,7 +54,7 @@ async function show(sketched) {
   if (!field("import-game").value) fillSelect($("import-game"), [...gameChoices(), ...(game in state.menus.games ? [] : [game])], game);
   if (!shown && !hasStarts && !seating()) seatingFields(Math.max(images, 2), false);
   const focused = document.activeElement?.id ?? "";
-  $("import-groups").replaceChildren(...groups.map((group) => swatch(group, sketched.paints)));
+  $("import-groups").replaceChildren(...groups.filter(([, share]) => share >= MIN_SHARE).map((group) => swatch(group, sketched.paints)));
   document.getElementById(focused)?.focus();
   shown = sketched;
 }

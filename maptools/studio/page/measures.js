@@ -48,4 +48,5 @@ export function startMeasures({ overlays }) {
   $("domain").onchange = () => set({ domain: field("domain").value });
   on(["measures", "overlay"], showKey);
   on(["measures"], showFairness);
+  on(["measuring"], () => $("fairness").setAttribute("aria-busy", String(state.measuring)));
 }

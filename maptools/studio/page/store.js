@@ -26,6 +26,7 @@ export const state = {
   verdict: null,
   refusal: "", // why the painting cannot be made into a map at all
   checking: true,
+  measuring: true, // the measures are of an earlier draft
   working: false, // a drag is under way, or an edit is waiting for the server
   /** @type {Measures | null} */
   measures: null,
