@@ -88,7 +88,7 @@ def save(bench: Workbench, message: messages.Save) -> replies.Saved:
         error.suggestion = unused_path(bench.folder, before.source.painting.stem).name
         raise
     try:
-        made = bench.write_sheet(revision, landscape=draft.choices.build)
+        made = bench.write_sheet(revision, landscape=draft.choices.build, keep=not message.drops_landscape)
         sheet_path = made.sheet_path
         held_back = f"The sheet was not written, since the map has {made.report.verdict}."
         remarks = list(made.remarks) if sheet_path else [held_back]

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from maptools.errors import InputError, error_context
-from maptools.grid.arrays import Codes
+from maptools.grid.arrays import Codes, Ints
 from maptools.painting.image import Picture, png_bytes, read_picture
 from maptools.painting.read import Reading
 from maptools.project.conversion import Conversion
@@ -46,6 +46,7 @@ class Artwork:
     readonly_reason: str = ""
     png: PngUpdater | None = None
     resampled: bool = False
+    is_edited: bool = False  # the picture is no longer the file's
 
     @classmethod
     def open(cls, conversion: Conversion) -> Self:
@@ -78,6 +79,19 @@ class Artwork:
         picture = _draw_in_key(entries, conversion)
         return cls(conversion, picture, conversion.read(picture))
 
+    @property
+    def off_key_pixels(self) -> Ints:
+        """A row of the cell and the packed RGBA of each pixel that is not its entry's colour."""
+        pixels = self.picture.pixels.view("<u4").ravel()
+        cells = np.flatnonzero(pixels != _draw_in_key(self.reading.entries, self.conversion).pixels.view("<u4").ravel())
+        return np.column_stack([cells, pixels[cells]]).astype("<u4")
+
+    def with_pixels(self, rows: Ints) -> Self:
+        """This artwork with rows of `off_key_pixels` laid on it."""
+        picture = replace(self.picture, pixels=self.picture.pixels.copy())
+        picture.pixels.view("<u4").put(*rows.T)
+        return replace(self, picture=picture, reading=self.conversion.read(picture), is_edited=True)
+
     def read(self, strokes: Codes) -> Reading:
         """The cells of the picture that saving these strokes would write."""
         return self.conversion.read(self.repaint(strokes)) if (strokes != UNTOUCHED).any() else self.reading
@@ -90,7 +104,7 @@ class Artwork:
         on_disk = digest_of(path)
         if on_disk not in (None, self.digest):
             raise NewNameNeeded(f"{path.name} has changed on the disk, and saving would replace that change.")
-        if on_disk and (strokes == UNTOUCHED).all():
+        if on_disk and not self.is_edited and (strokes == UNTOUCHED).all():
             return {}
         if self.readonly_reason:
             raise NewNameNeeded(f"{path.name} {self.readonly_reason}, so the studio never replaces it.")

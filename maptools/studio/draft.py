@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 import numpy as np
 from msgspec import structs
 
 from maptools.errors import InputError
+from maptools.grid.arrays import Ints
 from maptools.jobs.passes import add_landscape
 from maptools.options import Options
 from maptools.options.kinds import Teams
@@ -34,6 +35,10 @@ class DraftMap:
         paintable = [index for index, entry in enumerate(revision.palette.entries) if entry.colours]
         if strokes.size != canvas.size or not np.isin(strokes, [0, *paintable, UNTOUCHED]).all():
             raise InputError("these strokes do not fit the canvas")
+        if draft.pixels:
+            revision, cells = _lay_pixels(revision, draft.pixels)
+            strokes = strokes.copy()
+            strokes[cells] = UNTOUCHED
         self.revision = revision
         self.choices = draft.choices
         self.strokes = strokes.reshape(canvas.shape)
@@ -98,6 +103,15 @@ def choices_of(options: Options, *, build: bool) -> Choices:
     files = {name: str(path) for name, path in options.files.items()}
     values = {name: msgspec.convert(files.get(name, getattr(options, name)), types[name]) for name in given}
     return Choices(**values, briefing=(options.mission or {}).get("briefing", ""), build=build)
+
+
+@lru_cache(maxsize=1)  # every draft has the same ones until the next save or undo
+def _lay_pixels(revision: Revision, pixels: bytes) -> tuple[Revision, Ints]:
+    """The revision with a draft's `pixels` in its picture, and their cells."""
+    rows = np.frombuffer(pixels, "<u4", len(pixels) // 8 * 2).reshape(-1, 2)
+    if (rows[:, 0] >= revision.artwork.reading.entries.size).any():
+        raise InputError("these pixels do not fit the canvas")
+    return replace(revision, artwork=revision.artwork.with_pixels(rows)), rows[:, 0]
 
 
 def _fit_teams(teams: Teams, players: int) -> Teams | None:

@@ -135,11 +135,15 @@ class Choices(Message, frozen=True):
 
 
 class Draft(Message, frozen=True):
-    """The page's work: a byte of strokes for each cell of a revision's canvas."""
+    """The page's work: a byte of strokes for each cell of a revision's canvas.
+
+    `pixels` are those that an undo has brought back, in the form of a document's. They take the place of strokes.
+    """
 
     revision: Text
     strokes: bytes
     choices: Choices = Choices()
+    pixels: bytes = b""
 
 
 class Wait(Message, frozen=True):
@@ -156,7 +160,7 @@ class View(Draft, frozen=True):
 
     @property
     def draft(self) -> Draft:
-        return Draft(self.revision, self.strokes, self.choices)
+        return Draft(self.revision, self.strokes, self.choices, self.pixels)
 
 
 class Measure(Message, frozen=True):
@@ -247,11 +251,15 @@ class Import(Message, frozen=True):
 
 
 class Save(Message, frozen=True):
-    """With `name` it makes a new map. `rename` with no name is refused, with a suggestion for one."""
+    """With `name` it makes a new map. `rename` with no name is refused, with a suggestion for one.
+
+    A sheet that has a landscape keeps one, as it may have been built since the page looked, unless `drops_landscape`.
+    """
 
     draft: Draft
     name: Text | None = None
     rename: bool = False
+    drops_landscape: bool = False
 
 
 class Download(Message, frozen=True):

@@ -113,6 +113,7 @@ class Document(Reply, frozen=True):
     `canvas_cells` holds, for each cell of the whole map, the index of the canvas cell that paints it, as little-endian
     int32. `entries` and `guessed` have a byte a canvas cell. `key` tells this painting from every other on the machine.
     `choices` are `saved_choices` with the command line's on top. `images` is how many of each dot the mirror makes.
+    `pixels` has eight bytes for each pixel that is not its entry's colour: its cell, as uint32, and its RGBA.
     """
 
     origin: Origin
@@ -129,6 +130,7 @@ class Document(Reply, frozen=True):
     canvas_cells: bytes
     entries: bytes
     guessed: bytes
+    pixels: bytes
     advice: Sequence[str]
     palette: Sequence[KeyEntry]
     bridge_widths: tuple[int, int]

@@ -54,6 +54,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         canvas_cells=cells.astype("<i4").tobytes(),
         entries=reading.entries.tobytes(),
         guessed=reading.guessed.tobytes(),
+        pixels=revision.artwork.off_key_pixels.tobytes(),
         advice=reading.advice,
         palette=[describe_key_entry(entry, game) for entry in conversion.palette.entries],
         bridge_widths=(limits.bridge_least_width_cells, limits.bridge_most_width_cells),
@@ -72,7 +73,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
 
 
 def list_folder(folder: Path) -> list[ListedMap]:
-    """The folder's map files, and after them its other pictures, less those that maptools drew or that a map reads."""
+    """The folder's map files, then its pictures and Warzone maps, less what maptools drew or a map reads."""
     files = []
     with suppress(OSError):
         files = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".") and path.is_file()]
@@ -82,15 +83,16 @@ def list_folder(folder: Path) -> list[ListedMap]:
     for path in map_files:
         title = None
         painting = path
-        with suppress(InputError):  # its preview will say what is wrong
+        try:
             source = open_map(path)
             title = source.options.name
             painting = source.painting
             used |= {painting, source.options.heights}
+        except InputError:  # its preview will say what is wrong
+            used |= {file for file in files if file.stem == stem_of(path)}
         listed.append(_list_map(path, title, painting))
-    stems = set(map(stem_of, map_files))
-    pictures = [path for path in files if path.suffix.lower() in PAINTING_SUFFIXES and not is_drawing(path)]
-    return listed + [_list_map(path, None, path) for path in pictures if path not in used and path.stem not in stems]
+    others = [path for path in files if path.suffix.lower() in (*PAINTING_SUFFIXES, ".wz") and path not in used]
+    return listed + [_list_map(path, None, path) for path in others if not is_drawing(path)]
 
 
 def make_preview(revision: Revision) -> Preview:

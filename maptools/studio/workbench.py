@@ -180,19 +180,21 @@ class Workbench:
                 self.launch = replace(self.launch, options=Options())
             return self.open(Source(file=file)), list(contents)
 
-    def write_sheet(self, revision: Revision, *, landscape: bool) -> Outcome:
-        """Run `build` or `convert` on the saved files."""
+    def write_sheet(self, revision: Revision, *, landscape: bool, keep: bool) -> Outcome:
+        """Run `build` or `convert` on the saved files. With `keep`, a sheet that has a landscape is built again."""
         source = revision.origin.source
         sheet_path = revision.artwork.conversion.sheet_path
         with self._lock:
             output = self.launch.output if self._is_launched(source, revision.source) else None
             force = self._forced == (sheet_path, state_of(sheet_path))
-            other = read_earlier_sheet(sheet_path, revision.source.painting).other_painting
+            earlier = read_earlier_sheet(sheet_path, revision.source.painting)
+            other = earlier.other_painting
             if other and not force:
                 advice = f"give this map another id in {revision.source.map_file.name}, or save it under a new name"
                 raise InputError(f"{sheet_path.name} is the sheet of {other.name}; {advice}")
+            build = landscape or (keep and earlier.has_landscape)
             return make_map(
-                self._path(source), Recipe(output=output, build=landscape, draft=self.launch.draft, force=force)
+                self._path(source), Recipe(output=output, build=build, draft=self.launch.draft, force=force)
             )
 
     def _find_options(self, path: Path, opened: MapSource, *, is_launched: bool) -> tuple[Options, Options]:
@@ -220,6 +222,9 @@ class Workbench:
             raise NewNameNeeded("This map has no file yet.")
         if revision.origin.source.starter and not source.stored and not self.launch.force and sheet_path.exists():
             raise NewNameNeeded(f"{sheet_path.name} is there already, and one map never replaces another.")
+        owner = _painting_of(source.map_file) or source.painting
+        if state_of(owner) != state_of(source.painting):
+            raise NewNameNeeded(f"{source.map_file.name} is the map file of {owner.name}.")
         contents = revision.artwork.update(draft.strokes)
         on_disk = digest_of(source.map_file)
         if on_disk not in (None, revision.origin.map_file_digest):
@@ -271,6 +276,13 @@ class Workbench:
 
 # The page asks several things of each draft, and every step of a drag goes back to the draft that it began on.
 _open_draft = lru_cache(maxsize=2)(DraftMap)
+
+
+def _painting_of(map_file: Path) -> Path | None:
+    """Pictures that share a stem share a map file, which leads to only one of them."""
+    with suppress(InputError):
+        return open_map(map_file).painting
+    return None
 
 
 def _decode_options(text: str) -> Options:

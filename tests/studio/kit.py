@@ -10,12 +10,13 @@ from pathlib import Path
 
 import httpx
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from maptools import Options
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.studio.server import Studio
 from maptools.studio.workbench import Launch, Workbench
+from tests.kit import picture_of
 
 PATIENCE_S = 60
 RIVER = ("w", 37, 0, 42, 63)
@@ -99,6 +100,15 @@ class Client:
 
 def pixels(path):
     return np.asarray(Image.open(path).convert("RGB"))
+
+
+def softened(grid, scale=1):
+    """As a soft brush paints it, at `scale` pixels a cell. The pins are dotted on afterwards."""
+    grid = grid.repeat(scale, 0).repeat(scale, 1)
+    is_pin = np.char.isupper(grid)
+    image = picture_of(np.where(is_pin, "g", grid)).filter(ImageFilter.GaussianBlur(0.7 * scale))
+    image.paste(picture_of(grid), mask=Image.fromarray(is_pin))
+    return image
 
 
 def grid_of(encoded, width):

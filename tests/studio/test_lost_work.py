@@ -1,6 +1,7 @@
 """Ways to lose work in the page, each tried in real Chromium."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -11,8 +12,8 @@ from playwright.sync_api import expect
 from maptools import read_sheet
 from maptools.project.map_file import open_map
 from tests.kit import COLOURS, meadow, picture_of, run, saved, west_half
-from tests.studio.kit import RIVER, pixels, running
-from tests.studio.painter import PATCH, painting, visiting
+from tests.studio.kit import RIVER, pixels, running, softened
+from tests.studio.painter import PATCH, Painter, painting, visiting
 
 
 def assert_painted(path, grid):
@@ -203,3 +204,104 @@ def test_a_deleted_painting_stays_in_the_page_and_a_new_map_of_its_name_is_not_t
         painter.save()
         expect(painter.toast).to_contain_text("Saved")
         expect(painter.banner).to_be_hidden()
+
+
+def test_saved_fields_and_units_that_an_older_map_file_replaces_can_be_put_back(browser):
+    map_file, older = Path("map.map.toml"), 'seed = "fern"\n'
+    guard = "\n[[units]]\ntype = 'Truck'\nplayer = 2\nat = [60, 40]\n"
+    map_file.write_text(older)
+    with painting(browser, saved(meadow())) as painter:
+        painter.patch()
+        painter.press("u")
+        painter.drag((20, 10))
+        painter.save()
+        painter.drag((24, 10))
+        painter.field("Briefing").fill("Hold the ford.")
+        painter.save()
+        map_file.write_text(f'name = "Ford"\n{map_file.read_text()}{guard}')  # a copy that has them is no news
+        expect(painter.field("Name")).to_have_value("Ford")
+        expect(painter.banner).to_be_hidden()
+        map_file.write_text(older + guard)
+        expect(painter.banner).to_contain_text("over the units and briefing that you had saved")
+        painter.reload()
+
+        saved(meadow())  # no notice hides another
+        expect(painter.banner).to_contain_text("over 25 cells")
+        painter.stop()
+        expect(painter.banner).to_contain_text(f"--port {urlsplit(painter.page.url).port}")
+        painter.start("map.png")
+        painter.click("Put my strokes back", "Put mine back")
+        painter.save()
+        expect(painter.banner).to_be_hidden()
+        options = open_map("map.png").options
+        assert sorted(unit["at"] for unit in options.units) == [[20, 10], [24, 10], [60, 40]]
+        assert options.mission == {"briefing": "Hold the ford."}
+
+        map_file.write_text(older)
+        painter.click("Keep theirs")
+        painter.reload()
+        expect(painter.banner).to_be_hidden()
+
+
+def test_a_tab_asks_before_it_replaces_a_field_that_another_has_saved(browser):
+    with painting(browser, saved(meadow())) as first:
+        second = Painter(first.page.context.new_page())
+        second.page.goto(first.page.url)
+        second.settled().field("Briefing").fill("Attack.")
+        first.field("Briefing").fill("Defend.")
+        first.save()
+        expect(second.banner).to_contain_text("briefing")
+        second.click("Save", "Cancel")
+        assert open_map("map.png").options.mission == {"briefing": "Defend."}
+        second.click("Take theirs")
+        expect(second.field("Briefing")).to_have_value("Defend.")
+        expect(second.banner).to_be_hidden()
+
+        second.field("Briefing").fill("Flank.")
+        first.field("Briefing").fill("Wait.")
+        first.save()
+        expect(second.banner).to_be_visible()
+        second.click("Save", "Save both")
+        expect(first.field("Briefing")).to_have_value("Flank.")
+        expect(first.banner).to_be_hidden()
+
+
+def test_undoing_past_a_save_gives_a_soft_painting_its_own_pixels_back(browser):
+    softened(meadow(("w", 3, 3, 20, 12))).save("map.png")
+    original = pixels("map.png")
+    with painting(browser, "map.png") as painter:
+        painter.patch()
+        painter.save()
+        patched = pixels("map.png")
+        painter.click("water")  # which these pixels are read as already
+        painter.drag((15, 8), (20, 12))
+        painter.save()
+        painter.stop()
+        painter.start("map.png")
+        painter.click("Undo", "Undo")
+        painter.save()
+        assert np.array_equal(pixels("map.png"), original)
+        painter.click("Redo")
+        painter.save()
+        assert np.array_equal(pixels("map.png"), patched)
+        painter.click("Undo")
+        expect(painter.badge).to_have_text("unsaved")
+        painter.click("Redo")
+        expect(painter.badge).to_be_hidden()
+        expect(painter.banner).to_be_hidden()
+
+
+def test_a_landscape_that_is_built_while_the_map_is_open_stays_until_it_is_unticked(browser):
+    run("convert", saved(meadow()), "--save")
+    with painting(browser, "map.png") as painter:
+        box = painter.field("Save the sheet with its landscape")
+        run("build", "map.png")
+        built = Path("map.json").read_bytes()
+        painter.save()
+        assert Path("map.json").read_bytes() == built
+        expect(box).to_be_checked()
+        box.uncheck()
+        painter.save()
+        assert not read_sheet("map.json").provenance.passes
+        run("build", "map.png", "--name", "Built", "--save")
+        expect(box).to_be_checked()

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from maptools import read_sheet
-from tests.kit import meadow, run, saved, west_half
+from tests.kit import meadow, picture_of, run, saved, west_half
 from tests.studio.kit import RIVER, Client, serving
 from tests.studio.painter import painting
 
@@ -121,6 +121,21 @@ def test_with_no_argument_the_folders_maps_are_listed_beside_new(browser):
         page.get_by_role("link", name="Maps").click()
         page.get_by_role("link", name="New").click()
         expect(page.locator("#starter")).to_be_visible()
+
+
+def test_a_picture_stays_in_the_list_when_another_of_its_stem_is_saved(browser):
+    saved(meadow(RIVER))
+    Path("old.wz").write_bytes(b"")
+    picture_of(meadow()).save("map.jpg", quality=100, subsampling=0)
+    with painting(browser, "map.jpg") as painter:
+        painter.click("Save")
+        expect(painter.toast).to_contain_text("Saved map.map.toml")
+        painter.page.get_by_role("link", name="Maps").click()
+        expect(painter.page.locator("#maps strong + span")).to_contain_text(["map.jpg", "map.png", "old.wz"])
+        painter.page.get_by_role("link", name="map.png").click()
+        painter.settled().click("Save")
+        expect(painter.question).to_contain_text("map.map.toml is the map file of map.jpg")
+    assert stored()["painting"] == "map.jpg"
 
 
 def test_the_command_lines_options_do_not_reach_other_maps():

@@ -6,7 +6,7 @@ import { state } from "./store.js";
 import { reworded } from "./wording.js";
 
 const CHUNK_BYTES = 16384;
-const STOPPED = "The studio has stopped. Start it again as before, and this page carries on with your work.";
+const STOPPED = `The studio has stopped. Start it again as before, with --port ${location.port}, and this page carries on with your work.`;
 
 let token = "";
 
@@ -74,7 +74,8 @@ async function signChallenge(challenge) {
  * @returns {Draft}
  */
 export function draft() {
-  return { revision: state.doc.origin.revision, strokes: toBase64(state.painting.strokes), choices: state.choices };
+  const { doc, painting, choices } = state;
+  return { revision: doc.origin.revision, strokes: toBase64(painting.strokes), pixels: toBase64(painting.pixels), choices };
 }
 
 /** @param {string} base64 */

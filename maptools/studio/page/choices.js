@@ -31,7 +31,8 @@ export function differences(one, other) {
  * @returns {Choices}
  */
 export function mergeChoices(before, after) {
-  const edited = ["build", ...differences(before, state.choices)]; // `build` is no key of the map file
+  const edited = differences(before, state.choices);
+  if (!after.build) edited.push("build"); // a sheet with a landscape ticks the box, but one without does not untick it
   const taken = differences(before, after).filter((name) => !edited.includes(name));
   const fields = Object.fromEntries(taken.map((name) => [name, after[name]]));
   return { ...state.choices, ...fields, ...mergeLists(before, after, state.choices) };

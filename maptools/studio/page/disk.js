@@ -6,8 +6,9 @@ import { ask } from "./api.js";
 import { mergeChoices } from "./choices.js";
 import { $, el } from "./dom.js";
 import { edit } from "./edits.js";
+import { describeFacts, newFacts, unmet, withFacts } from "./facts.js";
 import { canvasTraits, open, sameCanvas } from "./opening.js";
-import { acceptOverwrite, hasSavedStrokes, putBack } from "./overwritten.js";
+import { acceptFields, acceptOverwrite, hasSavedStrokes, putBack, putFieldsBack } from "./overwritten.js";
 import { saveAs, workDone } from "./saving.js";
 import { on, set, state } from "./store.js";
 
@@ -25,8 +26,9 @@ function receive(doc) {
     const conflict = painting.dirty && (repainted || state.conflict === "merged") ? "merged" : null;
     painting.rebase(doc);
     set({ doc, painting, conflict, selected: null, choices: mergeChoices(before.savedChoices, doc.savedChoices) });
-  } else if (painting.dirty || (losesSavedStrokes(doc) && hasSavedStrokes())) set({ conflict: "apart" });
+  } else if (painting.dirty || (losesSavedStrokes(doc) && hasSavedStrokes())) return set({ conflict: "apart" });
   else open(doc);
+  set({ clashes: unmet({ ...state.clashes, ...newFacts(before.savedChoices, doc.savedChoices) }, state.choices) });
 }
 
 /** @param {Document} doc */
@@ -60,47 +62,59 @@ function dropStrokes() {
   set({ conflict: null, unwritten: null });
 }
 
-/** @type {(label: string, onclick: () => unknown) => HTMLElement} */
-const button = (label, onclick) => el("button", { onclick }, label);
+/** @typedef {[message: string, buttons: Record<string, () => unknown>]} Notice */
 
-/** @returns {[string, ...HTMLElement[]]} */
-function notice() {
+/** @returns {Generator<Notice>} */
+function* notices() {
   const { conflict, trouble, overwritten, doc } = state;
+  const clashes = unmet(state.clashes, state.choices);
   if (conflict === "apart") {
-    return [
+    yield [
       `${doc.file} has another size, mirror or palette on the disk now, so your strokes cannot be laid on it.`,
-      button("Save mine as…", saveAs),
-      button("Drop my strokes", () => workDone().then(() => open(newest))),
+      { "Save mine as…": saveAs, "Drop my strokes": () => workDone().then(() => open(newest)) },
     ];
   }
-  if (overwritten) {
-    const cells = overwritten === 1 ? "1 cell" : `${overwritten} cells`;
-    return [
+  if (overwritten.cells) {
+    const cells = overwritten.cells === 1 ? "1 cell" : `${overwritten.cells} cells`;
+    yield [
       `Another program saved ${doc.file} over ${cells} that you had painted here. It may hold an older copy.`,
-      button("Put my strokes back", putBack),
-      button("Keep theirs", acceptOverwrite),
+      { "Put my strokes back": putBack, "Keep theirs": acceptOverwrite },
+    ];
+  }
+  if (overwritten.fields) {
+    yield [
+      `Another program saved the map file over the ${overwritten.fields} that you had saved here. It may hold an older copy.`,
+      { "Put mine back": putFieldsBack, "Keep theirs": acceptFields },
     ];
   }
   if (conflict === "merged") {
-    return [
+    yield [
       `${doc.file} changed on the disk. The change is shown, with your unsaved strokes on top.`,
-      button("Keep both", () => set({ conflict: null })),
-      button("Drop my strokes", dropStrokes),
+      { "Keep both": () => set({ conflict: null }), "Drop my strokes": dropStrokes },
     ];
   }
-  return [trouble];
+  if (describeFacts(clashes)) {
+    const takeTheirs = () => edit(() => set({ choices: withFacts(state.choices, clashes), clashes: {} }));
+    yield [
+      `Another tab or program has saved the ${describeFacts(clashes)}, which you have changed too. Yours is shown.`,
+      { "Keep mine": () => set({ clashes: {} }), "Take theirs": takeTheirs },
+    ];
+  }
+  if (trouble) yield [trouble, {}];
 }
 
 function showBanner() {
-  const [message, ...buttons] = notice();
-  $("banner").hidden = !message;
-  $("banner").replaceChildren(el("span", {}, message), ...buttons);
+  const rows = [...notices()].map(([message, buttons]) =>
+    el("div", {}, el("span", {}, message), ...Object.entries(buttons).map(([label, onclick]) => el("button", { onclick }, label))),
+  );
+  $("banner").hidden = !rows.length;
+  $("banner").replaceChildren(...rows);
 }
 
 export function startFollowing() {
   newest = state.doc;
   on(["doc"], () => (newest = state.doc));
-  on(["conflict", "trouble", "overwritten"], showBanner);
+  on(["conflict", "trouble", "overwritten", "clashes"], showBanner);
   showBanner();
   follow();
 }

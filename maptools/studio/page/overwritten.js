@@ -1,7 +1,12 @@
-// Notices when another program saves over strokes that were saved from here, as a paint program that still holds an
-// older copy does, and puts them back. They are kept in the browser's storage, so that a reload does not forget them.
+// Notices when another program saves over strokes or fields that were saved from here, as a paint program or a text
+// editor that still holds an older copy does, and puts them back. They are kept in the browser's storage, so that a
+// reload does not forget them.
+
+/** @import { Facts } from "./facts.js" */
+/** @import { Document } from "./protocol.js" */
 
 import { edit } from "./edits.js";
+import { describeFacts, newFacts, unmet, withFacts } from "./facts.js";
 import { canvasTraits } from "./opening.js";
 import { UNTOUCHED } from "./painting.js";
 import { on, set, state } from "./store.js";
@@ -16,10 +21,19 @@ let saved = new Uint8Array();
 /** The cells where the file now has another. @type {number[]} */
 let overwritten = [];
 
+/** The fields as they were last saved from here. @type {Facts} */
+let savedFacts = {};
+
+/** Those that the map file no longer has. @type {Facts} */
+let overwrittenFacts = {};
+
+const factsKey = () => `saved fields ${state.doc.key}`;
+
 function load() {
   saved = new Uint8Array(state.painting.strokes.length).fill(UNTOUCHED);
   try {
     for (const [first, length, entry] of JSON.parse(localStorage.getItem(storageKey) ?? "[]")) saved.fill(entry, first, first + length);
+    savedFacts = JSON.parse(localStorage.getItem(factsKey()) ?? "{}");
   } catch {
     // Storage is turned off.
   }
@@ -35,6 +49,7 @@ function store() {
   });
   try {
     localStorage.setItem(storageKey, JSON.stringify(runs));
+    localStorage.setItem(factsKey(), JSON.stringify(savedFacts));
   } catch {
     // Storage is full or turned off, so they last as long as the page.
   }
@@ -42,29 +57,42 @@ function store() {
 }
 
 function compare() {
-  const { base } = state.painting;
+  const { painting: { base }, doc: { origin, savedChoices } } = state;
   overwritten = [];
-  if (!state.doc.origin.source.starter) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
+  if (!origin.source.starter) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
+  overwrittenFacts = origin.source.starter ? {} : unmet(savedFacts, savedChoices);
   count();
 }
 
 /** Overwritten cells that the painter has not painted again. */
 const lostCells = () => overwritten.filter((cell) => state.painting.strokes[cell] === UNTOUCHED);
 
+/** Overwritten fields that the painter has not changed again. */
+function lostFacts() {
+  const lost = Object.entries(overwrittenFacts);
+  const edited = lost.length ? newFacts(state.doc.savedChoices, state.choices) : {};
+  return Object.fromEntries(lost.filter(([key]) => !(key in edited)));
+}
+
 function count() {
-  const { length } = lostCells();
-  if (length !== state.overwritten) set({ overwritten: length });
+  const lost = { cells: lostCells().length, fields: describeFacts(lostFacts()) };
+  if (JSON.stringify(lost) !== JSON.stringify(state.overwritten)) set({ overwritten: lost });
 }
 
 export const hasSavedStrokes = () => saved.some((entry) => entry !== UNTOUCHED);
 
 /**
  * Call it once the page shows the revision that these strokes were saved in.
- * @param {Uint8Array} strokes
- * @param {boolean} isNewFile If so, what is remembered under its name is of a map that was deleted.
+ * @param {Float64Array} strokes
+ * @param {Document} before The revision that they lay on.
  */
-export function rememberSaved(strokes, isNewFile) {
-  if (isNewFile) saved.fill(UNTOUCHED);
+export function rememberSaved(strokes, before) {
+  const { key, savedChoices } = state.doc;
+  if (key !== before.key || before.origin.source.starter) {
+    saved.fill(UNTOUCHED); // what is remembered under this name is of a map that was deleted
+    savedFacts = {};
+  }
+  savedFacts = { ...savedFacts, ...newFacts(before.savedChoices, savedChoices) };
   strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && (saved[cell] = state.painting.base[cell]));
   store();
 }
@@ -77,6 +105,13 @@ export function acceptOverwrite() {
   store();
 }
 
+export const putFieldsBack = () => edit(() => set({ choices: withFacts(state.choices, lostFacts()) }));
+
+export function acceptFields() {
+  for (const key in overwrittenFacts) delete savedFacts[key];
+  store();
+}
+
 export function startOverwritten() {
   on(["doc"], () => {
     const key = `saved strokes ${state.doc.key} ${canvasTraits(state.doc).replace(/,true|,false|["[\]]/g, "")}`;
@@ -84,9 +119,10 @@ export function startOverwritten() {
     compare();
   });
   on(["working"], count); // and not at each step of a drag, as the banner would move the map from under it
+  on(["choices"], () => state.working || count());
   addEventListener("storage", ({ key }) => {
-    if (key !== storageKey) return;
+    if (key !== storageKey && key !== factsKey()) return;
     load(); // Another tab has saved. If its file has not arrived yet, that is compared when it does.
-    if (overwritten.length) compare();
+    if (overwritten.length || state.overwritten.fields) compare();
   });
 }

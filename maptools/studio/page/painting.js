@@ -7,23 +7,40 @@
 import { bytes } from "./api.js";
 
 /** @typedef {[x: number, y: number]} Spot */
+/**
+ * A palette entry, UNTOUCHED, or a pixel that is off the key: its entry plus ENTRIES times one more than its RGBA.
+ * Tools paint entries. Only an undo brings such a pixel back, once a save has replaced it.
+ * @typedef {number} Ink
+ */
 /** @typedef {[from: Lists, to: Lists]} ListChange */
 /**
- * What undoing or redoing a step does: the strokes that it puts on its cells, and its change to the units and zones.
- * @typedef {{ cells: Int32Array, strokes: Uint8Array, lists?: ListChange }} Step
+ * What undoing or redoing a step does: the inks that it puts on its cells, and its change to the units and zones.
+ * @typedef {{ cells: Int32Array, inks: Float64Array, lists?: ListChange }} Step
  */
 
 export const UNTOUCHED = 255;
+const ENTRIES = 256;
 const MAX_HISTORY_CELLS = 8_000_000;
+
+/** The ink of each pixel of a revision. @param {Document} doc */
+function inksOf(doc) {
+  const inks = new Float64Array(bytes(doc.entries));
+  const pairs = new Uint32Array(bytes(doc.pixels).buffer);
+  for (let i = 0; i < pairs.length; i += 2) inks[pairs[i]] += ENTRIES * (pairs[i + 1] + 1);
+  return inks;
+}
 
 export class Painting {
   /** @type {Step[]} */
   #done = [];
   /** @type {Step[]} */
   #undone = [];
-  /** @type {Map<number, number>} Each cell that the open gesture has changed, and the stroke that it had before. */
+  /** @type {Map<number, Ink>} Each cell that the open gesture has changed, and the ink that it had before. */
   #step = new Map();
+  /** @type {Map<number, Ink>} The strokes that are pixels. */
+  #pixels = new Map();
   #touched = 0;
+  #baseInks;
   // A linked list of the spots that each cell paints, as flat indices of the map.
   #firstImage;
   #nextImage;
@@ -36,6 +53,7 @@ export class Painting {
     this.palette = doc.palette;
     this.base = bytes(doc.entries);
     this.guessed = bytes(doc.guessed);
+    this.#baseInks = inksOf(doc);
     this.entries = this.base.slice();
     this.strokes = new Uint8Array(this.base.length).fill(UNTOUCHED);
     this.#firstImage = new Int32Array(this.base.length).fill(-1);
@@ -54,24 +72,38 @@ export class Painting {
     this.palette = doc.palette;
     this.base = bytes(doc.entries);
     this.guessed = bytes(doc.guessed);
+    this.#baseInks = inksOf(doc);
     this.entries = this.base.slice();
-    this.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && this.#write(cell, stroke));
+    this.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && this.#write(cell, this.#inkAt(cell)));
   }
 
   /**
-   * The `saved` strokes are now part of `doc`. Undoing one has to paint the old entry back. No gesture may be open.
-   * @param {Uint8Array} saved
+   * The `saved` inks are now part of `doc`. Undoing one has to paint the old pixel back. No gesture may be open.
+   * @param {Float64Array} saved
    * @param {Document} doc
    */
   absorb(saved, doc) {
-    const [before, current] = [this.base, this.entries];
-    /** @type {(cell: number, stroke: number) => number} */
-    const explicit = (cell, stroke) => (stroke === UNTOUCHED && saved[cell] !== UNTOUCHED ? before[cell] : stroke);
-    for (const step of [...this.#done, ...this.#undone]) step.strokes = step.strokes.map((s, i) => explicit(step.cells[i], s));
+    const [before, current] = [this.#baseInks, this.inks];
+    /** @type {(cell: number, ink: Ink) => Ink} */
+    const explicit = (cell, ink) => (ink === UNTOUCHED && saved[cell] !== UNTOUCHED ? before[cell] : ink);
+    for (const step of [...this.#done, ...this.#undone]) step.inks = step.inks.map((ink, i) => explicit(step.cells[i], ink));
     this.rebase(doc);
-    saved.forEach((stroke, cell) => {
-      if (stroke !== UNTOUCHED) this.#write(cell, current[cell] === stroke ? UNTOUCHED : current[cell]);
+    saved.forEach((ink, cell) => {
+      if (ink !== UNTOUCHED) this.#write(cell, current[cell] === ink ? UNTOUCHED : explicit(cell, current[cell]));
     });
+  }
+
+  /** The ink of each cell's stroke. */
+  get inks() {
+    const inks = new Float64Array(this.strokes);
+    this.#pixels.forEach((ink, cell) => (inks[cell] = ink));
+    return inks;
+  }
+
+  /** The strokes that are pixels, as the server takes them. */
+  get pixels() {
+    const pairs = [...this.#pixels].flatMap(([cell, ink]) => [cell, Math.floor(ink / ENTRIES) - 1]);
+    return new Uint8Array(Uint32Array.from(pairs).buffer);
   }
 
   get dirty() {
@@ -88,7 +120,7 @@ export class Painting {
 
   /** The cells that the open gesture has changed. */
   get changed() {
-    return [...this.#step].flatMap(([cell, stroke]) => (stroke === this.strokes[cell] ? [] : [cell]));
+    return [...this.#step].flatMap(([cell, ink]) => (ink === this.#inkAt(cell) ? [] : [cell]));
   }
 
   /**
@@ -123,9 +155,9 @@ export class Painting {
    */
   put(cell, entry) {
     if (cell < 0) return;
-    const before = this.strokes[cell];
+    const before = this.#inkAt(cell);
     this.#write(cell, entry);
-    if (this.strokes[cell] !== before && !this.#step.has(cell)) this.#step.set(cell, before);
+    if (this.#inkAt(cell) !== before && !this.#step.has(cell)) this.#step.set(cell, before);
   }
 
   /**
@@ -138,7 +170,7 @@ export class Painting {
 
   /** Take back the open gesture. */
   cancel() {
-    this.#step.forEach((stroke, cell) => this.#write(cell, stroke));
+    this.#step.forEach((ink, cell) => this.#write(cell, ink));
     this.#step.clear();
   }
 
@@ -148,10 +180,10 @@ export class Painting {
    */
   commit(lists) {
     const cells = Int32Array.from(this.changed);
-    const strokes = Uint8Array.from(cells, (cell) => this.#step.get(cell) ?? UNTOUCHED);
+    const inks = Float64Array.from(cells, (cell) => this.#step.get(cell) ?? UNTOUCHED);
     this.#step.clear();
     if (!cells.length && !lists) return;
-    this.#done.push({ cells, strokes, lists });
+    this.#done.push({ cells, inks, lists });
     this.#undone = [];
     let remembered = this.#done.reduce((sum, step) => sum + step.cells.length, 0);
     while (remembered > MAX_HISTORY_CELLS) remembered -= this.#done.shift()?.cells.length ?? 0;
@@ -180,18 +212,26 @@ export class Painting {
     if (!step) return;
     /** @type {ListChange | undefined} */
     const lists = step.lists && [step.lists[1], step.lists[0]];
-    to.push({ cells: step.cells, strokes: step.strokes.map((_, i) => this.strokes[step.cells[i]]), lists });
-    step.cells.forEach((cell, i) => this.#write(cell, step.strokes[i]));
+    to.push({ cells: step.cells, inks: step.inks.map((_, i) => this.#inkAt(step.cells[i])), lists });
+    step.cells.forEach((cell, i) => this.#write(cell, step.inks[i]));
     return step.lists;
+  }
+
+  /** @param {number} cell */
+  #inkAt(cell) {
+    return this.#pixels.get(cell) ?? this.strokes[cell];
   }
 
   /**
    * @param {number} cell
-   * @param {number} entry
+   * @param {Ink} ink
    */
-  #write(cell, entry) {
+  #write(cell, ink) {
     // Painting what is there already changes nothing, unless the pixel is off the key and only read as that.
-    const stroke = entry === this.base[cell] && !this.guessed[cell] ? UNTOUCHED : entry;
+    const isThere = ink === this.#baseInks[cell] || (ink === this.base[cell] && !this.guessed[cell]);
+    const stroke = isThere ? UNTOUCHED : ink % ENTRIES;
+    if (isThere || ink === stroke) this.#pixels.delete(cell);
+    else this.#pixels.set(cell, ink);
     this.#touched += Number(stroke !== UNTOUCHED) - Number(this.strokes[cell] !== UNTOUCHED);
     this.strokes[cell] = stroke;
     this.entries[cell] = stroke === UNTOUCHED ? this.base[cell] : stroke;

@@ -1,11 +1,12 @@
 // Save, the "unsaved" badge, and the warning on closing.
 
-/** @import { Draft, Saved } from "./protocol.js" */
+/** @import { Choices, Saved } from "./protocol.js" */
 
-import { Refused, ask, bytes, draft } from "./api.js";
+import { Refused, ask, draft } from "./api.js";
 import { differences, mergeChoices } from "./choices.js";
 import { $, question, toast } from "./dom.js";
 import { editsDone } from "./edits.js";
+import { describeFacts, unmet } from "./facts.js";
 import { open, sameCanvas } from "./opening.js";
 import { rememberSaved } from "./overwritten.js";
 import { on, set, state } from "./store.js";
@@ -39,18 +40,19 @@ function showBadge() {
 
 /**
  * Show what a save wrote. Strokes and fields that changed while it was under way stay unsaved.
- * @param {Draft} sent
+ * @param {Float64Array} inks The strokes that were sent.
+ * @param {Choices} sent
  * @param {Saved} saved
  */
-function adopt(sent, { document: doc, written, sheet, remarks }) {
+function adopt(inks, sent, { document: doc, written, sheet, remarks }) {
   const { painting, doc: before } = state;
-  const [strokes, choices] = [bytes(sent.strokes), mergeChoices(sent.choices, doc.savedChoices)];
+  const choices = mergeChoices({ ...sent, build: sent.build || before.savedChoices.build }, doc.savedChoices);
   if (sameCanvas(before, doc)) {
-    painting.absorb(strokes, doc);
+    painting.absorb(inks, doc);
     set({ doc, painting });
-    rememberSaved(strokes, doc.key !== before.key || before.origin.source.starter !== null);
+    rememberSaved(inks, before);
   } else open(doc);
-  set({ choices, writing: false, conflict: null, trouble: "", unwritten: sheet ? null : "sheet" });
+  set({ choices, writing: false, conflict: null, clashes: {}, trouble: "", unwritten: sheet ? null : "sheet" });
   toast([`Saved ${new Intl.ListFormat("en-GB").format(written)}.`, ...remarks].join("\n"), { bad: !sheet });
 }
 
@@ -63,11 +65,13 @@ async function write(rename) {
   let name = null;
   while (true) {
     const sent = draft();
+    const inks = state.painting.inks;
+    const dropsLandscape = state.doc.savedChoices.build && !sent.choices.build;
     set({ writing: true });
     try {
-      const saved = await ask("save", { draft: sent, name, rename });
+      const saved = await ask("save", { draft: sent, name, rename, dropsLandscape });
       await editsDone();
-      return adopt(sent, saved);
+      return adopt(inks, sent.choices, saved);
     } catch (error) {
       set({ writing: false, unwritten: rename ? state.unwritten : "all" });
       if (!(error instanceof Refused && error.remedy === "rename")) return toast(`Could not save.\n${/** @type {Error} */ (error).message}`, { bad: true });
@@ -81,10 +85,12 @@ async function write(rename) {
 }
 
 async function confirmAndWrite() {
-  const message = `${state.doc.file} changed on the disk. Where your strokes cover that change, they will replace it.`;
-  if (state.conflict !== "merged" || (await question({ title: "Save both together?", message, accept: "Save both" }))) {
-    await write(false);
-  }
+  const clashes = describeFacts(unmet(state.clashes, state.choices));
+  const warnings = [];
+  if (state.conflict === "merged") warnings.push(`${state.doc.file} changed on the disk. Where your strokes cover that change, they will replace it.`);
+  if (clashes) warnings.push(`The map file changed on the disk. Your ${clashes} will replace what it has now.`);
+  const asked = { title: "Save both together?", message: warnings.join(" "), accept: "Save both" };
+  if (!warnings.length || (await question(asked))) await write(false);
 }
 
 /**

@@ -58,7 +58,10 @@ export const state = {
   panning: false,
   /** @type {"merged" | "apart" | null} How a change on the disk met the page's work. */
   conflict: null,
-  overwritten: 0, // cells that were saved from here, and that another program has saved over
+  /** @type {import("./facts.js").Facts} What the map file has gained that unsaved fields would replace. */
+  clashes: {},
+  /** What was saved from here, and another program has saved over: how many cells, and which fields. */
+  overwritten: { cells: 0, fields: "" },
   trouble: "",
 };
 
