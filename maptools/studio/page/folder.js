@@ -83,5 +83,5 @@ export function startUploads() {
 export function showProblem({ message }) {
   $("folder-problem").textContent = message;
   $("folder").hidden = $("folder-problem").hidden = false;
-  $("import").hidden = true;
+  document.getElementById("import")?.remove();
 }

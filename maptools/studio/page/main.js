@@ -30,6 +30,7 @@ import { startToolbox } from "./toolbox.js";
 /** @param {Document} doc */
 function edit(doc) {
   document.body.classList.remove("loading");
+  $("import").remove();
   $("home").setAttribute("href", `?maps${location.hash}`);
   on(["doc"], () => history.replaceState(null, "", mapAddress(state.doc.origin.source.file)));
   startFrame();
@@ -64,7 +65,6 @@ async function openFile(file, asItIs) {
   const foreign = file && !asItIs && (await ask("importable", source));
   const adopted = foreign ? await showImport(file, foreign) : null;
   const doc = await ask("document", { ...source, file: adopted?.file ?? file });
-  $("import").hidden = true;
   edit(doc);
   if (adopted) toast([`Imported as ${doc.file}.`, ...adopted.remarks].join("\n"));
 }

@@ -2,10 +2,11 @@
 
 /** @import { Seating } from "./protocol.js" */
 
-import { $, field, fillSelect, numberIn } from "./dom.js";
+import { $, field, fillSelect } from "./dom.js";
 
 const fields = $("seating");
 const [playersField, teamsField, oilField] = ["seat-players", "seat-teams", "seat-oil"].map(field);
+fields.remove();
 
 /** @param {number} length */
 const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
@@ -32,10 +33,10 @@ export function seatingFields(players, required) {
 
 /** @returns {Seating | null} */
 export function seating() {
-  const players = numberIn("seat-players");
-  if (players === null) return null;
+  if (!playersField.value) return null;
+  const players = playersField.valueAsNumber;
   const { value } = teamsField;
   const size = players / Number(value);
   const teams = Number(value) ? upTo(Number(value)).map((team) => upTo(size).map((seat) => (team - 1) * size + seat)) : null;
-  return { players, teams, ffa: value === "ffa", oil: numberIn("seat-oil") };
+  return { players, teams, ffa: value === "ffa", oil: oilField.value ? oilField.valueAsNumber : null };
 }
