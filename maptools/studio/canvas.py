@@ -15,12 +15,19 @@ import numpy as np
 from maptools.errors import InputError
 from maptools.grid.arrays import Cell, Codes, Ints, Mask, cell_under, cells_of, dilate, mask_of, nearest_cell, values_at
 from maptools.grid.components import Components
+from maptools.grid.distance import nearest
 from maptools.grid.mirror import Mirror
 from maptools.layout.canvas import whole_entries
 from maptools.layout.dots import Dot, lift_dots
 from maptools.painting.palette import Kind, Palette
 from maptools.repaint.strokes import UNTOUCHED
+from maptools.sheet.high_ground import steps_of
+from maptools.sheet.landforms import landforms
 from maptools.studio.revision import Revision
+
+# A paint counts as the ground round a selection if it has this share of the rim that the commonest has.
+# So a coast runs on across the hole, and a road or a river that only crosses the rim does not.
+SURROUNDING_SHARE = 0.4
 
 Position = tuple[float, float]
 
@@ -68,9 +75,9 @@ class DraftCanvas:
         return entry_of_letter.take(letters), dots
 
     @property
-    def _ground(self) -> Codes:
-        """The paint entry of each canvas cell. The canvas is the top-left part of the map."""
-        return self._lifted[0][: self.entries.shape[0], : self.entries.shape[1]]
+    def ground(self) -> Codes:
+        """The paint entry of each canvas cell."""
+        return self._on_canvas(self._lifted[0])
 
     def with_strokes(self, strokes: Codes) -> "DraftCanvas":
         touched = strokes != UNTOUCHED
@@ -85,7 +92,7 @@ class DraftCanvas:
         if not (0 <= cell < self.entries.size and self._is_dot.flat[cell]):
             raise InputError("There is no pin or stamp there any more.")
         entry = self.palette.entries[self.entries.flat[cell]]
-        spots = self._dot_spots([cell])
+        spots = self.dot_spots([cell])
         dots = [dot for dot in self._lifted[1] if dot.entry == entry]
         own = [dot for dot in dots if spots[dot.cell[::-1]]]  # none if the cell is on a twin that counts as its dot
         middle = cells_of(spots).mean(axis=0)
@@ -100,7 +107,7 @@ class DraftCanvas:
         if under_pointer is not None and self._is_dot.flat[under_pointer]:
             return under_pointer
         if dot and image and math.dist(image, position) <= reach:
-            return self._cell_of(dot)
+            return self.cell_of(dot)
         stamps = self.stamp_footprints() if footprints else []
         return next((stamp.cell for stamp in stamps if under_pointer in stamp.cells), None)
 
@@ -114,15 +121,43 @@ class DraftCanvas:
             stamp = self.revision.stamp(dot.entry)
             covered = np.ravel_multi_index((stamp.ys + int(dot.y), stamp.xs + int(dot.x)), cells.shape, mode="clip")
             entry = self.palette.entries.index(dot.entry)
-            footprints.append(Footprint(entry, self._cell_of(dot), np.unique(cells.take(covered))))
+            footprints.append(Footprint(entry, self.cell_of(dot), np.unique(cells.take(covered))))
         return footprints
 
     def lift(self, cells: Iterable[int]) -> Codes:
         """Strokes that put the ground in place of the whole of each dot that has one of these cells."""
-        dots = self._to_canvas(self._dot_spots(cells))
+        dots = self._to_canvas(self.dot_spots(cells))
         # The fringe of a soft dot would be read as a dot again, or as some other paint.
         fringe = dilate(dots, corners=True) & self.guessed & ~self._is_dot
-        return np.where(dots | fringe, self._ground, UNTOUCHED)
+        return np.where(dots | fringe, self.ground, UNTOUCHED)
+
+    def cut(self, cells: Mask) -> tuple[Codes, list[Dot]]:
+        """Strokes that leave the surrounding ground on these cells, and the dots that they touch, which go whole."""
+        strokes = self.lift(np.flatnonzero(cells))
+        dots = [dot for dot in self._lifted[1] if strokes[dot.cell[::-1]] != UNTOUCHED]
+        ground = self._lifted[0]
+        spots = cells.take(self.revision.canvas_cells)
+        rim = dilate(spots) & ~spots & self._mirror.covered(spots.shape)
+        counts = np.bincount(ground[rim], minlength=len(self.palette.entries))
+        rim &= counts.take(ground) >= SURROUNDING_SHARE * counts.max()
+        surroundings = ground[nearest(rim)] if rim.any() else np.zeros_like(ground)
+        return np.where(cells, self._on_canvas(surroundings), strokes), dots
+
+    def erased(self, spot: Cell) -> Codes:
+        """The open ground that the eraser leaves on each cell, in a stroke that begins at a spot.
+
+        It keeps to the step of high ground that it begins on, so it digs no pit, and it raises nothing.
+        """
+        game = self.palette.game
+        if not game.mask(self.palette.paint_codes, "plateau").take(self.entries).any():
+            return np.zeros_like(self.entries)
+        paint = self.palette.paint_codes.take(self._lifted[0])
+        steps = steps_of(landforms(paint, game), game.mask(paint, "mountain"))
+        has_step = ~game.mask(paint, "water", "lava", "mountain", "bridge", "ramp")
+        steps = self._on_canvas(steps[nearest(has_step)])
+        steps = np.minimum(steps, steps.flat[self._nearest_cell(spot)])
+        entries = [self.palette.paints.get(game.step_name(step), 0) for step in range(steps.max() + 1)]
+        return np.array(entries, np.uint8).take(steps)
 
     def place(self, entry: int, position: Position, moved: int | None = None) -> tuple[Codes, int]:
         """Strokes that stand a dot on the free cell nearest to `position`, and one of the dot's cells.
@@ -172,7 +207,7 @@ class DraftCanvas:
         """The canvas cells that have the ground of this one and join it, across seams too."""
         cells = self.revision.canvas_cells
         height, width = self.entries.shape
-        labels = Components((self._ground == self._ground.flat[cell]) & self.revision.painted_part).labels
+        labels = Components((self.ground == self.ground.flat[cell]) & self.revision.painted_part).labels
         spots = np.zeros(cells.shape, bool)
         patch: Mask = labels == labels.flat[cell]
         while True:
@@ -186,7 +221,7 @@ class DraftCanvas:
     def _free_cells(self, entry: int) -> Mask:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
         height, width = self.entries.shape
-        taken = (self._whole == entry) & (not self._is_field(entry))
+        taken = (self._whole == entry) & (not self.is_field(entry))
         if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
             cells = cells_of((self.entries == entry) & self.revision.painted_part)
             images = self._mirror.image_cells(cells, taken.shape)[1:]
@@ -208,7 +243,7 @@ class DraftCanvas:
         dot = self.dot_at(moved)
         height, width = self.entries.shape
         y, x = divmod(cell, width)
-        pixels = cells_of(self._to_canvas(self._dot_spots([moved])))
+        pixels = cells_of(self._to_canvas(self.dot_spots([moved])))
         pixels += x - int(dot.x), y - int(dot.y)
         is_on_canvas = ((pixels >= 0) & (pixels < (width, height))).all()
         if len(pixels) == 1 or not is_on_canvas or not values_at(free, pixels).all():
@@ -216,9 +251,9 @@ class DraftCanvas:
         shape = mask_of(pixels, free.shape)
         after = bare.with_strokes(np.where(shape, self.entries.flat[moved], UNTOUCHED))
         stands = after.dot_at(int(shape.argmax()))
-        return shape if (stands.x, stands.y) == (x, y) and np.array_equal(after._ground, bare._ground) else None
+        return shape if (stands.x, stands.y) == (x, y) and np.array_equal(after.ground, bare.ground) else None
 
-    def _dot_spots(self, cells: Iterable[int]) -> Mask:
+    def dot_spots(self, cells: Iterable[int]) -> Mask:
         """The spots of the dots that have one of these cells, without their separate mirror images."""
         given = np.fromiter(cells, np.int64)
         ys, xs = np.divmod(given[(given >= 0) & (given < self.entries.size)], self.entries.shape[1])
@@ -226,10 +261,10 @@ class DraftCanvas:
         entries = self._whole[ys, xs]
         for entry in np.unique(entries[self.palette.is_dot[entries]]):
             own = mask_of(np.column_stack([xs, ys])[entries == entry], spots.shape)
-            spots |= own if self._is_field(entry) else Components(self._whole == entry, corners=True).holding(own)
+            spots |= own if self.is_field(entry) else Components(self._whole == entry, corners=True).holding(own)
         return spots
 
-    def _is_field(self, entry: int) -> bool:
+    def is_field(self, entry: int) -> bool:
         """Whether each cell of this entry is a dot by itself."""
         return self.oil_fields and bool(self.palette.is_resource[entry])
 
@@ -240,7 +275,11 @@ class DraftCanvas:
         cells.flat[whole_entries(numbers, self.revision.source.options)[spots]] = True
         return cells
 
-    def _cell_of(self, dot: Dot) -> int:
+    def _on_canvas(self, grid: Codes) -> Codes:
+        """The canvas is the top-left part of the map."""
+        return grid[: self.entries.shape[0], : self.entries.shape[1]]
+
+    def cell_of(self, dot: Dot) -> int:
         x, y = dot.cell
         return y * int(self.entries.shape[1]) + x
 

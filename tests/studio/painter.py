@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, contextmanager
 
+import numpy as np
 from playwright.sync_api import expect
 
 from tests.studio.kit import PATIENCE_S, serving
@@ -20,6 +21,10 @@ _PINS = """async () => {
     const { starts, objects } = (await import("./store.js")).state.verdict;
     const pins = objects.flatMap(({ type, places }) => places.map(([x, y]) => [type, x, y]));
     return [...starts.map(({ x, y }) => ["Start", x, y]), ...pins];
+}"""
+_PAINTS = """async () => {
+    const { palette, entries, cells, width } = (await import("./store.js")).state.painting;
+    return [palette.map(({ name }) => name), Array.from(cells, (cell) => entries[cell]).join(), width];
 }"""
 
 
@@ -80,6 +85,16 @@ class Painter:
             places.setdefault(kind, set()).add((x, y))
         return places
 
+    @property
+    def paints(self):
+        """The name of what is painted on each cell [y, x] of the whole map."""
+        names, entries, width = self.settled().page.evaluate(_PAINTS)
+        return np.array(names)[np.array(entries.split(","), int)].reshape(-1, width)
+
+    def state(self, path):
+        """A part of the page's state, such as "choices.units"."""
+        return self.settled().page.evaluate(f'import("./store.js").then(({{ state }}) => state.{path})')
+
     def at(self, x, y):
         return self.page.evaluate(_TO_PAGE, [x, y])
 
@@ -99,6 +114,11 @@ class Painter:
         if release:
             self.page.mouse.up()
             self.settled()
+
+    def drag_with(self, key, *spots):
+        self.page.keyboard.down(key)
+        self.drag(*spots)
+        self.page.keyboard.up(key)
 
     def paint_at(self, x, y):
         """What the status bar calls the paint there."""

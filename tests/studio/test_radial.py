@@ -1,12 +1,13 @@
 """Painting a radial map, in whichever wedge."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 from scipy import ndimage
 
 from maptools import read_sheet
 from maptools.grid.mirror import Mirror
-from tests.kit import letters
+from tests.kit import letters, saved, stroked
 from tests.studio.painter import painting
 
 SIDE = 96
@@ -83,3 +84,40 @@ def test_a_radial_starter_is_painted_in_any_wedge(browser):
     assert ndimage.label((paint == "r") & Mirror.radial(5).painted_part(paint.shape))[1] == 1
     assert 300 < (paint == "n").sum() < 500  # only inside the ring
     assert paint[0, 0] == paint[-1, -1] == "w"
+
+
+@pytest.mark.parametrize("copies", [3, 5])
+def test_every_tool_works_in_every_wedge(browser, copies):
+    mirror = Mirror.radial(copies)
+    ys, xs = np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2
+    moat = np.where(abs(np.hypot(xs, ys) - 21) < 3, "w", "g")
+    with painting(browser, saved(stroked(moat, ("S", 8, 48), ("O", 8, 42), ("U", 47, 47))), mirror=mirror) as painter:
+        stranded = painter.rules
+        assert "objective-unreachable" in stranded
+        painter.click("Bridge tool")
+        for x, y in [*mirror.orbit(26, 48, moat.shape), (47.5, 26), (69, 48)]:  # the last is on a seam
+            painter.drag((x, y))
+            assert "objective-unreachable" not in painter.rules
+            assert ndimage.label(painter.paints != "road")[1] == 1  # no holes in the deck
+            painter.press("Control+z")
+
+        def far(x, y):
+            return mirror.orbit(x, y, moat.shape)[2]
+
+        painter.click("sand", "Ellipse tool")
+        x, y = np.rint(far(15, 55))
+        painter.drag((x - 3, y - 3), (x + 3, y + 3))
+        assert 33 <= ((painter.paints == "sand") & mirror.painted_part(moat.shape)).sum() <= 43
+        painter.press("e")
+        painter.drag(far(15, 55))
+        painter.drag(far(8, 42))
+        assert (painter.paints[55, 15], "Oil" in painter.pins) == ("grass", False)
+        painter.click("grove")
+        painter.drag(far(14, 38))
+        assert painter.paints[37:40, 13:16].ravel().tolist().count("grove") == 1
+        painter.press("u")
+        painter.field("Mirrored").check()
+        painter.drag(far(14, 48))
+        painter.press("v")
+        painter.drag((14, 48), (18, 48))
+        assert abs(np.array(painter.state("verdict.units[0].places"))[:, :2] - (18, 48)).max(axis=1).min() <= 1

@@ -6,12 +6,13 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from maptools import read_sheet
-from tests.kit import saved, west_half
+from tests.kit import meadow, saved, west_half
 from tests.studio.kit import Client, serving
 from tests.studio.painter import painting
 
 TEXT = "\"Hold\" <img src=x onerror=alert(1)> & </textarea>\n''' \\n"
 DRAWN_UNITS = 'import("./store.js").then(({ state }) => state.verdict.units.map(({ type }) => type))'
+STARTS = "verdict.starts.map(({ player, x, y }) => [player, x, y])"
 MAP_FILE = """\
 mirror = "x"
 
@@ -124,3 +125,76 @@ def test_owners_runs_and_mirrors_are_shown_and_outlive_an_edit(browser):
     wanted["units"][0] |= {"at": [22, 54], "to": [24, 54], "facing": 90}
     wanted["zones"][0]["to"] = [32, 22]
     assert {key: map_file()[key] for key in wanted} == wanted
+
+
+def test_objects_are_placed_with_owners_and_taken_by_any_cell_of_any_image(browser):
+    Path("map.map.toml").write_text('game = "warzone2100"\nmirror = "x"\nbase = "none"\n')
+    with painting(browser, saved(west_half())) as painter:
+        painter.press("o")
+        painter.field("Object type").select_option("Factory")
+        painter.drag((20, 40))
+        painter.field("Object type").select_option("Wall")
+        painter.field("Player").select_option("2")
+        painter.drag((50, 10), (51, 14))
+        painter.field("Object type").select_option("Tower")
+        painter.field("Player").select_option(label="Scavengers")
+        painter.field("Mirrored").uncheck()
+        painter.drag((30, 50))
+        painter.field("Object type").select_option("Tree")
+        expect(painter.field("Player")).to_be_disabled()
+        painter.drag((30, 55))
+        painter.drag((34, 55))
+        painter.drag((34, 55))
+        painter.press("Delete", "v")
+        painter.drag((60, 41), (57, 43))  # a corner of the factory's image
+        painter.field("Facing").fill("90")
+        painter.press("Enter")
+        painter.save()
+        objects = [
+            {"type": "Factory", "player": 1, "at": [23, 42], "facing": 90, "mirror": True},
+            {"type": "Wall", "player": 2, "at": [50, 10], "to": [50, 14], "mirror": True},
+            {"type": "Tower", "player": "neutral", "at": [30, 50]},
+            {"type": "Tree", "at": [30, 55]},
+        ]
+        assert map_file()["objects"] == objects
+        factories = read_sheet("map.json").objects_of("Factory")
+        assert [(item.x, item.player, item.yaw_deg) for item in factories] == [(23, 1, 90), (56, 2, 270)]
+        painter.press(*["Control+z"] * 6)
+        painter.save()
+        assert [item["at"] for item in map_file()["objects"]] == [[20, 40], [50, 10]]
+
+
+FACTIONS = """\
+starts = [{ at = [10, 30], player = 1, faction = "Lowlanders" }, { at = [69, 30], player = 2, faction = "Garrison" }]
+units = [{ type = "Tank", player = 2, at = [60, 40] }]
+mission.objectives = [{ kind = "survive", player = 2, seconds = 60 }]
+"""
+
+
+def test_a_start_keeps_its_player_when_it_is_moved_swapped_or_deleted_and_placed_again(browser):
+    Path("map.map.toml").write_text(FACTIONS)
+    with painting(browser, saved(meadow())) as painter:
+        painter.press("v")
+        painter.drag((10, 30), (20, 30))
+        painter.drag((69, 30), (10, 30))
+        painter.drag((20, 30), (69, 30))
+        assert painter.state(STARTS) == [[1, 69, 30], [2, 10, 30]]
+        painter.press("Delete")
+        assert "start-gone" in painter.rules
+        expect(painter.page.locator("#verdict strong")).to_have_text("Not playable")
+        painter.click("start")
+        painter.drag((45, 55))
+        assert (painter.state(STARTS), "start-gone" in painter.rules) == ([[1, 45, 55], [2, 10, 30]], False)
+        assert painter.state("choices.starts.map(({ faction }) => faction)") == ["Lowlanders", "Garrison"]
+        painter.press(*["Control+z"] * 5)
+        expect(painter.settled().badge).to_be_hidden()
+
+
+def test_players_who_are_numbered_by_their_places_keep_their_numbers_and_allies(browser):
+    with painting(browser, saved(west_half(("S", 10, 50), ("O", 10, 56))), mirror="x") as painter:
+        painter.press("v")
+        painter.drag((69, 50), (69, 14))  # above the first, which would make it the first
+        assert painter.state(STARTS) == [[1, 10, 30], [2, 69, 30], [3, 10, 14], [4, 69, 14]]
+        painter.press("Control+s")
+        expect(painter.toast).to_contain_text("Saved")
+    assert map_file()["player_places"] == [[10, 30], [69, 30], [10, 14], [69, 14]]

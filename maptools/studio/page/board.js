@@ -60,7 +60,7 @@ function drawGhost() {
   const { painting, hover, panning } = state;
   const tool = TOOLS[state.tool];
   if (panning) return;
-  const tip = hover && !["move", "unit", "zone"].includes(state.tool) ? line(hover, hover, tool.brush ? state.brushSize : 1) : [];
+  const tip = hover ? (tool.tip?.(hover) ?? line(hover, hover, tool.brush ? state.brushSize : 1)) : [];
   const cells = new Set(state.ghost ?? tip);
   const shape = new Path2D();
   for (const cell of cells) for (const [x, y] of painting.spotsOf(cell)) shape.rect(x - 0.5, y - 0.5, 1, 1);

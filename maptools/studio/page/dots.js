@@ -6,7 +6,11 @@
 /** @import { HeldDot } from "./protocol.js" */
 
 import { ask, draft } from "./api.js";
+import { choose } from "./choices.js";
 import { toast } from "./dom.js";
+import { distance, least, mapping, shift } from "./geometry.js";
+import { listsOf } from "./lists.js";
+import { followStarts, isStart } from "./players.js";
 import { set, state } from "./store.js";
 
 /**
@@ -25,25 +29,26 @@ export async function grabDot(position, reach, footprints) {
  * @param {Spot} start
  * @param {number} entry
  * @param {HeldDot | null} held
- * @returns {Gesture}
+ * @returns {Promise<Gesture>}
  */
-export function dragDot(start, entry, held = null) {
-  const [{ painting, doc }, before] = [state, draft()];
-  /** @type {(spot: Spot) => number} */
-  const away = ([x, y]) => Math.hypot(x - start[0], y - start[1]);
-  const origin = held?.positions.toSorted((one, other) => away(one) - away(other))[0] ?? start;
+export async function dragDot(start, entry, held = null) {
+  const [{ painting, doc, choices }, before] = [state, draft()];
+  const origin = least(held?.positions ?? [], (position) => distance(position, start)) ?? start;
+  const follow = isStart(entry) && (await followStarts());
   return {
     skips: true,
-    async drag([x, y]) {
-      if (held && !away([x, y])) {
+    async drag(spot) {
+      if (held && !distance(spot, start)) {
         painting.cancel();
+        if (follow) choose(listsOf(choices));
         return set({ selected: { dot: held } });
       }
-      /** @type {Spot} */
-      const position = [origin[0] + x - start[0], origin[1] + y - start[1]];
+      const position = mapping(shift(start, spot))(origin);
       const placed = await ask("place", { draft: before, entry, position, moved: held?.cell ?? null });
       painting.cancel();
       painting.putAll(placed);
+      const to = least(placed.dot.positions, (image) => distance(image, position)) ?? position;
+      if (follow) choose(follow([held ? { from: origin, to } : { to }]));
       set({ selected: { dot: placed.dot } });
     },
     end() {

@@ -3,11 +3,13 @@
 
 /** @import { Lists } from "./lists.js" */
 /** @import { Spot } from "./painting.js" */
-/** @import { HeldDot, Unit, Zone } from "./protocol.js" */
+/** @import { HeldDot } from "./protocol.js" */
+/** @import { Area } from "./selection.js" */
+/** @import { ListName, Thing } from "./things.js" */
 
 import { choose } from "./choices.js";
 import { complain, dismissToast } from "./dom.js";
-import { mergeLists } from "./lists.js";
+import { listsOf, mergeLists } from "./lists.js";
 import { set, state } from "./store.js";
 
 /**
@@ -18,7 +20,7 @@ import { set, state } from "./store.js";
  * @property {boolean} [skips] Whether only the latest spot of a drag matters.
  */
 
-/** @typedef {{ dot?: HeldDot, unit?: Unit, zone?: Zone }} Selected What Delete would remove. */
+/** @typedef {{ dot?: HeldDot, list?: ListName, thing?: Thing, area?: Area }} Selected What Delete would remove. */
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -32,11 +34,10 @@ let lastDrag = null;
 /** @type {Gesture | null} */
 let gesture = null;
 
-/** The units and zones as they were when the open step began. @type {Lists | null} */
+/** The lists as they were when the open step began. @type {Lists | null} */
 let listsBefore = null;
 
-/** @returns {Lists} */
-const lists = () => ({ units: state.choices.units, zones: state.choices.zones });
+const lists = () => listsOf(state.choices);
 
 /** Resolves once no edit is waiting and no drag is under way. */
 export const editsDone = () => finished;
@@ -85,12 +86,13 @@ function commit() {
   set({ painting: state.painting, ghost: null });
 }
 
-/** @param {() => Gesture | Promise<Gesture>} begin */
+/** @param {(selected: Selected | null) => Gesture | Promise<Gesture>} begin It is given what was selected. */
 export function beginGesture(begin) {
   enqueue(async () => {
     openStep();
+    const { selected } = state;
     set({ selected: null, spotlight: null });
-    gesture = await begin();
+    gesture = await begin(selected);
   });
 }
 

@@ -4,7 +4,7 @@ import { state } from "./store.js";
 
 // How much of a dot's own colour shows: plainly with a tool that takes hold of dots, and else as a hint.
 /** @type {Record<string, number>} */
-const DOT_SHARES = { move: 0.9, pin: 0.9, stamp: 0.9, eraser: 0.9 };
+const DOT_SHARES = { select: 0.9, lasso: 0.9, move: 0.9, pin: 0.9, stamp: 0.9, eraser: 0.9 };
 const DOT_HINT_SHARE = 0.14;
 
 /**

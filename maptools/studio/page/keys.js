@@ -4,14 +4,16 @@ import { $, capitalised, el } from "./dom.js";
 import { cancelGesture, retrace } from "./edits.js";
 import { camera } from "./preview/preview.js";
 import { save, saveAs } from "./saving.js";
+import { copy, nudge, paste, selectAll } from "./selection.js";
 import { set, state } from "./store.js";
 import { resize } from "./toolbox.js";
-import { TOOLS, deleteSelected } from "./tools.js";
+import { AREA_COMMANDS, TOOLS, deleteSelected } from "./tools.js";
 import { viewport } from "./viewport.js";
 
 /** @typedef {[shown: string, meaning: string, keys: string[], action: (key: string, shift: boolean) => unknown]} Binding */
 
 const PAN_PX = 80;
+const LONG_NUDGE_CELLS = 8;
 const ZOOM_STEP = 1.4;
 const TYPED_FIELDS = "input:not([type=range], [type=checkbox]), textarea";
 /** @type {Record<string, [number, number]>} */
@@ -32,6 +34,18 @@ function moveView(key, shift) {
   else view.pan(across, down);
 }
 
+/** @type {(key: string, shift: boolean) => void} */
+function pressArrow(key, shift) {
+  const cells = shift ? LONG_NUDGE_CELLS : 1;
+  if (state.selected?.area && activeView() === viewport) nudge([-ARROWS[key][0] * cells, -ARROWS[key][1] * cells]);
+  else moveView(key, shift);
+}
+
+function cut() {
+  copy();
+  deleteSelected();
+}
+
 /** @param {string} digit */
 function toggleOverlay(digit) {
   const name = state.doc.offered.overlays[Number(digit) - 1] ?? "";
@@ -44,7 +58,11 @@ const BINDINGS = [
     ([tool, { key }]) => /** @type {Binding} */ ([key.toUpperCase(), capitalised(tool), [key], () => set({ tool })]),
   ),
   ["[ ]", "Smaller, larger", ["[", "]"], (key) => resize(key === "[" ? -1 : 1)],
-  ["Delete", "Remove what is selected", ["delete", "backspace"], deleteSelected],
+  ["Ctrl+A", "Select all", ["ctrl+a"], selectAll],
+  ["Ctrl+C", "Copy", ["ctrl+c"], copy],
+  ["Ctrl+X", "Cut", ["ctrl+x"], cut],
+  ["Ctrl+V", "Paste at the pointer", ["ctrl+v"], paste],
+  ...AREA_COMMANDS.map(({ name, shortcut, run }) => /** @type {Binding} */ ([shortcut, name, [shortcut.toLowerCase()], run])),
   ["Ctrl+Z", "Undo", ["ctrl+z"], () => retrace("undo")],
   ["Ctrl+Shift+Z", "Redo", ["ctrl+shift+z", "ctrl+y"], () => retrace("redo")],
   ["Ctrl+S", "Save", ["ctrl+s"], save],
@@ -52,11 +70,11 @@ const BINDINGS = [
   ["+ −", "Zoom, as the wheel does", ["+", "=", "-"], (key) => activeView().zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP)],
   ["0", "Fit the map", ["0"], () => activeView().fit()],
   ["Space", "Drag to pan, as the right button does", [" "], () => set({ panning: true })],
-  ["Arrows", "Pan; in 3D, orbit, or pan with Shift", Object.keys(ARROWS), moveView],
+  ["Arrows", "Move the selection, or pan; in 3D, orbit", Object.keys(ARROWS), pressArrow],
   ["1, 2, …", "Overlays", [..."123456789"], toggleOverlay],
   ["K", "Key colours", ["k"], () => set({ keyColours: !state.keyColours })],
   ["T", "Paint, split or 3D", ["t"], () => set({ view: NEXT_VIEW[state.view] })],
-  ["Esc", "Take back the drag", ["escape"], cancelGesture],
+  ["Esc", "Take back the drag, or deselect", ["escape"], cancelGesture],
   ["?", "These keys", ["?"], () => $("shortcuts").togglePopover()],
 ];
 
@@ -67,6 +85,7 @@ const BINDINGS = [
 function belongsToTarget(target, key) {
   if (target.matches(TYPED_FIELDS) || target.closest("dialog")) return true;
   if (key === "escape") return document.querySelector(":popover-open") !== null;
+  if (key === "ctrl+c") return !state.selected?.area; // a finding's text may be selected
   if (key === " ") return tabbed && target.matches("button, input, select, summary");
   return key in ARROWS && tabbed && target.matches("input, select");
 }
@@ -76,6 +95,9 @@ function belongsToTarget(target, key) {
  * @param {KeyboardEvent} event Autofill sends one with no key.
  */
 const nameOf = ({ key = "", code }) => (/^[^ -~]$/.test(key) && /^Key/.test(code) ? code.slice(-1) : key).toLowerCase();
+
+/** @param {string} key */
+const actionOf = (key) => BINDINGS.find(([, , keys]) => keys.includes(key))?.[3];
 
 /** @param {KeyboardEvent} event */
 function press(event) {
@@ -90,7 +112,7 @@ function press(event) {
   if (target.matches(TYPED_FIELDS) && !target.closest("dialog") && (key === "escape" || (key === "enter" && target.matches("input")))) {
     return $("board").focus();
   }
-  const action = BINDINGS.find(([, , keys]) => keys.includes(key))?.[3];
+  const action = (event.shiftKey && actionOf(`shift+${key}`)) || actionOf(key === "backspace" ? "delete" : key);
   if (!action || (belongsToTarget(target, key) && action !== save && action !== saveAs)) return;
   event.preventDefault(); // or the browser offers to save the page
   if (document.querySelector("dialog[open]")) return;

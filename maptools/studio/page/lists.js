@@ -1,8 +1,14 @@
-// The map file's lists of units and zones, which the page never changes in place.
+// The map file's lists of what has a place on the map, which the page never changes in place.
 
 /** @import { Choices } from "./protocol.js" */
 
-/** @typedef {Pick<Choices, "units" | "zones">} Lists */
+/** @typedef {Pick<Choices, "units" | "objects" | "zones" | "starts" | "playerPlaces">} Lists */
+
+/** @type {(choices: Lists) => Lists} */
+export const listsOf = ({ units, objects, zones, starts, playerPlaces }) => ({ units, objects, zones, starts, playerPlaces });
+
+/** @type {(one: unknown, other: unknown) => boolean} */
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /**
  * A three-way merge: `current`, with the entries that were removed or added from `before` to `after`.
@@ -17,14 +23,15 @@ function mergeList(before, after, current) {
     const left = Map.groupBy(others, (entry) => JSON.stringify(entry));
     return entries.filter((entry) => !left.get(JSON.stringify(entry))?.pop());
   };
-  if (JSON.stringify(before) === JSON.stringify(after)) return current;
-  if (JSON.stringify(before) === JSON.stringify(current)) return after;
+  if (same(before, after)) return current;
+  if (same(before, current)) return after;
   const added = without(without(after, before), without(current, before));
   return [...without(current, without(before, after)), ...added];
 }
 
 /**
- * Where both sides changed a zone, `current` wins, since no two zones may share an id.
+ * Where both sides changed a zone, `current` wins, since no two zones may share an id. The players' lists are taken whole,
+ * since a merged one could name a player twice.
  * @param {Lists} before
  * @param {Lists} after
  * @param {Lists} current
@@ -32,5 +39,13 @@ function mergeList(before, after, current) {
  */
 export function mergeLists(before, after, current) {
   const byId = Map.groupBy(mergeList(before.zones, after.zones, current.zones), ({ id }) => id);
-  return { units: mergeList(before.units, after.units, current.units), zones: [...byId.values()].map(([zone]) => zone) };
+  const { starts } = same(before.starts, after.starts) ? current : after;
+  const { playerPlaces } = same(before.playerPlaces, after.playerPlaces) ? current : after;
+  return {
+    units: mergeList(before.units, after.units, current.units),
+    objects: mergeList(before.objects, after.objects, current.objects),
+    zones: [...byId.values()].map(([zone]) => zone),
+    starts,
+    playerPlaces,
+  };
 }

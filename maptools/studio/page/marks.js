@@ -3,9 +3,13 @@
 /** @import { Spot } from "./painting.js" */
 /** @import { Point } from "./pen.js" */
 /** @import { DrawnFinding, DrawnLine, DrawnZone, Markers } from "./protocol.js" */
+/** @import { Thing } from "./things.js" */
 
-import { SHADOW, badge, casedStroke, circle, fill, label, pen, polygon, polyline, stroke } from "./pen.js";
+import { bounds, cornersOf, distance } from "./geometry.js";
+import { copies } from "./mirror.js";
+import { SHADOW, badge, casedStroke, circle, fill, labeller, pen, polygon, polyline, stroke } from "./pen.js";
 import { state } from "./store.js";
+import { boxOf, copiesOf } from "./things.js";
 import { clamped, toScreen, viewport } from "./viewport.js";
 
 /** @type {Record<string, string>} */
@@ -17,21 +21,14 @@ const PROP_RADIUS_CELLS = 0.5;
 // Among structures, which are drawn at their true size, a large symbol would hide them.
 const pinRadius = () => (state.verdict?.structures.length ? clamped(0.7 * viewport.scale, 5, 12) : clamped(viewport.scale + 3, 7, 12));
 
-/**
- * The outer corners of a box of cells on the screen, clockwise from the top left.
- * @param {number[]} box
- */
-function cornersOf([left, top, right, bottom]) {
-  const [[x0, y0], [x1, y1]] = [toScreen([left - 0.5, top - 0.5]), toScreen([right + 0.5, bottom + 0.5])];
-  return [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];
-}
+/** The outer corners of a box of cells on the screen, clockwise from the top left. @param {Spot[]} corners */
+const onScreen = (...corners) => cornersOf(bounds(corners, 0.5)).map(toScreen);
 
 /** @param {DrawnLine[]} lines The overlay's. */
 export function drawMarks(lines) {
   const { verdict, keyColours } = state;
   drawSeams();
   drawLines(lines);
-  drawMended();
   if (verdict && !keyColours) {
     drawMarkers(verdict.props, PROP_RADIUS_CELLS * viewport.scale);
     drawMarkers(verdict.structures, viewport.scale, SHADOW, Math.min(viewport.scale / 14, 1));
@@ -44,6 +41,8 @@ export function drawMarks(lines) {
     drawMarkers(verdict.objects, pinRadius(), SHADOW);
     for (const { player, x, y, colour } of verdict.starts) badge(player, toScreen([x, y]), Math.max(pinRadius(), 7) + 2, colour, "#fff");
   }
+  drawLabels(lines, verdict?.zones ?? []);
+  drawMended();
   drawFindings(verdict?.findings ?? []);
   drawSelection();
 }
@@ -58,9 +57,21 @@ function drawSeams() {
 /** @param {DrawnLine[]} lines */
 function drawLines(lines) {
   for (const { points, colour } of lines) casedStroke(polyline(points.map(toScreen)), colour, 2.5);
-  for (const line of lines.filter((each) => each.label)) {
-    const [x, y] = toScreen(line.points[line.points.length >> 1]);
-    label(line.label, [x, y - 16], line.colour);
+}
+
+/**
+ * Each label goes above the middle of its line or zone, or else as near to there as it can without hiding another.
+ * @param {DrawnLine[]} lines
+ * @param {DrawnZone[]} zones
+ */
+function drawLabels(lines, zones) {
+  const label = labeller();
+  for (const { id, box: [left, top, right, bottom], colour } of zones.filter((zone) => zone.id)) {
+    label(id, [top - 0.5, bottom + 0.5].map((y) => toScreen([(left + right) / 2, y])), colour);
+  }
+  for (const { label: text, points, colour } of lines.filter((line) => line.label)) {
+    const middle = points[points.length >> 1];
+    label(text, points.toSorted((one, other) => distance(one, middle) - distance(other, middle)).map(toScreen), colour);
   }
 }
 
@@ -78,11 +89,10 @@ function drawMarkers(groups, radius, edge, edgePx = 1.4) {
 }
 
 /** @param {DrawnZone} zone */
-function drawZone({ id, box, colour }) {
-  const corners = cornersOf(box);
+function drawZone({ box: [left, top, right, bottom], colour }) {
+  const corners = onScreen([left, top], [right, bottom]);
   fill(polygon(corners), `${colour}30`);
   casedStroke(polygon(corners), colour, 2);
-  if (id) label(id, [(corners[0][0] + corners[1][0]) / 2, corners[0][1] - 12], colour);
 }
 
 /** @param {DrawnFinding[]} findings */
@@ -93,7 +103,7 @@ function drawFindings(findings) {
     const lit = finding.message === state.spotlight;
     if (finding.severity === "note" && !lit) continue;
     const colour = SEVERITIES[finding.severity];
-    for (const cell of lit ? finding.cells : []) fill(polygon(cornersOf([...cell, ...cell])), `${colour}77`);
+    for (const cell of lit ? finding.cells : []) fill(polygon(onScreen(cell)), `${colour}77`);
     /** @type {Point[]} */
     const drawn = [];
     for (const ring of finding.rings) {
@@ -107,25 +117,50 @@ function drawFindings(findings) {
   for (const parts of badges) badge(...parts); // last, so that no ring crosses a number
 }
 
-/** Outline the cells that a remedy painted, and ring its places. */
+/** Outline the cells that a remedy painted, and ring the places of each change, with its number in the list. */
 function drawMended() {
   const { painting, mended } = state;
   if (!mended) return;
   const [cells, outline] = [new Set(mended.cells), new Path2D()];
   for (const [x, y] of mended.cells.flatMap((cell) => painting.spotsOf(cell))) {
-    const corners = cornersOf([x, y, x, y]);
+    const corners = onScreen([x, y]);
     /** @type {Spot[]} */
     const beside = [[x, y - 1], [x + 1, y], [x, y + 1], [x - 1, y]];
     beside.forEach((spot, side) => cells.has(painting.cellAt(spot)) || outline.addPath(polyline([corners[side], corners[(side + 1) % 4]])));
   }
   stroke(outline, MENDED, 1.5);
-  for (const spot of mended.places) casedStroke(circle(toScreen(spot), MIN_RING_PX), MENDED, 1.5);
+  mended.changes.forEach(({ positions }, index) => {
+    for (const [x, y] of positions.map(toScreen)) {
+      casedStroke(circle([x, y], MIN_RING_PX), MENDED, 1.5);
+      badge(index + 1, [x - 0.72 * MIN_RING_PX, y - 0.72 * MIN_RING_PX], 9, MENDED, SHADOW);
+    }
+  });
 }
 
 function drawSelection() {
-  const { dot, unit, zone } = state.selected ?? {};
-  const corners = zone ? cornersOf([...zone.from, ...zone.to]) : [];
-  casedStroke(polygon(corners), "#fff", 1.5);
-  for (const corner of corners) casedStroke(circle(corner, 2), "#fff", 4);
-  for (const spot of unit ? [unit.at] : (dot?.positions ?? [])) casedStroke(circle(toScreen(spot), pinRadius() + 7), "#fff", 1.5);
+  const { dot, thing, area } = state.selected ?? {};
+  for (const spot of dot?.positions ?? []) casedStroke(circle(toScreen(spot), pinRadius() + 7), "#fff", 1.5);
+  if (thing) drawSelectedThing(thing);
+  if (area) drawArea(area.outline);
+}
+
+/** @param {Thing} thing */
+function drawSelectedThing(thing) {
+  for (const { there } of copiesOf(thing)) {
+    const margin = "from" in thing ? 0.5 : Math.max(0.5, pinRadius() / viewport.scale);
+    const corners = cornersOf(bounds(boxOf(thing), margin)).map(there).map(toScreen);
+    casedStroke(polygon(corners), "#fff", 1.5);
+    if ("from" in thing) for (const corner of corners) casedStroke(circle(corner, 2), "#fff", 4);
+  }
+}
+
+/** Its mirror images are fainter. @param {Spot[]} outline */
+function drawArea(outline) {
+  copies().forEach(({ there }, isImage) => {
+    const path = polygon(outline.map(there).map(toScreen));
+    if (!isImage) stroke(path, SHADOW, 2);
+    pen.setLineDash([5, 4]);
+    stroke(path, isImage ? "#fffa" : "#fff", isImage ? 1 : 2);
+    pen.setLineDash([]);
+  });
 }

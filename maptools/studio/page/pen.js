@@ -6,6 +6,8 @@ import { canvas } from "./dom.js";
 
 export const SHADOW = "#10131a";
 const MAX_LABEL_LETTERS = 24;
+const PLATE_PX = 18;
+const LABEL_DISTANCES = [1, 2.4]; // in steps that just clear the point
 
 export const pen = /** @type {CanvasRenderingContext2D} */ (canvas("board").getContext("2d"));
 
@@ -61,13 +63,28 @@ export function badge(number, centre, radius, colour, ink) {
   write(String(number), centre, ink, radius * 1.2);
 }
 
-/** One line of text on a plate, cut short if it is long. @type {(text: string, centre: Point, colour: string) => void} */
-export function label(text, [x, y], colour) {
-  const letters = [...text];
-  const shown = letters.length > MAX_LABEL_LETTERS ? `${letters.slice(0, MAX_LABEL_LETTERS - 1).join("")}…` : text;
-  pen.font = "bold 12px Roboto, sans-serif";
-  const [plate, half] = [new Path2D(), pen.measureText(shown).width / 2 + 6];
-  plate.roundRect(x - half, y - 9, 2 * half, 18, 5);
-  fill(plate, SHADOW);
-  write(shown, [x, y], colour, 12);
+/**
+ * Gives a function that writes one line of text on a plate, cut short if it is long. The plate goes beside the first
+ * of some points where it hides no earlier one, and further off if there is none.
+ */
+export function labeller() {
+  /** @type {{ x: number, y: number, half: number }[]} */
+  const plates = [];
+  /** @type {(text: string, anchors: Point[], colour: string) => void} */
+  return (text, anchors, colour) => {
+    const letters = [...text];
+    const shown = letters.length > MAX_LABEL_LETTERS ? `${letters.slice(0, MAX_LABEL_LETTERS - 1).join("")}…` : text;
+    pen.font = "bold 12px Roboto, sans-serif";
+    const half = pen.measureText(shown).width / 2 + 6;
+    const steps = [[0, -1], [0, 1], [1, 0], [-1, 0]].map(([x, y]) => [x * (half + 6), y * (PLATE_PX / 2 + 5)]);
+    const places = LABEL_DISTANCES.flatMap((far) => anchors.flatMap(([x, y]) => steps.map(([i, j]) => [x + far * i, y + far * j])));
+    const free = places.find(([x, y]) => plates.every((other) => Math.abs(x - other.x) > half + other.half || Math.abs(y - other.y) > PLATE_PX));
+    if (!free) return; // it shows once the map is zoomed in
+    const [x, y] = free;
+    plates.push({ x, y, half });
+    const plate = new Path2D();
+    plate.roundRect(x - half, y - PLATE_PX / 2, 2 * half, PLATE_PX, 5);
+    fill(plate, SHADOW);
+    write(shown, free, colour, 12);
+  };
 }

@@ -10,6 +10,7 @@ import { on, set, state } from "./store.js";
 import { TOOLS } from "./tools.js";
 import { clamped, positionOf, viewport } from "./viewport.js";
 
+const PEN_ERASER_BUTTON = 5;
 const GRAB_PX = 12;
 const MAX_OVERSHOOT_CELLS = 40;
 
@@ -23,16 +24,17 @@ function spotOf(event) {
 
 /** @type {(event: PointerEvent) => Drag} */
 function press(event) {
-  if (event.button !== 0 || state.panning) return { move: (_, across, down) => viewport.pan(across, down) };
-  const [start, tool] = [spotOf(event), TOOLS[event.altKey ? "picker" : state.tool]];
-  const hand = { ...state, reach: GRAB_PX / viewport.scale };
+  const erases = event.button === PEN_ERASER_BUTTON;
+  if ((event.button !== 0 && !erases) || state.panning) return { move: (_, across, down) => viewport.pan(across, down) };
+  const [start, tool] = [spotOf(event), TOOLS[erases ? "eraser" : event.altKey ? "picker" : state.tool]];
+  const hand = { ...state, reach: GRAB_PX / viewport.scale, copies: event.ctrlKey || event.metaKey };
   let last = "";
   /** @param {PointerEvent} step */
   function move(step) {
     const spot = spotOf(step);
     if (last !== (last = String([spot, step.shiftKey]))) dragGesture(spot, step.shiftKey);
   }
-  beginGesture(() => tool.begin(start, hand));
+  beginGesture((selected) => tool.begin(start, { ...hand, selected }));
   move(event);
   return { move, release: endGesture };
 }
@@ -42,7 +44,10 @@ export function startPointer() {
   onDrags(board, press, (factor, event) => viewport.zoom(factor, positionOf(event)));
   board.addEventListener("pointermove", (event) => String(spotOf(event)) === String(state.hover) || set({ hover: spotOf(event) }));
   board.onpointerleave = () => set({ hover: null });
-  on(["panning", "tool"], () => {
-    board.style.cursor = state.panning ? "grab" : state.tool === "move" ? "default" : "crosshair";
+  on(["panning", "tool", "hover", "working"], () => {
+    const { panning, tool, hover, selected, working } = state;
+    if (working) return;
+    const isOverArea = hover && selected?.area?.has(hover);
+    board.style.cursor = panning ? "grab" : isOverArea ? "move" : tool === "move" ? "default" : "crosshair";
   });
 }

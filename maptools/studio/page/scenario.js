@@ -1,159 +1,136 @@
-// Units and zones: placing, moving and resizing them, and the fields of the one in hand.
-// They are entries of the map file, in cells of the whole map. Their `to` and `mirror` are kept, but not set here.
+// Placing, moving and resizing a unit, an object or a zone, and the fields of the one in hand.
 
 /** @import { Gesture } from "./edits.js" */
 /** @import { Spot } from "./painting.js" */
-/** @import { Unit, Zone } from "./protocol.js" */
+/** @import { PlacedObject, Unit, Zone } from "./protocol.js" */
+/** @import { ListName, Thing } from "./things.js" */
 
 import { choose } from "./choices.js";
-import { $, field, fillSelect } from "./dom.js";
+import { $, field, fillSelect, numberIn } from "./dom.js";
 import { edit } from "./edits.js";
+import { bounds, cornersOf, distance, least, offset, rounded, shift } from "./geometry.js";
 import { on, set, state } from "./store.js";
+import { boxOf, carried, copiesOf, fetchCatalogue, kindOf, onMap, unusedId } from "./things.js";
 import { clamped } from "./viewport.js";
 
-/** @type {(spot: Spot) => Spot} */
-const onMap = ([x, y]) => [clamped(x, 0, state.doc.width - 1), clamped(y, 0, state.doc.height - 1)];
-
-/** @type {(one: Spot, other: Spot) => number} */
-const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-
-/** @type {(zone: Zone) => Spot} */
-const extent = ({ from, to }) => [to[0] - from[0], to[1] - from[1]];
+const NEUTRAL = "neutral";
+/** @type {Record<string, ListName>} */
+const LISTS_OF_TOOLS = { unit: "units", object: "objects", zone: "zones" };
 
 /**
- * A list with `next` in place of `entry`. With no `entry` it is added, and with no `next` that is removed.
- * @template Entry
- * @param {Entry[]} list
- * @param {Entry | undefined} entry
- * @param {Entry | undefined} next
+ * What each tool places next. The keys are in the server's order, since entries are compared as JSON.
+ * @type {{ units: Unit, objects: PlacedObject, zones: Zone }}
  */
-function replaced(list, entry, next) {
-  const index = entry ? list.findIndex((other) => JSON.stringify(other) === JSON.stringify(entry)) : -1;
-  return list.toSpliced(index < 0 ? list.length : index, 1, ...(next ? [next] : []));
-}
+const next = {
+  units: { type: "", player: 1, at: [0, 0], facing: null, id: "", to: null, mirror: false },
+  objects: { type: "", player: 1, at: [0, 0], facing: null, modules: null, to: null, mirror: true },
+  zones: { id: "", role: "", from: [0, 0], to: [0, 0], mirror: false },
+};
 
-/** Replace the selected unit, if there is one, and select this. @param {Unit} [unit] */
-function putUnit(unit) {
-  choose({ units: replaced(state.choices.units, state.selected?.unit, unit) });
-  set({ selected: unit ? { unit } : null });
-}
-
-/** Replace the selected zone, if there is one, and select this. @param {Zone} [zone] */
-function putZone(zone) {
-  choose({ zones: replaced(state.choices.zones, state.selected?.zone, zone) });
-  set({ selected: zone ? { zone } : null });
-}
-
-export function removeUnitOrZone() {
-  if (state.selected?.unit) putUnit();
-  if (state.selected?.zone) putZone();
+/**
+ * Put a thing in place of the selected one, or add it if none is, and select it. With no thing, that one is removed.
+ * @param {ListName} list
+ * @param {Thing} [thing]
+ */
+export function putThing(list, thing) {
+  /** @type {Thing[]} */
+  const things = state.choices[list];
+  const selected = JSON.stringify(state.selected?.thing);
+  const index = things.findIndex((other) => JSON.stringify(other) === selected);
+  choose({ [list]: things.toSpliced(index < 0 ? things.length : index, 1, ...(thing ? [thing] : [])) });
+  set({ selected: thing ? { list, thing } : null });
 }
 
 /**
- * Take hold of the nearest unit within `reach` cells.
+ * Take hold of the nearest thing within `reach` cells, and of the smallest among those that are under the pointer.
+ * Any of its mirror images is a handle, and a zone's corner resizes it.
+ * @param {ListName[]} lists
  * @param {Spot} start
  * @param {number} reach
  * @returns {Gesture | undefined}
  */
-export function grabUnit(start, reach) {
-  const near = state.choices.units.filter(({ at }) => distance(onMap(at), start) <= reach);
-  const unit = near.sort((one, other) => distance(other.at, start) - distance(one.at, start)).pop();
-  if (!unit) return;
-  set({ selected: { unit } });
-  const [x, y] = onMap(unit.at);
-  return {
-    drag(spot) {
-      const at = onMap([x + spot[0] - start[0], y + spot[1] - start[1]]);
-      putUnit({ ...unit, at, to: unit.to && [unit.to[0] + at[0] - unit.at[0], unit.to[1] + at[1] - unit.at[1]] });
-    },
-  };
-}
-
-/**
- * A new unit is not left selected, so that the fields choose the next one.
- * @param {Omit<Unit, "at">} kind
- * @returns {Gesture}
- */
-export const addUnit = ({ type, player, facing, id }) => ({
-  drag: (spot) => putUnit({ type, player, at: onMap(spot), facing, id, to: null, mirror: false }),
-  end: () => set({ selected: null }),
-});
-
-/**
- * Stretch a zone between a fixed corner and the pointer, once that has left `start`.
- * @param {Pick<Zone, "id" | "role" | "mirror">} names
- * @param {Spot} fixed
- * @param {Spot} start
- * @param {Spot} corner The corner that the pointer has hold of.
- * @returns {Gesture}
- */
-function stretchZone({ id, role, mirror }, fixed, start, corner) {
-  let moved = false;
-  return {
-    drag(spot) {
-      if (!(moved ||= distance(spot, start) > 0)) return;
-      const [[x, y], [left, top]] = [onMap([corner[0] + spot[0] - start[0], corner[1] + spot[1] - start[1]]), onMap(fixed)];
-      putZone({ id, role, from: [Math.min(x, left), Math.min(y, top)], to: [Math.max(x, left), Math.max(y, top)], mirror });
-    },
-  };
-}
-
-/**
- * Take hold of the smallest zone at a spot: by a corner to resize it, or anywhere else to move it.
- * @param {Spot} start
- * @param {number} reach
- * @returns {Gesture | undefined}
- */
-export function grabZone(start, reach) {
-  /** @type {(zone: Zone) => number} */
-  const area = (zone) => extent(zone).reduce((product, side) => product * (side + 1), 1);
-  for (const zone of state.choices.zones.toSorted((one, other) => area(one) - area(other))) {
-    const [from, to, [across, down]] = [zone.from, zone.to, extent(zone)];
-    /** @type {Spot[]} */
-    const corners = [from, [to[0], from[1]], to, [from[0], to[1]]];
-    const corner = corners.findIndex((spot) => distance(spot, start) <= Math.min(reach, Math.max(across, down) / 4));
-    if (corner < 0 && !start.every((along, axis) => from[axis] <= along && along <= to[axis])) continue;
-    set({ selected: { zone } });
-    if (corner >= 0) return stretchZone(zone, corners[(corner + 2) % 4], start, corners[corner]);
-    return {
-      drag(spot) {
-        if (!distance(spot, start)) return putZone(zone);
-        const x = clamped(from[0] + spot[0] - start[0], 0, Math.max(state.doc.width - 1 - across, 0));
-        const y = clamped(from[1] + spot[1] - start[1], 0, Math.max(state.doc.height - 1 - down, 0));
-        putZone({ ...zone, from: [x, y], to: [x + across, y + down] });
-      },
-    };
+export function grabThing(lists, start, reach) {
+  const images = lists.flatMap((list) =>
+    state.choices[list].flatMap((thing) =>
+      copiesOf(thing).map((copy) => {
+        const [from, to] = boxOf(thing).map(onMap);
+        const [x, y] = rounded(copy.back(start));
+        const away = distance([x, y], [clamped(x, from[0], to[0]), clamped(y, from[1], to[1])]);
+        return { list, thing, copy, away, span: distance(from, to) };
+      }),
+    ),
+  );
+  const nearest = least(images.filter(({ away }) => away <= reach), ({ away, span }) => away + span / (span + 1) / 4);
+  if (!nearest) return;
+  const { list, thing, copy, away, span } = nearest;
+  const corners = "from" in thing ? cornersOf(boxOf(thing)) : [];
+  const corner = corners.findIndex((spot) => distance(copy.there(spot), start) <= Math.min(reach, span / 4));
+  if ("from" in thing && corner < 0 && away) return;
+  set({ selected: { list, thing } });
+  if ("from" in thing && corner >= 0) {
+    const held = (/** @type {Spot} */ spot) => rounded(offset(offset(corners[corner], copy.back(start)), copy.back(spot)));
+    return { drag: (spot) => putThing(list, stretched(thing, corners[(corner + 2) % 4], held(spot))) };
   }
+  return { drag: (spot) => putThing(list, distance(spot, start) ? carried(thing, shift(start, spot), copy) : thing) };
 }
 
-/**
- * @param {Spot} start
- * @param {string} role
- */
-export function addZone(start, role) {
-  const ids = new Set(state.choices.zones.map(({ id }) => id));
-  let number = 1;
-  while (ids.has(`zone-${number}`)) number++;
-  return stretchZone({ id: `zone-${number}`, role, mirror: false }, start, start, start);
+/** @type {(zone: Zone, fixed: Spot, corner: Spot) => Zone} */
+function stretched(zone, fixed, corner) {
+  const [from, to] = bounds([onMap(fixed), onMap(corner)]);
+  return { ...zone, from, to };
 }
 
-/** @param {Partial<Unit>} changes */
-function changeUnit(changes) {
-  set({ nextUnit: { ...state.nextUnit, ...changes, id: "" } });
-  edit(() => state.selected?.unit && putUnit({ ...state.selected.unit, ...changes }));
+/** A new unit or object is not left selected, so that the fields choose the next one. */
+const deselect = () => set({ selected: null });
+
+/** @returns {Gesture} */
+export function addUnit() {
+  const unit = next.units;
+  return { drag: (spot) => putThing("units", { ...unit, at: onMap(spot) }), end: deselect };
 }
 
-/** @param {Partial<Zone>} changes */
-function changeZone(changes) {
-  set({ nextRole: changes.role ?? state.nextRole });
+/** The next object, at a spot. Only a structure has an owner. @type {(spot: Spot) => PlacedObject} */
+export function nextObject(spot) {
+  const { player, mirror } = next.objects;
+  return { ...next.objects, player: kindOf(next.objects)?.isOwned ? player : null, at: onMap(spot), mirror: mirror && state.doc.images > 1 };
+}
+
+/** A drag makes a row of them along the grid, as for a wall. @type {(start: Spot) => Gesture} */
+export function addObject(start) {
+  const object = nextObject(start);
+  return {
+    drag(spot) {
+      const [across, down] = offset(start, spot).map(Math.abs);
+      const to = onMap(across > down ? [spot[0], start[1]] : [start[0], spot[1]]);
+      const row = { ...object, to };
+      putThing("objects", String(boxOf(row)) === String(boxOf(object)) ? object : row);
+    },
+    end: deselect,
+  };
+}
+
+/** @type {(start: Spot) => Gesture} */
+export function addZone(start) {
+  const zone = { ...next.zones, id: unusedId("zone-1", state.choices.zones) };
+  return { drag: (spot) => (state.selected || distance(spot, start)) && putThing("zones", stretched(zone, start, spot)) };
+}
+
+export const listInHand = () => state.selected?.list ?? LISTS_OF_TOOLS[state.tool];
+
+/** Change the selected thing, and the next. @param {Partial<Thing>} changes */
+function change(changes) {
+  const list = listInHand();
+  if (!("id" in changes)) Object.assign(next, { [list]: { ...next[list], ...changes } });
+  showFields();
   edit(() => {
-    const zone = state.selected?.zone;
-    if (!zone) return;
-    const { id = zone.id } = changes;
-    if (id !== zone.id && (!id || state.choices.zones.some((other) => other.id === id))) {
+    const before = state.selected?.thing;
+    if (!before) return;
+    const thing = /** @type {Thing} */ ({ ...before, ...changes });
+    if ("id" in changes && (!changes.id || state.choices.zones.some(({ id }) => id === changes.id && "id" in before && id !== before.id))) {
       throw new Error("Each zone needs an id of its own, so this one keeps the id that it had.");
     }
-    putZone({ ...zone, ...changes });
+    if ("modules" in thing && "type" in changes) thing.player = kindOf(thing)?.isOwned ? (thing.player ?? next.objects.player) : null;
+    putThing(list, thing);
   });
 }
 
@@ -161,23 +138,41 @@ function changeZone(changes) {
 const distinct = (values) => [...new Set(values)].filter(Boolean);
 
 function showFields() {
-  const { selected, tool, choices, doc, verdict, nextUnit, nextRole } = state;
-  const unit = selected?.unit ?? (tool === "unit" ? nextUnit : undefined);
-  const zone = unit ? undefined : (selected?.zone ?? (tool === "zone" ? { id: "", role: nextRole } : undefined));
-  $("sizing").hidden = Boolean(unit || zone);
-  [$("unit-fields").hidden, $("zone-fields").hidden] = [!unit, !zone];
-  if (unit) {
-    const players = [...(verdict?.starts ?? []).map(({ player }) => player), unit.player].map(String);
-    fillSelect($("unit-type"), distinct([...doc.offered.units, ...choices.units.map(({ type }) => type), unit.type]), unit.type);
-    fillSelect($("unit-player"), distinct(players).sort(new Intl.Collator("en", { numeric: true }).compare), String(unit.player));
-    showText("unit-facing", String(unit.facing ?? ""));
-  }
-  if (zone) {
-    fillSelect($("roles"), distinct(["objective", "spawn", "area", ...choices.zones.map(({ role }) => role)]), "");
-    showText("zone-id", zone.id);
-    showText("zone-role", zone.role);
-    field("zone-id").disabled = !selected?.zone;
-  }
+  const list = listInHand();
+  $("thing-fields").hidden = !list;
+  if (!list) return;
+  const thing = state.selected?.thing ?? next[list];
+  $("zone-fields").hidden = list !== "zones";
+  $("placed-fields").hidden = list === "zones";
+  $("mirrored").hidden = state.doc.images === 1;
+  field("thing-mirror").checked = thing.mirror;
+  if ("from" in thing) showZone(thing);
+  else showPlaced(thing);
+}
+
+/** @param {Zone} zone */
+function showZone({ id, role }) {
+  fillSelect($("roles"), distinct(["objective", "spawn", "area", "gateway", ...state.choices.zones.map((zone) => zone.role)]), "");
+  showText("zone-id", id);
+  showText("zone-role", role);
+  field("zone-id").disabled = !state.selected?.thing;
+}
+
+/** @param {Unit | PlacedObject} thing */
+function showPlaced(thing) {
+  const { choices, doc, verdict, catalogue } = state;
+  const isUnit = "id" in thing;
+  const types = isUnit ? [...doc.offered.units, ...choices.units.map(({ type }) => type)] : catalogue.map(({ name }) => name);
+  $("type-name").textContent = $("thing-type").ariaLabel = isUnit ? "Unit type" : "Object type";
+  fillSelect($("thing-type"), distinct([...types, thing.type]), thing.type);
+  const isOwned = isUnit || kindOf(thing)?.isOwned;
+  const owner = String((isOwned && thing.player) || NEUTRAL);
+  const players = distinct([...(verdict?.starts ?? []).map(({ player }) => String(player)), owner, NEUTRAL]);
+  // In Warzone, what is neutral belongs to the scavengers.
+  const neutral = isOwned && choices.game === "warzone2100" ? "Scavengers" : "Neutral";
+  fillSelect($("thing-player"), players.map((player) => [player, player === NEUTRAL ? neutral : player]), owner);
+  field("thing-player").disabled = !isOwned;
+  showText("thing-facing", String(thing.facing ?? ""));
 }
 
 /**
@@ -190,17 +185,17 @@ function showText(id, text) {
 }
 
 export function startScenario() {
-  $("unit-type").onchange = () => changeUnit({ type: field("unit-type").value });
-  $("unit-player").onchange = () => changeUnit({ player: Number(field("unit-player").value) || field("unit-player").value });
-  $("unit-facing").onchange = () => {
-    const { value, valueAsNumber } = field("unit-facing");
-    changeUnit({ facing: value ? valueAsNumber % 360 : null });
-  };
-  $("zone-id").onchange = () => changeZone({ id: field("zone-id").value.trim() });
-  $("zone-role").onchange = () => changeZone({ role: field("zone-role").value.trim() });
-  on(["doc"], () => {
-    const { units } = state.doc.offered; // they are the game's, which an edit of the map file may change
-    if (!units.includes(state.nextUnit.type)) set({ nextUnit: { ...state.nextUnit, type: units[0] ?? "Unit" } });
+  $("thing-type").onchange = () => change({ type: field("thing-type").value });
+  $("thing-player").onchange = () => change({ player: Number(field("thing-player").value) || NEUTRAL });
+  $("thing-facing").onchange = () => change({ facing: numberIn("thing-facing") && field("thing-facing").valueAsNumber % 360 });
+  $("thing-mirror").onchange = () => change({ mirror: field("thing-mirror").checked });
+  $("zone-id").onchange = () => change({ id: field("zone-id").value.trim() });
+  $("zone-role").onchange = () => change({ role: field("zone-role").value.trim() });
+  on(["doc"], fetchCatalogue);
+  on(["doc", "catalogue"], () => {
+    const { units } = state.doc.offered; // the types are the game's, which may have changed
+    if (!units.includes(next.units.type)) next.units = { ...next.units, type: units[0] ?? "Unit" };
+    if (!kindOf(next.objects)) next.objects = { ...next.objects, type: (state.catalogue.find(({ isOwned }) => isOwned) ?? state.catalogue[0])?.name ?? "" };
   });
-  on(["selected", "tool", "verdict", "nextUnit", "nextRole"], showFields);
+  on(["selected", "tool", "verdict", "catalogue"], showFields);
 }

@@ -2,6 +2,8 @@
 
 /** @import { Spot } from "./painting.js" */
 
+import { middleOf, offset, rounded } from "./geometry.js";
+import { cellsNear, grids, isOnGrid } from "./mirror.js";
 import { state } from "./store.js";
 
 const NEAR = [[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -40,67 +42,39 @@ function* sweep(from, to, size) {
 }
 
 /**
- * The spot nearest to this one turned clockwise about the middle of the map by a number of wedges.
- * @param {Spot} spot
- * @param {number} wedges
- * @returns {Spot}
- */
-function turned([x, y], wedges) {
-  if (!wedges) return [x, y];
-  const [middle, angle] = [(state.doc.width - 1) / 2, (2 * Math.PI * wedges) / state.doc.images];
-  const [cos, sin, across, down] = [Math.cos(angle), Math.sin(angle), x - middle, y - middle];
-  return [Math.round(middle + cos * across - sin * down), Math.round(middle + sin * across + cos * down)];
-}
-
-/** @type {(spot: Spot) => boolean} */
-const isInWedge = ([x, y]) => state.painting.cellAt([x, y]) === y * state.doc.width + x && x + y > 0;
-
-/**
- * The cells of a shape. Turning its spots into a radial map's wedge would leave gaps, so the shape itself is turned
- * onto the wedge from each of the others, and drawn there.
- * @param {(wedges: number) => Iterable<Spot>} spotsFrom The shape's spots, once it is turned back by some wedges.
+ * @param {Spot} from
+ * @param {Spot} to
+ * @param {number} size
  * @returns {Generator<number>}
  */
-function* cellsOf(spotsFrom) {
-  const { painting, doc } = state;
-  for (let wedges = 0; wedges < (doc.radial ? doc.images : 1); wedges++) {
-    for (const [x, y] of spotsFrom(wedges)) {
-      const cell = painting.cellAt([x, y]);
-      if (!doc.radial) yield cell;
-      // A spot just over the seam counts too, so that a line which crosses it stays joined. Cell 0 paints the corners.
-      else if (cell > 0 && NEAR.some(([i, j]) => isInWedge([x + i, y + j]))) yield cell;
+export function* line(from, to, size) {
+  for (const { back } of grids()) {
+    for (const [x, y] of sweep(rounded(back(from)), rounded(back(to)), size)) {
+      const cell = state.painting.cellAt([x, y]);
+      // A spot just over a wedge's seam counts too, so that a line which crosses it stays joined.
+      if (!state.doc.radial || (cell > 0 && NEAR.some(([i, j]) => isOnGrid([x + i, y + j])))) yield cell;
     }
   }
 }
 
-/** @type {(from: Spot, to: Spot, size: number) => Generator<number>} */
-export const line = (from, to, size) => cellsOf((wedges) => sweep(turned(from, -wedges), turned(to, -wedges), size));
-
 /**
- * @param {Spot} from
- * @param {Spot} to
+ * A solid shape between two corners.
+ * @param {(across: number, down: number) => boolean} holds Given a position from -1 to 1 each way.
+ * @returns {(from: Spot, to: Spot) => Generator<number>}
  */
-export function rectangle(from, to) {
-  if (from[0] === to[0] || from[1] === to[1]) return line(from, to, 1);
-  /** @type {Spot[]} */
-  const corners = [from, to, [from[0], to[1]], [to[0], from[1]]];
-  const [left, top, right, bottom] = bounds(corners);
-  return cellsOf(function* (wedges) {
-    const [x0, y0, x1, y1] = bounds(corners.map((corner) => turned(corner, -wedges)));
-    for (let y = y0; y <= y1; y++) {
-      for (let x = x0; x <= x1; x++) {
-        const [across, down] = turned([x, y], wedges);
-        if (across >= left && across <= right && down >= top && down <= bottom) yield [x, y];
-      }
+const solid = (holds) =>
+  function* (from, to) {
+    if (from[0] === to[0] || from[1] === to[1]) return yield* line(from, to, 1);
+    const middle = middleOf([from, to]);
+    const [halfWidth, halfHeight] = offset(from, to).map((side) => (Math.abs(side) + 1) / 2);
+    for (const [cell, position] of cellsNear([from, to])) {
+      const [across, down] = offset(middle, position);
+      if (holds(across / halfWidth, down / halfHeight)) yield cell;
     }
-  });
-}
+  };
 
-/**
- * Left, top, right and bottom.
- * @param {Spot[]} spots
- */
-const bounds = (spots) => [Math.min, Math.max].flatMap((extreme) => [0, 1].map((axis) => extreme(...spots.map((spot) => spot[axis]))));
+export const rectangle = solid((across, down) => Math.abs(across) <= 1 && Math.abs(down) <= 1);
+export const ellipse = solid((across, down) => Math.hypot(across, down) <= 1);
 
 /**
  * The end of a line, turned to the nearest eighth of a circle.

@@ -1,6 +1,6 @@
 // What the parts of the page share. They change it through `set`, and hear of changes through `on`.
 
-/** @import { Change, Choices, Document, Measures, Menus, Unit, Verdict } from "./protocol.js" */
+/** @import { Change, Choices, Document, Measures, Menus, Verdict } from "./protocol.js" */
 /** @import { Painting, Spot } from "./painting.js" */
 
 /**
@@ -35,9 +35,8 @@ export const state = {
   inks: {},
   brushSize: 3,
   bridgeWidth: 4,
-  /** @type {Omit<Unit, "at">} */
-  nextUnit: { type: "", player: 1, facing: null, id: "", to: null, mirror: false },
-  nextRole: "", // of a new zone
+  /** @type {import("./protocol.js").ObjectKind[]} What the Object tool can place. */
+  catalogue: [],
   /** @type {Spot | null} */
   hover: null,
   /** @type {number[] | null} Canvas cells that a tool is about to change. */

@@ -4,8 +4,9 @@
 
 import { $, capitalised, chip, choiceButton, el, field } from "./dom.js";
 import { icon } from "./icons.js";
+import { listInHand } from "./scenario.js";
 import { on, set, state } from "./store.js";
-import { TOOLS, takeInk } from "./tools.js";
+import { AREA_COMMANDS, TOOLS, takeInk } from "./tools.js";
 import { clamped } from "./viewport.js";
 
 /** @type {[number, number]} */
@@ -37,6 +38,15 @@ function showTool() {
   $("size-value").textContent = field("size").value;
   $("hint").textContent = `${capitalised(state.tool)}. ${tool.hint}`;
   swatches.forEach((button, entry) => button.setAttribute("aria-pressed", String(state.inks[tool.ink ?? ""] === entry)));
+}
+
+/** The row under the tools has the size, the selection's buttons or a thing's fields. */
+function showOptions() {
+  const { selected, tool } = state;
+  const hasFields = Boolean(listInHand());
+  $("commands").hidden = hasFields || !TOOLS[tool].selects;
+  $("sizing").hidden = hasFields || !$("commands").hidden;
+  for (const button of $("commands").children) button.toggleAttribute("disabled", !selected?.area && !(selected && button.ariaLabel === "Delete"));
 }
 
 /**
@@ -77,9 +87,13 @@ export function startToolbox() {
     const label = `${capitalised(name)} tool`;
     $("tools").append(choiceButton("tool", name, { ariaLabel: label, title: `${label} (${key.toUpperCase()})` }, icon(name)));
   }
+  for (const { name, shortcut, run } of AREA_COMMANDS) {
+    $("commands").append(el("button", { ariaLabel: name, title: `${name} (${shortcut})`, onclick: run }, icon(name)));
+  }
   $("size").oninput = () => set({ [sizing().key]: field("size").valueAsNumber });
   on(["doc"], () => set({ bridgeWidth: clamped(state.bridgeWidth, ...state.doc.bridgeWidths) }));
   on(["doc", "keyColours"], showPalette);
-  on(["tool"], () => state.tool !== "move" && set({ selected: null }));
+  on(["tool"], () => state.tool === "move" || (TOOLS[state.tool].selects && state.selected?.area) || set({ selected: null }));
+  on(["tool", "selected"], showOptions);
   on(["doc", "keyColours", "tool", "inks", "brushSize", "bridgeWidth"], showTool);
 }
