@@ -8,8 +8,6 @@ from maptools.game.schema import Role
 from maptools.grid.arrays import Cell, as_cells, cells_of
 from maptools.layout.dots import Dot
 from maptools.repaint.bridges import lay_bridge
-from maptools.repaint.mend import describe_mending, mend_finding, mend_trial
-from maptools.repaint.players import add_players
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.studio import messages, replies
 from maptools.studio.canvas import DraftCanvas, Position
@@ -111,25 +109,6 @@ def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
     return replies.Strokes(strokes.tobytes())
 
 
-def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
-    draft = bench.draft(message.draft)
-    trial = draft.trial
-    if message.players is not None:
-        mended = mend_trial(add_players(trial, message.players))
-    elif message.rule:
-        mended = mend_finding(trial, message.rule, [message.cell] if message.cell else [])
-    else:
-        mended = mend_trial(trial)
-    is_new = mended.strokes != trial.strokes
-    if not is_new.any():
-        raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
-    changes = [
-        replies.Change(change.message, trial.mirror.orbit(*change.cell, trial.sheet.shape))
-        for change in describe_mending(trial, mended)
-    ]
-    return replies.Mended(np.where(is_new, mended.strokes, UNTOUCHED).tobytes(), changes)
-
-
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:
     positions = canvas.images(canvas.dot_at(cell))
     return replies.HeldDot(int(canvas.entries.flat[cell]), cell, positions)
@@ -141,4 +120,4 @@ def _describe_cut_dot(canvas: DraftCanvas, dot: Dot) -> CutDot:
     return CutDot(entry, (dot.x, dot.y), as_cells(cells_of(canvas.dot_spots([cell]))), canvas.is_field(entry))
 
 
-ACTIONS = (grab, place, lift, cut, erased, catalogue, fill, covered, bridge, mend)
+ACTIONS = (grab, place, lift, cut, erased, catalogue, fill, covered, bridge)

@@ -9,6 +9,8 @@ from tests.studio.kit import PATIENCE_S, serving
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+# With no graphics card, drawing the rest of the page through SwiftShader would double the CPU time.
+SOFTWARE_PAGE = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
 PATCH = ("s", 2, 2, 6, 6)
 WINDOW = {"width": 1280, "height": 720}
 _TO_PAGE = """async ([x, y]) => {
@@ -30,7 +32,7 @@ _PAINTS = """async () => {
 
 def launch(playwright, chromium):
     expect.set_options(timeout=PATIENCE_S * 1000)
-    return playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, *SOFTWARE_WEBGL])
+    return playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, *SOFTWARE_WEBGL, *SOFTWARE_PAGE])
 
 
 @contextmanager

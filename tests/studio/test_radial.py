@@ -120,4 +120,6 @@ def test_every_tool_works_in_every_wedge(browser, copies):
         painter.drag(far(14, 48))
         painter.press("v")
         painter.drag((14, 48), (18, 48))
-        assert abs(np.array(painter.state("verdict.units[0].places"))[:, :2] - (18, 48)).max(axis=1).min() <= 1
+        units = np.array(painter.state("verdict.units.flatMap(({ places }) => places)"))[:, :2]
+        assert len(units) == copies
+        assert abs(units - (18, 48)).max(axis=1).min() <= 1

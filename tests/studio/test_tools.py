@@ -15,7 +15,10 @@ RECORD_TEXT = """() => {
     const pen = document.getElementById("board").getContext("2d");
     const { reset, fillText } = pen;
     pen.reset = () => { window.written = []; reset.call(pen); };
-    pen.fillText = (text, x, y) => { written.push([text, x, y, pen.measureText(text).width]); fillText.call(pen, text, x, y); };
+    pen.fillText = (text, x, y) => {
+        written.push([text, x, y, pen.measureText(text).width]);
+        fillText.call(pen, text, x, y);
+    };
 }"""
 
 
