@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from maptools import Options, find_route
 from maptools.export.targets.zero_ad.biomes import ACTORS, LOOKS, TREES, VOID_TEXTURE
@@ -48,7 +49,8 @@ def assert_read_back(sheet, files, seen):
     assert abs(np.array(seen["heights"])[::-1] / 1000 - written.heights)[1:, :-1].max() < 0.02
     assert seen["water"] == [written.water]
     standing = np.array(seen["standing"])[::-1]
-    assert np.array_equal(middle(standing, sheet), sheet.drivable)
+    walled_in = ndimage.binary_erosion(~sheet.drivable & ~sheet.water, np.ones((3, 3)), border_value=1)
+    assert np.array_equal(middle(standing, sheet) & ~walled_in, sheet.drivable)
 
     def census(entities, word):
         return sorted(

@@ -1,4 +1,4 @@
-"""0 A.D.'s shores shelve, and still part what the sheet parts."""
+"""0 A.D.'s shores shelve and its cliffs are rounded, and both still part what the sheet parts."""
 
 import json
 
@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from maptools.export.targets.zero_ad.biomes import LOOKS
 from maptools.export.targets.zero_ad.terrain import frame_around, terrain_file
-from tests.export.kit import ending, files_of, read_zero_ad
+from tests.export.kit import ending, files_of, middle, read_zero_ad
 from tests.kit import meadow, sheet_of
 
 METRES_A_CELL = 8
@@ -38,7 +38,10 @@ def test_wading_joins_no_two_lands(seed, block):
     ground = sheet.drivable & ~sheet.barricaded
     in_game = ndimage.label(walkable)[0][4::METRES_A_CELL, 4::METRES_A_CELL]
     on_sheet = ndimage.label(ground)[0]
-    assert np.array_equal(in_game > 0, ground)
+    assert in_game[ground].all()
+    # The middle of a cell is where its four tiles meet.
+    has_room = ndimage.binary_erosion(walkable, np.ones((3, 3)))[4::METRES_A_CELL, 4::METRES_A_CELL]
+    assert np.array_equal(has_room & np.isin(in_game, in_game[ground]), ground)
     assert len(set(zip(in_game[ground], on_sheet[ground], strict=True))) == len(set(in_game[ground])) == on_sheet.max()
 
 
@@ -57,6 +60,19 @@ def test_a_slanting_shore_has_no_steps(run):
     columns = np.arange(52 * METRES_A_CELL, 66 * METRES_A_CELL)
     waterline = (depth[:, columns] > 0).argmax(axis=0) + columns / run
     assert np.ptp(waterline) <= METRES_A_CELL / 2
+
+
+@pytest.mark.parametrize("paint", "mp")
+def test_a_slanting_cliff_has_no_steps_and_its_top_no_crags(paint):
+    grid = meadow()
+    ys, xs = np.indices(grid.shape)
+    grid[abs(xs - 40) + abs(ys - 32) < 22] = paint
+    sheet = sheet_of(grid)
+    heights = middle(read_zero_ad(files_of(sheet, "0ad")).heights, sheet, 2)
+    for across in range(-4, 5):  # each line along the north-west face is level
+        along = np.arange(8, 24)
+        assert np.ptp(heights[62 - along, 40 + along + across]) < 1.5
+    assert abs(np.diff(heights[58:70, 74:86])).max() < 1
 
 
 @pytest.mark.parametrize("naval", [False, True])

@@ -15,7 +15,7 @@ from maptools.export.targets.zero_ad.biomes import Look
 from maptools.export.targets.zero_ad.textures import choose_textures
 from maptools.grid.arrays import Ints, Mask, dilate
 from maptools.grid.corners import cells_at_corners, cells_to_tiles, corner_heights, corners_of, four_corners
-from maptools.grid.fields import blur
+from maptools.grid.fields import LEAST_BLUR, blur
 from maptools.sheet.model import Sheet
 
 TILE_M = 4
@@ -46,7 +46,9 @@ SHELF_RANGE_M = (-1.8, 0.25)
 SHELF_RISE_M = 10  # from no land nearby to nothing but land
 WATERLINE_SHARE = 0.45  # of water nearby
 SHELF_BLUR_TILES = 1.5  # more would reach past the border
-PIT_COST = 3  # of lowering a corner by a step, where raising it costs 1
+MAX_SCREE_M = 3.8
+ROUNDING_PASSES = 2
+PIT_COST = 3  # of sinking a corner below all its neighbours, where any other move costs 1
 
 
 def frame_around(sheet: Sheet) -> Frame:
@@ -70,13 +72,16 @@ def terrain_file(sheet: Sheet, look: Look) -> bytes:
     void = ~dilate(dilate(~border, corners=True), corners=True)
     water = framed.water & ~void
     cliff = ~framed.drivable & ~water
-    # A lake of lava lies flat, within a rim that blocks.
-    lava = framed.mask("lava") & ~border & ~dilate(~cliff, corners=True)
+    # Only the rim of closed ground need block, so a summit or a lake of lava may lie flat within it.
+    rims = cliff & (border | dilate(~cliff, corners=True))
 
     heights = frame.pad(_cell_heights(sheet)) + (cliff & border) * _steps(BORDER_RISE_M)
     beach = frame.pad(sheet.drivable & ~sheet.barricaded & ~sheet.mask("bridge"), "constant")
-    corners = _fit_corners(heights, water, cliff, beach)
-    _raise_crags(corners, cliff & ~lava)
+    # The corner of a cliff that juts into open ground parts nothing, so its tile is a gentle foot.
+    feet = rims & four_corners(cells_at_corners(beach).sum(axis=0) == 3)
+    feet &= ~feet.all(axis=0)
+    corners = _fit_corners(heights, water, cliff, beach, feet)
+    _raise_crags(corners, rims, feet)
 
     textures, names = choose_textures(framed, void, look, GroundCover(sheet, frame, TILES_PER_CELL))
     return _encode(corners + _steps(WATER_M), textures, names)
@@ -96,14 +101,16 @@ def _cell_heights(sheet: Sheet) -> Ints:
     return np.asarray(np.rint(metres * STEPS_PER_METRE), np.int64)
 
 
-def _fit_corners(heights: Ints, water: Mask, cliff: Mask, beach: Mask) -> Ints:
-    """A bank falls within the water's cell. No open tile is too steep."""
+def _fit_corners(heights: Ints, water: Mask, cliff: Mask, beach: Mask, feet: Mask) -> Ints:
+    """No open tile is too steep, nor any of the `feet`, which are [tile of a cell, y, x]."""
     open_cells = ~water & ~cliff
     corners = corner_heights(heights, [open_cells, water, cliff], TILES_PER_CELL)
     dry = corners_of(~water, TILES_PER_CELL)
     corners[dry] = np.maximum(corners[dry], _steps(FREEBOARD_M))
     _shelve(corners, water, beach)
     open_tiles = cells_to_tiles(open_cells, TILES_PER_CELL)
+    _round_off(corners, open_tiles, water)
+    open_tiles |= feet.reshape(2, 2, *water.shape).transpose(2, 0, 3, 1).reshape(open_tiles.shape)
     unbounded = np.iinfo(np.int32).max
     while True:
         ceilings = np.where(open_tiles, four_corners(corners).min(axis=0) + _steps(MAX_OPEN_RISE_M), unbounded)
@@ -133,8 +140,21 @@ def _shelve(corners: Ints, water: Mask, beach: Mask) -> None:
     corners[shore] = np.rint(shelf_m * STEPS_PER_METRE)
 
 
-def _raise_crags(corners: Ints, walls: Mask) -> None:
-    """Move the middle of each wall cell, as little as will do, until all its four tiles are too steep."""
+def _round_off(corners: Ints, open_tiles: Mask, water: Mask) -> None:
+    """Blur cliffs and banks, and heap scree in the nooks of a cliff's foot, so that no slope shows the grid's steps."""
+    open_count = cells_at_corners(open_tiles).sum(axis=0)
+    wet = corners_of(water, TILES_PER_CELL)
+    banks = dilate(wet, corners=True) & (open_count == 4)
+    loose = (banks | (open_count <= 1)) & ~wet
+    leeway = np.where(open_count, _steps(MAX_SCREE_M), np.inf)
+    lowest = np.maximum(corners - leeway, _steps(SHELF_RANGE_M[1]))
+    highest = corners + leeway
+    for _ in range(ROUNDING_PASSES):
+        corners[loose] = np.rint(blur(corners, LEAST_BLUR).clip(lowest, highest))[loose]
+
+
+def _raise_crags(corners: Ints, walls: Mask, feet: Mask) -> None:
+    """Move the middle of each wall cell, as little as will do, until its tiles are too steep, but for the `feet`."""
     middles = corners[1::2, 1::2]
     side = len(walls)
     wall = _steps(MIN_WALL_M)
@@ -147,10 +167,11 @@ def _raise_crags(corners: Ints, walls: Mask) -> None:
     low = others.min(axis=1)
     high = others.max(axis=1)
     choices = np.concatenate([middles[None], low + wall, high - wall])
-    blocks = np.array([(np.maximum(high, choice) - np.minimum(low, choice) >= wall).all(axis=0) for choice in choices])
+    is_steep = np.maximum(high, choices[:, None]) - np.minimum(low, choices[:, None]) >= wall
+    blocks = (is_steep | feet).all(axis=1)
     # A crag is preferred to a pit, which would also flood if it were below the water.
     rise = choices - middles
-    cost = np.where(rise < 0, PIT_COST * -rise + 0.5, rise)  # the half breaks a tie
+    cost = abs(rise) * np.where(choices < low.min(axis=0), PIT_COST, 1) + (rise < 0) / 2  # the half breaks a tie
     cost[~blocks | (choices < _steps(FREEBOARD_M))] = np.inf
     middles[walls] = cost.argmin(axis=0).choose(choices)[walls]
 

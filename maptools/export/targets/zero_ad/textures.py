@@ -1,10 +1,11 @@
 """Choosing each tile's texture. The game blends neighbouring textures itself."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maptools.export.cover import GroundCover
 from maptools.export.targets.zero_ad.biomes import VOID_TEXTURE, Look
-from maptools.grid.arrays import Codes, Ints, Mask, neighbours
+from maptools.grid.arrays import Ints, Mask, Scalar, neighbours
 from maptools.grid.corners import cells_to_tiles
 from maptools.sheet.model import Sheet
 
@@ -19,7 +20,7 @@ def choose_textures(sheet: Sheet, void: Mask, look: Look, cover: GroundCover) ->
     terrain = _double_smoothly(np.where(sheet.water & ~sheet.fords, game.code("water"), sheet.terrain))
     water = cells_to_tiles(sheet.water, 2)
     keeps_its_look = sheet.water | sheet.mask("lava", "snow") | sheet.mask("forest", drivable=False)
-    stony = cells_to_tiles(~sheet.drivable & ~keeps_its_look, 2)
+    stony = _double_smoothly(~sheet.drivable & ~keeps_its_look)
     names = _in_order_of_spread(sheet, look)
 
     def variants(textures: tuple[str, ...]) -> list[int]:
@@ -52,7 +53,7 @@ def _in_order_of_spread(sheet: Sheet, look: Look) -> list[str]:
     return list(dict.fromkeys([*wild, look.verge, look.bank, look.scree, *look.cliffs, *built, VOID_TEXTURE]))
 
 
-def _double_smoothly(cells: Codes) -> Codes:
+def _double_smoothly(cells: NDArray[Scalar]) -> NDArray[Scalar]:
     """Twice the size by the Scale2x rule, which turns a staircase into a diagonal."""
     tiles = cells_to_tiles(cells, 2)
     for dx in (-1, 1):
