@@ -6,7 +6,6 @@ import numpy as np
 
 from maptools.grid.arrays import Cell, Mask, Window, cell_under, widen
 from maptools.grid.gaps import Gap
-from maptools.movement.chokes import MAX_CHOKE_CELLS
 from maptools.movement.measurements import Measurements
 from maptools.movement.network import Network
 from maptools.placement.plots import orbits_of
@@ -36,7 +35,7 @@ def find_gateways(sheet: Sheet) -> list[Gateway]:
             gateways += images
             for image in images:
                 covered[_window(image)] = True
-    return list(dict.fromkeys(gateways))
+    return gateways
 
 
 def ways_in(ground: Network, start: Start) -> list[Gap]:
@@ -65,7 +64,7 @@ def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:
     A radial turn takes a row to a slant, so each turned gap is straightened by itself.
     """
     mirror = sheet.mirror
-    images = []
+    images: list[Gateway] = []
     for turn in mirror.transforms[: mirror.distinct_copies]:
         turned = [cell_under(*turn.point(x, y, sheet.shape)) for x, y in gap.cells()]
         open_cells = [(x, y) for x, y in turned if sheet.contains(x, y) and sheet.drivable[y, x]]
@@ -74,18 +73,26 @@ def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:
         line = line_through(*open_cells[len(open_cells) // 2], sheet.drivable, gap.width)
         for transform in mirror.exact.transforms:
             first, last = sorted(transform.point(x, y, sheet.shape) for x, y in line)
-            images.append((first, last))
+            # One on a seam that runs between two cells would lie beside its own image.
+            if all(abs(np.subtract((first, last), other)).max() > 1 for other in images):
+                images.append((first, last))
     return images
 
 
 def line_through(x: int, y: int, drivable: Mask, gap_cells: float) -> Gateway:
-    """The shorter of the open row and the open column through a cell, as far as a gap at a slant needs."""
+    """The shorter of the open row and the open column through a cell of a gap."""
     left, right = _open_span(drivable[y], x)
     top, bottom = _open_span(drivable[:, x], y)
-    reach = max(MAX_CHOKE_CELLS // 2, math.ceil(gap_cells / math.sqrt(2)))
     if right - left <= bottom - top:
-        return (max(left, x - reach), y), (min(right, x + reach), y)
-    return (x, max(top, y - reach)), (x, min(bottom, y + reach))
+        return (_end(x, left, gap_cells), y), (_end(x, right, gap_cells), y)
+    return (x, _end(y, top, gap_cells)), (x, _end(y, bottom, gap_cells))
+
+
+def _end(middle: int, wall: int, gap_cells: float) -> int:
+    """At the wall, or at the edge of the gap if the line misses that, as it may where the gap is at a slant."""
+    if abs(wall - middle) <= gap_cells:
+        return wall
+    return middle + int(math.copysign(gap_cells / 2, wall - middle))
 
 
 def _open_span(line: Mask, at: int) -> tuple[int, int]:

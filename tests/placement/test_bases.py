@@ -11,7 +11,7 @@ from scipy import ndimage
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.movement.solids import solid_cells
 from maptools.placement.bases import base_remarks, with_bases
-from maptools.placement.gateways import find_gateways
+from maptools.placement.gateways import find_gateways, line_through
 from maptools.rules.ruler import for_engine, judge
 from maptools.sheet.tiles import Tile
 from tests.kit import meadow, sheet_of, stroked
@@ -61,6 +61,17 @@ def test_an_entrance_has_a_gateway_and_walls_that_leave_its_middle_open(exit_cel
     assert (right - left + 1, y in (49, 50, 51)) == (exit_cells, True)
     wing = [True] * ((exit_cells - left_open) // 2)
     assert solid_cells(sheet)[y, left : right + 1].tolist() == wing + [False] * left_open + wing
+
+
+def test_a_pass_on_a_seam_has_one_gateway():
+    sheet = in_warzone(meadow(("m", 39, 0, 40, 27), ("m", 39, 36, 40, 63)), mirror="x", full_canvas=True)
+    assert find_gateways(sheet) in ([((39, 28), (39, 35))], [((40, 28), (40, 35))])
+
+
+def test_a_gateway_that_misses_the_walls_of_a_slanting_gap_is_no_longer_than_that():
+    ys, xs = np.indices((40, 40))
+    wall = (abs(xs - ys) <= 1) & (abs(xs - 20) > 3)
+    assert line_through(20, 20, ~wall, gap_cells=8) == ((16, 20), (24, 20))
 
 
 def test_gateways_of_the_authors_own_or_none():
