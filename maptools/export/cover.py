@@ -16,11 +16,11 @@ FRINGE_WAVELENGTH_CELLS = 4
 
 
 class GroundCover:
-    """Grids of the framed map's tiles. They are seeded by the map's id, and alike in every copy of its mirror."""
+    """Grids of the framed map's tiles. They follow its seed, and are alike in every copy of its mirror."""
 
     def __init__(self, sheet: Sheet, frame: Frame, tiles_per_cell: int = 1) -> None:
         self.mirror = sheet.mirror
-        self._noise = Noise(sheet.id, sheet.mirror)
+        self._noise = Noise(sheet.seed, sheet.mirror)
         self._frame = frame
         self._tiles_per_cell = tiles_per_cell
         self._shape = sheet.height * tiles_per_cell, sheet.width * tiles_per_cell

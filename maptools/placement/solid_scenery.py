@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import structs
 
-from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon, is_edge, mask_of, values_at
+from maptools.grid.arrays import Mask, cells_of, dilate, dilate_octagon, is_edge, values_at
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
 from maptools.grid.fields import CoarseGrid, Field
 from maptools.grid.noise import Noise
 from maptools.placement.ground import FreeGround
 from maptools.placement.plots import Plot, nearest_exact
+from maptools.placement.settlements import STREET, plan_lines, settle
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of, with_mirror_images
 from maptools.sheet.records import Biome, Prop
@@ -22,12 +23,16 @@ GAP_CELLS = 2  # round a prop that stands alone, and between a wood and a wall
 STAND_CELLS = 110  # the mean area of a stand of trees, with its share of the trails
 RAGGED_SHARE = 0.3  # of the trees at the edge of a stand are left out
 SUMMIT_TREE_SHARE = 0.3  # in a drift that is one standard deviation thick
-SUMMIT_RUIN_SHARE = 0.9  # the same on volcanic maps, whose groves there become ruined buildings
 DRIFT_WAVELENGTH_CELLS = 10
+SIDE_CELLS = {"Tower": 3, "Ruin": 2}
+MAX_LONE_TREE_SCALE = 1  # a larger tree becomes a grove
+# What fills one cell of a wood, and what fills 2x2. In Warzone a volcanic map is a ruined city.
+SINGLES = WOOD_TREES | {Biome.VOLCANIC: ("Wreck", "Wreck", "Pine")}
+GROVES = WOOD_TREES | {Biome.DESERT: (), Biome.VOLCANIC: ("Ruin",)}
 
 
 def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
-    """The sheet's own props that have room, each in the middle of a cell, and the trees of woods and summits."""
+    """The sheet's own props and the biome's buildings where they have room, and the trees of woods and summits."""
     sheet = ground.sheet
     forest = sheet.mask("forest")
     clear = ground.free & ~ground.lanes & ~ground.reserved
@@ -37,20 +42,21 @@ def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     impassable = (summits | (closed & forest)) & ~ground.reserved
 
     # Buildings go first, then the woods, and other props take the room that is left.
-    placed: dict[Plot, Prop] = {}
-    _stand_alone(ground, placed, [prop for prop in props if family_of(prop) is Family.STRUCTURE], clear, impassable)
-    noise = Noise(sheet.id, sheet.mirror)
+    noise = Noise(sheet.seed, sheet.mirror)
+    placed: list[Prop] = []
+    buildings = [prop for prop in props if family_of(prop) is Family.STRUCTURE]
+    _stand_alone(ground, placed, buildings + settle(sheet, noise), clear, impassable)
     chances = sheet.mirror.mirror(noise.uniform("scenery", sheet.shape))
     drifts = noise.clouds("summits", DRIFT_WAVELENGTH_CELLS, CoarseGrid(sheet.shape, 1), octaves=1)
-    share = SUMMIT_RUIN_SHARE if sheet.biome is Biome.VOLCANIC else SUMMIT_TREE_SHARE
-    summits &= ~sheet.mask("scorched") & (chances < share * sheet.mirror.mirror(drifts))
-    wooded = _stands(ground, forest & clear, chances) | ((forest | summits) & impassable)
-    wooded &= ~mask_of([plot[:2] for plot in placed], sheet.shape) & sheet.choices.props
+    summits &= ~sheet.mask("scorched") & (chances < SUMMIT_TREE_SHARE * sheet.mirror.mirror(drifts))
+    rows, columns = plan_lines(sheet.shape, STREET if sheet.biome is Biome.VOLCANIC else "")
+    wooded = _stands(ground, forest & clear & ~rows & ~columns, chances) | ((forest | summits) & impassable)
+    wooded &= sheet.choices.props
     ground.free &= ~wooded
     others = [prop for prop in props if family_of(prop) is not Family.STRUCTURE and not is_flat(prop, sheet)]
     _stand_alone(ground, placed, others, clear, impassable & ~wooded)
     flat = [prop for prop in props if is_flat(prop, sheet)]
-    return [*placed.values(), *_plant(sheet, wooded, noise, MAX_FEATURES - len(placed)), *flat]
+    return [*placed, *_plant(sheet, wooded, noise, MAX_FEATURES - len(placed)), *flat]
 
 
 def is_flat(prop: Prop, sheet: Sheet) -> bool:
@@ -60,23 +66,32 @@ def is_flat(prop: Prop, sheet: Sheet) -> bool:
     return prop.type in ("Bush", "Tuft", "Reeds", "Rock")
 
 
-def _stand_alone(
-    ground: FreeGround, placed: dict[Plot, Prop], props: Sequence[Prop], clear: Mask, impassable: Mask
-) -> None:
-    """Add each prop with all its images, if they have a gap round them or are on impassable ground."""
+def _stand_alone(ground: FreeGround, placed: list[Prop], props: Sequence[Prop], clear: Mask, impassable: Mask) -> None:
+    """Add each prop with all its images, if they have a gap round them or are on impassable ground.
+
+    Their cells are taken out of `clear` or `impassable`.
+    """
     sheet = ground.sheet
     for prop in props:
-        plot = Plot(*sheet.cell_under(prop))
+        is_grove = prop.type in GROVES[sheet.biome] and prop.scale > MAX_LONE_TREE_SCALE
+        side = SIDE_CELLS.get(prop.type, 1 + is_grove)
+        left, top = (middle - (side - 1) // 2 for middle in sheet.cell_under(prop))
+        plot = Plot(left, top, side, side)
         is_open = plot.fits(ground.free, GAP_CELLS)
         within = clear if is_open else impassable
-        if plot in placed or not plot.fits(within) or len(placed) >= MAX_FEATURES // 2:
+        if not plot.fits(within) or len(placed) >= MAX_FEATURES // 2:
             continue
         images = {plot.image(turn, sheet.shape): nearest_exact(turn) for turn in sheet.mirror.transforms}
-        fits = all(image.fits(within) and image not in placed for image in images)
+        covered = np.zeros_like(within)
+        for image in images:
+            covered[image.window()] = image.fits(within)
+        fits = np.count_nonzero(covered) == len(images) * side**2
         if fits and (not is_open or ground.claim(list(images), GAP_CELLS)):
+            within &= ~covered
             for image, turn in images.items():
+                x, y = image.middle
                 yaw_deg = turn.heading(90 * round(prop.yaw_deg / 90))
-                placed[image] = structs.replace(prop, x=image.x, y=image.y, yaw_deg=yaw_deg)
+                placed.append(structs.replace(prop, x=x, y=y, yaw_deg=yaw_deg, scale=prop.scale + side - 1))
 
 
 def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
@@ -107,19 +122,17 @@ def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     """A grove of 2x2 cells wherever one fits in a wood, and single trees on the other cells."""
     mirror = sheet.mirror.exact
     wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
-    has_groves = sheet.mask("forest") & (sheet.biome is not Biome.DESERT)
-    has_groves |= sheet.biome is Biome.VOLCANIC
     # If there are too many, whole stands are left out, from all over the map.
     stands = Components(wooded)
     cells = cells_of(wooded)
     ranks = noise.uniform("stands", (stands.count + 1,)).take(values_at(stands.labels, cells))
     cells = cells[np.argsort(ranks, kind="stable")]
-    kinds = WOOD_TREES[sheet.biome]
     trees: list[Prop] = []
     chances = np.column_stack([noise.chances(quality, cells) for quality in ("kind", "yaw", "size")])
     for (x, y), (kind, yaw, size) in zip(cells.tolist(), chances.tolist(), strict=True):
         if wooded[y, x] and len(trees) < most // mirror.copies:
-            side = 2 if has_groves[y, x] and Plot(x, y, 2, 2).fits(wooded) else 1
+            side = 2 if GROVES[sheet.biome] and Plot(x, y, 2, 2).fits(wooded) else 1
+            kinds = (GROVES if side == 2 else SINGLES)[sheet.biome]
             plot = Plot(x, y, side, side)
             wooded[plot.window()] = False
             x, y = plot.middle

@@ -29,7 +29,7 @@ def timber(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     forest = sheet.mask("forest") & sheet.choices.props
     impassable = ~sheet.drivable & ~sheet.water & (forest | (steepest_slope(sheet.levels) < MAX_TREE_SLOPE_LEVELS))
 
-    noise = Noise(sheet.id, sheet.mirror)
+    noise = Noise(sheet.seed, sheet.mirror)
     sites = scatter(noise, "trees", clear, stray_cells=TREE_STRAY_CELLS)
     # Only a site has room in every copy, so a wood that keeps to them has all its trees.
     has_room = mask_of(sites.cells, sheet.shape) | (clear & ~sheet.mirror.painted_part(sheet.shape))

@@ -47,7 +47,7 @@ class FineSurface:
         self.sheet = sheet
         self.lattice = lattice
         self.symmetry = sheet.mirror.exact
-        self.noise = Noise(sheet.id, sheet.mirror)
+        self.noise = Noise(sheet.seed, sheet.mirror)
         self.relief = Relief(sheet, self.noise)
         self.materials = Materials(sheet, self.noise, self.relief.shore)
 

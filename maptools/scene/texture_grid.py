@@ -30,7 +30,7 @@ def _texel_codes(sheet: Sheet, scale: int) -> Codes:
     """The terrain that has the most weight at the centre of each texel."""
     symmetry = sheet.mirror.exact
     shore = Raster(smooth_outline(sheet.water, ~sheet.drivable))
-    materials = Materials(sheet, Noise(sheet.id, symmetry), shore, rocky_rims=True)
+    materials = Materials(sheet, Noise(sheet.seed, symmetry), shore, rocky_rims=True)
 
     def heaviest(_: Window, tile: Lattice) -> Codes:
         weights = materials.sample(tile, materials.grain.sample(tile))

@@ -191,6 +191,12 @@ class Sheet:
         return str(self.field("id", ""))
 
     @property
+    def seed(self) -> str:
+        """What chooses all that is random about the map."""
+        made = self.provenance
+        return str(made.passes.get("tiers", made.options).get("seed") or self.id)
+
+    @property
     def name(self) -> str:
         return str(self.field("name") or self.id)
 

@@ -122,14 +122,25 @@ def test_a_barricade_stops_a_truck_until_a_tank_shoots_it_down(tmp_path):
 
 
 @pytest.mark.parametrize(("biome", "tileset"), [("snow", "ROCKIES"), ("desert", "ARIZONA"), ("volcanic", "URBAN")])
-def test_each_biome_loads_with_every_kind_of_scenery(biome, tileset, tmp_path):
-    props = [Prop(type=kind, x=47 + 3 * index, y=2) for index, kind in enumerate(FEATURES)]
-    sheet = valley(biome).with_fields(props=[prop.to_json() for prop in props]).with_meta(symmetry="none")
+def test_each_biome_loads_and_a_truck_crosses_its_scenery(biome, tileset, tmp_path):
+    sheet = valley(biome)
     archive = download(sheet, "warzone2100").data
-    assert {feature["name"] for feature in read_warzone(archive).features} >= set(FEATURES.values())
     seen = play(archive, tmp_path, patience(sheet))
     assert_read_back(sheet, archive, seen)
     assert (seen["tileset"], seen["arrived"]) == ([tileset], [True])
+
+
+def test_every_kind_of_scenery_loads(tmp_path):
+    kinds = [(kind, variant) for kind, names in FEATURES.items() for variant in range(len(names.split()))]
+    places = [(x, y) for y in (4, 9, 59) for x in range(5, 76, 5)]
+    props = [
+        Prop(type=kind, x=x, y=y, scale=0.5 + variant / 100).to_json()
+        for (kind, variant), (x, y) in zip(kinds, places[: len(kinds)], strict=True)
+    ]
+    sheet = sheet_of(meadow()).with_fields(props=props).with_meta(symmetry="none")
+    archive = download(sheet, "warzone2100").data
+    assert {feature["name"] for feature in read_warzone(archive).features} >= set(" ".join(FEATURES.values()).split())
+    assert_read_back(sheet, archive, play(archive, tmp_path, 1))
 
 
 @pytest.mark.parametrize("map_id", ["highground", "level", "ridge-T1", '../ "x"\nplayers 9'])
@@ -168,4 +179,4 @@ def test_our_tiles_show_what_the_game_says_that_they_do(biome):
     assert len(set(grounds.values())) == len(tileset.overlap)
     assert "water" in grounds[WATER]
     assert all("cliff" in corners[tile][1] for tiles in tileset.cliffs + tileset.snowy_cliffs for tile in tiles)
-    assert re.search("concrete|tiles|stone", corners[tileset.paving][0])
+    assert re.search("concrete|tiles|dark", corners[tileset.paving][0])

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import ndimage
 
 from maptools import Options
+from maptools.export.targets.warzone2100.tilesets import FEATURES
 from maptools.jobs.export import download
 from maptools.project.conversion import Conversion
 from maptools.sheet.tiles import Tile
@@ -90,8 +91,8 @@ def read_warzone(data):
     things = {key: json.loads(files[ending(files, name)])[key] for key, name in lists.items()}
     for thing in (thing for listed in things.values() for thing in listed):
         x, y = thing["tile"] = tuple(units // 128 for units in thing["position"])
-        # An even side is centred on the line between two tiles, and the factory is the only thing of 3.
-        odd = 3 if thing.get("name") == "A0LightFactory" else 1
+        # An even side is centred on the line between two tiles, and only the factory and the towers have 3.
+        odd = 3 if thing.get("name") in ("A0LightFactory", *FEATURES["Tower"].split()) else 1
         width, height = (2 if units % 128 == 0 else odd for units in thing["position"])
         thing["tiles"] = [(x - width // 2 + dx, y - height // 2 + dy) for dx in range(width) for dy in range(height)]
     return SimpleNamespace(

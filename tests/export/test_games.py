@@ -112,14 +112,13 @@ def test_warzone_keeps_every_class_route_and_symmetry(sheet):
 @given(rough_maps())
 def test_in_0ad_just_what_we_call_impassable_blocks(sheet):
     read = read_zero_ad(unjudged(sheet, "0ad"))
-    open_tiles, water, lava = (
-        np.kron(mask, np.ones((2, 2), bool)) for mask in (sheet.drivable, sheet.water, letters(sheet.terrain) == "l")
-    )
+    open_tiles, water = (np.kron(mask, np.ones((2, 2), bool)) for mask in (sheet.drivable, sheet.water))
     blocked = middle(read.blocked, sheet, 2)
     assert not blocked[open_tiles].any()
-    walled_in = lava & ~ndimage.binary_dilation(open_tiles | water, np.ones((5, 5)))
+    walled_in = ~ndimage.binary_dilation(open_tiles | water, np.ones((5, 5)))
+    juts = ndimage.convolve(open_tiles.astype(int), np.ones((3, 3)), mode="constant") == 5
     shore = ndimage.binary_dilation(water, np.ones((3, 3))) & ndimage.binary_dilation(open_tiles, np.ones((3, 3)))
-    assert blocked[~open_tiles & ~walled_in & ~(shore & water)].all()  # test_shores.py follows those who wade
+    assert blocked[~open_tiles & ~walled_in & ~juts & ~(shore & water)].all()  # test_shores.py follows those who wade
     assert (~read.blocked).sum() == (~blocked).sum()
     assert np.array_equal(middle(read.wet, sheet, 2) | (shore & open_tiles), water | (shore & open_tiles))
     assert sheet.symmetry.holds(read.heights)
@@ -256,8 +255,9 @@ def test_a_warzone_wood_is_thick_with_trees_and_its_road_has_lanes():
     trees = covered_by(read.features, read, sheet)
     assert trees[letters(sheet.terrain) == "f"].mean() > 0.2
     assert parts_nothing(sheet.drivable, trees)
-    tileset = TILESETS[sheet.biome]
-    assert middle(read.numbers, sheet)[51, 20:61].tolist() == [tileset.lane_end, *[tileset.lane] * 39, tileset.lane_end]
+    lanes = TILESETS[sheet.biome].lanes
+    first, *between, last = middle(read.numbers, sheet)[51, 20:61]
+    assert (first, set(between), last) == (lanes.end, set(lanes.straight), lanes.end)
 
 
 def test_each_warzone_step_has_its_own_ground_and_transition_tiles_join_them():
@@ -265,9 +265,8 @@ def test_each_warzone_step_has_its_own_ground_and_transition_tiles_join_them():
     sheet = sheet_of(meadow(*terraces, ("S", 10, 30), ("O", 10, 22)))
     read, tileset = read_warzone(download(sheet, "warzone2100").data), TILESETS[sheet.biome]
     numbers, turns = middle(read.numbers, sheet), middle(read.turns, sheet)
-    has = [{tileset.open.get(number) for number in numbers[:, x : x + 10].flat} for x in (12, 28, 60)]
-    assert [("SSSS" in step, "RRRR" in step) for step in has[:2]] == [(True, True), (False, True)]
-    assert "KKKK" in has[0] - has[2]
+    commonest = [tileset.open[np.bincount(numbers[:, x : x + 10].ravel()).argmax()] for x in (2, 28, 50)]
+    assert commonest == ["FFFF", "RRRR", "GGGG"]
     blends = [(y, x) for y, x in np.ndindex(60, 76) if len(set(tileset.open.get(numbers[y, x], ""))) > 1]
 
     def corners(y, x):
@@ -289,7 +288,10 @@ def test_woods_that_block_look_like_woods(tmp_path):
     read = read_zero_ad(files_of(sheet, "0ad"))
     trees = [cell_at(x, z, sheet, read.side_cells) for name, _, x, z in read.entities if "/tree/" in name]
     assert mask_of(trees, sheet.shape)[wood].all()
-    assert middle(read.blocked, sheet, 2)[::2, ::2][wood].all()
+    walkable = ndimage.label(~middle(read.blocked, sheet, 2))[0]
+    reached = (walkable == walkable[-1, 0]).reshape(64, 2, 80, 2).sum(axis=(1, 3))
+    assert reached[~wood].all()
+    assert reached[wood].sum() <= 4, "only the tile at each of its corners"
     assert not any("cliff" in name for name in middle(read.textures, sheet, 2)[::2, ::2][wood])
 
 

@@ -1,7 +1,5 @@
 """The shape of the ground in Warzone: terraces, bumps and the tiles on them."""
 
-import json
-
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -14,9 +12,8 @@ from maptools.export.targets.warzone2100.terrain import shape_ground, terrain_ty
 from maptools.export.targets.warzone2100.tilesets import RAMP_TILE, TILESETS
 from maptools.grid.corners import corners_of, four_corners
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
-from maptools.jobs.export import download
 from maptools.sheet.tiles import Tile
-from tests.export.kit import classes_of, ending, example, has_tiles_of, unzipped
+from tests.export.kit import classes_of, example, has_tiles_of
 from tests.kit import meadow, sheet_of, stroked
 
 SIDE = 40
@@ -106,13 +103,15 @@ def test_a_wall_one_cell_thick_stands_above_the_plain():
     assert heights[:50, 40:42].mean() > heights[:50, 35:38].mean() + 50
 
 
-@pytest.mark.parametrize(("paint", "groves"), [("m", "ruins"), ("f", "groves")])
-def test_an_urban_map_has_ruins_on_its_mountains_and_trees_in_its_woods(paint, groves):
-    sheet = sheet_of(meadow((paint, 25, 20, 55, 45)), biome="volcanic")
-    files = unzipped(download(sheet, "warzone2100").data)
-    features = json.loads(files[ending(files, "feature.json")])["features"]
-    urban = TILESETS[sheet.biome]
-    assert {feature["name"] for feature in features} & {*urban.ruins, *urban.groves} == set(getattr(urban, groves))
+@pytest.mark.parametrize("size", [(80, 64), (81, 65)])
+def test_a_city_has_mirrored_streets_that_are_no_faster_than_open_ground(size):
+    sheet = sheet_of(meadow(size=size), biome="volcanic").with_meta(symmetry="xy")
+    _, words, classes = shaped(sheet, border=3)
+    tiles = TILESETS[sheet.biome].streets
+    streets = np.isin(words & 0x1FF, (*tiles.straight, tiles.end, tiles.crossing))
+    assert 0.08 < streets.mean() < 0.25
+    assert sheet.mirror.holds(streets)
+    assert (classes[streets] == Tile.OPEN).all()
 
 
 def test_ruts_run_up_a_ramp():

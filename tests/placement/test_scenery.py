@@ -2,13 +2,18 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import ndimage
 
+from maptools.export.targets.warzone2100.tilesets import FEATURES
+from maptools.game.load import load_game
+from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.jobs.export import download
 from maptools.placement.scenery import has_game_scenery, with_scenery
-from maptools.placement.solid_scenery import MAX_FEATURES, is_flat
+from maptools.placement.solid_scenery import MAX_FEATURES, SIDE_CELLS, is_flat
 from tests.export.kit import read_warzone
-from tests.kit import build_landscape, meadow, sheet_of
+from tests.kit import build_landscape, meadow, sheet_of, stroked
 
 WOODED = meadow(("f", 25, 0, 55, 63), ("m", 2, 46, 20, 62))
 
@@ -19,8 +24,9 @@ def test_the_default_game_takes_props_as_they_are():
     assert not has_game_scenery(sheet)
 
 
-def test_what_a_picture_shows_is_what_warzone_gets():
-    sheet = with_scenery(build_landscape(sheet_of(WOODED, game="warzone2100")))
+@pytest.mark.parametrize("biome", ["temperate", "volcanic"])
+def test_what_a_picture_shows_is_what_warzone_gets(biome):
+    sheet = with_scenery(build_landscape(sheet_of(WOODED, game="warzone2100", biome=biome)))
     assert with_scenery(sheet) is sheet
     features = read_warzone(download(sheet, "warzone2100").data).features
     written = {tuple(np.divide(feature["position"], 128) - 3.5) for feature in features if "Oil" not in feature["name"]}
@@ -47,3 +53,47 @@ def test_a_warzone_wood_has_stands_of_many_sizes():
     sizes = np.bincount(ndimage.label(trees & sheet.drivable)[0].ravel())[1:]
     assert sizes.max() > 40
     assert len(set(sizes)) > 6
+
+
+def city(*strokes, **options):
+    land = ("f", 26, 26, 40, 46), ("m", 0, 54, 40, 80), ("S", 14, 47), ("O", 14, 42)
+    grid = stroked(np.full((96, 96), "g"), *land, *strokes)
+    return with_scenery(build_landscape(sheet_of(grid, game="warzone2100", biome="volcanic", **options)))
+
+
+@settings(max_examples=5)
+@given(st.sampled_from([Mirror.X, Mirror.ROT180, Mirror.RADIAL3, Mirror.RADIAL6]), st.text("abc", min_size=1))
+def test_a_city_has_towers_for_everyone_that_overlap_nothing_and_close_no_way(mirror, name):
+    sheet = city(mirror=mirror, full_canvas=mirror in EXACT_MIRRORS, id=name)
+    covers = np.zeros(sheet.shape, int)
+    for feature in read_warzone(download(sheet, "warzone2100").data).features:
+        if "Oil" not in feature["name"]:
+            np.add.at(covers, tuple(np.transpose(feature["tiles"])[::-1] - 3), 1)
+    towers = sum(prop.type == "Tower" for prop in sheet.props)
+    assert towers > 0
+    assert towers % mirror.copies == 0
+    assert covers.max() == 1
+    assert mirror.holds(covers)
+    assert ndimage.label(sheet.drivable & (covers == 0))[1] == ndimage.label(sheet.drivable)[1]
+
+
+def test_an_edit_moves_only_the_buildings_near_it():
+    before, after = (set(city(*pond, ("S", 80, 47), ("O", 80, 42)).props) for pond in ([], [("w", 70, 82)]))
+    moved = [np.hypot(prop.x - 70, prop.y - 82) for prop in before ^ after if prop.type in SIDE_CELLS]
+    assert sum(prop.type == "Tower" for prop in before) > 30
+    assert max(moved, default=0) < 15
+
+
+@pytest.mark.parametrize("kind", FEATURES)
+def test_a_prop_takes_as_many_cells_as_its_features_do(kind):
+    game = load_game("warzone2100")
+    assert {game.object_type(name).size() for name in FEATURES[kind].split()} == {(SIDE_CELLS.get(kind, 1),) * 2}
+
+
+def test_the_seed_chooses_the_scenery_and_the_id_does_not():
+    def exported(name, seed):
+        sheet = build_landscape(sheet_of(WOODED, game="warzone2100", id=name), seed=seed)
+        read = read_warzone(download(sheet, "warzone2100").data)
+        return read.features, read.numbers.tolist()
+
+    assert exported("one", "a") == exported("two", "a") != exported("one", "b")

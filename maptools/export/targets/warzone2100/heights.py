@@ -17,7 +17,6 @@ UNITS_PER_LEVEL = 100
 RELIEF_UNITS_PER_LEVEL = 140  # makes a step's cliff as high as those of the game's own maps
 BUMP_UNITS = 32  # the most that a bump rises or sinks
 BUMP_WAVELENGTH_TILES = 6
-SWELL_UNITS = 110
 SWELL_WAVELENGTH_TILES = 13
 MAX_ROLL_UNITS = 46  # across a tile: the game builds on none that rises by over 50
 LEVEL_TILES_ROUND_START = 8
@@ -37,7 +36,7 @@ THIN_WALL_UNITS = 130
 _FAR_UNITS = 1 << 20
 
 
-def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover) -> Ints:
+def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover, swell_units: int) -> Ints:
     """[y, x], with a row and a column more than `framed`, which is the sheet in its frame.
 
     Without `relief` they are the sheet's own, and only the border is raised.
@@ -57,7 +56,7 @@ def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover
     rolls = BUMP_UNITS * (relief + wildness * soft_clip(cover.clouds("bumps", BUMP_WAVELENGTH_TILES), 1))
     # A swell would steepen a bank, or bury the cliff of a step.
     inland = smoothstep(distance_to(framed.water | (rock & ~raised)), 0, FADE_TILES)
-    headroom = np.clip(MAX_OPEN_HEIGHT - cells, 0, SWELL_UNITS)
+    headroom = np.clip(MAX_OPEN_HEIGHT - cells, 0, swell_units)
     rolls += headroom * wildness * inland * swells(cover)
     for _ in range(FADE_TILES):
         rolls = np.minimum(rolls, reduce_neighbours(np.minimum, rolls, SIDES + CORNERS, _FAR_UNITS) + MAX_ROLL_UNITS)

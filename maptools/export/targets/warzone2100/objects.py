@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from maptools.export.bundle import left_out
 from maptools.export.frame import Frame
 from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, FEATURES, Tileset
 from maptools.export.things import EngineThings, scenario_left_out, starts_by_slot, variants
 from maptools.game.model import OIL, SUPPLY
 from maptools.game.schema import Role
-from maptools.grid.arrays import Cell, values_at
+from maptools.grid.arrays import Cell
 from maptools.movement.units import unit_yaw
 from maptools.placement.gateways import GATEWAY_ROLE
 from maptools.placement.ground import start_yaws
@@ -80,12 +78,10 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
 
 
 def _features_for(prop: Prop, sheet: Sheet, tileset: Tileset) -> Sequence[str]:
-    if prop.x % 1 and family_of(prop) is Family.TREE:
-        # Only groves stand between cells.
-        in_forest = sheet.game.mask(values_at(sheet.terrain, np.array(sheet.cells_under(prop))), "forest").any()
-        return tileset.groves if in_forest else tileset.ruins or tileset.groves
+    if prop.x % 1 and family_of(prop) is Family.TREE:  # only a grove stands between cells
+        return tileset.groves
     if prop.type in FEATURES and prop.type not in WOOD_TREES[sheet.biome]:
-        return (FEATURES[prop.type],)
+        return FEATURES[prop.type].split()
     if family_of(prop) is Family.TREE:
         return tileset.trees
     return tileset.boulders if family_of(prop) is Family.ROCK else ()

@@ -6,11 +6,12 @@ import numpy as np
 
 from maptools.export.cover import GroundCover
 from maptools.export.targets.warzone2100.heights import swells
-from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, RAMP_TILE, WATER, WATER_TILE, Tileset
+from maptools.export.targets.warzone2100.tilesets import OTHERS, PAVING, RAMP_TILE, WATER, WATER_TILE, Lanes, Tileset
 from maptools.grid.arrays import CORNERS, SIDES, Codes, Ints, Mask, dilate, reduce_neighbours
 from maptools.grid.components import Components
 from maptools.grid.corners import cells_at_corners, four_corners
 from maptools.grid.runs import run_lengths
+from maptools.placement.settlements import STREET, plan_lines
 from maptools.sheet.model import Sheet
 from maptools.sheet.tiles import Tile
 from maptools.warzone.ground import QUARTER_TURN, TRIANGLE_FLIP
@@ -21,6 +22,7 @@ MAX_LANED_ROAD_CELLS = 6
 MIN_LANE_CELLS = 9  # shorter lanes would be a row of dashes on a bend
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
 PATCHES = ((5, 1.1), (9, 0.15))  # spots, and wide patches in woods, on mountains and along shores
+BURIED_STREETS = (14, 1.2)
 HOLLOW, CREST = 0.08, 0.75  # of a swell's height
 LITTER_SHARE = 0.07  # of wild ground
 
@@ -31,7 +33,8 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover:
     closed = sheet.tiles == Tile.CLIFF
     # The rim of closed ground is always cliff, so nothing drives to the ground within it.
     faces = closed & (dilate(~closed, corners=True) | (np.ptp(heights, axis=0) >= MIN_FACE_UNITS))
-    grounds = _cell_grounds(sheet, tileset, heights.max(axis=0), cover, yards)
+    streets = _streets(sheet, tileset, cover, ~dilate(faces | sheet.water))
+    grounds = _cell_grounds(sheet, tileset, heights.max(axis=0), cover, yards | (streets > 0))
     corners = four_corners(_corner_grounds(grounds, sheet.water))
     turns = (4 * cover.chances("textures")).astype(np.int64) * QUARTER_TURN
 
@@ -48,8 +51,9 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover:
         (sheet.water, _shores(corners, tileset)),
         (closed & sheet.mask("forest", drivable=False), tileset.wood_floor | turns),
         (faces, _cliffs(heights, grounds, tileset, cover)),
-        (sheet.tiles == Tile.ROAD, _roads(sheet, tileset)),
+        (sheet.tiles == Tile.ROAD, _roads(sheet, tileset, cover)),
         (ramps.mask, RAMP_TILE | runs_across * QUARTER_TURN),
+        (streets > 0, streets),
     ]
     textures = np.select([where for where, _ in layers], [tiles for _, tiles in layers], land)
     # A tile is folded along its more level diagonal.
@@ -149,16 +153,31 @@ def _cliffs(heights: Ints, grounds: Codes, tileset: Tileset, cover: GroundCover)
     return np.asarray(np.choose((cover.chances("cliffs") < 0.5) + 2 * is_snowy, sets))
 
 
-def _roads(sheet: Sheet, tileset: Tileset) -> Ints:
+def _roads(sheet: Sheet, tileset: Tileset, cover: GroundCover) -> Ints:
     """Paving, with one or two lanes of asphalt down the middle of each straight stretch."""
     asphalt = (sheet.tiles == Tile.ROAD) & ~sheet.mask("cobble")
-    across = _lanes(asphalt, tileset)
-    down = _lanes(asphalt.T, tileset).T
-    is_crossing = (across > 0) & (down > 0)
-    return np.select([is_crossing, across > 0, down > 0], [tileset.paving, across, down + QUARTER_TURN], tileset.paving)
+    lanes = _crossed_lanes(asphalt, asphalt, tileset.lanes, cover)
+    return np.where(lanes, lanes, tileset.paving)
 
 
-def _lanes(road: Mask, tileset: Tileset) -> Ints:
+def _streets(sheet: Sheet, tileset: Tileset, cover: GroundCover, level: Mask) -> Ints:
+    """What is left of a city's grid, and 0 elsewhere."""
+    if not tileset.streets:
+        return np.zeros(sheet.shape, np.int64)
+    [buried] = cover.patches([BURIED_STREETS])
+    left = level & sheet.mask(natural=True) & ~sheet.painted("ramp") & ~buried
+    rows, columns = plan_lines(sheet.shape, STREET)
+    return _crossed_lanes(left & rows, left & columns, tileset.streets, cover)
+
+
+def _crossed_lanes(east_west: Mask, north_south: Mask, tiles: Lanes, cover: GroundCover) -> Ints:
+    straight = np.take(tiles.straight, (cover.chances("lanes") * len(tiles.straight)).astype(np.int64))
+    across = _lanes(east_west, straight, tiles.end)
+    down = _lanes(north_south.T, straight.T, tiles.end).T
+    return np.select([(across > 0) & (down > 0), down > 0], [tiles.crossing, down + QUARTER_TURN], across)
+
+
+def _lanes(road: Mask, straight: Ints, end: int) -> Ints:
     """The textures of the lanes along the middle of roads that run east to west, and 0 elsewhere."""
     north = run_lengths(road, (0, -1))
     south = run_lengths(road, (0, 1))
@@ -166,5 +185,4 @@ def _lanes(road: Mask, tileset: Tileset) -> Ints:
     west = run_lengths(middle, (-1, 0))
     east = run_lengths(middle, (1, 0))
     too_short = west + east - 1 < MIN_LANE_CELLS
-    west_end = tileset.lane_end | 2 * QUARTER_TURN
-    return np.select([too_short, east == 1, west == 1], [0, tileset.lane_end, west_end], tileset.lane)
+    return np.select([too_short, east == 1, west == 1], [0, end, end | 2 * QUARTER_TURN], straight)

@@ -17,6 +17,14 @@ PAVING = "P"
 OTHERS = ""
 
 
+class Lanes(NamedTuple):
+    """Asphalt that runs east to west. `end` is its east end."""
+
+    straight: tuple[int, ...]
+    end: int
+    crossing: int
+
+
 class Tileset(NamedTuple):
     """How one biome is drawn.
 
@@ -41,14 +49,14 @@ class Tileset(NamedTuple):
     saddle: int  # the cliff tile for any other corners
     wood_floor: int  # an impassable tile, for woods that block
     paving: int
-    lane: int  # asphalt that runs east to west
-    lane_end: int  # its east end
+    lanes: Lanes
     decals: Mapping[str, tuple[int, ...]]  # flat pictures for props that are too small for a feature
     litter: tuple[int, ...]  # decals for any wild ground, such as gravel and craters; 0 is none
     trees: tuple[str, ...]
-    groves: tuple[str, ...]  # 2x2 tiles each
+    groves: tuple[str, ...] = ()  # 2x2 tiles each
     boulders: tuple[str, ...] = ("Boulder1", "Boulder2", "Boulder3")
-    ruins: tuple[str, ...] = ()  # in place of the groves that are not in a forest
+    streets: Lanes | None = None  # those of a ruined city, which are no faster than open ground
+    swell_units: int = 110  # from a hollow of open ground to a crest
     snowy: str = ""  # the grounds that have `snowy_cliffs`
     snowy_cliffs: tuple[Mapping[int, str], ...] = ()
 
@@ -58,23 +66,26 @@ class Tileset(NamedTuple):
         cliffs = [self.wood_floor, self.saddle, *(tile for tiles in self.cliffs + self.snowy_cliffs for tile in tiles)]
         return (
             dict.fromkeys(cliffs, ground.CLIFF)
-            | dict.fromkeys((self.paving, self.lane, self.lane_end), ground.ROAD)
+            | dict.fromkeys((self.paving, self.lanes.end, self.lanes.crossing, *self.lanes.straight), ground.ROAD)
             | dict.fromkeys(self.shores, ground.WATER)
         )
 
 
 BARRICADE_FEATURE = "WallCorner"  # it fills its tile, and can be shot down as the boulders cannot
-# Other trees, and boulders, are the tileset's.
+# A prop becomes one of the features that are named. Other trees, and boulders, are the tileset's.
 FEATURES = {
     "SnowPine": "TreeSnow3",
     "Palm": "arizonatree1",
-    "DeadTree": "arizonatree5",
-    "Cactus": "arizonabush2",
-    "House": "LogCabin1",
+    "DeadTree": "arizonabush2",
+    "Cactus": "arizonatree5 arizonatree6",
+    "House": "LogCabin1 LogCabin2 LogCabin4 LogCabin5",
     "Barn": "LogCabin3",
     "Well": "WaterTower",
     "Watchtower": "OilTower",
     "Bunker": "BarbHUT",
+    "Tower": "building1 building2 building3 building11 building1 building2 building3 building8 WreckedBuilding16",
+    "Ruin": "WreckedBuilding9 WreckedBuilding17 OldFactory",
+    "Wreck": "Ruin1 Ruin3 Ruin4 Ruin5 Ruin7 Pylon Pylon Crane WaterTower Chevy Pickup",
 }
 
 # G grass, B brown earth, R rock, F frosted grass, K snowy rock, S snow
@@ -89,8 +100,8 @@ _ROCKIES = Tileset(
     overlap="WGSFKRBP",
     grounds={OTHERS: "B", "grass": "G", "forest": "G", "snow": "S"}
     | dict.fromkeys(("rock", "ore", "concrete", "scorched"), "R"),
-    steps="RK",
-    patches={"G": "GRB", "B": "GRG", "S": "FSK", "F": "GSK", "R": "GKB", "K": "RSF"},
+    steps="RF",
+    patches={"G": "GFB", "B": "GBG", "S": "FSK", "F": "GSK", "R": "GKG", "K": "RSF"},
     scree="R",
     beaches="GR",
     summits="RKS",
@@ -100,8 +111,7 @@ _ROCKIES = Tileset(
     snowy_cliffs=({29: "HHLL", 42: "LHLL", 63: "LHHH"}, {68: "HHLL", 9: "HLLL", 63: "LHHH"}),
     wood_floor=74,
     paving=22,
-    lane=59,
-    lane_end=60,
+    lanes=Lanes((59, 59, 59, 59, 37), end=60, crossing=13),
     decals={"Rock": (27, 28, 1), "Boulder": (27, 28), "Bush": (55,), "Tuft": (55, 57), "Reeds": (55,)},
     litter=(1, 27, 28, 28, 55, 55, 56, 58),
     trees=("Tree3",),
@@ -128,12 +138,10 @@ _ARIZONA = Tileset(
     saddle=18,
     wood_floor=25,
     paving=22,
-    lane=59,
-    lane_end=47,
+    lanes=Lanes((59,), end=47, crossing=57),
     decals={},
     litter=(*[0] * 14, 55, 56),
     trees=("arizonatree1", "arizonatree2", "arizonatree3", "arizonatree4"),
-    groves=(),
 )
 # B brown rubble, A ash, R grey rubble, G green rubble
 _URBAN = Tileset(
@@ -145,30 +153,30 @@ _URBAN = Tileset(
     | {71: "BPBP", 75: "BPPP", 76: "BBBP"},
     shores={WATER_TILE: "WWWW", 24: "RRWW", 25: "RWWW", 26: "RRRW", 14: "WWPP", 15: "PWPP", 16: "WWPW"},
     overlap="WGARBP",
-    grounds={OTHERS: "B", "grass": "G", "forest": "G", "rock": "R", "snow": "R", "concrete": PAVING}
-    | dict.fromkeys(("scorched", "lava"), "A"),
-    steps="RG",
-    patches={"G": "ARB", "A": "ARB", "B": "ARG", "R": "APB"},
+    grounds={OTHERS: PAVING, "dirt": "B", "scorched": "A", "lava": "A"}
+    | dict.fromkeys(("grass", "forest", "rock", "sand", "snow"), "R"),
+    steps="BR",
+    patches={"A": "ARR", "B": "RPR", "R": "GPB"},
     scree="R",
     beaches="RR",
-    summits="RBA",
+    summits="RRB",
     cliffs=({69: "HHLL", 68: "LHLL"}, {70: "HHLL", 68: "HLHH"}),
     saddle=69,
-    wood_floor=79,
-    paving=74,
-    lane=42,
-    lane_end=41,
+    wood_floor=67,
+    paving=18,
+    lanes=Lanes((42,), end=41, crossing=18),
+    streets=Lanes((40, 40, 40, 40, 40, 40, 47, 53, 53, 62), end=43, crossing=49),
+    swell_units=40,  # more would bend the streets
     decals={"Rock": (21, 52), "Boulder": (1, 48), "Basalt": (1, 48), "Bush": (36,), "Tuft": (36,)},
-    litter=(1, 20, 21, 48, 52, 55, 57, 59),
+    litter=(1, 20, 21, 28, 48, 52, 55, 56, 59),
     trees=("Tree3",),
-    groves=("Tree1", "Tree2"),
-    ruins=("WreckedBuilding9", "WreckedBuilding17"),
 )
 TILESETS = {
     Biome.TEMPERATE: _ROCKIES,
     Biome.SNOW: _ROCKIES._replace(
         grounds={**_ROCKIES.grounds, "grass": "F", "forest": "F", "rock": "K"},
         steps="KR",
+        patches={**_ROCKIES.patches, "B": "GRG", "R": "GKB"},
         scree="K",
         summits="RKS",
         beaches="RR",

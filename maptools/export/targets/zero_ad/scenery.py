@@ -30,7 +30,7 @@ def scatter_actors(sheet: Sheet, trees: Sequence[Prop], look: Look) -> list[Prop
     wild &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS) & ~sheet.radius_mask(sheet.pins, 1)
     wooded = mask_of(map(sheet.cell_under, trees), sheet.shape)
     shore = sheet.drivable & dilate(sheet.water)
-    noise = Noise(sheet.id, sheet.mirror)
+    noise = Noise(sheet.seed, sheet.mirror)
     lushness = noise.clouds("meadows", MEADOW_WAVELENGTH_CELLS, CoarseGrid(sheet.shape, 1))
     layers = {
         "undergrowth": (look.undergrowth, np.maximum(wooded, PLANT_SHARE * sheet.mask("forest"))),
