@@ -80,8 +80,11 @@ class PngUpdater:
         original = self._image.copy()
         original.apply_transparency()
         table = np.array(original.getpalette("RGBA"), np.uint8).view("<u4").tolist()
-        indices = np.array(original)
-        changed = (np.asarray(original.convert("RGBA")) != pixels).any(axis=2)
+        indices = np.zeros(pixels.shape[:2], np.uint8)
+        changed = np.ones(indices.shape, bool)
+        if indices.shape == (original.height, original.width):
+            indices = np.array(original)
+            changed = (np.asarray(original.convert("RGBA")) != pixels).any(axis=2)
         colours, which = np.unique(pixels[changed].view("<u4")[:, 0], return_inverse=True)
         used = {*np.unique(indices[~changed]).tolist(), *self._by_name.get(b"bKGD", b"")}
         used |= {table.index(colour) for colour in colours.tolist() if colour in table}

@@ -19,6 +19,7 @@ from maptools.rules.ruler import judge
 from maptools.storage.signatures import sign_png
 from maptools.studio import edits, fairness_view, imports, map_views, mending, messages, replies, scene_view, views
 from maptools.studio.names import NewNameNeeded, escape_name, printable, unused_path
+from maptools.studio.resizing import Resizing
 from maptools.studio.workbench import Workbench
 
 
@@ -47,6 +48,13 @@ def document(bench: Workbench, message: messages.Source) -> replies.Document:
 
 def restore(bench: Workbench, message: messages.Restore) -> None:
     bench.restore(message)
+
+
+def resize(bench: Workbench, message: messages.Resize) -> replies.Resized:
+    draft = bench.draft(message.draft)
+    resizing = Resizing(draft.revision.artwork.conversion, draft.reading.entries, message.margins)
+    revision = bench.open_resized(draft.revision.origin, message.margins)
+    return replies.Resized(views.describe_revision(revision), resizing.sources.astype("<i4").tobytes())
 
 
 def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
@@ -120,7 +128,7 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
     return replies.File(export.filename, export.data, export.remarks)
 
 
-_ALL = (launched, menus, folder, preview, document, restore, wait, check, measure, scene, save, download)
+_ALL = (launched, menus, folder, preview, document, restore, resize, wait, check, measure, scene, save, download)
 ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {
     action.__name__: action for action in (*_ALL, *edits.ACTIONS, *imports.ACTIONS, mending.mend, mending.seat)
 }

@@ -16,7 +16,9 @@ from maptools.project.conversion import Conversion
 from maptools.repaint.starter import paint_entries
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.storage.png_update import PngUpdater
+from maptools.studio.messages import Margins
 from maptools.studio.names import NewNameNeeded
+from maptools.studio.resizing import Resizing
 from maptools.textfiles import require_file
 
 
@@ -36,7 +38,7 @@ class Artwork:
     """A blueprint as it was opened. `digest` is None for one that is not on the disk yet.
 
     `picture` is what strokes are laid on, with one pixel a cell. `readonly_reason` says why the file is never
-    replaced, if it has more in it than a saved PNG would.
+    replaced, if it has more in it than a saved PNG would. `large` is a resized picture that has more pixels than cells.
     """
 
     conversion: Conversion
@@ -47,17 +49,23 @@ class Artwork:
     png: PngUpdater | None = None
     resampled: bool = False
     is_edited: bool = False  # the picture is no longer the file's
+    large: Picture | None = None
 
     @classmethod
-    def open(cls, conversion: Conversion) -> Self:
+    def open(cls, conversion: Conversion, margins: Margins | None = None) -> Self:
         path = conversion.blueprint
         digest = digest_of(path)
         with error_context(path):
             picture = read_picture(path)
         reading = conversion.read(picture)
+        if margins:
+            conversion, picture = _resize(conversion, picture, reading.entries, margins)
+            reading = conversion.read(picture)
         png = None
+        large = None
         resampled = reading.entries.shape != picture.pixels.shape[:2]
         if resampled:
+            large = picture if margins else None
             picture = _draw_in_key(reading.entries, conversion)
             readonly_reason = "has more pixels than cells"
         elif picture.profile and not _read_alike(reading, conversion.read(replace(picture, profile=None))):
@@ -72,11 +80,15 @@ class Artwork:
             readonly_reason = png.loss
         if digest_of(path) != digest:
             raise InputError(f"{path}: the file is still being written")
-        return cls(conversion, picture, reading, digest, readonly_reason, None if readonly_reason else png, resampled)
+        png = None if readonly_reason else png
+        return cls(conversion, picture, reading, digest, readonly_reason, png, resampled, bool(margins), large)
 
     @classmethod
-    def from_entries(cls, conversion: Conversion, entries: Codes) -> Self:
+    def from_entries(cls, conversion: Conversion, entries: Codes, margins: Margins | None = None) -> Self:
+        conversion = replace(conversion, options=conversion.options.updated(cells=None))
         picture = _draw_in_key(entries, conversion)
+        if margins:
+            conversion, picture = _resize(conversion, picture, entries, margins)
         return cls(conversion, picture, conversion.read(picture))
 
     @property
@@ -90,7 +102,7 @@ class Artwork:
         """This artwork with rows of `off_key_pixels` laid on it."""
         picture = replace(self.picture, pixels=self.picture.pixels.copy())
         picture.pixels.view("<u4").put(*rows.T)
-        return replace(self, picture=picture, reading=self.conversion.read(picture), is_edited=True)
+        return replace(self, picture=picture, reading=self.conversion.read(picture), is_edited=True, large=None)
 
     def read(self, strokes: Codes) -> Reading:
         """The cells of the picture that saving these strokes would write."""
@@ -119,10 +131,24 @@ class Artwork:
             pixels[touched] = _draw_in_key(strokes[touched][None], self.conversion).pixels[0]
         return replace(self.picture, pixels=pixels)
 
+    def flattens(self, strokes: Codes) -> bool:
+        """Whether `encode` gives one pixel a cell, where the file has more."""
+        return self.resampled and (self.large is None or bool((strokes != UNTOUCHED).any()))
+
     def encode(self, strokes: Codes) -> bytes:
         """The picture with these strokes, as a PNG."""
+        if self.large and not self.flattens(strokes):
+            image = Image.fromarray(self.large.pixels)
+            image.info["icc_profile"] = self.large.profile
+            return png_bytes(image)
         pixels = self.repaint(strokes).pixels
         return self.png.encode(pixels) if self.png else png_bytes(Image.fromarray(pixels))
+
+
+def _resize(conversion: Conversion, picture: Picture, entries: Codes, margins: Margins) -> tuple[Conversion, Picture]:
+    resizing = Resizing(conversion, entries, margins)
+    in_key = _draw_in_key(entries.take(resizing.sources), conversion)
+    return resizing.conversion, replace(picture, pixels=resizing.pixels(picture.pixels, in_key.pixels))
 
 
 def _draw_in_key(entries: Codes, conversion: Conversion) -> Picture:

@@ -83,6 +83,7 @@ class DraftMap:
         opened = self.revision.artwork.conversion
         values = {name: msgspec.to_builtins(getattr(self.choices, name)) for name in FIELDS}
         values["teams"] = teams
+        values["cells"] = opened.options.cells  # which a resize changes
         values["units"] = [
             {key: value for key, value in unit.items() if key != "id" or value} for unit in values["units"]
         ]

@@ -15,6 +15,8 @@ Cell = tuple[Coordinate, Coordinate]
 Distance = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Position = tuple[Distance, Distance]
 Index = Annotated[int, Meta(ge=0, le=MAX_CELLS_A_SIDE**2)]
+Margin = Annotated[int, Meta(ge=-MAX_CELLS_A_SIDE, le=MAX_CELLS_A_SIDE)]
+Margins = tuple[Margin, Margin, Margin, Margin]  # cells to add to the whole map at its left, top, right and bottom
 Text = Annotated[str, Meta(max_length=1000)]
 
 
@@ -35,11 +37,13 @@ class Source(Message, frozen=True):
 
     `file` is a painting or a map file in the studio's folder, or None for a new map. `starter` is the canvas to show
     while there is no painting. `game` is one that has been chosen and not yet saved, as it decides the palette.
+    `margins` are an unsaved resize.
     """
 
     file: Text | None = None
     starter: Starter | None = None
     game: Text | None = None
+    margins: Margins | None = None
 
 
 class Origin(Message, frozen=True):
@@ -248,6 +252,11 @@ class Import(Message, frozen=True):
     game: Text = ""
     paints: dict[Text, Text] = {}
     seating: Seating | None = None
+
+
+class Resize(Message, frozen=True):
+    draft: Draft
+    margins: Margins
 
 
 class Save(Message, frozen=True):

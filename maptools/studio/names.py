@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from maptools.errors import InputError
 from maptools.jobs.publish import schematic_path_for
 from maptools.project.map_file import map_file_for
+from maptools.storage.ownership import ORIGINAL_SUFFIX
 
 _PLAIN_NAME = re.compile(r'[^./\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,150}')
 
@@ -57,4 +58,5 @@ def unused_path(folder: Path, stem: str) -> Path:
 
 def _existing_file(painting: Path) -> Path | None:
     sheet = painting.with_suffix(".json")
-    return next(filter(os.path.lexists, (painting, sheet, map_file_for(painting), schematic_path_for(sheet))), None)
+    files = painting, sheet, map_file_for(painting), schematic_path_for(sheet), painting.with_suffix(ORIGINAL_SUFFIX)
+    return next(filter(os.path.lexists, files), None)

@@ -123,6 +123,7 @@ class Document(Reply, frozen=True):
     summary: str
     images: int
     radial: bool
+    tied_sides: list[int]
     seams: Sequence[tuple[tuple[float, float], tuple[float, float]]]
     width: int
     height: int
@@ -137,6 +138,13 @@ class Document(Reply, frozen=True):
     choices: Choices
     saved_choices: Choices
     offered: Offered
+
+
+class Resized(Reply, frozen=True):
+    """`sources` has the old cell whose paint each cell of the new canvas takes, as little-endian int32."""
+
+    document: Document
+    sources: bytes
 
 
 class Newest(Reply, frozen=True):

@@ -24,6 +24,7 @@ from maptools.studio.map_views import describe_key_entry
 from maptools.studio.messages import MAX_STARTER_SIDE, MIN_STARTER_SIDE
 from maptools.studio.names import escape_name, printable
 from maptools.studio.replies import Document, ListedMap, Offered, Preview
+from maptools.studio.resizing import tied_sides
 from maptools.studio.revision import Revision
 
 PREVIEW_PX = 256
@@ -47,6 +48,7 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         summary=_describe_extent(revision),
         images=mirror.copies,
         radial=mirror.is_radial,
+        tied_sides=tied_sides(mirror),
         seams=mirror.seams,
         width=cells.shape[1],
         height=cells.shape[0],

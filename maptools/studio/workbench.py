@@ -9,6 +9,7 @@ import json
 import os
 import threading
 import time
+from base64 import b64decode
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,12 +29,13 @@ from maptools.project.map_file import MapSource, encode_map_file, is_map_file, m
 from maptools.project.recorded import UNRECORDED_FILE
 from maptools.repaint.starter import canvas_side, fewest_players, starter_entries
 from maptools.storage.atomic import state_of, write_files
+from maptools.storage.ownership import ORIGINAL_SUFFIX
 from maptools.storage.watcher import watch_files
 from maptools.studio.artwork import Artwork, digest_of
 from maptools.studio.draft import DraftMap
 from maptools.studio.earlier_sheet import read_earlier_sheet
 from maptools.studio.foreign import needs_import
-from maptools.studio.messages import Draft, Origin, Restore, Source, Starter
+from maptools.studio.messages import Draft, Margins, Origin, Restore, Source, Starter
 from maptools.studio.names import NewNameNeeded, escape_name, new_painting_path, resolve_name, unused_path
 from maptools.studio.revision import Revision
 
@@ -106,11 +108,21 @@ class Workbench:
         known = self._revisions.get(name)
         if known:
             return known
-        artwork = _starter_canvas(conversion, starter) if starter else Artwork.open(conversion)
+        margins = source.margins
+        artwork = _starter_canvas(conversion, starter, margins) if starter else Artwork.open(conversion, margins)
         origin = structs.replace(origin, revision=name)
         revision = Revision(origin, opened, saved, artwork)
         with error_context(opened.painting):
             _ = revision.canvas_cells  # refuses a canvas that the mirror does not fit
+        return revision
+
+    def open_resized(self, origin: Origin, margins: Margins) -> Revision:
+        """A revision with further margins. All are measured from the disk, so no crop is final until it is saved."""
+        total = tuple(np.add(origin.source.margins or 0, margins).tolist())
+        revision = self.open(structs.replace(origin.source, margins=total if any(total) else None))
+        now = revision.origin
+        if (now.painting_digest, now.map_file_digest) != (origin.painting_digest, origin.map_file_digest):
+            raise InputError("The map has changed on the disk. Save it before you change its size.")
         return revision
 
     def restore(self, message: Restore) -> None:
@@ -225,6 +237,8 @@ class Workbench:
         owner = _painting_of(source.map_file) or source.painting
         if state_of(owner) != state_of(source.painting):
             raise NewNameNeeded(f"{source.map_file.name} is the map file of {owner.name}.")
+        if revision.origin.source.margins and options.original:
+            raise NewNameNeeded(f"Its ground is resized too, and {Path(options.original).name} is never replaced.")
         contents = revision.artwork.update(draft.strokes)
         on_disk = digest_of(source.map_file)
         if on_disk not in (None, revision.origin.map_file_digest):
@@ -245,13 +259,17 @@ class Workbench:
         options = options.updated(
             id=options.id if is_id_free else None,
             seed=options.seed or draft.conversion.options.id,
-            cells=None if revision.artwork.resampled else options.cells,
+            cells=None if revision.artwork.flattens(draft.strokes) else options.cells,
         )
+        contents = {painting: revision.artwork.encode(draft.strokes)}
+        if revision.origin.source.margins and options.original:
+            ground_file = painting.with_suffix(ORIGINAL_SUFFIX)
+            contents[ground_file] = b64decode(draft.conversion.original)
+            options = options.updated(original=ground_file)
         source = MapSource(painting, map_file_for(painting), None, options)
         original = revision.source
         template = original if digest_of(original.map_file) == revision.origin.map_file_digest else None
-        picture = revision.artwork.encode(draft.strokes)
-        return source, {painting: picture, source.map_file: encode_map_file(source, template)}
+        return source, contents | {source.map_file: encode_map_file(source, template)}
 
     def _output_is_free(self) -> bool:
         return self.launch.force or not (self.launch.output and Path(self.launch.output).exists())
@@ -298,7 +316,7 @@ def _restore_artwork(conversion: Conversion, message: Restore) -> Artwork:
     if origin.entry_names != tuple(entry.name for entry in conversion.palette.entries):
         raise InputError("the palette has other entries than this page paints with; put it back as it was to save")
     if origin.painting_digest and digest_of(conversion.blueprint) == origin.painting_digest:
-        return Artwork.open(conversion)
+        return Artwork.open(conversion, origin.source.margins)
     if not entries.size or entries.size % message.canvas_width or entries.max() >= len(origin.entry_names):
         raise InputError("these cells do not make a canvas")
     artwork = Artwork.from_entries(conversion, entries.reshape(-1, message.canvas_width))
@@ -309,7 +327,7 @@ def _first_starter(options: Options) -> Starter:
     return Starter(players=fewest_players(options.mirror_mode), mirror=str(options.mirror))
 
 
-def _starter_canvas(conversion: Conversion, starter: Starter) -> Artwork:
+def _starter_canvas(conversion: Conversion, starter: Starter, margins: Margins | None) -> Artwork:
     side = starter.side or canvas_side(starter.players, None, conversion.palette.game)
     entries = starter_entries(starter.players, side, conversion.options, conversion.palette)
-    return Artwork.from_entries(conversion, entries)
+    return Artwork.from_entries(conversion, entries, margins)

@@ -64,7 +64,14 @@ class Client:
         self.open(self.ask("launched"))
 
     def open(self, file):
-        self.doc = self.ask("document", file=file)
+        self.show(self.ask("document", file=file))
+
+    def resize(self, *margins):
+        """There must be no strokes."""
+        self.show(self.ask("resize", draft=self.draft(), margins=margins)["document"])
+
+    def show(self, doc):
+        self.doc = doc
         self.source, self.revision = self.doc["origin"]["source"], self.doc["origin"]["revision"]
         self.strokes = np.full_like(grid_of(self.doc["entries"], self.doc["canvasWidth"]), UNTOUCHED)
 

@@ -4,9 +4,10 @@
 
 import { ask } from "./api.js";
 import { mergeChoices } from "./choices.js";
-import { $, el } from "./dom.js";
+import { $, complain, el } from "./dom.js";
 import { edit } from "./edits.js";
 import { describeFacts, newFacts, unmet, withFacts } from "./facts.js";
+import { listsOf } from "./lists.js";
 import { canvasTraits, open, sameCanvas } from "./opening.js";
 import { acceptFields, acceptOverwrite, hasSavedStrokes, putBack, putFieldsBack } from "./overwritten.js";
 import { saveAs, workDone } from "./saving.js";
@@ -21,12 +22,14 @@ let newest;
 function receive(doc) {
   const { painting, doc: before } = state;
   newest = doc;
+  const repainted = doc.origin.paintingDigest !== before.origin.paintingDigest;
+  const relisted = JSON.stringify(listsOf(doc.savedChoices)) !== JSON.stringify(listsOf(before.savedChoices));
+  if (before.origin.source.margins && (repainted || relisted)) return set({ conflict: "apart" });
   if (sameCanvas(before, doc)) {
-    const repainted = doc.origin.paintingDigest !== before.origin.paintingDigest;
     const conflict = painting.dirty && (repainted || state.conflict === "merged") ? "merged" : null;
     painting.rebase(doc);
     set({ doc, painting, conflict, selected: null, choices: mergeChoices(before.savedChoices, doc.savedChoices) });
-  } else if (painting.dirty || (losesSavedStrokes(doc) && hasSavedStrokes())) return set({ conflict: "apart" });
+  } else if (painting.dirty || (losesSavedStrokes(doc) && (hasSavedStrokes() || painting.canUndo))) return set({ conflict: "apart" });
   else open(doc);
   set({ clashes: unmet({ ...state.clashes, ...newFacts(before.savedChoices, doc.savedChoices) }, state.choices) });
 }
@@ -57,6 +60,13 @@ async function follow() {
   }
 }
 
+/** A resize goes too, with what it did to the lists. */
+async function openTheirs() {
+  const doc = await ask("document", { ...newest.origin.source, margins: null });
+  await workDone();
+  open(doc, undefined, state.doc.origin.source.margins ? listsOf(doc.savedChoices) : {});
+}
+
 function dropStrokes() {
   edit(() => state.painting.revert());
   set({ conflict: null, unwritten: null });
@@ -70,8 +80,10 @@ function* notices() {
   const clashes = unmet(state.clashes, state.choices);
   if (conflict === "apart") {
     yield [
-      `${doc.file} has another size, mirror or palette on the disk now, so your strokes cannot be laid on it.`,
-      { "Save mine as…": saveAs, "Drop my strokes": () => workDone().then(() => open(newest)) },
+      doc.origin.source.margins
+        ? "The map changed on the disk after you resized it here, so the two cannot be joined."
+        : `${doc.file} has another size, mirror or palette on the disk now, so your strokes cannot be laid on it.`,
+      { "Save mine as…": saveAs, "Drop my strokes": () => openTheirs().catch(complain) },
     ];
   }
   if (overwritten.cells) {

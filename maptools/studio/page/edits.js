@@ -10,6 +10,8 @@
 import { choose } from "./choices.js";
 import { complain, dismissToast } from "./dom.js";
 import { listsOf, mergeLists } from "./lists.js";
+import { open } from "./opening.js";
+import { resized } from "./resizing.js";
 import { set, state } from "./store.js";
 
 /**
@@ -140,10 +142,14 @@ export function edit(change) {
  * @param {"undo" | "redo"} way
  */
 export function retrace(way) {
-  enqueue(() => {
+  enqueue(async () => {
     dismissToast();
-    const change = gesture ? undefined : state.painting[way]();
-    if (change) choose(mergeLists(...change, lists()));
+    const margins = !gesture && state.painting.marginsOf(way);
+    const { doc, painting } = margins ? await resized(margins) : state;
+    const change = gesture ? undefined : painting[way]();
+    const merged = change && mergeLists(...change, state.choices);
+    if (margins) open(doc, painting, merged);
+    else if (merged) choose(merged);
     cancel();
   });
 }

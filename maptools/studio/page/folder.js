@@ -24,7 +24,7 @@ let previews = Promise.resolve();
  */
 async function showPreview(file, canvas, caption) {
   try {
-    const source = { file, starter: null, game: null };
+    const source = { file, starter: null, game: null, margins: null };
     const foreign = await ask("importable", source);
     const { picture, summary } = foreign ? { ...foreign, summary: "Open it to import it" } : await ask("preview", source);
     if (picture) await showPicture(canvas, picture);

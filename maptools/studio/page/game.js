@@ -34,8 +34,9 @@ function carryStrokesTo(doc) {
 async function openGame() {
   const { painting, doc: before } = state;
   const { source } = before.origin;
+  const [left, , right] = source.margins ?? [0, 0, 0];
   // A starter takes the size that suits its game, unless it has been painted on.
-  const starter = source.starter && painting.dirty ? { ...source.starter, side: before.width } : source.starter;
+  const starter = source.starter && painting.dirty ? { ...source.starter, side: before.width - left - right } : source.starter;
   const doc = await ask("document", { ...source, starter, game: field("game").value });
   await workDone();
   if (state.doc === before) carryStrokesTo(doc);

@@ -20,6 +20,7 @@ import { open } from "./opening.js";
 import { startOverwritten } from "./overwritten.js";
 import { startPointer } from "./pointer.js";
 import { startPreview } from "./preview/preview.js";
+import { startResizing } from "./resizing.js";
 import { startSaving } from "./saving.js";
 import { startScenario } from "./scenario.js";
 import { startStarter } from "./starter.js";
@@ -47,6 +48,7 @@ function edit(doc) {
   startScenario();
   startDownloads(doc.offered);
   startStarter();
+  startResizing();
   startSaving();
   startOverwritten();
   startPreview();
@@ -61,7 +63,7 @@ function edit(doc) {
  * @param {boolean} asItIs
  */
 async function openFile(file, asItIs) {
-  const source = { file, starter: null, game: null };
+  const source = { file, starter: null, game: null, margins: null };
   const foreign = file && !asItIs && (await ask("importable", source));
   const adopted = foreign ? await showImport(file, foreign) : null;
   const doc = await ask("document", { ...source, file: adopted?.file ?? file });

@@ -1,5 +1,6 @@
 // Opening a revision of the map in the page.
 
+/** @import { Lists } from "./lists.js" */
 /** @import { Document } from "./protocol.js" */
 
 import { mergeChoices } from "./choices.js";
@@ -24,10 +25,11 @@ export const canvasTraits = (doc) =>
 export const sameCanvas = (one, other) => one.canvasCells === other.canvasCells && canvasTraits(one) === canvasTraits(other);
 
 /**
- * Start afresh, with no strokes and no history. Edited fields stay.
+ * Show another canvas, by default with no strokes and no history. Edited fields stay, and so does the paint in hand.
  * @param {Document} doc
+ * @param {Partial<Lists>} lists
  */
-export function open(doc) {
+export function open(doc, painting = new Painting(doc), lists = {}) {
   /** @type {Record<string, number>} */
   const inks = {};
   doc.palette.forEach(({ kind, name, paintable }, entry) => {
@@ -35,6 +37,7 @@ export function open(doc) {
   });
   const choices = state.doc ? mergeChoices(state.doc.savedChoices, doc.savedChoices) : doc.choices;
   const cleared = { verdict: null, measures: null, selected: null, mended: null, conflict: null, unwritten: null };
-  set({ doc, painting: new Painting(doc), inks, choices, ...cleared });
+  const keepsInks = JSON.stringify(doc.palette) === JSON.stringify(state.doc?.palette);
+  set({ doc, painting, inks: keepsInks ? state.inks : inks, choices: { ...choices, ...lists }, ...cleared });
   viewport.fit();
 }

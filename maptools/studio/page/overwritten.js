@@ -59,7 +59,7 @@ function store() {
 function compare() {
   const { painting: { base }, doc: { origin, savedChoices } } = state;
   overwritten = [];
-  if (!origin.source.starter) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
+  if (!origin.source.starter && !origin.source.margins) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
   overwrittenFacts = origin.source.starter ? {} : unmet(savedFacts, savedChoices);
   count();
 }
@@ -92,6 +92,7 @@ export function rememberSaved(strokes, before) {
     saved.fill(UNTOUCHED); // what is remembered under this name is of a map that was deleted
     savedFacts = {};
   }
+  if (before.origin.source.margins) saved.fill(UNTOUCHED); // the cells have moved
   savedFacts = { ...savedFacts, ...newFacts(before.savedChoices, savedChoices) };
   strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && (saved[cell] = state.painting.base[cell]));
   store();

@@ -12,10 +12,12 @@ import { bytes } from "./api.js";
  * Tools paint entries. Only an undo brings such a pixel back, once a save has replaced it.
  * @typedef {number} Ink
  */
+/** @typedef {[left: number, top: number, right: number, bottom: number]} Margins Cells to add at the map's sides. */
 /** @typedef {[from: Lists, to: Lists]} ListChange */
 /**
  * What undoing or redoing a step does: the inks that it puts on its cells, and its change to the units and zones.
- * @typedef {{ cells: Int32Array, inks: Float64Array, lists?: ListChange }} Step
+ * Any `margins` come first, so the cells are those of the resized canvas.
+ * @typedef {{ cells: Int32Array, inks: Float64Array, lists?: ListChange, margins?: Margins }} Step
  */
 
 export const UNTOUCHED = 255;
@@ -39,7 +41,10 @@ export class Painting {
   #step = new Map();
   /** @type {Map<number, Ink>} The strokes that are pixels. */
   #pixels = new Map();
+  /** @type {Step | null} What takes back the resize that made this painting, until that is in the history. */
+  #unresize = null;
   #touched = 0;
+  #isResized;
   #baseInks;
   // A linked list of the spots that each cell paints, as flat indices of the map.
   #firstImage;
@@ -54,6 +59,7 @@ export class Painting {
     this.base = bytes(doc.entries);
     this.guessed = bytes(doc.guessed);
     this.#baseInks = inksOf(doc);
+    this.#isResized = Boolean(doc.origin.source.margins);
     this.entries = this.base.slice();
     this.strokes = new Uint8Array(this.base.length).fill(UNTOUCHED);
     this.#firstImage = new Int32Array(this.base.length).fill(-1);
@@ -73,6 +79,7 @@ export class Painting {
     this.base = bytes(doc.entries);
     this.guessed = bytes(doc.guessed);
     this.#baseInks = inksOf(doc);
+    this.#isResized = Boolean(doc.origin.source.margins);
     this.entries = this.base.slice();
     this.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && this.#write(cell, this.#inkAt(cell)));
   }
@@ -93,6 +100,38 @@ export class Painting {
     });
   }
 
+  /**
+   * The strokes and the history on another size of the canvas. `commit`, `undo` or `redo` must follow.
+   * @param {Document} doc
+   * @param {Int32Array} sources The cell of this canvas whose paint each new cell takes.
+   * @param {Margins} margins
+   */
+  resized(doc, sources, margins) {
+    /** @type {(cell: number, ink: Ink) => Ink} */
+    const explicit = (cell, ink) => (ink === UNTOUCHED ? this.#baseInks[cell] : ink); // a save may change what is under it
+    for (const step of [...this.#done, ...this.#undone]) step.inks = step.inks.map((ink, i) => explicit(step.cells[i], ink));
+    const next = new Painting(doc);
+    const isKept = new Uint8Array(this.base.length);
+    sources.forEach((source, cell) => {
+      isKept[source] = 1;
+      next.#write(cell, this.#inkAt(source));
+    });
+    const cells = Int32Array.from(isKept.keys()).filter((cell) => !isKept[cell]);
+    const inks = Float64Array.from(cells, (cell) => explicit(cell, this.#inkAt(cell)));
+    next.#unresize = { cells, inks, margins: /** @type {Margins} */ (margins.map((margin) => -margin)) };
+    next.#done = this.#done;
+    next.#undone = this.#undone;
+    return next;
+  }
+
+  /**
+   * The margins that the canvas must be given before the next undo or redo, if any.
+   * @param {"undo" | "redo"} way
+   */
+  marginsOf(way) {
+    return (way === "undo" ? this.#done : this.#undone).at(-1)?.margins;
+  }
+
   /** The ink of each cell's stroke. */
   get inks() {
     const inks = new Float64Array(this.strokes);
@@ -107,7 +146,7 @@ export class Painting {
   }
 
   get dirty() {
-    return this.#touched > 0;
+    return this.#touched > 0 || this.#isResized;
   }
 
   get canUndo() {
@@ -182,8 +221,9 @@ export class Painting {
     const cells = Int32Array.from(this.changed);
     const inks = Float64Array.from(cells, (cell) => this.#step.get(cell) ?? UNTOUCHED);
     this.#step.clear();
-    if (!cells.length && !lists) return;
-    this.#done.push({ cells, inks, lists });
+    if (!cells.length && !lists && !this.#unresize) return;
+    this.#done.push({ cells, inks, lists, ...this.#unresize });
+    this.#unresize = null;
     this.#undone = [];
     let remembered = this.#done.reduce((sum, step) => sum + step.cells.length, 0);
     while (remembered > MAX_HISTORY_CELLS) remembered -= this.#done.shift()?.cells.length ?? 0;
@@ -212,7 +252,8 @@ export class Painting {
     if (!step) return;
     /** @type {ListChange | undefined} */
     const lists = step.lists && [step.lists[1], step.lists[0]];
-    to.push({ cells: step.cells, inks: step.inks.map((_, i) => this.#inkAt(step.cells[i])), lists });
+    to.push({ cells: step.cells, inks: step.inks.map((_, i) => this.#inkAt(step.cells[i])), lists, ...this.#unresize });
+    this.#unresize = null;
     step.cells.forEach((cell, i) => this.#write(cell, step.inks[i]));
     return step.lists;
   }

@@ -6,6 +6,7 @@ import { ask } from "./api.js";
 import { $, complain, field, fillSelect, question, toast } from "./dom.js";
 import { open } from "./opening.js";
 import { oneAtATime } from "./pacing.js";
+import { resize } from "./resizing.js";
 import { workDone } from "./saving.js";
 import { on, state } from "./store.js";
 
@@ -50,12 +51,18 @@ function show() {
 
 /** @param {Partial<Starter>} changes */
 async function openCanvas(changes) {
-  const { origin, offered } = state.doc;
+  const { origin, offered, width, height } = state.doc;
   if (!origin.source.starter) return;
+  const { side, ...others } = changes;
+  if (side && !Object.keys(others).length && state.painting.dirty) {
+    const [across, down] = [width, height].map((old) => Math.ceil((side - old) / 2));
+    await resize([across, down, across, down]);
+    return workDone();
+  }
   const starter = { ...origin.source.starter, ...changes };
   const counts = offered.playersByMirror[starter.mirror];
   starter.players = counts.find((count) => count >= starter.players) ?? Math.max(...counts);
-  const doc = await ask("document", { ...origin.source, starter });
+  const doc = await ask("document", { ...origin.source, starter, margins: null });
   await workDone(); // the old canvas may have been painted on or saved meanwhile
   const warning = { title: "Start a new canvas?", message: "Your strokes on this one are lost.", accept: "Start over" };
   if (state.doc.origin.source.starter && (!state.painting.dirty || (await question(warning)))) open(doc);
