@@ -21,9 +21,10 @@ GREY_UNDER = 0.06
 DULL_UNDER = 0.11
 VIVID_FROM = 0.25
 REDS = (10, 50)
+YELLOWS = (60, 115)
 OLIVES = (100, 115)  # which are yellow when they are light
-GREENS = (115, 175)
-TEALS = (175, 205)
+GREENS = (115, 168)
+TEALS = (168, 205)
 BLUES = (205, 295)
 BLACK_UNDER = 0.28
 DARK_UNDER = 0.45
@@ -55,8 +56,8 @@ class Shade(NamedTuple):
         return self.saturation > saturation and hues[0] <= self.hue < hues[1]
 
 
-def guess_paints(groups: ColourGroups, step: float) -> Names:
-    """A paint for each group. A line is thin if it is under `step` pixels wide."""
+def guess_paints(groups: ColourGroups, step: float) -> tuple[Names, Mask]:
+    """A paint for each group, and which are mere glints: pale greys in lines or specks under `step` pixels wide."""
     places = oklab(groups.lit)
     lightness, a, b = places.T
     # A pale wash on paper has as little chroma as a dark colour has.
@@ -68,11 +69,16 @@ def guess_paints(groups: ColourGroups, step: float) -> Names:
     on_edges = np.bincount(labels, (distance_to(is_edge(groups.labels)) < step / 2).ravel(), len(paints))
     is_thin = on_edges > THIN_SHARE * np.bincount(labels, minlength=len(paints))
     ground = BLANK
-    if not groups.is_drawing:
+    if groups.is_drawing:
+        pens = np.flatnonzero(groups.shares[LINES:]) + LINES
+        if len(pens) == 1 and is_thin[pens] and paints[pens] == "water" and saturations[pens] < VIVID_FROM:
+            paints[pens] = "mountain"  # it was the only pen at hand
+    else:
         ground = _commonest_land(groups.shares, paints, lightness)
         paints = _beside_ground(groups, paints, shades, ground, is_thin)
     paints[[BLANK, LINES]] = "grass", "mountain"
-    return _kept_apart(paints, places, np.where(is_thin, 0, groups.shares), ground)
+    is_glint = is_thin & (saturations < GREY_UNDER) & (lightness > MIDDLING) & (not groups.is_drawing)
+    return _kept_apart(paints, places, np.where(is_thin, 0, groups.shares), ground), is_glint
 
 
 def _paint_by_name(shade: Shade) -> str:
@@ -82,6 +88,8 @@ def _paint_by_name(shade: Shade) -> str:
         return "grass" if shade.lightness > MIDDLING else "forest"
     if shade.has_hue(REDS, VIVID_FROM):
         return "lava"
+    if shade.has_hue(YELLOWS, 2 * TINTED_FROM) and shade.lightness > WHITE_FROM:
+        return "sand"
     if shade.is_grey or shade.has_hue(TEALS):
         return "snow" if shade.lightness > WHITE_FROM else "mountain"
     if shade.lightness < DARK_UNDER and shade.saturation < DULL_UNDER:

@@ -18,6 +18,8 @@ MAX_SCRIBBLE_GAP_STEPS = 3
 MAX_WALL_GAP_STEPS = 1
 MAX_OUTLINE_STEPS = 3.5  # wide
 MAX_FILLED_SHARE = 0.25  # of the picture; a larger outline with other marks inside it is a coast or a frame
+MIN_CONTENT_SHARE = 0.02
+SHORE_SHARE = 0.7  # of an island's edge
 MAX_INK_STEPS = 1.5  # wide
 
 
@@ -25,14 +27,16 @@ def read_shapes(groups: ColourGroups, grid: Shape) -> tuple[Codes, list[str]]:
     """The group that each pixel stands for, and the paint of each group."""
     labels = groups.labels
     step = max(labels.shape) / STEPS_A_SIDE
-    paints = guess_paints(groups, step)
+    paints, is_glint = guess_paints(groups, step)
     is_wall = paints == "mountain"
     is_water = np.isin(paints, ("water", "deep"))
     kinds = np.where(is_water, "water", paints)
     if groups.is_drawing:
         labels = _filled(labels, kinds, step)
     if not groups.is_flat:
-        labels = _without_specks(labels, kinds, step, rim=0 if groups.is_drawing else MAX_RIM_STEPS * step)
+        labels = _without_specks(
+            labels, np.where(is_glint, "", kinds), step, rim=0 if groups.is_drawing else MAX_RIM_STEPS * step
+        )
     cell = max(labels.shape) / max(grid)
     if cell > 1:
         labels = _without_inked_shores(labels, is_wall[labels], is_water[labels], step)
@@ -43,9 +47,12 @@ def read_shapes(groups: ColourGroups, grid: Shape) -> tuple[Codes, list[str]]:
 
 
 def _without_specks(labels: Codes, kinds: Names, step: float, rim: float) -> Codes:
-    """Specks of texture or lettering, and rims where two colours blend into a third, go to what is beside them."""
+    """Specks of texture or lettering, and rims where two colours blend into a third, go to what is beside them.
+
+    So do the groups of no kind.
+    """
     kept = labels == LINES
-    for kind in set(kinds):
+    for kind in set(kinds) - {""}:
         patches = Components(morphology.isotropic_opening((kinds == kind)[labels], rim / 2), corners=True)
         left, top, right, bottom = patches.boxes
         kept |= patches.select(np.hypot(right - left, bottom - top) > MAX_SPECK_STEPS * step)
@@ -68,12 +75,14 @@ def _filled(labels: Codes, kinds: Names, step: float) -> Codes:
 
 
 def _insides(paint: Mask, marks: Mask, step: float) -> Mask:
-    """The holes that a line of paint goes round. One in a broad area is an island."""
-    holes = Components(ndimage.binary_fill_holes(paint) & ~paint)
+    """The holes that a line of paint goes round. One in a broad area, or in a second line, is an island."""
+    filled = ndimage.binary_fill_holes(paint)
+    holes = Components(filled & ~paint)
     broad = morphology.isotropic_opening(paint, MAX_OUTLINE_STEPS * step / 2)
-    is_island = holes.contacts(dilate(broad)) > holes.outlines / 2
-    is_frame = (holes.sizes > MAX_FILLED_SHARE * paint.size) & (holes.total(marks) > holes.sizes / 50)
-    return holes.select(~is_island & ~is_frame)
+    inner = paint & ~Components(paint, corners=True).holding(dilate(~filled))
+    is_island = holes.contacts(dilate(broad) | inner) > SHORE_SHARE * holes.outlines
+    is_frame = (holes.sizes > MAX_FILLED_SHARE * paint.size) & (holes.total(marks) > MIN_CONTENT_SHARE * holes.sizes)
+    return holes.select((~is_island & ~is_frame) | (holes.sizes < (MAX_OUTLINE_STEPS * step) ** 2))
 
 
 def _without_inked_shores(labels: Codes, walls: Mask, water: Mask, step: float) -> Codes:

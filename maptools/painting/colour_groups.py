@@ -25,7 +25,9 @@ GRAIN_SHARE = 1 / 256  # of the longer side: how far grain and texture are smoot
 LIGHTNESS_WEIGHT = 0.6  # since shading changes lightness, and leaves hue
 # Distances are in Oklab, so weighted.
 SAME_SHADE_WITHIN = 0.02
-MAX_SHADE_DISTANCE = 0.055
+SAME_PEN_WITHIN = 0.045
+MAX_SHADING = 0.035  # how much further apart two shades may be, if they run into each other
+ROUGH_FROM = 0.055  # from every flat colour
 SHADES_WITHIN_SPREADS = 3
 MIN_ROUGH_SHARE = 0.002  # of the picture, for a colour that is flat nowhere
 # A line drawn on art is this dark in Oklab, this much darker than both its sides, and longer than a letter.
@@ -79,7 +81,8 @@ def group_colours(pixels: Codes, min_side: int = 0) -> ColourGroups:
     labels = np.where(lines, LINES, BLANK).astype(np.uint8)
     is_drawn &= ~lines
     if is_drawn.any():
-        labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, is_flat=is_flat)
+        same_within = 0 if is_flat else SAME_PEN_WITHIN if is_drawing else SAME_SHADE_WITHIN
+        labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, same_within)
     members = [labels == label for label in range(max(labels.max(), LINES) + 1)]
     colours = np.array([_middle_colour(seen[member]) for member in members])
     lit_colours = np.array([_middle_colour(lit[member]) for member in members])
@@ -94,25 +97,25 @@ def group_colours(pixels: Codes, min_side: int = 0) -> ColourGroups:
     return ColourGroups(labels, colours, lit_colours, shares, is_drawing, is_flat)
 
 
-def _group(rgb: Codes, chosen: Mask, *, is_flat: bool) -> Ints:
+def _group(rgb: Codes, chosen: Mask, same_within: float) -> Ints:
     """The group of each chosen pixel. Flat colours that shading or texture runs together are one."""
     places = per_colour(_places, rgb[chosen])
-    if is_flat:
+    if not same_within:
         return np.asarray(vq(places, _places(commonest_colours(rgb[chosen])[0]))[0])
-    seeds, _ = flat_colours(np.dstack([rgb, 255 * ndimage.maximum_filter(chosen, 3).astype(np.uint8)]))
+    seeds, _ = flat_colours(np.dstack([rgb, 255 * chosen.astype(np.uint8)]))
     samples = places[:: len(places) // MAX_SAMPLES + 1]
     centres = _with_rough_colours(_places(seeds) if len(seeds) else samples[:1], samples)
-    return np.asarray(vq(places, _merged_centres(samples, centres[:MAX_SEEDS]))[0])
+    return np.asarray(vq(places, _merged_centres(samples, centres[:MAX_SEEDS], same_within))[0])
 
 
 def _with_rough_colours(centres: Floats, samples: Floats) -> Floats:
     """More centres, for what is far from all of them: a narrow river, or woods that are all light and shadow."""
-    far = samples[vq(samples, centres)[1] > MAX_SHADE_DISTANCE]
-    boxes, counts = np.unique(np.rint(far / MAX_SHADE_DISTANCE), axis=0, return_counts=True)
-    return np.vstack([centres, MAX_SHADE_DISTANCE * boxes[counts > MIN_ROUGH_SHARE * len(samples)]])
+    far = samples[vq(samples, centres)[1] > ROUGH_FROM]
+    boxes, counts = np.unique(np.rint(far / ROUGH_FROM), axis=0, return_counts=True)
+    return np.vstack([centres, ROUGH_FROM * boxes[counts > MIN_ROUGH_SHARE * len(samples)]])
 
 
-def _merged_centres(samples: Floats, centres: Floats) -> Floats:
+def _merged_centres(samples: Floats, centres: Floats, same_within: float) -> Floats:
     """Merge the nearest two groups that are no further apart than their own spread explains, until none is left."""
     groups, _ = vq(samples, centres)
     spreads = np.zeros(len(centres))
@@ -128,7 +131,7 @@ def _merged_centres(samples: Floats, centres: Floats) -> Floats:
         measure(group)
     while True:
         apart = cdist(centres, centres)
-        limit = np.clip(SHADES_WITHIN_SPREADS * (spreads[:, None] + spreads), SAME_SHADE_WITHIN, MAX_SHADE_DISTANCE)
+        limit = np.clip(SHADES_WITHIN_SPREADS * (spreads[:, None] + spreads), same_within, same_within + MAX_SHADING)
         may_merge = np.triu((apart <= limit) & is_left & is_left[:, None], 1)
         if not may_merge.any():
             return centres[is_left]

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image, ImageFilter
 from scipy import ndimage
+from skimage.filters import rank
 
 from maptools.grid.arrays import Codes, Floats, Mask, Shape
 from maptools.grid.components import Components
@@ -16,20 +17,24 @@ MIN_DIM_SHARE = 0.5
 MAX_PAPER_CHROMA = 0.05
 DIM_LIGHTNESS = 0.55  # of paper in a poor photograph
 WHITE_LIGHTNESS = 0.87
-SAME_TINT_WITHIN = 0.025
+SAME_TINT_WITHIN = 0.012
+SHADOW_TINT = 0.1  # how much more for each unit of lightness lost, since a shadow has other light in it
 MAX_SHADOW_STEP = 0.09  # of lightness across three samples; the edge of a mark is sharper
 SHADED_TIMES = 0.88  # a patch of paper is somewhere at least this light, beside the whole sheet
 LIGHT_SAMPLES_A_SIDE = 128
 MIN_INK = 0.17
 FAINT_TIMES = 0.45  # beside the strongest ink, a thin line this faint is the paper's ruling, or a stroke's soft edge
 STROKE_PIXELS = 5
+PEN_PIXELS = 11  # along a stroke, over which its colour is judged
+MIN_WASH_8BIT = 22  # between the channels of a broad, pale colour
 BROAD_SHARE = 0.65  # of the pixels round a broad mark are marked too
 
 
 def is_paper(rgb: Codes, *, is_flat: bool) -> bool:
     """Whether much of a picture is near white, or most of it a pale grey. Among flat colours, a grey was chosen."""
     lab = oklab(rgb)
-    lightness = np.where(np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA, lab[..., 0], 0)
+    is_plain = np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA / (2 if is_flat else 1)
+    lightness = np.where(is_plain, lab[..., 0], 0)
     is_dim = not is_flat and (lightness > DIM_LIGHTNESS).mean() > MIN_DIM_SHARE
     return bool(is_dim or (lightness > WHITE_LIGHTNESS).mean() > MIN_WHITE_SHARE)
 
@@ -48,9 +53,11 @@ def _evenly_lit(rgb: Codes) -> Codes:
     is_plain = (np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA) & (lightness > DIM_LIGHTNESS)
     if not is_plain.any():
         return rgb
-    has_tint = np.linalg.norm(tints - np.median(tints[is_plain], axis=0), axis=-1) < SAME_TINT_WITHIN
+    lit = np.quantile(lightness[is_plain], 0.75)
+    off_tint = np.linalg.norm(tints - np.median(tints[is_plain], axis=0), axis=-1)
+    has_tint = off_tint < SAME_TINT_WITHIN + SHADOW_TINT * (lit - lightness).clip(0)
     patches = Components(has_tint & (ndimage.morphological_gradient(lightness, 3) < MAX_SHADOW_STEP))
-    paper = patches.holding(lightness >= SHADED_TIMES * np.quantile(lightness[is_plain], 0.75))
+    paper = patches.holding(lightness >= SHADED_TIMES * lit)
     if not paper.any():
         return rgb
     field = Image.fromarray(light[nearest(paper)]).resize(rgb.shape[1::-1], Image.Resampling.BILINEAR)
@@ -58,16 +65,17 @@ def _evenly_lit(rgb: Codes) -> Codes:
 
 
 def find_marks(rgb: Codes) -> tuple[Mask, Codes]:
-    """What is drawn on paper, and for each pixel the strongest colour near it: that of the pen or the crayon."""
+    """What is drawn on paper, and for each mark the colour of the pen or the crayon, which its grain and rim lack."""
     rgb = _evenly_lit(rgb)
-    pens = unpacked(ndimage.minimum_filter(_by_ink(rgb), STROKE_PIXELS))
+    strongest = unpacked(ndimage.minimum_filter(_by_ink(rgb), STROKE_PIXELS))
     ink = ink_of(rgb)
-    marks = (ink > MIN_INK) & (ink > FAINT_TIMES * ink_of(pens))
-    if not marks.any():
-        return marks, pens
+    marks = (ink > MIN_INK) & (ink > FAINT_TIMES * ink_of(strongest))
     is_broad = ndimage.uniform_filter((ink > MIN_INK).astype(float), 2 * STROKE_PIXELS + 1) > BROAD_SHARE
-    is_strong = ink > FAINT_TIMES * np.quantile(ink[marks], 0.98)
-    return marks & (ndimage.maximum_filter(is_strong, 3) | ndimage.maximum_filter(is_broad, STROKE_PIXELS)), pens
+    is_strong = ink > FAINT_TIMES * np.quantile(ink[marks] if marks.any() else ink, 0.98)
+    marks &= ndimage.maximum_filter(is_strong, 3) | ndimage.maximum_filter(is_broad, STROKE_PIXELS)
+    marks |= ndimage.grey_opening(np.ptp(rgb, axis=-1), STROKE_PIXELS) > MIN_WASH_8BIT
+    around = np.ones((PEN_PIXELS, PEN_PIXELS), bool)
+    return marks, np.dstack([rank.median(strongest[..., channel].copy(), around, mask=marks) for channel in range(3)])
 
 
 def shrink_keeping_ink(rgb: Codes, shape: Shape) -> Codes:

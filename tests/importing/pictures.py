@@ -1,4 +1,4 @@
-"""One island, made by a model in the styles that people bring to `import`."""
+"""One layout, drawn by a model in the styles that people bring to `import`."""
 
 import io
 
