@@ -143,7 +143,7 @@ def _merged_centres(samples: Floats, centres: Floats, same_within: float) -> Flo
 
 def _dark_lines(rgb: Codes) -> Mask:
     lightness = oklab(rgb)[..., 0]
-    contrast = ndimage.black_tophat(lightness, paper.STROKE_PIXELS)
+    contrast = ndimage.black_tophat(lightness, (paper.STROKE_PIXELS, paper.STROKE_PIXELS))
     strokes = Components(contrast > MIN_LINE_CONTRAST / 2, corners=True)
     left, top, right, bottom = strokes.boxes
     lengths = np.hypot(right - left, bottom - top)

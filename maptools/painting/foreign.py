@@ -44,16 +44,17 @@ class _Sample:
 
     def __init__(self, pixels: Codes, key: Key, side: int) -> None:
         samples = thinned(pixels, side).reshape(-1, 4)
-        colours, self.counts = commonest_colours(samples[samples[:, 3] >= OPAQUE_FROM_ALPHA])
+        colours, counts = commonest_colours(samples[samples[:, 3] >= OPAQUE_FROM_ALPHA])
+        self.counts = counts
         self.rows = key.closest(colours)
         self.distances = key.distances(colours)
         self.is_near = self.distances <= BY_EYE_WITHIN
         is_white = colours.min(axis=1) >= WHITE_FROM_8BIT
-        is_snow = self.counts[is_white & (self.distances == 0)].sum() > MOST_SHARE * self.counts[is_white].sum()
+        is_snow = counts[is_white & (self.distances == 0)].sum() > MOST_SHARE * counts[is_white].sum()
         self.is_paint = ~is_white | is_snow
         # Pens happen to be key colours too, such as black and pure red. Nobody picks an entry's first colour by chance.
         is_first = np.diff(key.owners, prepend=-1)[self.rows] != 0
-        is_on_paper = self.counts[self.is_paint].sum() < MOST_SHARE * len(samples)
+        is_on_paper = counts[self.is_paint].sum() < MOST_SHARE * len(samples)
         self.is_in_pens = is_on_paper and self.share(is_first & (self.distances <= SAME_WITHIN)) < SOME_SHARE
 
     def share(self, chosen: Mask) -> float:

@@ -56,7 +56,7 @@ def _evenly_lit(rgb: Codes) -> Codes:
     lit = np.quantile(lightness[is_plain], 0.75)
     off_tint = np.linalg.norm(tints - np.median(tints[is_plain], axis=0), axis=-1)
     has_tint = off_tint < SAME_TINT_WITHIN + SHADOW_TINT * (lit - lightness).clip(0)
-    patches = Components(has_tint & (ndimage.morphological_gradient(lightness, 3) < MAX_SHADOW_STEP))
+    patches = Components(has_tint & (ndimage.morphological_gradient(lightness, (3, 3)) < MAX_SHADOW_STEP))
     paper = patches.holding(lightness >= SHADED_TIMES * lit)
     if not paper.any():
         return rgb
@@ -73,7 +73,7 @@ def find_marks(rgb: Codes) -> tuple[Mask, Codes]:
     is_broad = ndimage.uniform_filter((ink > MIN_INK).astype(float), 2 * STROKE_PIXELS + 1) > BROAD_SHARE
     is_strong = ink > FAINT_TIMES * np.quantile(ink[marks] if marks.any() else ink, 0.98)
     marks &= ndimage.maximum_filter(is_strong, 3) | ndimage.maximum_filter(is_broad, STROKE_PIXELS)
-    marks |= ndimage.grey_opening(np.ptp(rgb, axis=-1), STROKE_PIXELS) > MIN_WASH_8BIT
+    marks |= ndimage.grey_opening(np.ptp(rgb, axis=-1), (STROKE_PIXELS, STROKE_PIXELS)) > MIN_WASH_8BIT
     around = np.ones((PEN_PIXELS, PEN_PIXELS), bool)
     return marks, np.dstack([rank.median(strongest[..., channel].copy(), around, mask=marks) for channel in range(3)])
 
@@ -93,4 +93,5 @@ def ink_of(rgb: Codes) -> Floats:
 
 def _by_ink(rgb: Codes) -> Packed:
     """Colours as numbers of which the least has most ink."""
-    return np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2]).astype(np.uint32) << 24 | packed(rgb)
+    least = np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2])  # many times faster than `min` on an axis
+    return np.asarray(least.astype(np.uint32) << 24 | packed(rgb), np.uint32)

@@ -31,7 +31,7 @@ def unpacked(codes: Ints) -> Codes:
     return np.ascontiguousarray(codes, "<u4")[..., None].view(np.uint8)[..., :3]
 
 
-def commonest_colours(colours: Codes) -> tuple[Codes, Floats, Ints]:
+def commonest_colours(colours: Codes) -> tuple[Codes, Ints]:
     """The distinct ones among rows of RGB, commonest first, and how many there are of each."""
     codes, counts = np.unique(packed(colours), return_counts=True)
     order = np.argsort(-counts, kind="stable")
