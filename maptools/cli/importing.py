@@ -50,12 +50,14 @@ def import_(
     for group in listed:
         typer.echo(f"{typer.style('  ', bg=rgb(group.colour))} {group.colour} {group.share:6.1%}  {group.paint}")
     if listed:
-        typer.echo(f"To change one, import again with --paint '{listed[-1].colour}=PAINT'.")
+        typer.echo(f"To change one, import again to a new name, with --paint '{listed[-1].colour}=PAINT'.")
     print_lines(*imported.remarks)
     print_findings(imported.report)
     engine = imported.sheet.game.engine
     command = command_line("export", output, more=[f"--to {engine} -o ."]) if engine else command_line("build", output)
     then = "Paint on it, or run" if imported.report.ok else "Mend its errors, then run"
+    if not imported.sheet.starts:
+        then = "Paint the starts, or import again with --players N. Then run"
     typer.echo(f"{output}: written, with {imported.map_file}. {then}: {command}")
 
 

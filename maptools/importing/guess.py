@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
-from maptools.grid.arrays import Floats, Mask, dilate, is_edge
+from maptools.grid.arrays import Floats, Mask, is_edge
 from maptools.grid.distance import distance_to
 from maptools.painting.colour_groups import BLANK, LINES, ColourGroups
 from maptools.painting.oklab import oklab
@@ -21,6 +22,7 @@ GREY_UNDER = 0.06
 DULL_UNDER = 0.11
 VIVID_FROM = 0.25
 REDS = (10, 50)
+PEN_REDS = (10, 35)  # red even when dull, as a thin stroke is
 YELLOWS = (60, 115)
 OLIVES = (100, 115)  # which are yellow when they are light
 GREENS = (115, 168)
@@ -33,10 +35,10 @@ LIGHT_FROM = 0.7
 WHITE_FROM = 0.8
 PLAINLY_DARKER_BY = 0.06
 PLAINLY_DIFFERENT_BY = 0.15
+LIKE_TINT_WITHIN = 0.03
 NOTABLE_SHARE = 0.01  # of the picture
 MIN_GROUND_SHARE = 0.1  # of the land
 THIN_SHARE = 0.75  # of a colour that lies in lines or specks is on their edges
-SHORE_SHARE = 0.25  # of the edge of a shore is water
 
 
 class Shade(NamedTuple):
@@ -64,18 +66,24 @@ def guess_paints(groups: ColourGroups, step: float) -> tuple[Names, Mask]:
     room = np.minimum(lightness, 2 * (1 - lightness)) if groups.is_drawing else lightness
     saturations = np.hypot(a, b) / np.maximum(room, BLACK_UNDER)
     shades = list(map(Shade, lightness, saturations, np.degrees(np.arctan2(b, a)) % 360))
-    paints = np.array(list(map(_paint_on_paper if groups.is_drawing else _paint_by_name, shades)), "U8")
     labels = groups.labels.ravel()
-    on_edges = np.bincount(labels, (distance_to(is_edge(groups.labels)) < step / 2).ravel(), len(paints))
-    is_thin = on_edges > THIN_SHARE * np.bincount(labels, minlength=len(paints))
-    ground = BLANK
+    on_edges = np.bincount(labels, (distance_to(is_edge(groups.labels)) < step / 2).ravel(), len(shades))
+    is_thin = on_edges > THIN_SHARE * np.bincount(labels, minlength=len(shades))
+    paints = np.array(list(map(_paint_by_name, shades)), "U8")
+
+    # Water mirrors the sky and shows its bed, so a cool grey is water if it is like the rest, or there is no other.
+    is_water = (paints == "water") & (groups.shares > NOTABLE_SHARE)
+    is_like_water = cdist(places[:, 1:], places[is_water, 1:]).min(axis=1, initial=np.inf) < LIKE_TINT_WITHIN
+    is_cool = np.array([shade.has_hue((TEALS[0], BLUES[1])) for shade in shades]) & ~is_thin
+    is_cool &= (lightness > BLACK_UNDER) & (lightness < WHITE_FROM)
+    paints[is_cool & (is_like_water | (not groups.is_drawing and not is_water.any()))] = "water"
+
     if groups.is_drawing:
-        pens = np.flatnonzero(groups.shares[LINES:]) + LINES
-        if len(pens) == 1 and is_thin[pens] and paints[pens] == "water" and saturations[pens] < VIVID_FROM:
-            paints[pens] = "mountain"  # it was the only pen at hand
+        ground = BLANK
+        paints = _on_paper(paints, shades, is_thin, has_one_pen=np.count_nonzero(groups.shares[LINES:]) == 1)
     else:
         ground = _commonest_land(groups.shares, paints, lightness)
-        paints = _beside_ground(groups, paints, shades, ground, is_thin)
+        paints = _beside_ground(paints, shades, ground, is_thin)
     paints[[BLANK, LINES]] = "grass", "mountain"
     is_glint = is_thin & (saturations < GREY_UNDER) & (lightness > MIDDLING) & (not groups.is_drawing)
     return _kept_apart(paints, places, np.where(is_thin, 0, groups.shares), ground), is_glint
@@ -97,11 +105,13 @@ def _paint_by_name(shade: Shade) -> str:
     return "sand" if shade.lightness > LIGHT_FROM else "dirt"
 
 
-def _paint_on_paper(shade: Shade) -> str:
-    """The paper is the grass already, nobody draws in white, and any dark, dull ink stands for black."""
-    paint = _paint_by_name(shade)
-    is_ink = shade.lightness < DARK_UNDER and shade.saturation < VIVID_FROM and not shade.is_green
-    return "mountain" if is_ink else {"grass": "forest", "snow": "mountain"}.get(paint, paint)
+def _on_paper(named: Names, shades: list[Shade], is_thin: Mask, *, has_one_pen: bool) -> Names:
+    """The paper is the grass already, and nobody draws in white. A dull ink stands for black if it is dark or alone."""
+    paints = np.where(named == "grass", "forest", named)
+    is_ink = [shade.saturation < VIVID_FROM and (has_one_pen or shade.lightness < DARK_UNDER) for shade in shades]
+    paints[[shade.has_hue(PEN_REDS, DULL_UNDER) for shade in shades]] = "lava"
+    paints[(named == "snow") | (is_thin & is_ink & (paints != "forest"))] = "mountain"
+    return paints
 
 
 def _commonest_land(shares: Floats, paints: Names, lightness: Floats) -> int:
@@ -115,26 +125,19 @@ def _commonest_land(shares: Floats, paints: Names, lightness: Floats) -> int:
     return int(np.lexsort((land, totals))[-1]) if land.any() else BLANK
 
 
-def _beside_ground(groups: ColourGroups, named: Names, shades: list[Shade], ground: int, is_thin: Mask) -> Names:
-    """The paints of art, in which a colour is judged by the ground round it. The ground itself is open."""
+def _beside_ground(named: Names, shades: list[Shade], ground: int, is_thin: Mask) -> Names:
+    """The ground is open, and so is what is like it and no darker. A grey that is not dark may be a track, or mud."""
     paints = named.copy()
     lightness = np.array([shade.lightness for shade in shades])
     is_darker = lightness < lightness[ground] - PLAINLY_DARKER_BY
     is_grey = np.isin(named, ("mountain", "snow"))
+    is_green = np.isin(named, ("grass", "forest"))
     if is_grey[ground]:
         paints[is_grey & ~is_darker] = "snow" if lightness[ground] > WHITE_FROM else "dirt"
-    elif groups.shares[named == "water"].sum() < NOTABLE_SHARE:  # among warm colours alone, a cool grey looks blue
-        is_cool = np.array([shade.has_hue(TEALS) or shade.has_hue(BLUES) for shade in shades])
-        paints[is_cool & (lightness > BLACK_UNDER) & (groups.shares > NOTABLE_SHARE)] = "water"
-    if shades[ground].is_green:
-        is_green = np.isin(named, ("grass", "forest"))
+    if is_green[ground]:
         paints[is_green] = np.where(is_darker, "forest", "grass")[is_green]
-
-    # A grey that is not dark is a track if it lies in lines, and a beach if it lies along the water.
-    is_stone = (paints == "mountain") & (lightness > DARK_UNDER)
-    edge = is_stone[groups.labels] & is_edge(is_stone[groups.labels])
-    shore = edge & dilate((paints == "water")[groups.labels], corners=True)
-    paints[is_stone & (is_thin | (shore.sum() > SHORE_SHARE * edge.sum()))] = "dirt"
+    is_mud = np.array([shade.has_hue(YELLOWS, 2 * TINTED_FROM) for shade in shades]) & (named[ground] == "sand")
+    paints[(paints == "mountain") & (lightness > DARK_UNDER) & (is_thin | is_mud)] = "dirt"
     return paints
 
 

@@ -15,23 +15,25 @@ from maptools.painting import paper
 from maptools.painting.cell_grid import fitted
 from maptools.painting.flat_colours import flat_colours
 from maptools.painting.oklab import oklab
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, commonest_colours, per_colour
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, packed, per_colour
 
 WORKING_PIXELS_A_SIDE = 640
 MAX_FLAT_COLOURS = 32  # a picture with more has blends, shading or grain
 MAX_SEEDS = 250
 MAX_SAMPLES = 20_000
 GRAIN_SHARE = 1 / 256  # of the longer side: how far grain and texture are smoothed
-LIGHTNESS_WEIGHT = 0.6  # since shading changes lightness, and leaves hue
-# Distances are in Oklab, so weighted.
+LIGHTNESS_WEIGHT = 0.6
+MIN_HUED_LIGHTNESS = 0.4  # the hue of a darker colour is partly noise
+# Distances are between `_places`, or `_pen_places`.
 SAME_SHADE_WITHIN = 0.02
-SAME_PEN_WITHIN = 0.045
+SAME_PEN_WITHIN = 0.08
 MAX_SHADING = 0.035  # how much further apart two shades may be, if they run into each other
 ROUGH_FROM = 0.055  # from every flat colour
 SHADES_WITHIN_SPREADS = 3
 MIN_ROUGH_SHARE = 0.002  # of the picture, for a colour that is flat nowhere
 # A line drawn on art is this dark in Oklab, this much darker than both its sides, and longer than a letter.
 MAX_LINE_LIGHTNESS = 0.42
+MAX_FADED_LIGHTNESS = 0.65  # of its faintest stretch
 MIN_LINE_CONTRAST = 0.2
 MIN_LINE_SHARE = 1 / 12  # of the longer side
 MAX_LINE_FILL = 0.15  # of its box, unless that is narrow; a web of shadows in woods fills more
@@ -81,8 +83,7 @@ def group_colours(pixels: Codes, min_side: int = 0) -> ColourGroups:
     labels = np.where(lines, LINES, BLANK).astype(np.uint8)
     is_drawn &= ~lines
     if is_drawn.any():
-        same_within = 0 if is_flat else SAME_PEN_WITHIN if is_drawing else SAME_SHADE_WITHIN
-        labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, same_within)
+        labels[is_drawn] = LINES + 1 + _group(lit, is_drawn, is_flat=is_flat, is_drawing=is_drawing)
     members = [labels == label for label in range(max(labels.max(), LINES) + 1)]
     colours = np.array([_middle_colour(seen[member]) for member in members])
     lit_colours = np.array([_middle_colour(lit[member]) for member in members])
@@ -97,14 +98,15 @@ def group_colours(pixels: Codes, min_side: int = 0) -> ColourGroups:
     return ColourGroups(labels, colours, lit_colours, shares, is_drawing, is_flat)
 
 
-def _group(rgb: Codes, chosen: Mask, same_within: float) -> Ints:
+def _group(rgb: Codes, chosen: Mask, *, is_flat: bool, is_drawing: bool) -> Ints:
     """The group of each chosen pixel. Flat colours that shading or texture runs together are one."""
-    places = per_colour(_places, rgb[chosen])
-    if not same_within:
-        return np.asarray(vq(places, _places(commonest_colours(rgb[chosen])[0]))[0])
+    if is_flat:
+        return np.unique(packed(rgb[chosen]), return_inverse=True)[1]
+    place, same_within = (_pen_places, SAME_PEN_WITHIN) if is_drawing else (_places, SAME_SHADE_WITHIN)
+    places = per_colour(place, rgb[chosen])
     seeds, _ = flat_colours(np.dstack([rgb, 255 * chosen.astype(np.uint8)]))
     samples = places[:: len(places) // MAX_SAMPLES + 1]
-    centres = _with_rough_colours(_places(seeds) if len(seeds) else samples[:1], samples)
+    centres = _with_rough_colours(place(seeds) if len(seeds) else samples[:1], samples)
     return np.asarray(vq(places, _merged_centres(samples, centres[:MAX_SEEDS], same_within))[0])
 
 
@@ -144,7 +146,7 @@ def _merged_centres(samples: Floats, centres: Floats, same_within: float) -> Flo
 def _dark_lines(rgb: Codes) -> Mask:
     lightness = oklab(rgb)[..., 0]
     contrast = ndimage.black_tophat(lightness, (paper.STROKE_PIXELS, paper.STROKE_PIXELS))
-    strokes = Components(contrast > MIN_LINE_CONTRAST / 2, corners=True)
+    strokes = Components((contrast > MIN_LINE_CONTRAST / 2) & (lightness < MAX_FADED_LIGHTNESS), corners=True)
     left, top, right, bottom = strokes.boxes
     lengths = np.hypot(right - left, bottom - top)
     is_line = (lengths > MIN_LINE_SHARE * max(lightness.shape)) & (strokes.sizes < MAX_LINE_FILL * lengths**2 / 2)
@@ -153,7 +155,17 @@ def _dark_lines(rgb: Codes) -> Mask:
 
 
 def _places(colours: Codes) -> Floats:
-    return oklab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
+    """Oklab with chroma over lightness, which shading leaves as it is."""
+    places = oklab(colours)
+    places[:, 1:] /= np.maximum(places[:, :1], MIN_HUED_LIGHTNESS)
+    return places * (LIGHTNESS_WEIGHT, 1, 1)
+
+
+def _pen_places(colours: Codes) -> Floats:
+    """Oklab with chroma over darkness, which stays as it is however hard a pen is pressed."""
+    places = oklab(colours)
+    places[:, 1:] /= np.maximum(1 - places[:, :1], MIN_HUED_LIGHTNESS)
+    return places * (LIGHTNESS_WEIGHT / 2, 1, 1)
 
 
 def _middle_colour(colours: Codes) -> Codes:

@@ -13,6 +13,7 @@ from maptools.painting.pixels import Packed, as_bytes, packed, unpacked
 
 MIN_WHITE_SHARE = 0.3
 MIN_DIM_SHARE = 0.5
+MIN_TINTED_SHARE = 0.9
 # Lightness and chroma are in Oklab.
 MAX_PAPER_CHROMA = 0.05
 DIM_LIGHTNESS = 0.55  # of paper in a poor photograph
@@ -31,12 +32,20 @@ BROAD_SHARE = 0.65  # of the pixels round a broad mark are marked too
 
 
 def is_paper(rgb: Codes, *, is_flat: bool) -> bool:
-    """Whether much of a picture is near white, or most of it a pale grey. Among flat colours, a grey was chosen."""
-    lab = oklab(rgb)
-    is_plain = np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA / (2 if is_flat else 1)
-    lightness = np.where(is_plain, lab[..., 0], 0)
-    is_dim = not is_flat and (lightness > DIM_LIGHTNESS).mean() > MIN_DIM_SHARE
-    return bool(is_dim or (lightness > WHITE_LIGHTNESS).mean() > MIN_WHITE_SHARE)
+    """Whether much of a picture is near white, most of it a pale grey, or nearly all of it one pale tint.
+
+    Among flat colours only white is paper, since any other ground was chosen.
+    """
+    lab = oklab(rgb).reshape(-1, 3)
+    lightness, a, b = lab.T
+    chroma = np.hypot(a, b)
+    is_white = (lightness > WHITE_LIGHTNESS) & (chroma < MAX_PAPER_CHROMA / (2 if is_flat else 1))
+    is_dim = (lightness > DIM_LIGHTNESS) & (chroma < MAX_PAPER_CHROMA)
+    is_tinted = (lightness > WHITE_LIGHTNESS) & (
+        np.linalg.norm(lab - np.median(lab, axis=0), axis=1) < MAX_PAPER_CHROMA
+    )
+    is_poor_paper = is_dim.mean() > MIN_DIM_SHARE or is_tinted.mean() > MIN_TINTED_SHARE
+    return bool(is_white.mean() > MIN_WHITE_SHARE or (is_poor_paper and not is_flat))
 
 
 def _evenly_lit(rgb: Codes) -> Codes:
@@ -51,8 +60,7 @@ def _evenly_lit(rgb: Codes) -> Codes:
     lightness = lab[..., 0]
     tints = lab[..., 1:] / np.maximum(lightness, DIM_LIGHTNESS)[..., None]
     is_plain = (np.hypot(lab[..., 1], lab[..., 2]) < MAX_PAPER_CHROMA) & (lightness > DIM_LIGHTNESS)
-    if not is_plain.any():
-        return rgb
+    is_plain |= is_plain.mean() < MIN_WHITE_SHARE / 2  # on tinted paper
     lit = np.quantile(lightness[is_plain], 0.75)
     off_tint = np.linalg.norm(tints - np.median(tints[is_plain], axis=0), axis=-1)
     has_tint = off_tint < SAME_TINT_WITHIN + SHADOW_TINT * (lit - lightness).clip(0)
