@@ -108,9 +108,10 @@ def _paint_by_name(shade: Shade) -> str:
 def _on_paper(named: Names, shades: list[Shade], is_thin: Mask, *, has_one_pen: bool) -> Names:
     """The paper is the grass already, and nobody draws in white. A dull ink stands for black if it is dark or alone."""
     paints = np.where(named == "grass", "forest", named)
-    is_ink = [shade.saturation < VIVID_FROM and (has_one_pen or shade.lightness < DARK_UNDER) for shade in shades]
     paints[[shade.has_hue(PEN_REDS, DULL_UNDER) for shade in shades]] = "lava"
-    paints[(named == "snow") | (is_thin & is_ink & (paints != "forest"))] = "mountain"
+    lightness, saturations, _ = np.transpose(shades)
+    is_dark = (lightness < BLACK_UNDER) | ((paints != "forest") & (has_one_pen | (lightness < DARK_UNDER)))
+    paints[(named == "snow") | (is_thin & is_dark & (saturations < VIVID_FROM))] = "mountain"
     return paints
 
 
