@@ -65,13 +65,15 @@ class Components:
 
     def select(self, chosen: Mask) -> Mask:
         """The cells of the patches that a table marks."""
-        cells = np.zeros(self.mask.shape, bool)
-        cells[self.mask] = chosen.take(self._members)
-        return cells
+        return chosen.take(self.labels) & self.mask
+
+    def overlapping(self, other: Mask) -> Mask:
+        """Which patches have a cell of `other`."""
+        return np.bincount(self.labels[other & self.mask], minlength=self.count + 1) > 0
 
     def holding(self, seeds: Mask) -> Mask:
         """The cells of the patches that have a cell of `seeds`."""
-        return self.select(self.total(seeds) > 0)
+        return self.select(self.overlapping(seeds))
 
     def total(self, values: NDArray[Any]) -> Floats:
         """The sum over each patch of a grid, or of one value for each cell of the mask."""

@@ -133,7 +133,7 @@ class Gaps:
         crossed = self.crossed(route)
         return np.asarray(crossed[self._first[crossed] == self._second[crossed]])
 
-    def wall(self, crossed: Ints, usable: Mask | None = None) -> list[Gap]:
+    def wall(self, crossed: Ints, usable: Mask) -> list[Gap]:
         """The usable gaps of least total width whose closing parts a route's ends; none if nothing would.
 
         `crossed` is what the method of that name gives for the route.
@@ -142,7 +142,6 @@ class Gaps:
 
         across = np.zeros(len(self.widths), bool)
         across[crossed] = True
-        usable = np.ones_like(across) if usable is None else usable
         crossing = self._narrowest_of_pairs(usable & across)
         if not len(crossing):
             return []

@@ -8,9 +8,8 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import ArrayLike
 
-from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, mask_of, neighbours, values_at
+from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, mask_of, neighbours, values_at
 from maptools.grid.dijkstra import dijkstra
-from maptools.grid.dijkstra import trace_back as trace_back
 from maptools.grid.fields import Field
 
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
@@ -26,8 +25,8 @@ _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0, bitorder="li
 class Search:
     """The distance from the nearest source to every cell (infinite out of reach), and the ways back."""
 
+    graph: "TravelGraph"
     distance: Floats
-    cost: Field | None = None
 
     def distance_at(self, cells: Ints) -> Floats:
         """The distances of rows of (x, y)."""
@@ -46,25 +45,14 @@ class Search:
 
     def _way_back(self, x: int, y: int) -> Iterator[Cell]:
         """Of equal steps, the first of `STEPS` is taken."""
-        while self.distance[y, x] < np.inf:
-            yield x, y
-            step = next((step for step in STEPS if self._leads_back(x, y, *step)), None)
-            if step is None:
+        width = self.distance.shape[1]
+        node = y * width + x
+        while self.distance.item(node) < np.inf:
+            yield node % width, node // width
+            if not self.distance.item(node):
                 return
-            x += step[0]
-            y += step[1]
-
-    def _leads_back(self, x: int, y: int, dx: int, dy: int) -> bool:
-        """Whether a step from a cell is one of a shortest way to a source, and cuts no corner."""
-        height, width = self.distance.shape
-        if not (0 <= x + dx < width and 0 <= y + dy < height):
-            return False
-        distance = self.distance.item
-        length = DIAGONAL_COST if dx and dy else 1
-        if self.cost is not None:
-            length *= (self.cost.item(y, x) + self.cost.item(y + dy, x + dx)) / 2
-        is_shortest = distance(y + dy, x + dx) + length == distance(y, x)
-        return bool(is_shortest and distance(y + dy, x) + distance(y, x + dx) < np.inf)
+            heads, costs = self.graph.moves(np.array([node]))
+            node = heads.item((self.distance.take(heads) + costs).argmin())
 
 
 class TravelGraph:
@@ -94,7 +82,8 @@ class TravelGraph:
         # [step, the bits of a cell]. A barred move leads back to its own cell.
         self._offsets = _BITS * np.array([[dy * self.shape[1] + dx] for dx, dy in STEPS])
 
-    def _moves(self, tails: Ints, known: Floats, *, in_quanta: bool = False) -> tuple[Ints, Floats]:
+    def moves(self, tails: Ints, known: Floats | float = 0, *, in_quanta: bool = False) -> tuple[Ints, Floats]:
+        """Where each step from these flat indices leads, and its cost on top of what is `known`, as [step, tail]."""
         heads = tails + self._offsets.take(self._allowed.take(tails), axis=1)
         costs = STEP_LENGTHS[:, None]
         if self._cost is not None:
@@ -108,8 +97,8 @@ class TravelGraph:
 
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""
-        distance = dijkstra(self._moves, self._usual_cost, self._allowed.size, self._nodes(sources), limit=limit)
-        return Search(distance.reshape(self.shape), self._cost)
+        distance = dijkstra(self.moves, self._usual_cost, self._allowed.size, self._nodes(sources), limit=limit)
+        return Search(self, distance.reshape(self.shape))
 
     def race(self, sides: Sequence[Sequence[Cell]]) -> Ints:
         """For each cell, the index of the side whose sources are nearest. Tied and unreached cells are NOBODY's.
@@ -123,7 +112,7 @@ class TravelGraph:
         sources = self._nodes(cell for side in sides for cell in side)
         ranks = np.repeat(np.arange(len(sides)), [len(side) for side in sides])
         handicap = COST_QUANTUM / 2 ** (len(sides) - 1).bit_length()
-        moves = partial(self._moves, in_quanta=self._cost is not None)  # the handicaps need all the bits below that
+        moves = partial(self.moves, in_quanta=self._cost is not None)  # the handicaps need all the bits below that
         winners = []
         for order in (ranks, len(sides) - 1 - ranks):
             distance = dijkstra(moves, self._usual_cost, self._allowed.size, sources, order * handicap)
@@ -149,17 +138,6 @@ def octile(across: ArrayLike, down: ArrayLike) -> Floats:
 def direct_distance(a: tuple[float, float], b: tuple[float, float]) -> float:
     """The travel between two positions with nothing in the way, which no route can beat."""
     return float(octile(a[0] - b[0], a[1] - b[1]))
-
-
-def straight_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> float | None:
-    """The travel to the nearest goal when a straight line to it is clear. None means that only a search can tell."""
-    if not origins or not len(goals):
-        return np.inf
-    offsets = goals - np.array(origins)[:, None]
-    lengths = octile(offsets[..., 0], offsets[..., 1])
-    origin, goal = divmod(int(lengths.argmin()), len(goals))
-    clear = is_clear(open_cells, line_cells(origins[origin], goals[goal]))
-    return float(lengths[origin, goal]) if clear else None
 
 
 def is_clear(open_cells: Mask, path: Ints) -> bool:

@@ -69,12 +69,9 @@ class _GridPass(Pass, frozen=True, kw_only=True):
         for name in self.grids:
             with error_context(f"`meta.maptools.passes.{self.name}.before.{name}`"):
                 grid = from_runs(self.before.get(name, ""), self.symmetry, sheet.shape)
-                if name in legal_codes:
-                    if not np.isin(grid, legal_codes[name]).all():
-                        raise InputError(f"this holds a number that `{name}` cannot")
-                    restored[name] = grid.astype(np.uint8)
-                else:
-                    restored[name] = grid
+                if name in legal_codes and not np.isin(grid, legal_codes[name]).all():
+                    raise InputError(f"this holds a number that `{name}` cannot")
+            restored[name] = grid.astype(np.uint8) if name in legal_codes else grid
         return sheet.with_fields(**restored)
 
 

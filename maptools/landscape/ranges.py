@@ -79,8 +79,8 @@ class RangePlanner:
         for network in self._networks if crags.any() else ():
             reached = self._reach(Network(self.sheet, open_cells=network.open_cells & ~crags))
             pockets = Components(self._reach(network) & ~reached & ~crags)
-            is_needed = (pockets.total(self.protected.needed) > 0) | (pockets.sizes > MAX_POCKET_CELLS)
+            is_needed = pockets.overlapping(self.protected.needed) | (pockets.sizes > MAX_POCKET_CELLS)
             if is_needed.any():
                 passes |= passes_to(pockets.select(is_needed), reached, network)
-            filled |= pockets.select((pockets.sizes <= MAX_FILLED_CELLS) & (pockets.total(self.protected.open) == 0))
+            filled |= pockets.select((pockets.sizes <= MAX_FILLED_CELLS) & ~pockets.overlapping(self.protected.open))
         return passes, filled

@@ -38,7 +38,7 @@ def building_fits(base: Base, start: Start, drivable: Mask, buildable: Mask, lev
     offset = np.maximum(abs(across), abs(down))
     lanes = Components(room_for(drivable[area], base.way_out_cells))
     at_home = room_for(offset < min(WAY_OUT_LENGTH_CELLS, offset.max()), base.way_out_cells)
-    leads_out = lanes.select(lanes.total(~at_home) > 0)
+    leads_out = lanes.holding(~at_home)
     for width, height in (base.building_cells, base.building_cells[::-1]):
         too_far = room_for(offset > base.within_cells, width, height)
         ys, xs = nonzero(room_for(buildable[area] & (offset >= 1), width, height) & ~too_far & leads_out)

@@ -14,7 +14,7 @@ from maptools.grid.travel import NOBODY
 from maptools.movement.bases import disc_round
 from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start
+from maptools.sheet.records import Item, Start, positions_of
 
 LINK_TRAVEL_CELLS = 10
 HOME_TRAVEL_CELLS = 16  # a cluster that begins this near to a start is served by its base
@@ -98,7 +98,7 @@ def _homes(ground: Network, resources: Sequence[Item], clusters: Ints) -> Ints:
         return homes
     indices, xs, ys = np.transpose(entries)
     fields = field_numbers(sheet, resources)
-    places = np.array([(item.x, item.y) for item in resources])
+    places = positions_of(resources)
     least = np.full(len(resources), np.inf)
     for number, start in enumerate(sheet.starts):
         if not ground.entry_cells(start):
@@ -149,7 +149,7 @@ def spacings(resources: Sequence[Item]) -> Floats:
 
     Two square buildings centred on them fit side by side when they are no wider than this.
     """
-    xs, ys = np.array([(item.x, item.y) for item in resources], float).reshape(-1, 2).T
+    xs, ys = positions_of(resources).T
     order = np.argsort(xs, kind="stable")
     xs = xs[order]
     ys = ys[order]

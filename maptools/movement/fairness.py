@@ -12,7 +12,7 @@ from maptools.grid.mirror import Mirror
 from maptools.grid.travel import NOBODY
 from maptools.movement.network import Network, Pin
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item
+from maptools.sheet.records import Item, positions_of
 
 # Added to every travel before resources are shared, so that a cell or two counts for little near a base.
 SHARE_OFFSET_CELLS = 10
@@ -95,7 +95,7 @@ def land_with_each(candidates: Floats, rivals: Floats, sizes: Ints) -> Floats:
 
 def teams_are_images(sheet: Sheet, mirror: Mirror) -> bool:
     """Whether the mirror, which holds for the starts, carries the first team onto every other and splits none."""
-    places = np.array([(start.x, start.y) for start in sheet.starts], float)
+    places = positions_of(sheet.starts)
     images = np.stack(mirror.images(places[:, 0], places[:, 1], sheet.shape), axis=-1)  # [copy, start, axis]
     nearest_starts = np.square(images[:, :, None] - places).sum(axis=-1).argmin(axis=-1)  # [copy, start]
     teams = [frozenset(map(sheet.starts.index, starts)) for starts in sheet.teams.values()]

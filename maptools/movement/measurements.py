@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from maptools.game.model import DOCK
 from maptools.game.schema import Role
-from maptools.grid.arrays import Cell, Floats, window
+from maptools.grid.arrays import Cell, Floats
 from maptools.grid.gaps import Gap
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
-from maptools.grid.travel import TravelGraph
 from maptools.movement.balance import Balance
 from maptools.movement.chokes import MAX_CHOKE_CELLS, chokes_on, count_lanes, distinct_gaps, gap_image, middle_wall
 from maptools.movement.expansions import Expansion, entrances, find_expansions
@@ -196,16 +195,8 @@ class Measurements:
 
     def base_room(self, start: Start) -> tuple[int, int]:
         """The buildable cells and the passable cells within `BASE_TRAVEL_CELLS` of a start."""
-        cells = self.network.entry_cells(start)
-        if not cells:
-            return 0, 0
-        costs = self.network.costs
-        area = window(*cells[0], int(BASE_TRAVEL_CELLS / self.network.min_cost) + 2)
-        rows, columns = area
-        graph = TravelGraph(self.network.open_cells[area], None if costs is None else costs[area])
-        inside = [(x - columns.start, y - rows.start) for x, y in cells if x < columns.stop and y < rows.stop]
-        base = graph.search([cell for cell in inside if min(cell) >= 0]).distance <= BASE_TRAVEL_CELLS
-        return int((base & self.sheet.buildable[area]).sum()), int(base.sum())
+        base = np.isfinite(self.network.search([start], BASE_TRAVEL_CELLS).distance)
+        return int(self.sheet.buildable[base].sum()), np.count_nonzero(base)
 
 
 def _positions(pins: tuple[Pin, ...]) -> list[tuple[float, float]]:

@@ -140,7 +140,7 @@ def draw_ground(sheet: Sheet, scale: int, dimmed: Mask) -> Image.Image:
     colours[dimmed] = dim(colours[dimmed])
     for item in sheet.barricades:
         for x, y in sheet.cells_under(item):
-            colours[y, x] = rgb(sheet.game.object_type(item.type).look)
+            colours[y, x] = rgb(sheet.kind_of(item).look)
     return enlarge(colours.clip(0, 255, out=colours).astype(np.uint8), scale)
 
 

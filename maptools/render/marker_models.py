@@ -42,7 +42,7 @@ def place_markers(sheet: Sheet, ground: GroundMesh) -> tuple[list[Figure], dict[
     _, pins = place_structures(sheet)
     wanted: list[tuple[Callable[[str], Model], str, Start | Item, float, float]] = [
         *((start_model, hex_colour(colours[start.player]), start, 0.0, size) for start in sheet.starts),
-        *((pin_model, sheet.game.object_type(pin.type).look, pin, 0.0, size) for pin in pins),
+        *((pin_model, sheet.kind_of(pin).look, pin, 0.0, size) for pin in pins),
         *(
             (unit_model, hex_colour(colours.get(unit.player, style.FAINT)), unit, unit_yaw(sheet, unit), UNIT_SCALE)
             for unit in sheet.units

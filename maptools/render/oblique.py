@@ -118,7 +118,7 @@ def draw_oblique(whole: Sheet) -> Image.Image:
     pen = ImageDraw.Draw(page)
     colours = style.team_colours(sheet)
     pins: list[tuple[Pin, Image.Image, int]] = [
-        (item, markers.pin_symbol(sheet.game.object_type(item.type), 7), POLE_PX // 2) for item in lone_pins
+        (item, markers.pin_symbol(sheet.kind_of(item), 7), POLE_PX // 2) for item in lone_pins
     ]
     pins += [(start, markers.badge(str(start.player), colours[start.team], 12), POLE_PX + 4) for start in sheet.starts]
     for pin, marker, pole in pins:

@@ -150,7 +150,7 @@ class _Plan:
 
     def pins(self, pins: Sequence[Item], radius: int) -> None:
         for item in pins:
-            self.put(markers.pin_symbol(self.sheet.game.object_type(item.type), radius), item.x, item.y)
+            self.put(markers.pin_symbol(self.sheet.kind_of(item), radius), item.x, item.y)
         colours = style.team_colours(self.sheet)
         for start in self.sheet.starts:
             fill = colours[start.team]

@@ -95,23 +95,22 @@ def _wall_outline(joins: tuple[bool, ...]) -> markers.Outline:
 
 def without_structures(sheet: Sheet) -> Sheet:
     """The map with only its pins and its painted barricades."""
-    return sheet.without(lambda item: sheet.game.object_type(item.type).role)
+    return sheet.without(lambda item: sheet.kind_of(item).role)
 
 
 def place_structures(sheet: Sheet) -> tuple[list[Structure], list[Item]]:
     """What is drawn at its true size, and the pins that are left to draw as symbols. A derrick hides its oil."""
-    game = sheet.game
     colours = player_colours(sheet)
-    roles = {item: game.object_type(item.type).role for item in sheet.objects}
+    roles = {item: sheet.kind_of(item).role for item in sheet.objects}
     built = [item for item, role in roles.items() if role and sheet.contains(item.x, item.y)]
     taken = {(item.x, item.y) for item in built}
     joinable = {(item.x, item.y) for item in built if roles[item] in (*WALL_ROLES, Role.DEFENCE)}
     pins = [pin for pin in sheet.pins if (pin.x, pin.y) not in taken]
-    fields = _in_fields(sheet).intersection(pins) if game.engine or sheet.choices.oil_fields else set()
-    starts = [start for start in sheet.starts if game.object_type(start.type).footprint_cells]
+    fields = _in_fields(sheet).intersection(pins) if sheet.game.engine or sheet.choices.oil_fields else set()
+    starts = [start for start in sheet.starts if sheet.kind_of(start).footprint_cells]
 
     def place(thing: Start | Item) -> Structure:
-        kind = game.object_type(thing.type)
+        kind = sheet.kind_of(thing)
         body = colours.get(thing.player, colours[NEUTRAL] if kind.structure else None)
         look = Look(kind.role, kind.marker, rgb(kind.look), body, kind.size(0))
         yaw_deg = USUAL_YAW_DEG if isinstance(thing, Start) or thing.yaw_deg is None else thing.yaw_deg

@@ -11,7 +11,7 @@ import scipy
 from scipy import ndimage
 
 from maptools.grid.arrays import Cell, Floats, Mask, dilate, dilate_octagon, neighbours
-from maptools.grid.travel import trace_back
+from maptools.grid.dijkstra import trace_back
 from maptools.repaint.trial import Trial
 
 # Costs are whole numbers, so that equal ways tie exactly. A cell less to cross is worth 24 cells of detour.

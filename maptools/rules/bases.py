@@ -16,7 +16,7 @@ from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
 from maptools.sheet.model import Sheet
-from maptools.sheet.records import Item, Start, Unit
+from maptools.sheet.records import Item, Start, Unit, positions_of
 from maptools.wording import plural
 
 
@@ -73,7 +73,7 @@ def _least_mirrored(sheet: Sheet, gifts: list[Item], alike: list[Item]) -> Item:
     """The first of the gifts that has the fewest images among the things that are `alike`."""
     mirror = sheet.declared_mirror if sheet.declared_mirror.fits(sheet.shape) else Mirror.NONE
     near_one = sheet.radius_mask(alike, mirror.slack_cells + 0.5, square=True)
-    images = mirror.image_cells(np.array([(gift.x, gift.y) for gift in gifts]), sheet.shape)
+    images = mirror.image_cells(positions_of(gifts), sheet.shape)
     return gifts[int(near_one[images[..., 1], images[..., 0]].sum(axis=0).argmin())]
 
 

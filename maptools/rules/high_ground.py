@@ -9,6 +9,7 @@ from maptools.grid.arrays import (
     SIDES,
     Floats,
     Mask,
+    bounding_window,
     cells_of,
     dilate,
     dilate_octagon,
@@ -36,14 +37,14 @@ def ramp_too_steep(context: RuleContext) -> Violations:
     land = ~sheet.ramps & ~sheet.painted("water", "lava", "mountain")
     stuck: dict[int, tuple[Ramp, Mask, Mask]] = {}
     # A world's joins climb from step to step too, but nobody painted them, and `join-steep` judges them.
-    wanted = ramps.touching(sheet.steps > 0) & (ramps.total(sheet.painted("ramp")) > 0)
+    wanted = ramps.touching(sheet.steps > 0) & ramps.overlapping(sheet.painted("ramp"))
     for ramp in find_ends(ramps, wanted, sheet.steps, land):
         steps = sheet.steps[ramp.area]
         head = ramp.ends & (steps == steps[ramp.ends].max())
         foot = ramp.ends & ~head
         if foot.any():
             ways = Components((ramp.cells | ramp.ends) & sheet.drivable[ramp.area])
-            climbs = (ways.total(head) > 0) & (ways.total(foot) > 0) & (ways.total(ramp.cells) > 0)
+            climbs = ways.overlapping(head) & ways.overlapping(foot) & ways.overlapping(ramp.cells)
             if not climbs.any():
                 stuck[ramp.number] = ramp, foot, head
     return context.each(
@@ -121,7 +122,7 @@ def _pits(sheet: Sheet, step: int) -> Mask:
     basins = Components(~high & ~sheet.ramps & ~mountains)
     rim = basins.contacts(high)
     shut = (rim > basins.contacts(mountains)) & ~basins.touching(sheet.ramps)
-    shut &= basins.total(sheet.mask_under(sheet.starts)) == 0
+    shut &= ~basins.overlapping(sheet.mask_under(sheet.starts))
     if shut.any():
         pieces = Components(high, corners=True)
         largest = basins.maximum(reduce_neighbours(np.maximum, pieces.sizes.take(pieces.labels)))
@@ -134,9 +135,7 @@ def ease_ramp(context: RuleContext, violation: Violation) -> Iterator[Remedy]:
     sheet = context.sheet
     cells = np.asarray(violation.cells)
     longest = ramp_length(sheet, int(sheet.steps.max()) * sheet.game.ground.step_levels)
-    left, top = np.maximum(cells.min(axis=0) - longest - 1, 0)
-    right, bottom = cells.max(axis=0) + longest + 2
-    area = np.s_[top:bottom, left:right]
+    area = bounding_window(cells, longest + 1)
     ramp = mask_of(cells, sheet.shape, area)
     steps = sheet.steps[area]
     land = ~(sheet.ramps | sheet.painted("water", "lava", "mountain", "bridge"))[area]

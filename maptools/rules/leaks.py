@@ -128,7 +128,7 @@ def _holes(sheet: Sheet, open_cells: Mask) -> Mask:
     gaps = Components(narrow, corners=True)
     left, top, right, bottom = gaps.boxes
     is_short = np.maximum(right - left, bottom - top) <= MAX_HOLE_LENGTH_CELLS
-    is_built = gaps.total(sheet.ramps | sheet.painted("bridge")) > 0
+    is_built = gaps.overlapping(sheet.ramps | sheet.painted("bridge"))
     is_breach = is_short & ~is_built & (_roomy_mouths(gaps, open_cells) >= 2)
     return gaps.select(is_breach | gaps.touching(sheet.barricaded, corners=True))
 
@@ -143,7 +143,7 @@ def _roomy_mouths(gaps: Components, open_cells: Mask) -> Ints:
         near = dilate(near) & open_cells
     places = Components(near)
     mouths = Components(near & ~gaps.mask)
-    places_of_mouths = mouths.maximum(places.labels)[mouths.total(roomy) > 0]
+    places_of_mouths = mouths.maximum(places.labels)[mouths.overlapping(roomy)]
     counts = np.bincount(places_of_mouths, minlength=places.count + 1)
     return counts.take(gaps.maximum(places.labels))
 
@@ -158,7 +158,7 @@ def _narrows(open_cells: Mask, barricaded: Mask) -> Mask:
     obstacles = Components(blocked, corners=True)
     left, top, right, bottom = obstacles.boxes
     is_wall = np.maximum(right - left, bottom - top) >= MIN_WALL_CELLS
-    is_wall[obstacles.labels[np.pad(barricaded, margin)]] = True
+    is_wall |= obstacles.overlapping(np.pad(barricaded, margin))
     in_wall = obstacles.select(is_wall)
     walls = obstacles.labels * in_wall
     faces = np.flatnonzero(in_wall & dilate(~blocked))

@@ -32,7 +32,7 @@ def seam_dead_end(context: RuleContext) -> Iterator[Violation]:
         course = mask | bridges
         ends = Components(course & seam, corners=True)
         goes_on = ends.touching(course & ~painted, corners=True)
-        dead = ~goes_on & (ends.sizes <= MAX_END_CELLS) & (ends.total(mask) > 0)
+        dead = ~goes_on & (ends.sizes <= MAX_END_CELLS) & ends.overlapping(mask)
         if name == "river":
             dead[dead] = [_is_river(ends, number, course, painted) for number in np.flatnonzero(dead).tolist()]
         yield from context.each(ends, dead, partial(_describe_dead_end, name))

@@ -60,7 +60,7 @@ def _shut_in(context: RuleContext) -> Iterator[Violation]:
         if mover.flies or mover.is_ship or not context.standing:
             continue
         lands = _lands(context, domain)
-        is_pocket = lands.total(sheet.zoned | sheet.mask_under([*sheet.starts, *sheet.pins])) == 0
+        is_pocket = ~lands.overlapping(sheet.zoned | sheet.mask_under([*sheet.starts, *sheet.pins]))
         pockets: dict[int, list[Unit]] = defaultdict(list)
         for unit, land in zip(units, sheet.values_under(lands.labels, units).tolist(), strict=True):
             if land and is_pocket[land]:

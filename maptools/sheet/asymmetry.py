@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from maptools.grid.arrays import Ints, cells_of, dilate_octagon, is_edge, mask_of, values_at
 from maptools.grid.mirror import Mirror
 from maptools.grid.transform import Transform
-from maptools.sheet.records import Item, Start
+from maptools.sheet.records import Item, Start, positions_of
 
 if TYPE_CHECKING:
     from maptools.sheet.model import Sheet
@@ -74,12 +74,9 @@ def _paint_is_near_its_image(mirror: Mirror, sheet: Sheet) -> bool:
 
 
 def _pins_have_images(mirror: Mirror, sheet: Sheet) -> bool:
-    places: dict[str, list[tuple[float, float]]] = {}
     pins: list[Start | Item] = [*sheet.starts, *sheet.without_placed_objects().pins]
-    for pin in pins:
-        places.setdefault(pin.type, []).append((pin.x, pin.y))
-    for positions in places.values():
-        own, in_next_copy = mirror.image_cells(np.array(positions), sheet.shape)[:2]
+    for kind in {pin.type for pin in pins}:
+        own, in_next_copy = mirror.image_cells(positions_of(pin for pin in pins if pin.type == kind), sheet.shape)[:2]
         near_a_pin = dilate_octagon(mask_of(own, sheet.shape), mirror.slack_cells)
         if not values_at(near_a_pin, in_next_copy).all():
             return False
@@ -89,7 +86,7 @@ def _pins_have_images(mirror: Mirror, sheet: Sheet) -> bool:
 def without_images(things: Sequence[Start | Item], symmetry: Mirror, sheet: Sheet) -> list[tuple[int, int]]:
     """Positions, in thousandths of a cell, that lack an image of their own type."""
     types = [thing.type for thing in things]
-    xs, ys = np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2).T
+    xs, ys = positions_of(things).T
 
     def census(transform: Transform) -> Counter[tuple[str, int, int]]:
         moved = (np.rint(values * 1000).astype(int).tolist() for values in transform.point(xs, ys, sheet.shape))

@@ -51,7 +51,7 @@ def _under_slipped_floors(forms: Codes, loose: Mask, mountains: Mask, neck_width
     if not floor.any():
         return nothing
     # A neck may run on into a canyon, so only the high ground that is the floor's own can carry it.
-    own = forms * pieces.select(pieces.total(dilate_octagon(floor, neck_width)) > 0)
+    own = forms * pieces.holding(dilate_octagon(floor, neck_width))
     necks = _necks(own, loose, neck_width)
     stretches = Components(necks > 0)
     return enclosed * floor | necks * stretches.select(stretches.touching(floor))
@@ -71,10 +71,10 @@ def _are_floors(
     # Among cliffs that shut everything in, there is no lower ground to have slipped onto.
     spills = Components(patches.mask | necks)
     lower = (forms == Landform.PLAIN) & ~necks & ~mountains
-    is_floor &= patches.total(spills.select(spills.touching(lower))) > 0
+    is_floor &= patches.overlapping(spills.select(spills.touching(lower)))
     # High ground with no way up is a wall, and raising what it surrounds would shut a basin's only mouth.
-    climbed = pieces.select(pieces.total((forms == Landform.RAMP) | (forms == Landform.HILL)) > 0)
-    is_floor &= patches.total(dilate_octagon(climbed, neck_width)) > 0
+    climbed = pieces.holding((forms == Landform.RAMP) | (forms == Landform.HILL))
+    is_floor &= patches.overlapping(dilate_octagon(climbed, neck_width))
     # A way right through is a canyon, unless it is wide.
     is_floor &= meets_just_one(patches, pieces) | (across >= MIN_OPEN_FLOOR_CELLS)
     return is_floor

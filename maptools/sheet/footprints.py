@@ -34,7 +34,7 @@ def footprint(sheet: Sheet, thing: Start | Item) -> Window:
 
 def size_of(sheet: Sheet, thing: Start | Item) -> tuple[int, int]:
     """How many cells a thing covers across and down the map, as it is turned."""
-    return sheet.game.object_type(thing.type).size(thing.yaw_deg if isinstance(thing, Item) else None)
+    return sheet.kind_of(thing).size(thing.yaw_deg if isinstance(thing, Item) else None)
 
 
 def footprint_middle(sheet: Sheet, thing: Start | Item) -> tuple[float, float]:

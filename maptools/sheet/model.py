@@ -15,7 +15,7 @@ from maptools.errors import InputError, error_context
 from maptools.game.load import game_with
 from maptools.game.model import Game, Traits
 from maptools.game.schema import ObjectType, Role
-from maptools.grid.arrays import Cell, Codes, Floats, Mask, Scalar, cell_under, cells_under, read_only
+from maptools.grid.arrays import Cell, Codes, Floats, Mask, Scalar, batches, cell_under, cells_under, read_only
 from maptools.grid.mirror import MIRRORS, Mirror, Symmetry
 from maptools.limits import MAX_OBJECTS, require_at_most
 from maptools.sheet.asymmetry import holding_mirror
@@ -23,7 +23,7 @@ from maptools.sheet.footprints import footprint
 from maptools.sheet.high_ground import Landform, steps_of
 from maptools.sheet.landforms import landforms
 from maptools.sheet.provenance import Choices, Provenance
-from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit
+from maptools.sheet.records import MAX_NUMBER, Biome, Item, PlacedObject, Prop, Record, Start, Unit, positions_of
 from maptools.sheet.scenario import Mission, Zone, read_mission, read_zones
 from maptools.sheet.tiles import Tile, tiles_for, to_centimetres
 from maptools.sheet.writing import checksum, encode
@@ -544,12 +544,11 @@ class Sheet:
     def radius_mask(self, things: Iterable[Start | Item], radius: float, *, square: bool = False) -> Mask:
         """The cells whose centres are within `radius` of one of the things."""
         near = np.zeros(self.shape, bool)
-        places = np.array([(thing.x, thing.y) for thing in things if self.contains(thing.x, thing.y)]).reshape(-1, 2)
+        places = positions_of(thing for thing in things if self.contains(thing.x, thing.y))
         reach = min(math.ceil(radius) + 1, max(self.shape))
         steps = np.arange(-reach, reach + 1)
-        batch = max(MAX_BATCH_CELLS // len(steps) ** 2, 1)
-        for first in range(0, len(places), batch):
-            x, y = places[first : first + batch].T[:, :, None]
+        for batch in batches(len(places), MAX_BATCH_CELLS // len(steps) ** 2):
+            x, y = places[batch].T[:, :, None]
             columns = np.clip(np.rint(x).astype(int) + steps, 0, self.width - 1)
             rows = np.clip(np.rint(y).astype(int) + steps, 0, self.height - 1)
             across = np.square(columns - x)[:, None, :]

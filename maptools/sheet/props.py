@@ -9,7 +9,7 @@ from msgspec import structs
 
 from maptools.grid.arrays import Shape
 from maptools.grid.mirror import Mirror
-from maptools.sheet.records import Biome, Prop
+from maptools.sheet.records import Biome, Prop, positions_of
 
 if TYPE_CHECKING:  # converting needs neither
     from maptools.grid.fields import Field
@@ -69,10 +69,11 @@ def with_mirror_images(props: Iterable[Prop], mirror: Mirror, shape: Shape) -> l
 
 def _turned(props: list[Prop], radial: Mirror, shape: Shape) -> list[Prop]:
     """Each prop in every copy that is not an exact image of an earlier one, unless a turn takes it off the map."""
-    xs, ys = radial.images(np.array([prop.x for prop in props]), np.array([prop.y for prop in props]), shape)
+    positions = positions_of(props)
+    xs, ys = radial.images(positions[:, 0], positions[:, 1], shape)
     return [
         structs.replace(prop, x=x[copy], y=y[copy], yaw_deg=round(prop.yaw_deg + 360 * copy / radial.copies, 1))
         for prop, x, y in zip(props, xs.T.tolist(), ys.T.tolist(), strict=True)
         if min(x + y) >= -0.5 and max(x + y) <= shape[0] - 0.5
-        for copy in range(radial.copies // radial.exact.copies)
+        for copy in range(radial.distinct_copies)
     ]

@@ -1,12 +1,15 @@
 """The small records in a sheet, as types that check what is read. Fields that they do not name stay in the sheet."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from maptools.game.model import START
+from maptools.grid.arrays import Floats
 from maptools.textfiles import floats_to_ints
 
 NEUTRAL = "neutral"
@@ -82,3 +85,8 @@ class Prop(Item, frozen=True, kw_only=True):
 
     yaw_deg: Number = 0
     scale: Number = 1
+
+
+def positions_of(things: Iterable[Start | Item]) -> Floats:
+    """Rows of (x, y)."""
+    return np.array([(thing.x, thing.y) for thing in things], float).reshape(-1, 2)
