@@ -44,4 +44,4 @@ def _rounding(edges: Mask) -> Floats:
     crowding = blur(edges, ROUNDING_CELLS) + _TINY
     across, down = gradient(crowding)
     pulls = np.array([blur(edges * slope / crowding, ROUNDING_CELLS / 2) for slope in (down, across)])
-    return np.asarray(-pulls / (blur(edges, ROUNDING_CELLS / 2) + _SPARSE_SHARE))
+    return -pulls / (blur(edges, ROUNDING_CELLS / 2) + _SPARSE_SHARE)

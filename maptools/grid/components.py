@@ -65,7 +65,9 @@ class Components:
 
     def select(self, chosen: Mask) -> Mask:
         """The cells of the patches that a table marks."""
-        return chosen.take(self.labels) & self.mask
+        cells = np.zeros(self.mask.shape, bool)
+        cells[self.mask] = chosen.take(self._members)
+        return cells
 
     def overlapping(self, other: Mask) -> Mask:
         """Which patches have a cell of `other`."""

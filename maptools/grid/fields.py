@@ -18,7 +18,7 @@ Index = TypeVar("Index", int, Ints)
 FAR_CELLS = 1e4
 LEAST_BLUR = 0.7  # the spread of one pass of (1, 2, 1)
 _FIXED_POINT = 4096
-_STRIP_ROWS = 32  # few enough to stay in the cache while they are transposed
+_STRIP_CELLS = 2**16  # few enough to stay in the processor's cache
 _STREAK_SPACING = 1.4
 _MIN_COARSE_CELLS = 300**2
 _BLOCK_CELLS = 3  # larger blocks would carry an edit too far
@@ -115,7 +115,7 @@ def lower_envelope(tips: NDArray[Any], slope: int) -> NDArray[Any]:
     """
     for _ in range(2):
         turned = np.empty(tips.shape[::-1], tips.dtype)
-        for rows in batches(len(tips), _STRIP_ROWS):
+        for rows in batches(len(tips), _STRIP_CELLS // tips.shape[1]):
             turned[:, rows] = tips[rows].T
         tips = turned
         for before, row in (*pairwise(tips), *pairwise(tips[::-1])):

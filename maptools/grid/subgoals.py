@@ -32,11 +32,12 @@ class SubgoalGraph:
         is_node[self._flat(stops)] = True
         self._nodes = np.flatnonzero(is_node)
 
-        straight = {step: _steps_to(is_node | ~is_open, step) for step in (1, -1, stride, -stride)}
-        edges = [(self._nodes, self._nodes + step * runs[self._nodes].astype(int)) for step, runs in straight.items()]
-        for dx, dy in CORNERS:
-            step = dx + dy * stride
-            enterable = uncut[-dx, -dy] & np.roll(is_open, step)
+        # Every edge runs both ways, so only those that lead right or downward are looked for.
+        straight = {step: _steps_to(is_node | ~is_open, step) for step in (1, -1, stride)}
+        edges = [(self._nodes, self._nodes + step * straight[step][self._nodes].astype(int)) for step in (1, stride)]
+        for dx in (1, -1):
+            step = dx + stride
+            enterable = uncut[-dx, -1] & np.roll(is_open, step)
             lengths = _steps_to(is_node | ~enterable, step)[self._nodes].astype(int)
             ends = self._nodes + step * lengths
             entered = enterable[ends]
@@ -45,14 +46,16 @@ class SubgoalGraph:
             # neighbour if it is nearer than whatever ended the view from the cells before.
             ray, along = enumerate_runs(lengths)
             cells = self._nodes[ray] + step * along
-            for side in (dx, dy * stride):
+            for side in (dx, stride):
                 runs = straight[side][cells].astype(int)
                 falling = runs - ray * len(is_open)  # so that one running minimum starts afresh on each ray
                 nearer = np.flatnonzero((falling[1:] < np.minimum.accumulate(falling)[:-1]) & (along[1:] > 0)) + 1
                 edges.append((self._nodes[ray[nearer]], cells[nearer] + side * runs[nearer]))
 
-        tails, heads = np.concatenate(edges, axis=1)
-        tails, heads = np.divmod(np.sort((tails * len(is_open) + heads)[is_node[heads]]), len(is_open))
+        found = np.concatenate(edges, axis=1)
+        found = found[:, is_node[found[1]]]
+        tails, heads = np.hstack([found, found[::-1]])
+        tails, heads = np.divmod(np.sort(tails * len(is_open) + heads), len(is_open))
         down, across = np.subtract(divmod(tails, stride), divmod(heads, stride))
         firsts = np.append(np.searchsorted(tails, self._nodes), len(tails))
         self._edges = SparseGraph(firsts, np.searchsorted(self._nodes, heads), octile(across, down))

@@ -52,7 +52,7 @@ def resource_claims(travel: Floats) -> Floats:
     """
     pull = _pull(travel)
     total = pull.sum(axis=0)
-    return np.asarray(pull / np.where(total > 0, total, 1))
+    return pull / np.where(total > 0, total, 1)
 
 
 def land_reached_first(network: Network, sides: Sequence[Sequence[Pin]]) -> Ints:

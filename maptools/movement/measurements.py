@@ -196,7 +196,7 @@ class Measurements:
     def base_room(self, start: Start) -> tuple[int, int]:
         """The buildable cells and the passable cells within `BASE_TRAVEL_CELLS` of a start."""
         base = np.isfinite(self.network.search([start], BASE_TRAVEL_CELLS).distance)
-        return int(self.sheet.buildable[base].sum()), np.count_nonzero(base)
+        return int(self.sheet.buildable[base].sum()), int(np.count_nonzero(base))
 
 
 def _positions(pins: tuple[Pin, ...]) -> list[tuple[float, float]]:

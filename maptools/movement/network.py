@@ -70,8 +70,7 @@ class Network:
         """Every cell that can be reached from one of the pins."""
         reached = np.zeros(self.lands.count + 1, bool)
         reached[[self.land_of(pin) for pin in pins]] = True
-        reached[0] = False  # the closed cells
-        return reached.take(self.lands.labels)
+        return self.lands.select(reached)
 
     def search(self, pins: Iterable[Pin], limit: float = np.inf) -> Search:
         return self.graph.search([cell for pin in pins for cell in self.entry_cells(pin)], limit)

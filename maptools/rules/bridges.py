@@ -65,7 +65,7 @@ def _join_across(decks: Mask, barricades: Mask) -> Mask:
         lengths = run_lengths(barricades, side)
         rows = np.arange(decks.shape[0])[:, None] + side[1] * lengths
         columns = np.arange(decks.shape[1]) + side[0] * lengths
-        return np.asarray(np.pad(decks, 1)[rows + 1, columns + 1])
+        return np.pad(decks, 1)[rows + 1, columns + 1]
 
     east, south, west, north = map(ends_on_deck, SIDES)
     return (east & west) | (south & north)

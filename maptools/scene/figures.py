@@ -1,13 +1,13 @@
 """Which model stands where: props, the trees that fill painted woods, the sides of bridges, and barricades."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from maptools.grid.arrays import Shape
+from maptools.grid.arrays import Ints, Shape
 from maptools.grid.noise import Noise
 from maptools.grid.scatter import scatter
 from maptools.placement.scenery import has_game_scenery
@@ -69,7 +69,7 @@ def place_scenery(sheet: Sheet, noise: Noise) -> Scenery:
             return STAND_INS[family]
         return f"{prop.type} wood" if is_in_wood and family is Family.TREE else prop.type
 
-    models = map(model_of, sheet.props, sheet.values_under(sheet.mask("forest"), sheet.props).tolist())
+    models = map(model_of, sheet.props, sheet.mask("forest")[_cells(sheet, sheet.props)].tolist())
     barricades = [item for item in sheet.barricades if not sheet.kind_of(item).role]
     blocks = {f"{item.type} block": sheet.kind_of(item).look for item in barricades}
     return Scenery(
@@ -82,14 +82,21 @@ def place_scenery(sheet: Sheet, noise: Noise) -> Scenery:
     )
 
 
+def _cells(sheet: Sheet, props: Sequence[Prop]) -> tuple[Ints, Ints]:
+    """The row and the column of the nearest cell to each."""
+    places = np.array([(prop.y, prop.x) for prop in props]).reshape(-1, 2)
+    rows, columns = np.clip(np.rint(places), 0, np.subtract(sheet.shape, 1)).astype(int).T
+    return rows, columns
+
+
 def _thickets(sheet: Sheet, noise: Noise) -> list[Prop]:
     """A thicket on each cell of painted wood that has nothing on it, thinned evenly if there are too many."""
     if has_game_scenery(sheet):
         return []
     clearings = sheet.radius_mask((*sheet.starts, *sheet.objects, *sheet.units), THICKET_CLEARING_CELLS)
     allowed = ~(sheet.cliffs | sheet.water | sheet.ramps | clearings)
-    taken = sheet.mask_under(prop for prop in sheet.props if family_of(prop) is not Family.PLANT)
-    vacant = sheet.mask("forest") & ~taken
+    vacant = sheet.mask("forest").copy()
+    vacant[_cells(sheet, [prop for prop in sheet.props if family_of(prop) is not Family.PLANT])] = False
     names = [f"{tree} thicket" for tree in WOOD_TREES[sheet.biome]]
     corners = ~noise.mirror.covered(sheet.shape)
     thickets: list[Prop] = []

@@ -28,7 +28,7 @@ def light_faces(normals: Floats) -> Floats:
     """What multiplies the RGB of unshadowed faces, given their unit normals [face, xyz]."""
     sun = np.maximum(normals @ SUN, 0)
     sky = _sky_share(normals[:, 1])
-    return np.asarray(sun[:, None] * SUNLIGHT + sky[:, None] * SKYLIGHT)
+    return sun[:, None] * SUNLIGHT + sky[:, None] * SKYLIGHT
 
 
 def _sky_share(upward: Field) -> Field:

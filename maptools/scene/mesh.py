@@ -88,7 +88,7 @@ class GroundMesh:
             first, second, apex = np.concatenate([left_halves, right_halves], axis=1)
         finished.append(np.stack([first, second, apex], axis=1))
         vertex_numbers = np.cumsum(self.used, dtype=np.uint32) - 1
-        return np.asarray(vertex_numbers.take(np.concatenate(finished)))
+        return vertex_numbers.take(np.concatenate(finished))
 
     def levels_at(self, xs: Floats, ys: Floats) -> Floats:
         """The height of the triangles at positions in the sheet's cells, so that nothing floats or sinks."""

@@ -46,7 +46,7 @@ def smooth_outline(mask: Mask, barriers: Mask | None = None) -> Field:
         pinched = four_corners(meet_diagonally & has_one_of_mask).any(axis=0)
         depth[pinched & barriers] = OUTLINE_LIMIT
         depth[pinched & ~mask] = MARGIN
-    return np.asarray(side * depth)
+    return side * depth
 
 
 def deepen(outline: Field, depth: float, symmetry: Mirror) -> Field:

@@ -70,7 +70,7 @@ def _ridged(crease: Field) -> Field:
     """The size of some noise, folded so that both crests and valleys are sharp."""
     fold = 1.5
     mean = 0.8
-    return np.asarray(np.minimum(abs(crease - fold), fold) - mean)
+    return np.minimum(abs(crease - fold), fold) - mean
 
 
 def _smooth_maximum(field: Field, window_cells: int, spread_cells: float) -> Field:
@@ -135,7 +135,7 @@ class Relief:
         zigzag = (4 * abs(beds - np.rint(beds)) - 1) / 2
         ledges = LEDGE_LEVELS * zigzag * np.minimum(crags, 1)
         inside = smoothstep(self.mountains.sample(lattice, np.inf) - FACE_FRAY / 2 * fray, 0, FACE_WIDTH)
-        return np.asarray(inside * (CRAG_FOOT_LEVELS + crags + ledges))
+        return inside * (CRAG_FOOT_LEVELS + crags + ledges)
 
     def _with_shores(self, levels: Field, lattice: Lattice) -> Field:
         """The land sloping to a beach and rounded off in a bank, and the bed beyond it."""

@@ -124,7 +124,7 @@ class FineSurface:
 
     def _slope(self, area: Window) -> Field:
         across, down = slopes(self.levels, self.lattice, area)
-        return np.asarray(np.sqrt(across * across + down * down))
+        return np.sqrt(across * across + down * down)
 
     def _weights(self, tile: Lattice, slope: Field, grain: Field) -> Weights:
         """The terrains' weights, with bare rock wherever a cliff is too steep to hold anything else."""

@@ -36,6 +36,10 @@ def relaxed(open_cells, origin, cost=None):
     return distance
 
 
+def any_wall(gaps, route):
+    return gaps.wall(gaps.crossed(route), usable=np.ones(len(gaps.widths), bool))
+
+
 def some_cells(open_cells, random, count):
     assume(open_cells.sum() >= count)
     return [tuple(cell) for cell in random.permutation(cells_of(open_cells))[:count].tolist()]
@@ -126,7 +130,7 @@ def test_closing_a_wall_parts_the_two_ends(open_cells, random):
     route = TravelGraph(open_cells).search([origin]).path_to(*goal)
     assume(route)
     gaps = Gaps(open_cells)
-    for wall in filter(None, [gaps.wall(gaps.crossed(route)), *([gaps[index]] for index in gaps.sole(route)[:3])]):
+    for wall in filter(None, [any_wall(gaps, route), *([gaps[index]] for index in gaps.sole(route)[:3])]):
         closed = open_cells.copy()
         for x, y in (cell for gap in wall for cell in gap.cells()):
             closed[y, x] = False
@@ -140,7 +144,7 @@ def test_a_wall_takes_the_cheapest_set_of_gaps():
         == "g"
     )
     gaps, route = Gaps(open_cells), TravelGraph(open_cells).search([(0, 4)]).path_to(12, 4)
-    assert sorted((gap.middle, gap.width) for gap in gaps.wall(gaps.crossed(route))) == [((6, 1), 1), ((6, 4.5), 2)]
+    assert sorted((gap.middle, gap.width) for gap in any_wall(gaps, route)) == [((6, 1), 1), ((6, 4.5), 2)]
     assert len(gaps.sole(route)) == 0
     open_cells[1, 6] = False
     gaps = Gaps(open_cells)
