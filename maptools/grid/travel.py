@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import ArrayLike
 
-from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, mask_of, neighbours, values_at
+from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_cells, mask_of, neighbours, values_at
 from maptools.grid.dijkstra import dijkstra
 from maptools.grid.fields import Field
 
@@ -138,6 +138,17 @@ def octile(across: ArrayLike, down: ArrayLike) -> Floats:
 def direct_distance(a: tuple[float, float], b: tuple[float, float]) -> float:
     """The travel between two positions with nothing in the way, which no route can beat."""
     return float(octile(a[0] - b[0], a[1] - b[1]))
+
+
+def straight_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> float | None:
+    """The travel to the nearest goal when a straight line to it is clear. None means that only a search can tell."""
+    if not origins or not len(goals):
+        return np.inf
+    offsets = goals - np.array(origins)[:, None]
+    lengths = octile(offsets[..., 0], offsets[..., 1])
+    origin, goal = divmod(int(lengths.argmin()), len(goals))
+    clear = is_clear(open_cells, line_cells(origins[origin], goals[goal]))
+    return float(lengths[origin, goal]) if clear else None
 
 
 def is_clear(open_cells: Mask, path: Ints) -> bool:

@@ -8,14 +8,14 @@ import numpy as np
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, window
 from maptools.grid.components import Components
 from maptools.grid.gaps import Gaps
-from maptools.grid.travel import Search, TravelGraph
+from maptools.grid.travel import Search, TravelGraph, straight_travel
 from maptools.movement.domains import cell_costs, passable
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start
 
 Pin = Start | Item
 SHIP_SNAP_CELLS = 8
-SEARCH_LIMITS_CELLS = (32, 256, np.inf)
+SHORT_SEARCH_CELLS = 24
 
 
 class Network:
@@ -81,8 +81,12 @@ class Network:
 
     def travel_to_nearest(self, pins: Sequence[Pin], goals: Sequence[Pin]) -> list[float]:
         """Cells from each pin to the nearest of the goals."""
+        goal_cells = np.array([cell for goal in goals for cell in self.entry_cells(goal)]).reshape(-1, 2)
+        plain = [straight_travel(self.open_cells, self.entry_cells(pin), goal_cells) for pin in pins]
+        if self.costs is None and None not in plain:
+            return [length for length in plain if length is not None]
         # Each pin usually has a goal close by, and a short search is many times quicker than one of the whole map.
-        for limit in SEARCH_LIMITS_CELLS:
+        for limit in (SHORT_SEARCH_CELLS, np.inf):
             search = self.search(goals, limit)
             lengths = [self.travel(search, pin) for pin in pins]
             if np.inf not in lengths:

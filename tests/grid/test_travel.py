@@ -13,7 +13,7 @@ from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, nearest, nearest_from, room_for
 from maptools.grid.gaps import Gaps
 from maptools.grid.subgoals import SubgoalGraph
-from maptools.grid.travel import NOBODY, TravelGraph, is_clear
+from maptools.grid.travel import NOBODY, TravelGraph, is_clear, straight_travel
 from tests.kit import drawn
 from tests.strategies import masks, randoms
 
@@ -52,6 +52,8 @@ def test_search_finds_the_shortest_way_and_cuts_no_corner(open_cells, random):
     np.testing.assert_allclose(search.distance, expected, atol=1e-6)
     if path := search.path_to(*goal):
         assert sum(map(math.dist, path, path[1:])) == pytest.approx(expected[goal[::-1]])
+    plain = straight_travel(open_cells, [origin], np.array([goal]))
+    assert plain is None or plain == search.distance[goal[::-1]]
 
 
 @given(masks(), randoms)
