@@ -188,6 +188,8 @@ def _remarks(measured: Measurements) -> list[str]:
         remarks.append(f"Left out: {plural(left_out, 'dock')} that no one team drives to first.")
     if len(teams) > 1 and not any(map(measured.nearest_enemies, measured.starts)):
         remarks.append(f"No route joins two enemies ({measured.network.domain}).")
+    if len(teams) > 1 and measured.sheet.mirror_of_all.slack_cells and measured.balance.is_even_by_mirror:
+        remarks.append("The wedges are painted alike. The gaps come only from turning them on a square grid.")
     return remarks
 
 

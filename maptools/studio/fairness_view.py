@@ -14,8 +14,6 @@ from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
 
-RADIAL_REMARK = "Every wedge is painted alike. The gaps come only from turning it on a square grid, and are no fault."
-
 
 class DrawnLine(Reply, frozen=True):
     points: list[tuple[float, float]]
@@ -66,7 +64,6 @@ def describe_measures(sheet: Sheet, measured: Measurements, overlay: Overlay | N
         gap = figures.spread_percent.get(name)
         return Column(heading, meaning, values, gap, uneven=name in unfair)
 
-    is_radial = len(teams) > 1 and sheet.mirror_of_all.slack_cells and measured.balance.is_even_by_mirror
     goal = "dock" if afloat else "start"
     shares = [t.resource_share and 100 * t.resource_share for t in teams]
     buildable = column("buildable", "Build", "Buildable cells near its starts", [t.buildable_cells for t in teams])
@@ -80,7 +77,7 @@ def describe_measures(sheet: Sheet, measured: Measurements, overlay: Overlay | N
             *([] if afloat else [buildable]),
             column("pins", "Pins", "Pins that it reaches well before any enemy", [t.safe_pins for t in teams]),
         ],
-        remarks=[*figures.remarks, RADIAL_REMARK] if is_radial else figures.remarks,
+        remarks=figures.remarks,
         overlay=_describe_overlay(overlay) if overlay else None,
     )
 

@@ -117,7 +117,7 @@ def test_the_map_is_measured_with_its_landscape_and_can_be_cleared(browser):
 
 def test_a_radial_maps_gaps_are_put_down_to_the_grid(browser):
     with painting(browser, None, mirror="radial5") as painter:
-        expect(painter.page.locator("#fairness")).to_contain_text("only from turning it on a square grid")
+        expect(painter.page.locator("#fairness")).to_contain_text("only from turning them on a square grid")
 
 
 def test_chokes_for_ships_are_marked_in_every_mirror_image(browser):
