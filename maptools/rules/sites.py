@@ -76,6 +76,8 @@ def move_pin(context: RuleContext, pin: Pin, within_cells: float = math.inf, *, 
         return MoveDot(pin.type, cell, in_reach, within_cells)
     spacing = context.thresholds.start_spacing_m / sheet.cell_m
     mirror = sheet.declared_mirror
+    if mirror.slack_cells:  # turned images are rounded to cells, which may bring two a diagonal nearer
+        spacing += math.sqrt(2)
     own = mirror.orbit(pin.x, pin.y, sheet.shape)  # a radial map's starts stand within a cell or two of these
     others = [start for start in sheet.starts if min(math.dist((start.x, start.y), image) for image in own) >= 2]
 
