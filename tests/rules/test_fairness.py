@@ -10,6 +10,7 @@ import pytest
 from maptools import analyse, judge
 from maptools.grid.mirror import Mirror
 from maptools.movement.fairness import teams_are_images
+from maptools.movement.measurements import Measurements
 from maptools.sheet.records import Item, Start
 from maptools.studio.fairness_view import describe_measures
 from tests.kit import meadow, sheet_of, stroked
@@ -67,7 +68,7 @@ def four_corners(*strokes, **options):
 
 
 def marked_in_studio(sheet):
-    return [column.heading for column in describe_measures(sheet, analyse(sheet), None).columns if column.uneven]
+    return [column.heading for column in describe_measures(sheet, Measurements(sheet), None).columns if column.uneven]
 
 
 @pytest.mark.parametrize(("extra", "severities"), [(0, []), (1, ["note"]), (2, ["warning"])])
