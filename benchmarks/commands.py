@@ -44,6 +44,9 @@ def hard_cases() -> Iterator[Row]:
     maps.grainy(4096, 256).save("grainy.png", compress_level=1)
     yield "`convert`, a soft brush at 256²", cost(["convert", "soft.png", "--mirror", "--draft"], 5)
     yield "`convert`, 4096² pixels with grain to 256²", cost(["convert", "grainy.png", "--cells", 256, "--draft"], 3)
+    maps.grainy(2048, 256).save("art.jpg", quality=90)
+    imported = cost(["import", "art.jpg", "--players", 4, "-o", "imported.png", "--force"], 3)
+    yield "`import --players 4`, a JPEG of 2048² pixels", imported
     land = np.argwhere(np.isin(river := maps.river(256), ["g", "f"]))[::4][:4000].tolist()
     units = (f'[[units]]\ntype = "Tank"\nplayer = 1\nat = [{x}, {y}]\n' for y, x in land)
     Path("army.map.toml").write_text("".join(units), encoding="utf-8")
@@ -55,6 +58,7 @@ def hard_cases() -> Iterator[Row]:
         with Image.open(ROOT / "examples" / "three-capes.png") as painting:
             painting.resize((side, side), Image.Resampling.NEAREST).save(name := f"radial{side}.png")
         yield f"`{command} --mirror radial3` at {side}²", cost([command, name, "--mirror", "radial3", "--draft"], 3)
+    yield "`build`, 512² with one winding corridor", cost(["build", saved(maps.maze(), "maze.png"), "--draft"], 3)
     for what, grid, status in (("32 starts", maps.crowded(), 0), ("40,000 bridge fragments", maps.splintered(), 1)):
         metered([MAPTOOLS, "convert", saved(grid, "hard.png"), "--draft"])
         yield f"`validate`, 512² with {what}", cost(["validate", "hard.json"], 3, status=status)

@@ -52,6 +52,13 @@ def crowded(side: int = 512, starts: int = 32) -> np.ndarray:
     return grid
 
 
+def maze(side: int = 512) -> np.ndarray:
+    """One corridor, 15 cells wide, that winds over the whole map."""
+    grid = np.full((side, side), "g")
+    grid[15::32, :-8] = grid[31::32, 8:] = "m"
+    return stroked(grid, ("S", 7, 7), ("O", 20, 7), ("S", side - 112, side - 9), ("O", side - 132, side - 9))
+
+
 def splintered(side: int = 512) -> np.ndarray:
     """Some 40,000 fragments of bridge."""
     grid = stroked(np.full((side, side), "g"), ("S", 20, 20), ("S", side - 20, 20))
