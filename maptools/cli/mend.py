@@ -23,7 +23,7 @@ def mend(
     *,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="NEW.png", help="The mended copy to create.")],
     players: Annotated[
-        int | None, typer.Option(metavar="N", help="First add fair starts, and their oil, until the map has N starts.")
+        int | None, typer.Option(metavar="N", help="First design a skirmish for N: crossings, fair starts and oil.")
     ] = None,
     oil: OilOpt = None,
     options: Options,
@@ -34,6 +34,7 @@ def mend(
     from maptools.jobs import mend as mending
     from maptools.project.command_line import command_line
 
+    hints: list[str] = []
     with progress("reading the painting") as begin:
         mended = mending.mend(
             blueprint,
@@ -42,12 +43,12 @@ def mend(
             players=players,
             oil=oil,
             comparison=not no_picture,
-            on_hint=lambda hint: typer.echo(hint, err=as_json),
+            on_hint=hints.append if as_json else typer.echo,
             on_step=begin,
         )
     if as_json:
         paths = {"blueprint": output, "mapFile": mended.map_file, "picture": mended.comparison_path}
-        made = {"changes": [change.to_json() for change in mended.changes], "remarks": mended.remarks}
+        made = {"changes": [change.to_json() for change in mended.changes], "remarks": [*hints, *mended.remarks]}
         print_json(mended.report.to_json() | made | paths)
     else:
         typer.echo(summary(mended.sheet))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from maptools.cli.mend import OilOpt
 from maptools.cli.options import with_conversion_options
 from maptools.cli.printing import finding_line, print_lines
 from maptools.options import REAL_GROUND, Options
@@ -20,6 +21,7 @@ def new(
             metavar="N", help="How many players, from 2 to 16; the fewest that the mirror allows if not given."
         ),
     ] = None,
+    oil: OilOpt = None,
     size: Annotated[
         int | None,
         typer.Option(
@@ -43,7 +45,7 @@ def new(
     from maptools.jobs import new as starting
     from maptools.project.command_line import command_line
 
-    canvas = starting.new(blueprint, options, players=players, size=size, land_cover=land_cover, draft=draft)
+    canvas = starting.new(blueprint, options, players=players, oil=oil, size=size, land_cover=land_cover, draft=draft)
     print_lines(*canvas.remarks, *map(finding_line, canvas.report.errors))
     if canvas.map_file is None:
         typer.echo(

@@ -8,6 +8,8 @@ from msgspec import Meta, Struct, field
 
 from maptools.limits import MAX_CELLS_A_SIDE, MAX_STARTS
 
+MAX_RESOURCES_EACH = 64
+
 Text = Annotated[str, Meta(max_length=200)]
 Metres = Annotated[float, Meta(ge=0, le=10_000)]
 Depth = Annotated[float, Meta(ge=0.1, le=10_000)]
@@ -105,11 +107,12 @@ class GroundLimits(Table, frozen=True, kw_only=True):
 
 
 class Base(Table, frozen=True, kw_only=True):
-    """The room that every start needs."""
+    """The room that every start needs, and the resources that a new layout gives it."""
 
     building_cells: Annotated[tuple[Side, Side], Meta(description="A level building of this size must fit.")] = (4, 3)
     within_cells: Annotated[Side, Meta(description="How near to the start that building must be.")] = 4
     way_out_cells: Annotated[Side, Meta(description="How wide the way out from it must be.")] = 2
+    resources: Annotated[int, Meta(ge=1, le=MAX_RESOURCES_EACH, description="The default of `--oil`.")] = 3
 
 
 class Limits(Table, frozen=True, kw_only=True):

@@ -1,17 +1,19 @@
 """Mend: a copy of a blueprint, with what the findings advise painted in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from maptools.errors import error_context
+from maptools.errors import InputError, error_context
 from maptools.jobs.new import require_new_blueprint
 from maptools.jobs.repainting import Original
-from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish
+from maptools.jobs.skirmish import before_teams, design_skirmish, shortfalls, with_unfairness_warned
+from maptools.layout.players import with_player_places
 from maptools.options import Options
 from maptools.render.comparison import draw_comparison
 from maptools.repaint.mend import Change, describe_mending, hints_before_mending
 from maptools.repaint.search import Mender
+from maptools.repaint.starter import MIN_PLAYERS
 from maptools.repaint.trial import Trial
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge
@@ -49,7 +51,7 @@ def mend(
     on_hint: Callable[[str], None] = lambda _: None,
     on_step: Callable[[str], None] = lambda _: None,
 ) -> Mended:
-    """Write a mended copy, even if some errors are left. With `players`, starts and their oil are added first.
+    """Write a mended copy, even if some errors are left. With `players`, a skirmish is designed first, with `oil` each.
 
     `on_hint` is told, before the long work, how the picture was read. `on_step` is told each step.
     """
@@ -60,6 +62,10 @@ def mend(
     if comparison_path:
         require_replaceable(comparison_path, is_signed, inputs=original.conversion.inputs, force=False)
     before = Trial(original.canvas, original.no_strokes)
+    if players is None and oil is not None:
+        players = len(before.sheet.starts)
+        if players < MIN_PLAYERS:
+            raise InputError(f"{blueprint}: --oil is for each player, so give --players too")
     if players is not None:
         with error_context(blueprint):
             before = before_teams(before, original.conversion, players)
@@ -67,18 +73,21 @@ def mend(
         on_hint(hint)
     report_before = before.ruler.report()
     mender = Mender(before, on_step)
-    with error_context(blueprint):
-        if players is None:
-            trial = mender.mend_all(before)
-        else:
+    if players is None:
+        trial = mender.mend_all(before)
+    else:
+        with error_context(blueprint):
             trial = design_skirmish(before, original.conversion, players, oil, mender)
+        numbered = replace(original.conversion, options=with_player_places(original.conversion.options, trial.sheet))
+        original = replace(original, conversion=numbered)
     on_step("painting the copy")
     copy = original.repaint(trial.strokes, exact=False)
     changes = describe_mending(before, trial)
     report = judge(copy.sheet)
     remarks = list(copy.remarks)
-    if players is not None and len(copy.sheet.starts) < players:
-        remarks.append(NO_ROOM.format(players))
+    if players is not None:
+        report = with_unfairness_warned(report)
+        remarks += shortfalls(copy.sheet, players, oil)
     elif any(finding.rule == "starts-too-few" for finding in report.errors):
         remarks.append("With --players N, the starts and their oil are chosen for you.")
     if mender.budget.is_spent:

@@ -6,13 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from maptools.errors import InputError
+from maptools.grid.arrays import Codes, Mask, dilate
+from maptools.layout.canvas import canvas_cells
 from maptools.layout.players import with_player_places
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
 from maptools.painting.image import as_picture
+from maptools.painting.palette import Kind
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, open_map
 from maptools.repaint.starter import (
@@ -23,6 +27,8 @@ from maptools.repaint.starter import (
     paint_entries,
     starter_entries,
 )
+from maptools.repaint.strokes import StrokedCanvas
+from maptools.repaint.trial import Trial
 from maptools.rules.findings import Report
 from maptools.rules.ruler import judge, settings_for
 from maptools.storage.atomic import write_files
@@ -48,6 +54,7 @@ def new(
     options: Options | None = None,
     *,
     players: int | None = None,
+    oil: int | None = None,
     size: int | None = None,
     land_cover: Path | str | None = None,
     draft: bool = False,
@@ -76,10 +83,11 @@ def new(
         cover = Path(land_cover) if land_cover else None
         limits = conversion.settings.thresholds
         entries = ground_entries(players, side, conversion.elevation, options, conversion.palette, limits, cover)
+        entries = _with_resources(entries, conversion, oil)
         if cover and CREDIT not in (options.attribution or ""):
             options = options.updated(attribution="; ".join(filter(None, (options.attribution, CREDIT))))
     else:
-        entries = starter_entries(players, side, options, conversion.palette)
+        entries = starter_canvas(conversion, players, side, oil)
     image = paint_entries(entries, conversion.palette)
     reading = conversion.read(as_picture(image))
     sheet = conversion.sheet(reading)
@@ -102,6 +110,35 @@ def new(
         remarks.append("The sea parts the starts, so this is a naval map until you paint a way across.")
     map_file = write_new_map(image, Path(blueprint), options) if report.ok or draft else None
     return Canvas(image.size, options, tuple(remarks), report, map_file)
+
+
+def starter_canvas(conversion: Conversion, players: int, side: int, oil: int | None = None) -> Codes:
+    """Open ground with starts and their resources, as indices of the palette's entries."""
+    entries = starter_entries(players, side, conversion.options, conversion.palette, conversion.settings.thresholds)
+    return _with_resources(entries, conversion, oil)
+
+
+def _with_resources(entries: Codes, conversion: Conversion, oil: int | None) -> Codes:
+    """The canvas with `oil` dots for each start. They are as large as the starts', unless each cell is a resource."""
+    from maptools.repaint.lands import find_prize  # these load SciPy, which a copy of a painting does without
+    from maptools.repaint.resources import oil_for, plan_resources
+
+    options = conversion.options
+    palette = conversion.palette
+    resource = palette.index(Kind.PIN, palette.game.main_resource.lower())
+    reading = conversion.read(as_picture(paint_entries(entries, palette)))
+    canvas = StrokedCanvas(
+        palette, canvas_cells(entries.shape, options), lambda _: reading, conversion.sheet_as_painted
+    )
+    trial = Trial(canvas, entries)
+    dots: Mask = np.zeros(entries.shape, bool)
+    for edit in plan_resources(trial, oil_for(trial.sheet, oil), find_prize(trial)):
+        dots.put(list(edit.paint), True)
+    if not options.oil_fields:
+        dots = dilate(dots, corners=True)
+    if dots.shape == trial.sheet.shape and not trial.mirror.is_radial:
+        dots = trial.mirror.mirror(dots)
+    return np.where(dots, np.uint8(resource), entries)
 
 
 def require_new_blueprint(path: Path) -> None:

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 from maptools.errors import InputError
+from maptools.options import Options
 from maptools.options.kinds import Teams
-from maptools.painting.read import Reading
 from maptools.project.conversion import Conversion
-from maptools.repaint.players import add_players
+from maptools.repaint.players import Skirmish, add_players
 from maptools.repaint.search import Mender
+from maptools.repaint.strokes import StrokedCanvas
 from maptools.repaint.trial import Trial
+from maptools.rules.findings import Report, Severity
 from maptools.sheet.model import Sheet
 
 NO_ROOM = "There is no room for {} starts: each needs level ground, well away from the others."
@@ -23,32 +26,61 @@ def design_skirmish(
     The teams are those of the conversion's options. Players are numbered so that allies are neighbours, and
     `with_player_places(options, result.sheet)` keeps those numbers. With no room and no teams, it has fewer starts.
     """
-    teams = _teams_of(conversion, players)
+    has_teams = bool(conversion.options.teams)
     trial = before_teams(trial, conversion, players)
     mender = mender or Mender(trial)
-    trial = add_players(trial, players, teams, mender)
-    if teams and len(trial.sheet.starts) < players:  # the painting could not be converted with these teams
+
+    def canvas_for(places: list[list[int]]) -> StrokedCanvas:
+        return _canvas_with(trial, conversion, player_places=places) if has_teams else trial.canvas
+
+    skirmish = Skirmish(players, oil, _teams_of(conversion.options, players), canvas_for)
+    seated = add_players(trial, skirmish, mender)
+    if has_teams and len(seated.sheet.starts) < players:  # the painting could not be converted with these teams
         raise InputError(NO_ROOM.format(players))
-    return mender.mend_all(trial)
+    return mender.mend_all(seated)
 
 
 def before_teams(trial: Trial, conversion: Conversion, players: int) -> Trial:
-    """The trial with no teams until it has all the players that they name."""
-    if not _teams_of(conversion, players):
+    """The trial with no teams, if it lacks some of the players that they name."""
+    if not conversion.options.teams:
         return trial
-    without_teams = replace(conversion, options=conversion.options.updated(teams=None))
-
-    def to_sheet(reading: Reading) -> Sheet:
-        sheet = without_teams.sheet_as_painted(reading)
-        return conversion.sheet_as_painted(reading) if len(sheet.starts) == players else sheet
-
-    return replace(trial, canvas=trial.canvas._replace(to_sheet=to_sheet))
+    teamless = replace(trial, canvas=_canvas_with(trial, conversion, teams=None))
+    return trial if len(teamless.sheet.starts) == players else teamless
 
 
-def _teams_of(conversion: Conversion, players: int) -> Teams:
-    teams = conversion.options.teams
-    if not isinstance(teams, tuple):
-        return ()
-    if sorted(chain(*teams)) != list(range(1, players + 1)):
-        raise InputError(f"with {players} players, `teams` must name each of the players 1 to {players}")
-    return teams
+def shortfalls(sheet: Sheet, players: int, oil: int | None) -> list[str]:
+    """A line for what was asked for and found no room."""
+    if len(sheet.starts) < players:
+        return [NO_ROOM.format(players)]
+    if oil and len(sheet.resources) < players * oil:
+        return [f"There is room for only {len(sheet.resources)} of the {players * oil} resources."]
+    return []
+
+
+def with_unfairness_warned(report: Report) -> Report:
+    """The report on a designed layout. That was meant to be even, so what is a note on other maps is a warning."""
+    findings = [
+        replace(finding, severity=Severity.WARNING)
+        if (finding.rule, finding.severity) == ("unfair", Severity.NOTE)
+        else finding
+        for finding in report.findings
+    ]
+    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+    return replace(report, findings=tuple(findings))
+
+
+def _canvas_with(trial: Trial, conversion: Conversion, **options: Any) -> StrokedCanvas:
+    changed = replace(conversion, options=conversion.options.updated(**options))
+    return trial.canvas._replace(to_sheet=changed.sheet_as_painted)
+
+
+def _teams_of(options: Options, players: int) -> Teams:
+    """The teams that are given, or else those that the map will have: a mirror's two sides, or each for itself."""
+    everyone = tuple(range(1, players + 1))
+    if isinstance(options.teams, tuple):
+        if tuple(sorted(chain(*options.teams))) != everyone:
+            raise InputError(f"with {players} players, `teams` must name each of the players 1 to {players}")
+        return options.teams
+    if options.mirror_mode.copies == 2 and not options.ffa:
+        return everyone[: players // 2], everyone[players // 2 :]
+    return tuple((player,) for player in everyone)

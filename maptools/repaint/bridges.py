@@ -82,7 +82,7 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
         if cause:
             causes.append(cause)
             continue
-        if not _keeps_decks(trial):
+        if not keeps_decks(trial):
             return _paint_causeway(trial, deck, gap)
         paint = paint_deck(trial, deck, DRAWN_APPROACH_CELLS)
         decks = Decks(trial.apply(Edit("", middle, paint)).context)
@@ -94,7 +94,7 @@ def lay_bridge(trial: Trial, start: Cell, end: Cell, width: int) -> Paint:
     raise InputError(f"No legal bridge fits here: {cause}.")
 
 
-def _keeps_decks(trial: Trial) -> bool:
+def keeps_decks(trial: Trial) -> bool:
     """A mirror that turns copies off the grid makes every deck a road, which may have any shape."""
     return trial.mirror.distinct_copies == 1
 
@@ -194,7 +194,7 @@ def obstacle_to(trial: Trial, deck: Deck, replaced: Ints | None = None) -> str:
         rows, columns = pieces.window(number)
         width = (columns.stop - columns.start) if deck.upright else (rows.stop - rows.start)
         is_rectangle = (pieces.labels[rows, columns] == number).all()
-        if _keeps_decks(trial) and (not is_rectangle or width > context.thresholds.bridge_most_width_cells):
+        if keeps_decks(trial) and (not is_rectangle or width > context.thresholds.bridge_most_width_cells):
             return f"it would run into {neighbour}"
     for x, y in ends[values_at(sheet.cliffs, ends) & sheet.is_dem].tolist():
         return f"its end at {context.at((x, y))} is on {ground_name(sheet, x, y)}"

@@ -61,7 +61,7 @@ def cheapest_way(
 
 def _step_costs(trial: Trial, open_cells: Mask, avoided: Mask, offsets: Floats) -> Floats:
     """The cost of passing each cell along its row and along its column, as [axis, y, x]."""
-    paint = _paint_costs(trial, avoided)
+    paint = _paint_costs(trial, avoided & ~open_cells)
     east, south, west, north = neighbours(paint, outside=AVOIDED_SHARE * PAINT_COST)
     sides = np.stack([south + north, east + west])
     # Of equal crossings, as all along a straight river, the one nearest to the straight line wins.
@@ -76,8 +76,9 @@ def _paint_costs(trial: Trial, avoided: Mask) -> Floats:
     sheet = trial.sheet
     rims = sheet.cliffs & ~sheet.painted("mountain")
     bases = sheet.radius_mask(sheet.starts, trial.context.thresholds.base_radius(sheet.cell_m) + 2)
-    crowded = dilate_octagon(trial.dots | sheet.ramps | sheet.painted("bridge"), 2) | bases | avoided | ~trial.paintable
-    shares = np.select([sheet.drivable, crowded, rims, sheet.fords], [0, AVOIDED_SHARE, RIM_SHARE, FORD_SHARE], 1)
+    crowded = dilate_octagon(trial.dots | sheet.ramps | sheet.painted("bridge"), 2) | bases | ~trial.paintable
+    crowded = (crowded & ~sheet.drivable) | avoided
+    shares = np.select([crowded, sheet.drivable, rims, sheet.fords], [AVOIDED_SHARE, 0, RIM_SHARE, FORD_SHARE], 1)
     roads = sheet.painted("road")
     if roads.any():
         in_line = [ndimage.maximum_filter1d(roads, 2 * ROAD_REACH_CELLS + 1, axis) for axis in (0, 1)]

@@ -8,7 +8,7 @@ import numpy as np
 from maptools.grid.arrays import Cell, Ints, Mask, as_cell, halfway_cell, values_at, window
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest, room_for
-from maptools.repaint.bridges import decks_near, obstacle_to, paint_deck
+from maptools.repaint.bridges import decks_near, keeps_decks, obstacle_to, paint_deck
 from maptools.repaint.budget import Budget
 from maptools.repaint.cheapest_way import cheapest_way
 from maptools.repaint.trial import Edit, Paint, Trial
@@ -22,16 +22,19 @@ LANDING_CELLS = 2  # of level ground at each end of a ramp
 
 
 def connect(
-    trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Trial], bool], budget: Budget
+    trial: Trial, remedy: Connect, rule: str, is_harmless: Callable[[Trial], bool], budget: Budget, avoided: Mask | None
 ) -> Trial | None:
-    """The trial with the remedy's cells joined, or None. A crossing that no paving opens is avoided by the next way."""
+    """The trial with the remedy's cells joined, or None.
+
+    The way keeps off the barriers in `avoided` if it can, and off any crossing that no paving has opened.
+    """
 
     def joins(trial: Trial, origin: Cell, *goals: Cell) -> bool:
         labels = Components(trial.context.shared(remedy.open_cells)).labels
         land = labels[origin[::-1]]
         return land != 0 and any(labels[y, x] == land for x, y in goals)
 
-    avoided = np.zeros(trial.sheet.shape, bool)
+    avoided = np.zeros(trial.sheet.shape, bool) if avoided is None else avoided.copy()
     for _ in range(1 + MAX_REROUTES):
         if budget.is_spent:
             break
@@ -150,9 +153,14 @@ def _bridges(trial: Trial, cells: Ints, wet: Mask) -> Iterator[Edit]:
     across, down = np.ptp(cells, axis=0)
     dry = trial.on_map(_brush(cells[1:-1][~wet[1:-1]], 1))
     passes = _level(trial, dry[~_is_wet(trial, dry)], 0, middle)
-    for deck in decks_near(trial, gap, middle, [down > across], trial.context.thresholds.bridge_least_width_cells):
+    action = "Laid a bridge"
+    width = trial.context.thresholds.bridge_least_width_cells
+    if not keeps_decks(trial):
+        action = "Laid a causeway"
+        width += 1  # a slanting copy is narrower
+    for deck in decks_near(trial, gap, middle, [down > across], width):
         if deck.length <= wet.sum() + DECK_SLACK_CELLS and not obstacle_to(trial, deck):
-            yield Edit("Laid a bridge", deck.middle, passes | paint_deck(trial, deck))
+            yield Edit(action, deck.middle, passes | paint_deck(trial, deck))
 
 
 def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
@@ -200,10 +208,11 @@ def _ramps(trial: Trial, cells: Ints) -> Iterator[Edit]:
         inland = lay(head=-LANDING_CELLS - 1 - length, length=length, reach=1, beyond=cells[:0])
         cut = Edit("Laid a ramp", place, inland | landing)
         for bridge in islice(_bridges(trial.apply(cut), rest, wet), 1):
-            yield Edit("Laid a ramp and a bridge", bridge.cell, cut.paint | bridge.paint)
+            yield Edit(bridge.action.replace("Laid", "Laid a ramp and"), bridge.cell, cut.paint | bridge.paint)
+    action = "Laid a ramp and a causeway" if wet.sum() > LANDING_CELLS and not low else "Laid a ramp"
     for length, reach in ((shortest + 1, 1), (shortest + 3, 2)):
         for head in (0, -length):  # projecting, then cut in
-            yield Edit("Laid a ramp", place, lay(head, length, reach, cells[below + 1 : -1]))
+            yield Edit(action, place, lay(head, length, reach, cells[below + 1 : -1]))
 
 
 def _is_wet(trial: Trial, cells: Ints) -> Mask:

@@ -20,7 +20,7 @@ from maptools.grid.arrays import (
     values_at,
 )
 from maptools.grid.components import Components
-from maptools.grid.distance import nearest, room_for
+from maptools.grid.distance import distance_to, nearest, room_for
 from maptools.layout.stamps import read_stamp
 from maptools.painting.oklab import oklab
 from maptools.painting.palette import Kind, Palette
@@ -30,7 +30,7 @@ from maptools.rules.sites import open_sites
 
 MAX_MOVES = 3  # that are offered for one dot
 MAX_SITES_ASKED = 2000
-SITE_SPACING_CELLS = 3
+DOT_SPACING_CELLS = 3  # nearer than this, two pins are a heap
 FIELD_SPACING_CELLS = 5
 MAX_FIELD_DOTS = 9  # a patch with room for more is terrain
 MAX_LIKENESS_OKLAB = 0.2  # a colour further than this from a terrain's does not look like it
@@ -60,9 +60,9 @@ def erase(trial: Trial, erased: Mask) -> Paint:
 
 
 def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False) -> Mask:
-    """Where a new dot would touch no other dot or stamp, nor a seam unless `seams`. Dots in `without` are gone."""
+    """Where a new dot is clear of other dots and stamps, and of a seam unless `seams`. Those in `without` are gone."""
     dots = trial.dots if without is None else trial.dots & ~without
-    taken = dilate(dots, corners=True)
+    taken = distance_to(dots) < DOT_SPACING_CELLS
     for entry in np.unique(trial.entries[dots]).tolist():
         footprint = _footprint(trial, entry)
         if footprint.size > 1:
@@ -71,9 +71,10 @@ def free_cells(trial: Trial, without: Mask | None = None, *, seams: bool = False
     return trial.mirror.spread(inside) & ~taken
 
 
-def clear_of_edge(trial: Trial, sites: Mask) -> Mask:
+def clear_of_edge(trial: Trial, sites: Mask, margin_cells: int = 0) -> Mask:
     """Those of a start's sites that have no image near the map's edge, where a turned one may come to lie."""
-    inland = room_for(np.ones_like(sites), 2 * trial.context.thresholds.start_margin_cells + 1)
+    margin_cells = max(margin_cells, trial.context.thresholds.start_margin_cells)
+    inland = room_for(np.ones_like(sites), 2 * margin_cells + 1)
     cells = cells_of(sites)
     xs, ys = trial.images(cells)
     return mask_of(cells[inland[ys, xs].all(axis=0)], sites.shape)
@@ -131,7 +132,7 @@ def move_dot(trial: Trial, move: MoveDot) -> Iterator[Edit]:
     name = trial.canvas.palette.entries[entry].name
     offered = list[Cell]()
     for x, y in cells[order[squared[order] <= move.within_cells**2]].tolist():
-        if all(math.dist((x, y), other) >= SITE_SPACING_CELLS for other in offered) and move.accept((x, y)):
+        if all(math.dist((x, y), other) >= DOT_SPACING_CELLS for other in offered) and move.accept((x, y)):
             moved = f"Moved the {name} dot from {trial.context.at(move.cell)}"
             action = f"Shrank the {name} dot" if dot[y, x] else moved
             paint = erased | {int(sources[y, x]): entry}
@@ -207,7 +208,7 @@ def add_dots(trial: Trial, addition: AddDots) -> list[Edit]:
     edits = []
     free = free_cells(trial)
     sources = trial.canvas.cells
-    spacing = max(SITE_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
+    spacing = max(DOT_SPACING_CELLS, math.ceil(trial.context.thresholds.resource_spacing_cells))
     entry = entries[0]
     action = f"Added a dot of {trial.canvas.palette.entries[entry].name}"
     for cells in addition.choices:

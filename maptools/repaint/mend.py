@@ -42,7 +42,7 @@ def hints_before_mending(trial: Trial) -> list[str]:
     if errors > MAX_PAINTED_ERRORS:
         hints.append(
             f"The picture has {errors} errors, so it does not look like a painting of a map, and one run may mend only "
-            "some. If it has several pixels to a cell, give --cells; if it has colours of its own, give --palette."
+            "some. If it has several pixels to a cell, give --cells."
         )
     return hints
 

@@ -17,13 +17,13 @@ from maptools.layout.real_ground.fitting import pad_radius
 from maptools.layout.real_ground.ground import Ground, ground_under
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
-from maptools.repaint.starter import OIL_INSET_CELLS, cut_canvas, largest_side, ring
+from maptools.repaint.starter import DOT_CELLS, cut_canvas, largest_side, ring
 from maptools.rules.settings import Thresholds
+from maptools.rules.sites import HOME_RESOURCE_CELLS
 from maptools.sheet.tiles import steep
 
 # How many cells further from its place on the ring a start will go for each cell more of room, up to its pad's radius.
 ROOM_WORTH_CELLS = 8
-DOT_CELLS = 3
 
 
 def canvas_shape(side: int, elevation: Elevation, options: Options, min_side: int, max_side: int) -> tuple[int, int]:
@@ -86,26 +86,21 @@ def ground_entries(
             entries[cells] = palette.index(Kind.PAINT, name)
     painted = mirror.painted_part((side, side))
     height, width = cliffs.shape
-    wanted = [((x + 0.5) / side * width, (y + 0.5) / side * height) for (x, y), _ in places if painted[y, x]]
-    pins, pads = _place_pins(wanted, ground, sea, ~blocked, limits)
+    wanted = [((x + 0.5) / side * width, (y + 0.5) / side * height) for x, y in places if painted[y, x]]
+    starts, pads = _place_starts(wanted, ground, sea, ~blocked, limits)
     entries[pads] = open_ground[pads]
-    for _, (x, y) in pins if land_cover else ():  # room to build on the oil
-        around = window(x, y, DOT_CELLS // 2 + 1)
-        entries[around] = open_ground[around]
-    for name, (x, y) in pins:
-        pin = palette.game.main_resource.lower() if name == "oil" else name
-        reach = 0 if name == "oil" and options.oil_fields else DOT_CELLS // 2
-        entries[window(x, y, reach)] = palette.index(Kind.PIN, pin)
+    for start in starts:
+        entries[window(*start, DOT_CELLS // 2)] = palette.index(Kind.PIN, "start")
     return cut_canvas(entries, mirror, palette)[:rows, :columns]
 
 
-def _place_pins(
+def _place_starts(
     wanted: list[tuple[float, float]], ground: Ground, sea: Mask, drivable: Mask, limits: Thresholds
-) -> tuple[list[tuple[str, Cell]], Mask]:
-    """A start and its oil near each wanted place, and the cells of the starts' pads."""
+) -> tuple[list[Cell], Mask]:
+    """A start near each wanted place, and the cells of the starts' pads."""
     mirror = ground.mirror
     radius = pad_radius(ground.cell_m, limits)
-    base_cells = 2 * radius + OIL_INSET_CELLS
+    base_cells = 2 * radius + HOME_RESOURCE_CELLS
     apart = max(base_cells, limits.start_spacing_m / ground.cell_m + 1)
     painted = mirror.painted_part(drivable.shape)
     inside = room_for(painted, DOT_CELLS + 2)
@@ -114,7 +109,7 @@ def _place_pins(
     # The map's edge needs room for the base. Across a seam there is also the start's own image.
     free = inside & (distance_to(~inside) >= base_cells / 2 - 2) & (distance_to(~painted) >= apart / 2)
     ys, xs = np.ogrid[: drivable.shape[0], : drivable.shape[1]]
-    pins = []
+    starts = []
     pads = np.zeros_like(drivable)
     last_resort = float(drivable.size)
     for place in wanted:
@@ -122,14 +117,9 @@ def _place_pins(
         start = _pick_cheapest(cost, free)
         from_start = _distance(xs, ys, start)
         pads |= from_start <= radius
-        cost = abs(from_start - OIL_INSET_CELLS) + _distance(xs, ys, (xs.size / 2, ys.size / 2)) / (xs.size + ys.size)
-        # Oil stands on the pad unless the ground near it is gentle enough to be left as it is.
-        cost += last_resort * ~((mainland & (room > 2)) | (from_start <= radius - 1))
-        oil = _pick_cheapest(cost, inside & (from_start > DOT_CELLS + 0.5))
-        pins += [("start", start), ("oil", oil)]
+        starts.append(start)
         free &= from_start >= apart
-        inside &= (from_start > DOT_CELLS + 2) & (_distance(xs, ys, oil) > DOT_CELLS + 2)
-    return pins, pads
+    return starts, pads
 
 
 def _find_mainland(drivable: Mask, mirror: Mirror) -> Mask:

@@ -4,6 +4,7 @@ Rules are mended in a fixed order, from dots to reach. A remedy may bring to lig
 a start that is lifted out of a lake turns out to be cut off. It is then kept only if that is mended too.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -11,11 +12,11 @@ from itertools import islice
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.grid.arrays import as_cell, halfway_cell, values_at
+from maptools.grid.arrays import Mask, as_cell, halfway_cell, values_at
 from maptools.repaint.bridges import rebuild_bridge
 from maptools.repaint.budget import Budget
 from maptools.repaint.crossings import connect
-from maptools.repaint.dots import add_dots, erase, move_dot, remove_dot
+from maptools.repaint.dots import DOT_SPACING_CELLS, add_dots, erase, move_dot, remove_dot
 from maptools.repaint.trial import Edit, Trial
 from maptools.rules.context import Violation
 from maptools.rules.findings import Severity
@@ -28,6 +29,7 @@ MAX_REBUILT_DECKS = 3
 MAX_DEPTH = 8  # of remedies that each bring another violation to light
 MAX_TRIALS_A_VIOLATION = 60
 MAX_BATCH = 512
+MAX_RECONSIDERED_EDITS = 16
 
 
 class Mender:
@@ -43,6 +45,7 @@ class Mender:
         """Go through the rules until a whole round changes nothing, so that mending the result changes nothing."""
         errors = [rule for rule in MENDABLE if trial.ruler.severity(rule) is Severity.ERROR]
         others = [rule for rule in MENDABLE if warnings and trial.ruler.severity(rule) is Severity.WARNING]
+        first = trial
         # Where a drowned object should go depends on what the starts will reach, so it waits if no start is drowned.
         if len(trial.context.standing) == len(trial.sheet.starts):
             for rule in errors:
@@ -53,6 +56,25 @@ class Mender:
             before = trial
             for rule in errors + others:
                 trial = self._mend_rule(trial, rule)
+            if trial is before:
+                trial = self._drop_useless(first, trial)
+        return trial
+
+    def _drop_useless(self, first: Trial, trial: Trial) -> Trial:
+        """Take back the ways and clearings, made since `first`, that the map is now as sound without."""
+        is_dot = trial.canvas.palette.is_dot
+        edits = list(trial.edits[len(first.edits) :])
+        suspects = [edit for edit in edits[:-1] if edit.keeps_pins and not is_dot[list(edit.paint.values())].any()]
+        suspects.sort(key=lambda edit: RULES[edit.rule].stage is Stage.CROSSINGS)  # these mend the author's own paint
+        for edit in suspects[:MAX_RECONSIDERED_EDITS]:
+            if self.budget.is_spent:
+                break
+            others = [other for other in edits if other is not edit]
+            without = first.apply(*others)
+            rules = (edit.rule, *RULES)  # its own is the likeliest to object
+            if self._is_valid(trial, without) and not any(_has_more(trial, without, rule) for rule in rules):
+                trial = without
+                edits = others
         return trial
 
     def _mend_rule(self, trial: Trial, rule: str) -> Trial:
@@ -83,13 +105,25 @@ class Mender:
         self._trials = 0
         return self._search(trial, rule, violation, MAX_DEPTH)
 
-    def connect(self, trial: Trial, remedy: Connect, rule: str) -> Trial | None:
-        """Pave a way with no new error. Those of reach are not judged, as they last until the whole way is paved."""
+    def connect(self, trial: Trial, remedy: Connect, rule: str, avoided: Mask | None = None) -> Trial | None:
+        """Pave a way with no new error. Those of reach are not judged, as they last until the whole way is paved.
+
+        A road that stops at a mirror's seam is laid only if no other will do.
+        """
+        dead_ends = []
 
         def is_harmless(new: Trial) -> bool:
             return self._is_valid(trial, new) and set(worse_rules(trial, new)) <= {rule, *REACH_RULES}
 
-        return connect(trial, remedy, rule, is_harmless, self.budget)
+        def is_tidy(new: Trial) -> bool:
+            if not is_harmless(new):
+                return False
+            if _has_more(trial, new, "seam-dead-end"):
+                dead_ends.append(new)
+            return new not in dead_ends
+
+        tidy = connect(trial, remedy, rule, is_tidy, self.budget, avoided)
+        return tidy if tidy or not dead_ends else connect(trial, remedy, rule, is_harmless, self.budget, avoided)
 
     def _mend_batch(self, trial: Trial, rule: str, violations: list[Violation]) -> Trial | None:
         """The first remedy of each violation, judged together."""
@@ -101,7 +135,9 @@ class Mender:
                 break
             self.budget.count_remedy()
             first = _first_edits(trial, rule, violation)
-            if first and all(painted.isdisjoint(edit.paint) for edit in first):
+            # Each edit was made without the others, so two dots may have chosen the same spot.
+            is_apart = all(math.dist(edit.cell, other.cell) >= DOT_SPACING_CELLS for edit in first for other in edits)
+            if first and is_apart and all(painted.isdisjoint(edit.paint) for edit in first):
                 edits += first
                 painted.update(*(edit.paint for edit in first))
                 count += 1
@@ -172,10 +208,13 @@ def worse_rules(before: Trial, after: Trial, mended: str = "") -> Iterator[str]:
     if mended and before.ruler.severity(mended) is not Severity.ERROR:
         guarded.add(Severity.WARNING)
     for rule in RULES:
-        if rule == mended or before.ruler.severity(rule) in guarded:
-            count = len(after.violations(rule))
-            if count and count > len(before.violations(rule)):
-                yield rule
+        if (rule == mended or before.ruler.severity(rule) in guarded) and _has_more(before, after, rule):
+            yield rule
+
+
+def _has_more(before: Trial, after: Trial, rule: str) -> bool:
+    count = len(after.violations(rule))
+    return count > 0 and count > len(before.violations(rule))  # the first test often spares judging `before`
 
 
 def _has_same_players(old: Sheet, new: Sheet) -> bool:

@@ -4,17 +4,22 @@
 2. The roomiest site of a node is a *candidate*. A start dot there gives one start for each copy of the mirror.
 3. A *layout* is a choice of candidates. It is built up one at a time, and then each choice in turn is swapped for the
    best one beside the others (coordinate descent).
+4. Each start of a layout fills a *seat*, whose team is settled beforehand. Seats are dealt to the teams copy by copy
+   of the mirror, so that allies can be neighbours.
 
 Scores are estimates, for all candidates at once. The caller checks the best few layouts against the map's rules.
 """
 
 import math
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, cells_of, values_at
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, cells_of, middle_cell
 from maptools.grid.coarse_graph import CoarseGraph
+from maptools.grid.distance import nearest
 from maptools.movement.fairness import land_with_each, resource_values, spread, worth_with_each
 from maptools.options.kinds import Teams
 from maptools.rules.context import RuleContext
@@ -29,34 +34,47 @@ MAX_SWEEPS = 3  # how often each choice of a layout is made again
 MAX_SWAPS = 160  # over all layouts, so that with more starts fewer layouts are tried
 UNREACHABLE_CELLS = 1e5  # the travel where there is no way at all
 MAX_DETOUR_FACTOR = 1.5  # of the straight line: starts with a thin wall between them are near, however long the drive
-HOME_RESOURCES = 2  # that each new start will be given
-# The weights of the terms in `_Scorer.scores_beside`.
+OWN_RESOURCES = 2  # about as many as each new start will have for itself
+PRIZE_RESOURCES = 1  # fewer than it will have, since other contested ones can make up for it
+# The weights of the terms in `_Scorer.scores_for`.
 ROOM_WEIGHT = 0.6
 CROWDING_WEIGHT = 0.5
 UNEVENNESS_WEIGHT = 0.5
 HARMLESS_UNEVENNESS = 0.08
 EXCESS_UNEVENNESS_WEIGHT = 4  # of the part that is more than harmless
-ALLY_WEIGHT = 1
+ALLY_WEIGHT = 3
+HARMLESS_ALLY_RATIO = 0.7  # of the travel to a start's furthest ally, over that to its nearest enemy
 SCORE_DECIMALS = 6  # machines differ in the later ones, which must not decide a tie
 
 
-def choose_sites(context: RuleContext, home: Mask, sites: Mask, count: int, teams: Teams) -> list[list[Cell]]:
-    """Layouts, best first: each is `count` cells of `sites` on which to paint a start dot. Empty if none fits.
+class Seating(NamedTuple):
+    """The cells for new start dots, and the cell of each player's start in turn."""
 
-    `home` is the land that the starts share. Starts that the map has already stay, and count in the score. Allies in
-    `teams`, which may be empty, are put near each other.
+    dots: list[Cell]
+    places: list[list[int]]
+
+
+def choose_sites(context: RuleContext, home: Mask, sites: Mask, prize: Mask, count: int, teams: Teams) -> list[Seating]:
+    """Layouts, best first, each with `count` dots on cells of `sites`. Empty if none fits.
+
+    `home` is the land that the starts share, and the `prize` will hold resources. Starts that the map has already stay,
+    and count in the score. The `teams` name every player.
     """
     graph = CoarseGraph(home, context.ground.costs)
-    cells, room = _find_candidates(context.sheet.buildable & home, sites & home, graph)
+    buildable = context.sheet.buildable & home
+    cells, room = _find_candidates(buildable if (buildable & sites).any() else home, sites & home, graph)
     if len(cells) < count:
         return []
-    scorer = _Scorer(context, graph, cells, room, teams)
+    scorer = _Scorer(context, graph, cells, room, prize, count, teams)
     # A search finds only a local best, so there are several, from different first candidates. One dot needs just one.
     searches = 1 if count == 1 else np.clip(MAX_SWAPS // (count * MAX_SWEEPS), 1, len(cells))
-    scores = dict(_search_from(first, count, scorer) for first in _evenly_spaced(searches, len(cells)).tolist())
-    legal = [layout for layout in scores if scores[layout] > -math.inf]
-    legal.sort(key=lambda layout: -scores[layout])
-    return [as_cells(cells[list(layout)]) for layout in legal]
+    found = [_search_from(first, count, scorer) for first in _evenly_spaced(searches, len(cells)).tolist()]
+    found.sort(key=lambda layout: -layout[1])
+    seatings: dict[frozenset[int], Seating] = {}
+    for chosen, score in found:
+        if score > -math.inf:
+            seatings.setdefault(frozenset(chosen), Seating(as_cells(cells[sorted(chosen)]), scorer.places_of(chosen)))
+    return list(seatings.values())
 
 
 def _find_candidates(buildable: Mask, sites: Mask, graph: CoarseGraph) -> tuple[Ints, Floats]:
@@ -88,20 +106,20 @@ def _evenly_spaced(most: int, length: int) -> Ints:
     return np.unique(np.arange(most) * length // most)
 
 
-def _search_from(first: int, count: int, scorer: "_Scorer") -> tuple[tuple[int, ...], float]:
+def _search_from(first: int, count: int, scorer: "_Scorer") -> tuple[list[int], float]:
     """A layout of `count` candidates that is grown from the candidate `first` and then improved, and its score."""
     chosen = [first]
     while len(chosen) < count:
-        chosen.append(int(scorer.scores_beside(chosen).argmax()))
+        chosen.append(int(scorer.scores_for(len(chosen), chosen).argmax()))
     settled = 0  # how many choices in a row are the best beside the others
     for slot in list(range(count)) * MAX_SWEEPS:
-        scores = scorer.scores_beside(chosen[:slot] + chosen[slot + 1 :])
+        scores = scorer.scores_for(slot, chosen)
         best = int(scores.argmax())
         settled = settled + 1 if best == chosen[slot] else 1
         chosen[slot] = best
         if settled == count:
             break
-    return tuple(sorted(chosen)), scores.max()
+    return chosen, scores.max()
 
 
 class _Scorer:
@@ -109,39 +127,52 @@ class _Scorer:
 
     The tables are indexed by *dot*: first the candidates, then the starts that the map has already. A candidate makes
     a start in each *copy* of the mirror. A start of the map's own is one start, which is repeated to fill its row.
+    A layout has a dot in each *slot*: first the new ones, then the map's own.
     """
 
-    def __init__(self, context: RuleContext, graph: CoarseGraph, cells: Ints, room: Floats, teams: Teams) -> None:
+    def __init__(
+        self, context: RuleContext, graph: CoarseGraph, cells: Ints, room: Floats, prize: Mask, count: int, teams: Teams
+    ) -> None:
         sheet = context.sheet
         mirror = sheet.declared_mirror
-        own_starts = [(x, y) for x, y in map(sheet.cell_under, sheet.starts) if graph.labels[y, x] >= 0]
-        places = _start_cells(sheet, cells, own_starts)  # [dot, copy, (x, y)]
+        own_starts = [sheet.cell_under(start) for start in sheet.starts]
+        self.places = places = _start_cells(sheet, cells, own_starts)  # [dot, copy, (x, y)]
+        self.count = count
         self.room = room
         self.candidates = np.arange(len(cells))
         self.own_dots = list(range(len(cells), len(places)))
         self.starts_made = np.array([mirror.copies] * len(cells) + [1] * len(own_starts))  # [dot]
-        # A dot is painted on its source, whose flat index in the canvas is its place in reading order.
-        self.reading_order = values_at(mirror.sources(sheet.shape), places[:, 0])  # [dot]
         self.node_sizes = graph.sizes.astype(np.int32)
 
-        nodes = graph.labels[places[..., 1], places[..., 0]]
-        # A copy that is rounded to a cell off the land takes the node of its original.
-        self.nodes = np.where(nodes < 0, nodes[:, :1], nodes)  # [dot, copy]
+        # A start off the land, as a copy may be once it is rounded to a cell, takes the nearest node.
+        labels = graph.labels[nearest(graph.labels >= 0)]
+        self.nodes = labels[places[..., 1], places[..., 0]]  # [dot, copy]
         origins, origin_of_start = np.unique(self.nodes, return_inverse=True)
         from_origins = np.minimum(graph.travel_from(origins), UNREACHABLE_CELLS).astype(np.float32)
-        self.travel = from_origins[origin_of_start.reshape(nodes.shape)]  # [dot, copy, node]
+        self.travel = from_origins[origin_of_start.reshape(self.nodes.shape)]  # [dot, copy, node]
         self.least_travel = self.travel.min(axis=1)  # [dot, node], from the dot's nearest start
         self.spacing, self.own_spacing = self._measure_spacing(
             places, context.thresholds.start_spacing_m / sheet.cell_m
         )
 
-        team_of_player = {player: number for number, team in enumerate(teams) for player in team}
-        team_numbers = [team_of_player[player] for player in sorted(team_of_player)]
-        self.allied = np.equal.outer(team_numbers, team_numbers)  # [player, player]
+        self.seat_slots, self.seat_copies, self.seat_teams = _deal_seats(sheet, count, teams)
+        self.seat_players = list(chain(*teams))
+        self.seats_in_team = np.zeros((count + len(own_starts), self.seat_teams.max() + 1))  # [slot, team]
+        np.add.at(self.seats_in_team, (self.seat_slots, self.seat_teams), 1)
 
         resource_nodes = sheet.values_under(graph.labels, sheet.resources)
-        self.values = resource_values(sheet, sheet.resources)[resource_nodes >= 0]
+        values = resource_values(sheet, sheet.resources)
+        if prize.any():
+            x, y = middle_cell(cells_of(prize))
+            resource_nodes = np.append(resource_nodes, graph.labels[y, x])
+            values = np.append(values, PRIZE_RESOURCES)
+        self.values = values[resource_nodes >= 0]
         self.to_resources = self.least_travel[:, resource_nodes[resource_nodes >= 0]].astype(float)  # [dot, resource]
+
+    def places_of(self, chosen: list[int]) -> list[list[int]]:
+        dots = np.array(chosen + self.own_dots)[self.seat_slots]
+        places: list[list[int]] = self.places[dots, self.seat_copies][np.argsort(self.seat_players)].tolist()
+        return places
 
     def _measure_spacing(self, places: Ints, least_cells: float) -> tuple[Floats, Floats]:
         """The cells between the nearest starts of two dots, [dot, dot], and between a dot's own starts, [dot].
@@ -161,21 +192,25 @@ class _Scorer:
         from_own_images[self.own_dots] = np.inf
         return apart.min(axis=-1), from_own_images
 
-    def scores_beside(self, chosen: list[int]) -> Floats:
-        """For each candidate, the score of the layout of it, the `chosen` ones and the map's own starts.
+    def scores_for(self, slot: int, chosen: list[int]) -> Floats:
+        """For each candidate, the score of the layout with it in a slot, the `chosen` in the others, and the map's own.
 
         The higher the better. It is minus infinity if two starts would be nearer than the rules allow.
         """
-        others = chosen + self.own_dots
-        least_room = np.minimum(self.room, self.room[chosen].min(initial=1))
+        kept = [other for other in range(len(chosen)) if other != slot]
+        others = [chosen[other] for other in kept]
+        least_room = np.minimum(self.room, self.room[others].min(initial=1))
+        others += self.own_dots
+        slots = [slot, *kept, *range(self.count, self.count + len(self.own_dots))]  # of the candidate and the others
         spacing = self._least_spacing(others)
         land_side = math.sqrt(self.node_sizes.sum())
         crowding = land_side / np.maximum(spacing, 1)
         score = ROOM_WEIGHT * least_room - CROWDING_WEIGHT * crowding
         if others:  # the starts of a single dot are mirror images, and so are equal
-            gap = self._unevenness(others)
-            score -= UNEVENNESS_WEIGHT * gap + EXCESS_UNEVENNESS_WEIGHT * np.maximum(gap - HARMLESS_UNEVENNESS, 0)
-        score -= ALLY_WEIGHT * self._ally_travel_ratio(others)
+            of_starts, of_teams = self._unevenness(others, slots)
+            score -= UNEVENNESS_WEIGHT * of_starts
+            score -= EXCESS_UNEVENNESS_WEIGHT * np.maximum(of_teams - HARMLESS_UNEVENNESS, 0)
+        score -= ALLY_WEIGHT * np.maximum(self._ally_ratio(others, slots) - HARMLESS_ALLY_RATIO, 0)
         return np.where(spacing > 0, score.round(SCORE_DECIMALS), -np.inf)
 
     def _least_spacing(self, others: list[int]) -> Floats:
@@ -187,43 +222,46 @@ class _Scorer:
         of_candidate = np.minimum(to_others, self.own_spacing[self.candidates])
         return np.asarray(np.minimum(of_candidate, min(between_others, within_others)))
 
-    def _unevenness(self, others: list[int]) -> Floats:
-        """For each candidate, the share by which the poorest start falls short of the richest, in land or resources."""
+    def _unevenness(self, others: list[int], slots: list[int]) -> tuple[Floats, Floats]:
+        """For each candidate, by what share the poorest start, and the poorest team, falls short of the richest."""
         # These are [candidate, dot of its layout], with the candidate first.
         land = land_with_each(self.least_travel[self.candidates], self.least_travel[others], self.node_sizes)
         worth = worth_with_each(self.to_resources[self.candidates], self.to_resources[others], self.values)
-        starts = self._starts_of_dots(others)
-        return np.maximum(spread(land / starts), spread(worth / starts + HOME_RESOURCES))
+        starts = self.starts_made[[0, *others]]  # every candidate makes as many as the first
+        of_starts = np.stack([land / starts, worth / starts + OWN_RESOURCES])
+        seats = self.seats_in_team[slots]
+        seats = seats[:, seats.any(axis=0)]
+        of_teams = of_starts @ (seats / seats.sum(axis=0))
+        return spread(of_starts).max(axis=0), spread(of_teams).max(axis=0)
 
-    def _starts_of_dots(self, others: list[int]) -> Ints:
-        """How many starts each dot of a layout makes: the candidate, and then the `others`."""
-        return self.starts_made[[0, *others]]  # every candidate makes as many as the first
+    def _ally_ratio(self, others: list[int], slots: list[int]) -> Floats:
+        """For each candidate, the travel to a start's furthest ally over that to its nearest enemy, at the worst."""
+        is_filled = np.isin(self.seat_slots, slots)
+        teams = self.seat_teams[is_filled]
+        if len(set(teams)) == len(teams):
+            return np.zeros(len(self.candidates))
+        dots_by_slot = np.zeros((len(self.candidates), len(self.seats_in_team)), int)
+        dots_by_slot[:, slots[0]] = self.candidates
+        dots_by_slot[:, slots[1:]] = others
+        dots = dots_by_slot[:, self.seat_slots[is_filled]]  # [candidate, seat]
+        copies = self.seat_copies[is_filled]
+        travel = self.travel[dots[:, :, None], copies[:, None], self.nodes[dots, copies][:, None]]
+        allied = teams[:, None] == teams
+        to_ally = np.where(allied, travel, 0).max(axis=2)
+        to_enemy = np.where(allied, np.inf, travel).min(axis=2)
+        return np.asarray((to_ally / np.maximum(to_enemy, 1)).max(axis=1), float)
 
-    def _ally_travel_ratio(self, others: list[int]) -> Floats | int:
-        """For each candidate, the mean travel between allies over that between enemies.
 
-        It is 0 if nobody has an ally, or while the layout has fewer starts than the teams have players.
-        """
-        allies = np.triu(self.allied, 1)
-        enemies = np.triu(~self.allied, 1)
-        starts_of_dots = self._starts_of_dots(others)
-        if starts_of_dots.sum() != len(self.allied) or not allies.any():
-            return 0
-        # The dot and the copy of each start in each candidate's layout.
-        layouts = np.array([[candidate, *others] for candidate in self.candidates])
-        dots = layouts.repeat(starts_of_dots, axis=1)
-        copies = np.concatenate([np.arange(starts) for starts in starts_of_dots])
-        # Paint cannot number a start: players count in the reading order of the dots, each followed by its images.
-        by_player = self.reading_order[dots].argsort(axis=1, kind="stable")
-        dots = np.take_along_axis(dots, by_player, axis=1)  # [candidate, player]
-        copies = copies[by_player]
-        nodes = self.nodes[dots, copies]
-
-        def mean_travel(pairs: Mask) -> Floats:
-            one, other = pairs.nonzero()
-            return np.asarray(self.travel[dots[:, one], copies[:, one], nodes[:, other]].mean(axis=1, dtype=float))
-
-        return mean_travel(allies) / np.maximum(mean_travel(enemies), 1)
+def _deal_seats(sheet: Sheet, count: int, teams: Teams) -> tuple[Ints, Ints, Ints]:
+    """The slot, the copy and the team of each seat. The map's own starts are spread evenly among the new ones."""
+    copies = sheet.declared_mirror.copies
+    own_dots = math.ceil(len(sheet.starts) / copies)
+    seats = [(copy, (slot + 0.5) / count, slot) for slot in range(count) for copy in range(copies)]
+    for index in range(len(sheet.starts)):  # each is followed by its images
+        dot, copy = divmod(index, copies)
+        seats.append((copy, (dot + 0.5) / own_dots, count + index))
+    seat_copies, _, slots = np.array(sorted(seats)).T.astype(int)
+    return slots, seat_copies, np.repeat(np.arange(len(teams)), [len(team) for team in teams])
 
 
 def _start_cells(sheet: Sheet, candidates: Ints, own_starts: list[Cell]) -> Ints:

@@ -1,4 +1,4 @@
-"""A starter canvas: open grass with the starts and their oil on a ring."""
+"""A starter canvas: open grass with the starts on a ring."""
 
 import math
 
@@ -15,6 +15,7 @@ from maptools.movement.fairness import spread_percent
 from maptools.options import Options
 from maptools.painting.palette import Kind, Palette
 from maptools.rules.ruler import settings_for
+from maptools.rules.settings import Thresholds
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 16
@@ -28,7 +29,7 @@ RING_SHARE = 0.4
 CORNER_RING_SHARE = 0.6  # in a game with bases, or those of a small duel would nearly meet
 SMALLER_RING_SHARES = (0.39, 0.38, 0.37, 0.36, 0.35, 0.34, 0.33)
 FAIR_LAND_SPREAD_PERCENT = 5
-OIL_INSET_CELLS = 7
+DOT_CELLS = 3  # across
 # A bearing that no start may have, since a seam runs along it.
 SEAM_BEARINGS_DEG: dict[Mirror, float] = {Mirror.Y: 90, Mirror.DIAG: -45, Mirror.ANTIDIAG: 45}
 SEAM_BEARINGS_DEG |= {radial: -90 - 180 / radial.copies for radial in Mirror if radial.is_radial}
@@ -69,8 +70,11 @@ def canvas_side(players: int, size: int | None, game: Game | None = None) -> int
     return min(max(side, limits.least_side_cells), most)
 
 
-def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE) -> list[tuple[Cell, Cell]]:
-    """Each start and its oil, on a whole map of this side. The ring's radius is a `share` of the playable side."""
+def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE, apart_cells: float = 0) -> list[Cell]:
+    """The starts on a whole map of this side.
+
+    The ring's radius is a `share` of the playable side, or more if the map holds that and the starts are crowded.
+    """
     images = mirror.copies
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise InputError(f"--players must be from {MIN_PLAYERS} to {MAX_PLAYERS}, not {players}")
@@ -80,42 +84,44 @@ def ring(players: int, side: int, mirror: Mirror, share: float = RING_SHARE) -> 
         )
     middle = (side - 1) / 2
     radius = share * (side - 2 * min(BORDER_CELLS, MAX_BORDER_SHARE * side))
+    # Rounding to cells may bring two starts up to a diagonal nearer.
+    uncrowded = (apart_cells + math.sqrt(2)) / (2 * math.sin(math.pi / players))
+    radius = max(radius, min(uncrowded, middle - DOT_CELLS))
     first = -45 if _faces_corners(players, mirror) else SEAM_BEARINGS_DEG.get(mirror, 0) + 180 / players
 
-    def cell(player: int, out: float) -> Cell:
+    def cell(player: int) -> Cell:
         bearing = math.radians(first + 360 * player / players)
         # machines differ in the last digits
         sin = round(math.sin(bearing), 9)
         cos = round(math.cos(bearing), 9)
-        return round(middle + out * sin), round(middle - out * cos)
+        return round(middle + radius * sin), round(middle - radius * cos)
 
-    return [(cell(player, radius), cell(player, radius - OIL_INSET_CELLS)) for player in range(players)]
+    return [cell(player) for player in range(players)]
 
 
 def _faces_corners(players: int, mirror: Mirror) -> bool:
     return players == 2 and mirror in (Mirror.NONE, Mirror.ROT180)
 
 
-def starter_entries(players: int, side: int, options: Options, palette: Palette) -> Codes:
-    """The canvas, as indices of the palette's entries."""
+def starter_entries(players: int, side: int, options: Options, palette: Palette, limits: Thresholds) -> Codes:
+    """The canvas with its starts, as indices of the palette's entries."""
+    apart_cells = limits.start_spacing_m / options.cell_m
     mirror = options.mirror_mode
     across, down = mirror.growth
     side += side % max(across, down)
     needs_room = palette.game.catalogue.bases and _faces_corners(players, mirror)
-    places = ring(players, side, mirror, CORNER_RING_SHARE if needs_room else RING_SHARE)
+    places = ring(players, side, mirror, CORNER_RING_SHARE if needs_room else RING_SHARE, apart_cells)
     entries = np.full((side, side), palette.index(Kind.PAINT, "grass"), np.uint8)
     if players not in SQUARE_PLAYER_COUNTS:
         entries[~inscribed_disc(side)] = _wall(palette)
-        places = _fairest_ring(players, side, mirror)
-    oil_reach = 0 if options.oil_fields else 1
-    for start, oil in places:
-        entries[window(*start, 1)] = palette.index(Kind.PIN, "start")
-        entries[window(*oil, oil_reach)] = palette.index(Kind.PIN, palette.game.main_resource.lower())
+        places = _fairest_ring(players, side, mirror, apart_cells)
+    for start in places:
+        entries[window(*start, DOT_CELLS // 2)] = palette.index(Kind.PIN, "start")
     whole = cut_canvas(entries, mirror, palette)
     return whole if options.full_canvas else whole[: side // down, : side // across]
 
 
-def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, Cell]]:
+def _fairest_ring(players: int, side: int, mirror: Mirror, apart_cells: float) -> list[Cell]:
     """The widest ring on which the starts share a round map's land equally, or else the one that comes nearest.
 
     Travel on a grid is longer at a slant, which tilts the borders between starts. What a start gains outside the ring
@@ -124,14 +130,14 @@ def _fairest_ring(players: int, side: int, mirror: Mirror) -> list[tuple[Cell, C
     land = cells_of(inscribed_disc(side)).astype(np.int32)
     spreads = {}
     for share in (RING_SHARE, *SMALLER_RING_SHARES):
-        starts = np.array([start for start, _ in ring(players, side, mirror, share)], np.int32)
+        starts = np.array(ring(players, side, mirror, share, apart_cells), np.int32)
         travel = octile(land[:, 0] - starts[:, :1], land[:, 1] - starts[:, 1:])  # [start, cell]
         is_first = travel == travel.min(axis=0)
         held = (is_first & (is_first.sum(axis=0) == 1)).sum(axis=1)
         spreads[share] = spread_percent(held)
         if spreads[share] <= FAIR_LAND_SPREAD_PERCENT:
             break
-    return ring(players, side, mirror, min(spreads, key=spreads.__getitem__))
+    return ring(players, side, mirror, min(spreads, key=spreads.__getitem__), apart_cells)
 
 
 def cut_canvas(entries: Codes, mirror: Mirror, palette: Palette) -> Codes:

@@ -15,6 +15,7 @@ from maptools.rules.ruler import Ruler
 from maptools.sheet.model import Sheet
 
 LOCAL_GROUND_CELLS = 8
+LAYOUT = "layout"  # in place of a rule, for an edit that makes a better game of a sound map
 Paint = dict[int, int]  # the palette entry for each flat index of the canvas
 
 
@@ -43,7 +44,7 @@ class Trial:
         strokes = self.strokes.copy()
         for edit in edits:
             strokes.put(list(edit.paint), list(edit.paint.values()))
-        return Trial(self.canvas, strokes, (*self.edits, *(replace(edit, rule=rule) for edit in edits)))
+        return Trial(self.canvas, strokes, (*self.edits, *(replace(edit, rule=rule or edit.rule) for edit in edits)))
 
     @cached_property
     def reading(self) -> Reading:

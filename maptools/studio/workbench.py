@@ -21,13 +21,14 @@ from msgspec import structs
 
 from maptools.errors import InputError, error_context
 from maptools.jobs.convert import make_map
+from maptools.jobs.new import starter_canvas
 from maptools.jobs.publish import Outcome
 from maptools.options import Options
 from maptools.options.recipe import Recipe
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, is_map_file, map_file_for, open_map, read_map_file
 from maptools.project.recorded import UNRECORDED_FILE
-from maptools.repaint.starter import canvas_side, fewest_players, starter_entries
+from maptools.repaint.starter import canvas_side, fewest_players
 from maptools.storage.atomic import state_of, write_files
 from maptools.storage.ownership import ORIGINAL_SUFFIX
 from maptools.storage.watcher import watch_files
@@ -329,5 +330,5 @@ def _first_starter(options: Options) -> Starter:
 
 def _starter_canvas(conversion: Conversion, starter: Starter, margins: Margins | None) -> Artwork:
     side = starter.side or canvas_side(starter.players, None, conversion.palette.game)
-    entries = starter_entries(starter.players, side, conversion.options, conversion.palette)
+    entries = starter_canvas(conversion, starter.players, side)
     return Artwork.from_entries(conversion, entries, margins)

@@ -25,7 +25,7 @@ def test_the_canvas_converts_by_the_command_that_is_printed(mirror):
     printed = run("new", "my $map.png", "--players", players, "--mirror", mirror, *options).output
     run(*shlex.split(printed.partition("then run: maptools")[2]), "--no-schematic")
     sheet = read_sheet("my $map.json")
-    assert len(sheet.starts) == len(sheet.objects) == players
+    assert (len(sheet.starts), len(sheet.objects)) == (players, 3 * players)
 
 
 def test_the_canvas_shows_the_sea_and_the_cliffs_and_raises_nothing():

@@ -271,7 +271,7 @@ def test_a_starter_shares_its_land_equally(mirror, players):
     run("convert", "map.png", "--no-schematic")
     sheet = read_sheet("map.json")
     land = land_reached_first(Network(sheet), [[start] for start in sheet.starts])
-    assert len(land) == len(sheet.resources) == players
+    assert (len(land), len(sheet.resources)) == (players, 3 * players)
     assert land.min() > 0.9 * land.max()
     assert not judge(sheet).findings
 

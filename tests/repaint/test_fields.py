@@ -16,6 +16,6 @@ def test_mend_moves_only_the_cells_of_a_field_that_are_at_fault():
     assert (before - after, len(after)) == (under_headquarters, len(before))
 
 
-def test_a_new_canvas_has_one_oil_a_start():
+def test_a_new_canvas_has_one_cell_for_each_oil():
     new("map.png", Options(oil_fields=True))
-    assert len(load_map("map.png").resources) == 2
+    assert len(load_map("map.png").resources) == 6

@@ -1,6 +1,8 @@
 """`mend`: each rule's remedy, what it must leave alone, and the files that it writes."""
 
 import io
+import math
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,7 @@ from maptools.repaint.trial import Trial
 from maptools.rules.table import MENDABLE, RULES
 from tests.elevation.rasters import grey, slope
 from tests.kit import COLOURS, ROOT, among, meadow, picture_of, run, run_json, saved, sheet_of, stroked, west_half
-from tests.repaint.doodles import MODES, mend_doodle
+from tests.repaint.doodles import MODES, doodle, mend_doodle
 
 RIVER, WALL = ("w", 37, 0, 42, 63), ("m", 38, 0, 41, 63)
 ROAD, DECK = ("r", 34, 28, 45, 31), ("b", 37, 28, 42, 31)
@@ -77,11 +79,11 @@ NO_REMEDY = {
 }
 
 
-def mended(grid, players=None, **options):
+def mended(grid, players=None, oil=None, **options):
     """The result, and how many pixels differ."""
     for name in ("new.png", "new.map.toml"):
         Path(name).unlink(missing_ok=True)
-    result = mend(saved(grid), "new.png", Options(**options), players=players, comparison=False)
+    result = mend(saved(grid), "new.png", Options(**options), players=players, oil=oil, comparison=False)
     return result, int(differences("map.png", "new.png").sum())
 
 
@@ -155,6 +157,41 @@ def test_a_river_along_a_diagonal_seam_gets_a_causeway():
     ys, xs = np.mgrid[:64, :64]
     grid = stroked(np.where(abs(xs - ys) < 3, "w", "g"), ("S", 10, 50), ("O", 10, 42))
     assert mended(grid, mirror="diag")[0].report.ok
+
+
+def test_a_deck_that_a_radial_mirror_makes_a_road_is_called_a_causeway():
+    grid = stroked(np.full((96, 96), "g"), ("S", 12, 48), ("O", 12, 42), ("U", 40, 48))
+    grid[abs(np.hypot(*np.indices(grid.shape) - 47.5) - 19) < 3] = "w"
+    result, _ = mended(grid, mirror="radial3")
+    assert {change.message.partition(" at ")[0] for change in result.changes} == {"Laid a causeway"}
+    assert not among(result.sheet.paint, "b").any()
+
+
+def test_drowned_dots_are_not_landed_in_a_heap():
+    result, _ = mended(meadow(("w", 30, 44, 50, 63), ("O", 38, 47), ("O", 38, 50), ("O", 39, 53), ("U", 40, 47)))
+    assert result.report.ok
+    assert min(math.dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(result.sheet.pins, 2)) >= 3
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_no_way_or_clearing_is_left_that_the_map_can_do_without(seed):
+    grid, options, _ = doodle(seed)
+    original = Original.open(saved(grid), Options(**options))
+    first = Trial(original.canvas, original.no_strokes)
+    last = mend_trial(first)
+    for edit in last.edits:
+        without = first.apply(*(other for other in last.edits if other is not edit))
+        if edit.action.startswith(("Laid", "Cut", "Cleared")):
+            assert any(len(without.violations(rule)) > len(last.violations(rule)) for rule in RULES), edit.action
+
+
+def test_colours_off_the_key_are_reported_as_convert_reports_them():
+    pixels = np.array(picture_of(meadow(RIVER)).convert("RGB"))
+    pixels[40:50, 5:20] = (20, 110, 40)
+    Image.fromarray(pixels).save("map.png")
+    line = next(line for line in run("convert", "map.png", status=1).output.splitlines() if line.startswith("Read "))
+    assert line in run("mend", "map.png", "-o", "new.png").output
+    assert line in run_json("mend", "map.png", "-o", "other.png")["remarks"]
 
 
 def test_a_drowned_start_is_moved_and_then_joined():

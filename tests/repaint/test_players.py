@@ -31,15 +31,6 @@ def test_starts_are_fair_and_far_apart(players, mirror, least):
     assert spacing(result.sheet) >= least
 
 
-def test_each_start_has_safe_oil_and_some_is_contested():
-    sheet = mended(LAND, 2)[0].sheet
-    graph = TravelGraph(sheet.drivable)
-    searches = [graph.search([(int(start.x), int(start.y))]) for start in sheet.starts]
-    travel = np.array([[search.distance[int(oil.y), int(oil.x)] for oil in sheet.resources] for search in searches])
-    assert (travel < 10).sum(axis=1).tolist() == [2, 2]
-    assert (abs(travel[0] - travel[1]) < 8).sum() == 2
-
-
 def test_both_banks_of_a_river_get_a_start():
     sheet = mended(stroked(np.full((64, 96), "g"), ("w", 45, 0, 50, 63)), 2)[0].sheet
     assert sorted(start.x > 48 for start in sheet.starts) == [False, True]
@@ -95,21 +86,18 @@ def test_the_authors_starts_stay_and_teams_may_name_the_new_ones():
 def test_the_authors_start_gets_as_much_oil_as_the_new_one():
     result, _ = mended(stroked(LAND, ("S", 12, 82)), 2)
     starts, oil = ([(pin.x, pin.y) for pin in pins] for pins in (result.sheet.starts, result.sheet.resources))
-    assert [sum(math.dist(start, dot) < 10 for dot in oil) for start in starts] == [2, 2]
+    assert [sum(math.dist(start, dot) < 10 for dot in oil) for start in starts] == [1, 1]
 
 
 @pytest.mark.parametrize("teams", ["1,2/3,4", "1,3/2,4", "1,4/2,3"])
-def test_allies_share_a_side_and_contested_oil_lies_between_the_teams(teams):
+def test_allies_share_a_side(teams):
     result, _ = mended(LAND, 4, teams=teams)
     assert "unfair" not in {finding.rule for finding in result.report.findings}
     sheet, graph = result.sheet, TravelGraph(result.sheet.drivable)
     searches = {start: graph.search([(int(start.x), int(start.y))]).distance for start in sheet.starts}
     apart = {(a, b): searches[a][int(b.y), int(b.x)] for a, b in combinations(sheet.starts, 2)}
     allies, enemies = ([cells for (a, b), cells in apart.items() if (a.team == b.team) == same] for same in (1, 0))
-    assert max(allies) < np.mean(enemies)
-    for oil in sheet.resources:
-        near, far = sorted(min(searches[s][int(oil.y), int(oil.x)] for s in team) for team in sheet.teams.values())
-        assert near < 10 or far < 1.2 * near
+    assert max(allies) < min(enemies)
 
 
 def test_teams_for_whom_there_is_no_room_are_refused():

@@ -1,12 +1,16 @@
-"""`new` under a game's limits."""
+"""`new`: its oil, and a game's limits."""
 
 from pathlib import Path
 
 import pytest
 
-from maptools import read_sheet
+from maptools import Options, from_image, judge, read_sheet
+from maptools.jobs.new import starter_canvas
+from maptools.project.conversion import Conversion
+from maptools.repaint.starter import paint_entries
 from tests.elevation.rasters import geotiff, slope, words
 from tests.kit import run, run_json
+from tests.repaint.test_layouts import kinds_of_oil
 
 
 def limited(side, players=4):
@@ -56,6 +60,25 @@ def test_a_canvas_has_a_size_that_its_game_expects(threshold, side):
     Path("game.toml").write_text(f"thresholds.{threshold} = {side}")
     run("new", "map.png", "--size", 0, "--mirror", "--game", "game.toml")
     assert run_json("convert", "map.png", "--no-schematic")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("options", "oil"),
+    [((), 6), (("--game", "warzone2100", "--mirror"), 16), (("--oil", 5, "--players", 3, "--mirror", "radial3"), 15)],
+)
+def test_a_canvas_has_oil_at_home_at_an_expansion_and_contested(options, oil):
+    sheet, _ = converted(*options)
+    assert len(sheet.resources) == oil
+    assert all(kinds_of_oil(sheet).values())
+
+
+@pytest.mark.parametrize("mirror", ["none", "rot180", "xy", "octant", "radial16"])
+def test_a_crowded_starter_widens_its_ring(mirror):
+    conversion = Conversion.prepare("map.png", Options(mirror=mirror))
+    image = paint_entries(starter_canvas(conversion, players=16, side=64), conversion.palette)
+    sheet = from_image(image, Options(mirror=mirror))
+    assert len(sheet.starts) == 16
+    assert not judge(sheet).errors + judge(sheet).warnings
 
 
 def test_more_players_than_the_game_holds_are_refused():
