@@ -63,13 +63,13 @@ def test_a_rectangle_is_moved_flipped_turned_copied_and_deleted_with_what_stands
         assert things(painter) == [*flipped, placed[3], ("camp", [24, 6], [29, 9])]
         undo()
 
-        select()
-        painter.click("Turn right")
+        painter.click("Turn right")  # undo has selected it again
         assert np.array_equal(painter.paints[6:16, 20:30], np.rot90(piece, -1))
         turned = [([24, 13], None, 270), ([20, 6], [20, 9], 270), ([27, 14], None, 180)]
         assert things(painter) == [*turned, placed[3], ("camp", [26, 6], [29, 11])]
         undo()
 
+        painter.press("Escape")
         painter.drag((20, 6), (29, 14))  # an even side and an odd one
         painter.press(*["Shift+L"] * 4, "Shift+V", "Shift+V")
         assert np.array_equal(painter.paints, original)
@@ -81,13 +81,11 @@ def test_a_rectangle_is_moved_flipped_turned_copied_and_deleted_with_what_stands
         assert things(painter) == [placed[3]]
         undo()
 
-        select()
         painter.drag_with("Control", (25, 10), (25, 50))
         assert np.array_equal(painter.paints[[*range(6, 16), *range(46, 56)], 20:30], np.vstack([piece, piece]))
         assert things(painter)[-2:] == [placed[4], ("camp2", [20, 46], [25, 49])]
         undo()
 
-        select()
         painter.press("Control+x")
         painter.page.mouse.move(*painter.at(45, 51))
         painter.press("Control+v")
@@ -96,7 +94,6 @@ def test_a_rectangle_is_moved_flipped_turned_copied_and_deleted_with_what_stands
         painter.press("Control+z")
         undo()
 
-        select()
         painter.drag((25, 10), (45, 10), release=False)
         painter.press("Escape")
         painter.page.mouse.up()
@@ -177,11 +174,15 @@ def test_a_piece_moves_alike_from_any_copy_under_every_kind_of_mirror(browser):
             expect(painter.settled().badge).to_be_hidden()
 
 
-def test_a_piece_that_holds_its_own_image_doubles_no_start(browser):
-    with painting(browser, saved(meadow(("w", 36, 40, 39, 45))), mirror="x", full_canvas=True) as painter:
+def test_a_piece_that_holds_its_own_image_doubles_no_start_and_keeps_its_oil_field(browser):
+    grid = meadow(("w", 36, 40, 39, 45), ("O", 20, 10, 23, 12))
+    with painting(browser, saved(grid), mirror="x", full_canvas=True, oil_fields=True) as painter:
         painter.press("m")
         painter.drag((33, 38), (46, 47))
         painter.drag((40, 42), (60, 42))  # a lake on the seam becomes one on each side
         assert np.flatnonzero(painter.paints[42] == "water").tolist() == [*range(16, 24), *range(56, 64)]
         painter.press("Control+a", "ArrowRight")
         assert painter.pins["Start"] == {(9, 30), (70, 30)}
+        assert np.argwhere(painter.paints[:20, :40] == "oil").tolist() == [
+            [y, x] for y in (10, 11, 12) for x in range(19, 23)
+        ]

@@ -7,6 +7,7 @@
 /** @import { Area } from "./selection.js" */
 /** @import { ListName, Thing } from "./things.js" */
 
+import { draft } from "./api.js";
 import { choose } from "./choices.js";
 import { complain, dismissToast } from "./dom.js";
 import { listsOf, mergeLists } from "./lists.js";
@@ -24,6 +25,8 @@ import { set, state } from "./store.js";
 
 /** @typedef {{ dot?: HeldDot, list?: ListName, thing?: Thing, area?: Area }} Selected What Delete would remove. */
 
+const MAX_RECALLED_AREAS = 16;
+
 let queue = Promise.resolve();
 let waiting = 0;
 /** @type {(value?: undefined) => void} */
@@ -38,6 +41,11 @@ let gesture = null;
 
 /** The lists as they were when the open step began. @type {Lists | null} */
 let listsBefore = null;
+
+/** The areas that the latest steps left selected, which undo and redo select again. @type {{ work: string, area: Area }[]} */
+let recalled = [];
+
+const describeWork = () => JSON.stringify([state.tool, draft()]);
 
 const lists = () => listsOf(state.choices);
 
@@ -85,6 +93,8 @@ function commit() {
   const changed = listsBefore && JSON.stringify(listsBefore) !== JSON.stringify(lists());
   state.painting.commit(listsBefore && changed ? [lists(), listsBefore] : undefined);
   listsBefore = null;
+  const area = state.selected?.area;
+  if (area) recalled = [{ work: describeWork(), area }, ...recalled].slice(0, MAX_RECALLED_AREAS);
   set({ painting: state.painting, ghost: null });
 }
 
@@ -151,5 +161,8 @@ export function retrace(way) {
     if (margins) open(doc, painting, merged);
     else if (merged) choose(merged);
     cancel();
+    const now = recalled.length && describeWork();
+    const area = recalled.find(({ work }) => work === now)?.area;
+    if (area) set({ selected: { area } });
   });
 }

@@ -1,7 +1,7 @@
 // What is drawn over the ground at the screen's own scale: pins, lines and faults.
 
 /** @import { Spot } from "./painting.js" */
-/** @import { Point } from "./pen.js" */
+/** @import { Label, Point } from "./pen.js" */
 /** @import { DrawnFinding, DrawnLine, DrawnZone, Markers } from "./protocol.js" */
 /** @import { Thing } from "./things.js" */
 
@@ -41,8 +41,9 @@ export function drawMarks(lines) {
     drawMarkers(verdict.objects, pinRadius(), SHADOW);
     for (const { player, x, y, colour } of verdict.starts) badge(player, toScreen([x, y]), Math.max(pinRadius(), 7) + 2, colour, "#fff");
   }
-  drawLabels(lines, verdict?.zones ?? []);
-  drawMended();
+  const label = labeller((verdict?.starts ?? []).map(({ x, y }) => toScreen([x, y])));
+  drawMended(label);
+  drawLabels(label, lines, verdict?.zones ?? []);
   drawFindings(verdict?.findings ?? []);
   drawSelection();
 }
@@ -61,11 +62,11 @@ function drawLines(lines) {
 
 /**
  * Each label goes above the middle of its line or zone, or else as near to there as it can without hiding another.
+ * @param {Label} label
  * @param {DrawnLine[]} lines
  * @param {DrawnZone[]} zones
  */
-function drawLabels(lines, zones) {
-  const label = labeller();
+function drawLabels(label, lines, zones) {
   for (const { id, box: [left, top, right, bottom], colour } of zones.filter((zone) => zone.id)) {
     label(id, [top - 0.5, bottom + 0.5].map((y) => toScreen([(left + right) / 2, y])), colour);
   }
@@ -117,8 +118,11 @@ function drawFindings(findings) {
   for (const parts of badges) badge(...parts); // last, so that no ring crosses a number
 }
 
-/** Outline the cells that a remedy painted, and ring the places of each change, with its number in the list. */
-function drawMended() {
+/**
+ * Outline the cells that a remedy painted, and ring their places. Each change has its number in the list outside its ring.
+ * @param {Label} label
+ */
+function drawMended(label) {
   const { painting, mended } = state;
   if (!mended) return;
   const [cells, outline] = [new Set(mended.cells), new Path2D()];
@@ -129,11 +133,15 @@ function drawMended() {
     beside.forEach((spot, side) => cells.has(painting.cellAt(spot)) || outline.addPath(polyline([corners[side], corners[(side + 1) % 4]])));
   }
   stroke(outline, MENDED, 1.5);
+  /** @type {Spot[]} */
+  const rings = [];
+  for (const centre of mended.changes.flatMap(({ positions }) => positions.map(toScreen))) {
+    if (rings.some((other) => distance(other, centre) < MIN_RING_PX)) continue;
+    rings.push(centre);
+    casedStroke(circle(centre, MIN_RING_PX), MENDED, 1.5);
+  }
   mended.changes.forEach(({ positions }, index) => {
-    for (const [x, y] of positions.map(toScreen)) {
-      casedStroke(circle([x, y], MIN_RING_PX), MENDED, 1.5);
-      badge(index + 1, [x - 0.72 * MIN_RING_PX, y - 0.72 * MIN_RING_PX], 9, MENDED, SHADOW);
-    }
+    for (const centre of positions.map(toScreen)) label(String(index + 1), [centre], MENDED, MIN_RING_PX);
   });
 }
 
@@ -158,9 +166,9 @@ function drawSelectedThing(thing) {
 function drawArea(outline) {
   copies().forEach(({ there }, isImage) => {
     const path = polygon(outline.map(there).map(toScreen));
-    if (!isImage) stroke(path, SHADOW, 2);
+    stroke(path, isImage ? `${SHADOW}88` : SHADOW, isImage ? 1 : 2);
     pen.setLineDash([5, 4]);
-    stroke(path, isImage ? "#fffa" : "#fff", isImage ? 1 : 2);
+    stroke(path, "#fff", isImage ? 1 : 2);
     pen.setLineDash([]);
   });
 }

@@ -7,7 +7,8 @@ import { canvas } from "./dom.js";
 export const SHADOW = "#10131a";
 const MAX_LABEL_LETTERS = 24;
 const PLATE_PX = 18;
-const LABEL_DISTANCES = [1, 2.4]; // in steps that just clear the point
+const LABEL_GAP_PX = 5;
+const LABEL_SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0]];
 
 export const pen = /** @type {CanvasRenderingContext2D} */ (canvas("board").getContext("2d"));
 
@@ -64,27 +65,33 @@ export function badge(number, centre, radius, colour, ink) {
 }
 
 /**
- * Gives a function that writes one line of text on a plate, cut short if it is long. The plate goes beside the first
- * of some points where it hides no earlier one, and further off if there is none.
+ * Writes one line of text on a plate, cut short if it is long. The plate goes `gap` from the first of some points
+ * where it hides nothing, or further off. If there is no room, it shows once the map is zoomed in.
+ * @typedef {(text: string, anchors: Point[], colour: string, gap?: number) => void} Label
  */
-export function labeller() {
-  /** @type {{ x: number, y: number, half: number }[]} */
-  const plates = [];
-  /** @type {(text: string, anchors: Point[], colour: string) => void} */
-  return (text, anchors, colour) => {
+
+/**
+ * @param {Point[]} badges What no label may hide, besides the earlier labels.
+ * @returns {Label}
+ */
+export function labeller(badges) {
+  const plates = badges.map(([x, y]) => ({ x, y, half: PLATE_PX / 2 }));
+  return (text, anchors, colour, gap = LABEL_GAP_PX) => {
     const letters = [...text];
     const shown = letters.length > MAX_LABEL_LETTERS ? `${letters.slice(0, MAX_LABEL_LETTERS - 1).join("")}…` : text;
     pen.font = "bold 12px Roboto, sans-serif";
     const half = pen.measureText(shown).width / 2 + 6;
-    const steps = [[0, -1], [0, 1], [1, 0], [-1, 0]].map(([x, y]) => [x * (half + 6), y * (PLATE_PX / 2 + 5)]);
-    const places = LABEL_DISTANCES.flatMap((far) => anchors.flatMap(([x, y]) => steps.map(([i, j]) => [x + far * i, y + far * j])));
-    const free = places.find(([x, y]) => plates.every((other) => Math.abs(x - other.x) > half + other.half || Math.abs(y - other.y) > PLATE_PX));
-    if (!free) return; // it shows once the map is zoomed in
-    const [x, y] = free;
+    /** @type {(place: Point) => boolean} */
+    const isFree = ([x, y]) => plates.every((other) => Math.abs(x - other.x) > half + other.half || Math.abs(y - other.y) > PLATE_PX);
+    const places = [gap, gap + PLATE_PX + 1].flatMap((far) =>
+      anchors.flatMap(([x, y]) => LABEL_SIDES.map(([i, j]) => [x + i * (far + half), y + j * (far + PLATE_PX / 2)])),
+    );
+    const [x, y] = places.find(isFree) ?? [];
+    if (x === undefined) return;
     plates.push({ x, y, half });
     const plate = new Path2D();
     plate.roundRect(x - half, y - PLATE_PX / 2, 2 * half, PLATE_PX, 5);
     fill(plate, SHADOW);
-    write(shown, free, colour, 12);
+    write(shown, [x, y], colour, 12);
   };
 }
