@@ -14,7 +14,7 @@ from maptools.importing.picture import Group, Regions, find_regions, paint_regio
 from maptools.importing.warzone import ENGINE, count_strays, original_bytes, package_sheet
 from maptools.jobs.new import require_new_blueprint
 from maptools.jobs.repainting import Original
-from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish
+from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish, shortfalls, with_unfairness_warned
 from maptools.layout.canvas import whole_map
 from maptools.layout.players import with_player_places
 from maptools.layout.underlay import paint_under_dots
@@ -197,6 +197,9 @@ def prepare_import(
     conversion = prepare(options)
     sheet = _convert(conversion, entries)
     report = judge(sheet)
+    if players is not None:
+        report = with_unfairness_warned(report)
+        remarks += shortfalls(sheet, players, oil)
 
     files = {}
     if sketch.original:

@@ -23,16 +23,17 @@ def is_in_key(pixels: Codes, key: Key) -> bool:
     has_start = sample.share(_are_starts(key)[key.owners[sample.rows]] & sample.is_near) > 0
     if has_start and sample.share(sample.is_near) > 1 / 2:
         return True
-    return sample.share(sample.distances <= SAME_WITHIN) > MOST_SHARE and not sample.is_in_pens
+    return sample.share(sample.is_same) > MOST_SHARE and not sample.is_in_pens
 
 
 def is_foreign(pixels: Codes, entries: Codes, key: Key) -> bool:
     """Whether a picture that was read as these entries is plainly in other colours. A start speaks against that."""
     sample = _Sample(pixels, key, QUICK_SAMPLES_A_SIDE)
-    near = sample.share(sample.is_near) if sample.is_paint.any() else 1
-    if near > MOST_SHARE and not sample.is_in_pens:
+    if not sample.is_paint.any():
         return False
-    return near < SOME_SHARE or not _are_starts(key)[entries].any()
+    if sample.share(sample.is_same | (sample.is_near & sample.is_first)) > MOST_SHARE and not sample.is_in_pens:
+        return False
+    return sample.share(sample.is_near) < SOME_SHARE or not _are_starts(key)[entries].any()
 
 
 def _are_starts(key: Key) -> Mask:
@@ -47,15 +48,16 @@ class _Sample:
         colours, counts = commonest_colours(samples[samples[:, 3] >= OPAQUE_FROM_ALPHA])
         self.counts = counts
         self.rows = key.closest(colours)
-        self.distances = key.distances(colours)
-        self.is_near = self.distances <= BY_EYE_WITHIN
+        distances = key.distances(colours)
+        self.is_same = distances <= SAME_WITHIN
+        self.is_near = distances <= BY_EYE_WITHIN
         is_white = colours.min(axis=1) >= WHITE_FROM_8BIT
-        is_snow = counts[is_white & (self.distances == 0)].sum() > MOST_SHARE * counts[is_white].sum()
+        is_snow = counts[is_white & (distances == 0)].sum() > MOST_SHARE * counts[is_white].sum()
         self.is_paint = ~is_white | is_snow
         # Pens happen to be key colours too, such as black and pure red. Nobody picks an entry's first colour by chance.
-        is_first = np.diff(key.owners, prepend=-1)[self.rows] != 0
+        self.is_first = np.diff(key.owners, prepend=-1)[self.rows] != 0
         is_on_paper = counts[self.is_paint].sum() < MOST_SHARE * len(samples)
-        self.is_in_pens = is_on_paper and self.share(is_first & (self.distances <= SAME_WITHIN)) < SOME_SHARE
+        self.is_in_pens = is_on_paper and self.share(self.is_first & self.is_same) < SOME_SHARE
 
     def share(self, chosen: Mask) -> float:
         """Of the paint."""
