@@ -13,11 +13,11 @@ SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 SOFTWARE_PAGE = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
 PATCH = ("s", 2, 2, 6, 6)
 WINDOW = {"width": 1280, "height": 720}
-_TO_PAGE = """async ([x, y]) => {
+_TO_PAGE = """async (spots) => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));  // a resize refits the map
-    const [left, top] = (await import("./viewport.js")).toScreen([x, y]);
+    const { toScreen } = await import("./viewport.js");
     const box = document.getElementById("board").getBoundingClientRect();
-    return [box.left + left, box.top + top];
+    return spots.map(toScreen).map(([left, top]) => [box.left + left, box.top + top]);
 }"""
 _PINS = """async () => {
     const { starts, objects } = (await import("./store.js")).state.verdict;
@@ -98,7 +98,7 @@ class Painter:
         return self.settled().page.evaluate(f'import("./store.js").then(({{ state }}) => state.{path})')
 
     def at(self, x, y):
-        return self.page.evaluate(_TO_PAGE, [x, y])
+        return self.page.evaluate(_TO_PAGE, [[x, y]])[0]
 
     def click(self, *names):
         for name in names:
@@ -109,10 +109,11 @@ class Painter:
             self.page.keyboard.press(key)
 
     def drag(self, first, *others, release=True):
-        self.page.mouse.move(*self.at(*first))
+        start, *places = self.page.evaluate(_TO_PAGE, np.array([first, *others]).tolist())
+        self.page.mouse.move(*start)
         self.page.mouse.down()
-        for spot in others:
-            self.page.mouse.move(*self.at(*spot), steps=2)
+        for place in places:
+            self.page.mouse.move(*place, steps=2)
         if release:
             self.page.mouse.up()
             self.settled()

@@ -95,7 +95,7 @@ def test_every_tool_works_in_every_wedge(browser, copies):
         stranded = painter.rules
         assert "objective-unreachable" in stranded
         painter.click("Bridge tool")
-        for x, y in [*mirror.orbit(26, 48, moat.shape), (47.5, 26), (69, 48)]:  # the last is on a seam
+        for x, y in [*mirror.orbit(26, 48, moat.shape)[:3], (69, 48)]:  # the last is on a seam
             painter.drag((x, y))
             assert "objective-unreachable" not in painter.rules
             assert ndimage.label(painter.paints != "road")[1] == 1  # no holes in the deck

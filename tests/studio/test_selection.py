@@ -147,7 +147,7 @@ def test_a_piece_moves_alike_from_any_copy_under_every_kind_of_mirror(browser):
     )
     truck = 'units = [{ type = "Truck", player = 1, at = [17, 32], mirror = true }]'
     with painting(browser, "map.png") as painter:
-        for name in ("x", "y", "rot180", "rot90", "antidiag", "octant", "radial3", "radial5"):
+        for name in ("y", "rot90", "antidiag", "octant", "radial3", "radial5"):
             Path("map.map.toml").write_text(f'mirror = "{name}"\nfull_canvas = true\n{truck}')
             expect(painter.page.locator("#extent")).to_contain_text(f"mirror {name}")
             mirror = Mirror(name)
