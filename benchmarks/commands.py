@@ -45,7 +45,7 @@ def hard_cases() -> Iterator[Row]:
     yield "`convert`, a soft brush at 256²", cost(["convert", "soft.png", "--mirror", "--draft"], 5)
     yield "`convert`, 4096² pixels with grain to 256²", cost(["convert", "grainy.png", "--cells", 256, "--draft"], 3)
     maps.grainy(2048, 256).save("art.jpg", quality=90)
-    imported = cost(["import", "art.jpg", "--players", 4, "-o", "imported.png", "--force"], 3)
+    imported = cost(["import", "art.jpg", "--players", 4, "-o", "imported.png"], 3, before=_remove_imported)
     yield "`import --players 4`, a JPEG of 2048² pixels", imported
     land = np.argwhere(np.isin(river := maps.river(256), ["g", "f"]))[::4][:4000].tolist()
     units = (f'[[units]]\ntype = "Tank"\nplayer = 1\nat = [{x}, {y}]\n' for y, x in land)
@@ -64,6 +64,12 @@ def hard_cases() -> Iterator[Row]:
         yield f"`validate`, 512² with {what}", cost(["validate", "hard.json"], 3, status=status)
     metered([MAPTOOLS, "convert", saved(maps.crowded(1024, 64), "hard.png"), "--draft"])
     yield "`analyse`, 1024² with 64 starts", cost(["analyse", "hard.json"], 3)
+
+
+def _remove_imported() -> None:
+    """A painting is never overwritten."""
+    for name in ("imported.png", "imported.map.toml"):
+        Path(name).unlink(missing_ok=True)
 
 
 def refusals() -> Iterator[Row]:
