@@ -38,7 +38,7 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
     """The sheet that `lay_out` makes once edges have moved by up to `reach` cells. It made `plain` before they did.
 
     Depths, rims and findings are known only from a finished sheet. Wherever that plays differently, the ground is held
-    as it was painted for the next try. If that does not help, edges move half as far.
+    as it was painted for the next try. If that does not help, edges move half as far, and `meta` says so.
     """
     draft = layout.draft
     mirror = plain.declared_mirror
@@ -50,6 +50,7 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
     needed = layout.fixed | (draft.forms == Landform.RAMP) | _needed_ground(before.ruler)
     edges = is_edge(labels)
     second_bends = bends(noise, "second bends", edges, reach=1)
+    asked = reach
     while reach:
         first_bends = bends(noise, "bends", edges, reach)
         held = dilate_disc(mirror.spread(needed), MARGIN_CELLS)
@@ -62,11 +63,12 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
             warp.follow(second_bends * np.minimum(room, unmoved))
             warp.smooth()
             moved = warp.labels
-            rough = lay_out(draft._replace(paint=paints.take(moved), forms=forms.take(moved)))
             swept = dilate_disc(warp.swept, mirror.slack_cells)
+            del warp, room, unmoved  # before a second sheet is judged, which takes the most memory
+            rough = lay_out(draft._replace(paint=paints.take(moved), forms=forms.take(moved)))
             faults = [*before.differences(_Play(rough), swept), *_worn_away(labels, moved, reach)]
             if not faults:
-                return rough
+                return rough if reach == asked else rough.with_meta(roughenedBy=reach)
             if not all(fault.any() for fault in faults):
                 break
             for fault in faults:
@@ -75,7 +77,7 @@ def roughen(layout: Layout, plain: Sheet, lay_out: Callable[[Draft], Sheet], rea
                 to_cause = distance[moved != labels].min(initial=np.inf)
                 held |= mirror.spread(distance <= to_cause + MARGIN_CELLS * 2**failures)
         reach //= 2
-    return plain
+    return plain.with_meta(roughenedBy=0)
 
 
 def _label_cells(draft: Draft, plain: Sheet) -> tuple[Ints, Codes]:

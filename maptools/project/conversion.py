@@ -150,6 +150,9 @@ class Conversion:
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
         """What the author should know of how the painting, and any ground under it, were read."""
         remarks = reading.remarks + scenario_remarks(sheet, self.palette.pin_types)
+        if "roughenedBy" in sheet.meta:
+            cells = f"{sheet.meta['roughenedBy']} and not by {self.options.roughen}"
+            remarks.append(f"Roughened by {cells}, as more would change how the map plays. Try another --seed.")
         if sheet.game.engine:
             from maptools.placement.bases import base_remarks
 

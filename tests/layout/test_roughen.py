@@ -155,6 +155,13 @@ def test_a_map_with_no_edge_to_move_is_as_it_was(grid):
     assert np.array_equal(plain.paint, rough.paint)
 
 
+@pytest.mark.parametrize(("tries", "said"), [(4, False), (0, True)])
+def test_the_author_is_told_if_edges_moved_less_than_was_asked(monkeypatch, tries, said):
+    monkeypatch.setattr("maptools.layout.roughen.TRIES_A_REACH", tries)
+    saved(meadow(("w", 30, 40, 50, 60)))
+    assert ("Roughened by 0 and not by 3" in run("convert", "map.png", "--roughen", 3).output) is said
+
+
 def test_the_seed_chooses_the_coast_and_is_kept():
     saved(west_half(("w", 20, 40, 39, 60)))
     sheets = []
