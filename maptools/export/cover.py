@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from maptools.export.frame import Frame
 from maptools.grid.arrays import Mask, dilate
+from maptools.grid.distance import distance_to
 from maptools.grid.fields import CoarseGrid, Field
 from maptools.grid.noise import Noise
 from maptools.sheet.model import Sheet
@@ -38,14 +37,9 @@ class GroundCover:
         ]
 
     def fringe(self, source: Mask) -> Mask:
-        """A ragged band round the source, of a cell at most."""
-        band = np.zeros_like(source)
-        reached = source
-        for ring in range(self._tiles_per_cell):
-            reached = dilate(reached, corners=ring == 0)
-            distance_cells = (ring + 0.5) / self._tiles_per_cell
-            band |= reached & (distance_cells < self._fringe_cells)
-        return band
+        """A ragged band round the source, of about half a cell."""
+        distance_tiles = distance_to(source).clip(1) - 0.5
+        return distance_tiles < self._fringe_cells * self._tiles_per_cell
 
     def verge(self, roads: Mask) -> Mask:
         """A fringe with no break in it."""

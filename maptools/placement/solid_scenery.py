@@ -22,6 +22,7 @@ BASE_CLEARING_CELLS = 7
 GAP_CELLS = 2  # round a prop that stands alone, and between a wood and a wall
 STAND_CELLS = 110  # the mean area of a stand of trees, with its share of the trails
 RAGGED_SHARE = 0.3  # of the trees at the edge of a stand are left out
+GROVE_SHARE = 0.7  # of the places that have room: more would stand in rows
 SUMMIT_TREE_SHARE = 0.3  # in a drift that is one standard deviation thick
 DRIFT_WAVELENGTH_CELLS = 10
 SIDE_CELLS = {"Tower": 3, "Ruin": 2}
@@ -119,7 +120,7 @@ def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
 
 
 def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
-    """A grove of 2x2 cells wherever one fits in a wood, and single trees on the other cells."""
+    """A grove of 2x2 cells on most places where one fits in a wood, and single trees on the other cells."""
     mirror = sheet.mirror.exact
     wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
     # If there are too many, whole stands are left out, from all over the map.
@@ -131,7 +132,7 @@ def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     chances = np.column_stack([noise.chances(quality, cells) for quality in ("kind", "yaw", "size")])
     for (x, y), (kind, yaw, size) in zip(cells.tolist(), chances.tolist(), strict=True):
         if wooded[y, x] and len(trees) < most // mirror.copies:
-            side = 2 if GROVES[sheet.biome] and Plot(x, y, 2, 2).fits(wooded) else 1
+            side = 2 if GROVES[sheet.biome] and size < GROVE_SHARE and Plot(x, y, 2, 2).fits(wooded) else 1
             kinds = (GROVES if side == 2 else SINGLES)[sheet.biome]
             plot = Plot(x, y, side, side)
             wooded[plot.window()] = False

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from maptools.export.targets.warzone2100.tilesets import FEATURES
+from maptools.export.targets.warzone2100.tilesets import FEATURES, SNOWLESS_FEATURES
 from maptools.game.load import load_game
 from maptools.grid.mirror import EXACT_MIRRORS, Mirror
 from maptools.jobs.export import download
@@ -87,7 +87,8 @@ def test_an_edit_moves_only_the_buildings_near_it():
 @pytest.mark.parametrize("kind", FEATURES)
 def test_a_prop_takes_as_many_cells_as_its_features_do(kind):
     game = load_game("warzone2100")
-    assert {game.object_type(name).size() for name in FEATURES[kind].split()} == {(SIDE_CELLS.get(kind, 1),) * 2}
+    names = f"{FEATURES[kind]} {SNOWLESS_FEATURES[kind]}".split()
+    assert {game.object_type(name).size() for name in names} == {(SIDE_CELLS.get(kind, 1),) * 2}
 
 
 def test_the_seed_chooses_the_scenery_and_the_id_does_not():

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from maptools.export.bundle import left_out
 from maptools.export.frame import Frame
-from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, FEATURES, Tileset
+from maptools.export.targets.warzone2100.tilesets import BARRICADE_FEATURE, BOULDERS, Tileset
 from maptools.export.things import EngineThings, scenario_left_out, starts_by_slot, variants
 from maptools.game.model import OIL, SUPPLY
 from maptools.game.schema import Role
@@ -80,11 +80,11 @@ def place_objects(sheet: Sheet, frame: Frame, tileset: Tileset) -> Objects:
 def _features_for(prop: Prop, sheet: Sheet, tileset: Tileset) -> Sequence[str]:
     if prop.x % 1 and family_of(prop) is Family.TREE:  # only a grove stands between cells
         return tileset.groves
-    if prop.type in FEATURES and prop.type not in WOOD_TREES[sheet.biome]:
-        return FEATURES[prop.type].split()
+    if prop.type in tileset.features and prop.type not in WOOD_TREES[sheet.biome]:
+        return tileset.features[prop.type].split()
     if family_of(prop) is Family.TREE:
         return tileset.trees
-    return tileset.boulders if family_of(prop) is Family.ROCK else ()
+    return BOULDERS if family_of(prop) is Family.ROCK else ()
 
 
 def _middle(sheet: Sheet, item: Item) -> tuple[float, float]:

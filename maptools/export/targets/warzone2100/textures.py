@@ -23,7 +23,7 @@ MIN_LANE_CELLS = 9  # shorter lanes would be a row of dashes on a bend
 # The wavelength in cells of each kind of patch, and the standard deviations of noise above which it lies.
 PATCHES = ((5, 1.1), (9, 0.15))  # spots, and wide patches in woods, on mountains and along shores
 BURIED_STREETS = (14, 1.2)
-HOLLOW, CREST = 0.08, 0.75  # of a swell's height
+HOLLOW, CREST = 0.08, 0.85  # of a swell's height
 LITTER_SHARE = 0.07  # of wild ground
 
 

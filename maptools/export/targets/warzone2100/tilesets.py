@@ -15,6 +15,24 @@ RAMP_TILE = 51  # wheel ruts that run north to south, or slabs in the urban tile
 WATER = "W"
 PAVING = "P"
 OTHERS = ""
+BARRICADE_FEATURE = "WallCorner"  # it fills its tile, and can be shot down as the boulders cannot
+# A prop becomes one of the features that are named. Other trees are the tileset's.
+FEATURES = {
+    "SnowPine": "TreeSnow3",
+    "Palm": "arizonatree1",
+    "DeadTree": "arizonabush2",
+    "Cactus": "arizonatree5 arizonatree6",
+    "House": "LogCabin1 LogCabin2 LogCabin4 LogCabin5",
+    "Barn": "LogCabin3",
+    "Well": "WaterTower",
+    "Watchtower": "OilTower",
+    "Bunker": "BarbHUT",
+    "Tower": "building1 building2 building3 building11 building1 building2 building3 building8 WreckedBuilding16",
+    "Ruin": "WreckedBuilding9 WreckedBuilding17 OldFactory",
+    "Wreck": "Ruin1 Ruin3 Ruin4 Ruin5 Ruin7 Pylon Pylon Crane WaterTower Chevy Pickup",
+}
+SNOWLESS_FEATURES = FEATURES | {"House": "Ruin1 Ruin3 Ruin4 BarbHUT", "Barn": "BarbWarehouse3"}
+BOULDERS = ("Boulder1", "Boulder2", "Boulder3")
 
 
 class Lanes(NamedTuple):
@@ -54,7 +72,7 @@ class Tileset(NamedTuple):
     litter: tuple[int, ...]  # decals for any wild ground, such as gravel and craters; 0 is none
     trees: tuple[str, ...]
     groves: tuple[str, ...] = ()  # 2x2 tiles each
-    boulders: tuple[str, ...] = ("Boulder1", "Boulder2", "Boulder3")
+    features: Mapping[str, str] = SNOWLESS_FEATURES
     streets: Lanes | None = None  # those of a ruined city, which are no faster than open ground
     swell_units: int = 110  # from a hollow of open ground to a crest
     snowy: str = ""  # the grounds that have `snowy_cliffs`
@@ -70,23 +88,6 @@ class Tileset(NamedTuple):
             | dict.fromkeys(self.shores, ground.WATER)
         )
 
-
-BARRICADE_FEATURE = "WallCorner"  # it fills its tile, and can be shot down as the boulders cannot
-# A prop becomes one of the features that are named. Other trees, and boulders, are the tileset's.
-FEATURES = {
-    "SnowPine": "TreeSnow3",
-    "Palm": "arizonatree1",
-    "DeadTree": "arizonabush2",
-    "Cactus": "arizonatree5 arizonatree6",
-    "House": "LogCabin1 LogCabin2 LogCabin4 LogCabin5",
-    "Barn": "LogCabin3",
-    "Well": "WaterTower",
-    "Watchtower": "OilTower",
-    "Bunker": "BarbHUT",
-    "Tower": "building1 building2 building3 building11 building1 building2 building3 building8 WreckedBuilding16",
-    "Ruin": "WreckedBuilding9 WreckedBuilding17 OldFactory",
-    "Wreck": "Ruin1 Ruin3 Ruin4 Ruin5 Ruin7 Pylon Pylon Crane WaterTower Chevy Pickup",
-}
 
 # G grass, B brown earth, R rock, F frosted grass, K snowy rock, S snow
 _ROCKIES = Tileset(
@@ -116,6 +117,7 @@ _ROCKIES = Tileset(
     litter=(1, 27, 28, 28, 55, 55, 56, 58),
     trees=("Tree3",),
     groves=("Tree1", "Tree2"),
+    features=FEATURES,
 )
 # R red earth, Y yellow scrub, S sand, M cracked mud, G green mud
 _ARIZONA = Tileset(

@@ -46,7 +46,6 @@ SHELF_RANGE_M = (-1.8, 0.25)
 SHELF_RISE_M = 10  # from no land nearby to nothing but land
 WATERLINE_SHARE = 0.45  # of water nearby
 SHELF_BLUR_TILES = 1.5  # more would reach past the border
-MAX_SCREE_M = 3.8
 ROUNDING_PASSES = 2
 PIT_COST = 3  # of sinking a corner below all its neighbours, where any other move costs 1
 
@@ -146,11 +145,10 @@ def _round_off(corners: Ints, open_tiles: Mask, water: Mask) -> None:
     wet = corners_of(water, TILES_PER_CELL)
     banks = dilate(wet, corners=True) & (open_count == 4)
     loose = (banks | (open_count <= 1)) & ~wet
-    leeway = np.where(open_count, _steps(MAX_SCREE_M), np.inf)
-    lowest = np.maximum(corners - leeway, _steps(SHELF_RANGE_M[1]))
-    highest = corners + leeway
+    # Open ground stays dry, and sinks by no more than a walker can climb.
+    lowest = np.maximum((open_count > 0) * (corners - _steps(MAX_OPEN_RISE_M)), _steps(SHELF_RANGE_M[1]))
     for _ in range(ROUNDING_PASSES):
-        corners[loose] = np.rint(blur(corners, LEAST_BLUR).clip(lowest, highest))[loose]
+        corners[loose] = np.rint(blur(corners, LEAST_BLUR).clip(lowest))[loose]
 
 
 def _raise_crags(corners: Ints, walls: Mask, feet: Mask) -> None:
