@@ -35,7 +35,7 @@ def find_gateways(sheet: Sheet) -> list[Gateway]:
             gateways += images
             for image in images:
                 covered[_window(image)] = True
-    return gateways
+    return list(dict.fromkeys(gateways))
 
 
 def ways_in(ground: Network, start: Start) -> list[Gap]:
@@ -61,10 +61,11 @@ def ways_in(ground: Network, start: Start) -> list[Gap]:
 def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:
     """A gap's gateway and then its images, or none if a copy has no open ground there.
 
-    A radial turn takes a row to a slant, so each turned gap is straightened by itself.
+    A radial turn takes a row to a slant, so each turned gap is straightened by itself. A gateway is one cell thick,
+    so a gap on a seam between two cells gets one on each side, which keeps the mirror.
     """
     mirror = sheet.mirror
-    images: list[Gateway] = []
+    images = []
     for turn in mirror.transforms[: mirror.distinct_copies]:
         turned = [cell_under(*turn.point(x, y, sheet.shape)) for x, y in gap.cells()]
         open_cells = [(x, y) for x, y in turned if sheet.contains(x, y) and sheet.drivable[y, x]]
@@ -73,9 +74,7 @@ def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:
         line = line_through(*open_cells[len(open_cells) // 2], sheet.drivable, gap.width)
         for transform in mirror.exact.transforms:
             first, last = sorted(transform.point(x, y, sheet.shape) for x, y in line)
-            # One on a seam that runs between two cells would lie beside its own image.
-            if all(abs(np.subtract((first, last), other)).max() > 1 for other in images):
-                images.append((first, last))
+            images.append((first, last))
     return images
 
 

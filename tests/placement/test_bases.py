@@ -63,9 +63,9 @@ def test_an_entrance_has_a_gateway_and_walls_that_leave_its_middle_open(exit_cel
     assert solid_cells(sheet)[y, left : right + 1].tolist() == wing + [False] * left_open + wing
 
 
-def test_a_pass_on_a_seam_has_one_gateway():
+def test_a_pass_on_a_seam_has_a_gateway_on_each_side():
     sheet = in_warzone(meadow(("m", 39, 0, 40, 27), ("m", 39, 36, 40, 63)), mirror="x", full_canvas=True)
-    assert find_gateways(sheet) in ([((39, 28), (39, 35))], [((40, 28), (40, 35))])
+    assert sorted(find_gateways(sheet)) == [((39, 28), (39, 35)), ((40, 28), (40, 35))]
 
 
 def test_a_gateway_that_misses_the_walls_of_a_slanting_gap_is_no_longer_than_that():
