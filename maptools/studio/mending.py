@@ -1,11 +1,12 @@
 """The buttons that paint for the author. Like the tools, they answer with strokes and keep nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from maptools.errors import InputError
-from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish
+from maptools.jobs.skirmish import before_teams, design_skirmish, shortfalls
 from maptools.repaint.mend import describe_mending, mend_finding, mend_trial
 from maptools.repaint.strokes import UNTOUCHED
 from maptools.repaint.trial import Trial
@@ -25,12 +26,13 @@ def seat(bench: Workbench, message: messages.Seat) -> replies.Mended:
     seating = message.seating
     conversion = replace(draft.conversion, options=draft.conversion.options.updated(teams=seating.teams))
     seated = design_skirmish(draft.trial, conversion, seating.players, seating.oil)
+    remarks = shortfalls(seated.sheet, seating.players, seating.oil)
     if len(seated.sheet.starts) < seating.players:
-        raise InputError(NO_ROOM.format(seating.players))
-    return _describe(before_teams(draft.trial, conversion, seating.players), seated)
+        raise InputError(remarks[0])
+    return _describe(before_teams(draft.trial, conversion, seating.players), seated, remarks)
 
 
-def _describe(before: Trial, after: Trial) -> replies.Mended:
+def _describe(before: Trial, after: Trial, remarks: Sequence[str] = ()) -> replies.Mended:
     is_new = after.strokes != before.strokes
     if not is_new.any():
         raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
@@ -39,4 +41,4 @@ def _describe(before: Trial, after: Trial) -> replies.Mended:
         for change in describe_mending(before, after)
     ]
     places = [after.sheet.cell_under(start) for start in after.sheet.starts]
-    return replies.Mended(np.where(is_new, after.strokes, UNTOUCHED).tobytes(), changes, places)
+    return replies.Mended(np.where(is_new, after.strokes, UNTOUCHED).tobytes(), changes, places, remarks)

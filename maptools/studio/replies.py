@@ -182,6 +182,7 @@ class Change(Reply, frozen=True):
 class Mended(Strokes, frozen=True):
     changes: list[Change]
     player_places: list[tuple[int, int]]
+    remarks: Sequence[str]
 
 
 class Saved(Reply, frozen=True):

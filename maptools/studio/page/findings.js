@@ -32,12 +32,13 @@ function paintRemedy(find) {
   edit(async () => {
     const { painting } = state;
     toast("Mending…");
-    const { strokes, changes } = await find();
+    const { strokes, changes, remarks } = await find();
     painting.putAll({ strokes });
     const places = changes.flatMap(({ positions }) => positions);
     set({ mended: { cells: painting.changed, places, changes }, selected: null, view: state.view === "3d" ? "split" : state.view });
     if (!changes.every(({ positions }) => positions.some(viewport.shows))) viewport.fit();
-    dismissToast();
+    if (remarks.length) toast(remarks.join("\n"), { bad: true });
+    else dismissToast();
   });
 }
 

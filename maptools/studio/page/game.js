@@ -16,9 +16,10 @@ export const gameChoices = () => Object.entries(state.menus.games).map(([name, t
 /** @param {Document} doc */
 function carryStrokesTo(doc) {
   const { painting, doc: before } = state;
-  const entries = before.palette.map(({ name }) => doc.palette.findIndex((entry) => entry.paintable && entry.name === name));
-  const lacking = painting.strokes.find((stroke) => entries[stroke] < 0);
+  const entries = before.palette.map(({ name }) => doc.palette.findIndex((entry) => entry.name === name));
+  const lacking = painting.entries.find((entry) => entries[entry] < 0);
   const fits = doc.canvasCells === before.canvasCells;
+  if (state.conflict) throw new Error("Answer the notice above the map first.");
   if (lacking !== undefined) throw new Error(`That game has no ${before.palette[lacking].name}, so remove it first.`);
   if (painting.dirty && !fits) throw new Error("Save your strokes before you choose another game.");
   if (fits && before.palette.every(({ name }, entry) => name === doc.palette[entry]?.name)) {
@@ -26,7 +27,10 @@ function carryStrokesTo(doc) {
     return set({ doc, painting });
   }
   open(doc); // the history is of entries that mean something else now
-  painting.strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && state.painting.put(cell, entries[stroke]));
+  painting.inks.forEach((ink, cell) => {
+    const entry = painting.strokes[cell];
+    if (entry !== UNTOUCHED) state.painting.put(cell, ink - entry + entries[entry]);
+  });
   state.painting.commit();
   set({ painting: state.painting });
 }
