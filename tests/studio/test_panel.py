@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect
 
-from maptools import analyse, load_map
+from maptools import analyse, load_map, read_sheet
 from tests.kit import ROOT, meadow, saved
 from tests.studio.kit import RIVER, Client, serving
 from tests.studio.painter import painting
@@ -29,7 +29,7 @@ def figure(painter, column):
 
 
 def test_the_fields_shape_the_map_and_are_saved(browser):
-    with painting(browser, saved(meadow(("O", 20, 10, 22, 12), ("O", 57, 10, 59, 12)))) as painter:
+    with painting(browser, saved(meadow(("O", 20, 10, 28, 10), ("O", 51, 10, 59, 10)))) as painter:
         page = painter.page
         painter.patch()
         painter.field("Game").select_option("Warzone 2100")
@@ -46,11 +46,11 @@ def test_the_fields_shape_the_map_and_are_saved(browser):
         painter.field("Game").select_option("Warzone 2100")
         expect(page.get_by_role("button", name="camp")).to_be_visible()
 
-        assert len(painter.pins["Oil"]) == 2  # those at home have derricks
+        assert "pin-large" in painter.rules
         expect(page.locator("#findings")).to_contain_text("“Oil fields”")
         painter.field("Oil fields").check()
         painter.field("Base").select_option("none")
-        assert len(painter.pins["Oil"]) == 20
+        assert "pin-large" not in painter.rules
         painter.field("Roughen").fill("2")
         page.get_by_text("Credits and extras").click()
         painter.field("Author").fill("Ada")
@@ -58,6 +58,7 @@ def test_the_fields_shape_the_map_and_are_saved(browser):
         for label in ("Relief", "Props", "Gateways"):
             painter.field(label).uncheck()
         painter.save()
+    assert len(read_sheet("map.json").resources) == 20
     chosen = {"game": "warzone2100", "oil_fields": True, "base": "none", "roughen": 2, "author": "Ada", "border": 4}
     unticked = {"relief": False, "props": False, "gateways": False}
     assert tomllib.loads(Path("map.map.toml").read_text()) == {"seed": "map", **chosen, **unticked}
