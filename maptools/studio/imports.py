@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -98,17 +99,15 @@ def _launched_options(bench: Workbench, path: Path) -> Options:
 
 def _read(bench: Workbench, message: messages.Import) -> tuple[Source, Options]:
     path = resolve_name(bench.folder, message.file)
-    chosen = Options(cells=message.cells or None, mirror=message.mirror or None, game=message.game or None)
-    options = chosen.over(_launched_options(bench, path))
-    game = options.game if "game" in options.given else None
-    return _read_source(path, state_of(path), options.grid, options.palette, game, message.map or None), options
+    fields = {name: getattr(message, name) for name in ("cells", "mirror", "game") if getattr(message, name)}
+    options = Options(**fields).over(_launched_options(bench, path))
+    reading = {name: value for name, value in options.chosen.items() if name in ("cells", "palette", "game")}
+    return _read_source(path, state_of(path), message.map or None, **reading), options
 
 
 @lru_cache(maxsize=2)
-def _read_source(
-    path: Path, _: FileState, cells: str | None, palette: Path | str, game: Path | str | None, map_name: str | None
-) -> Source:
-    return read_source(path, Options(cells=cells, palette=palette, game=game), map_name)
+def _read_source(path: Path, _: FileState, map_name: str | None, **options: Any) -> Source:
+    return read_source(path, Options(**options), map_name)
 
 
 ACTIONS = (upload, importable, sketch, adopt)

@@ -46,11 +46,11 @@ def test_the_fields_shape_the_map_and_are_saved(browser):
         painter.field("Game").select_option("Warzone 2100")
         expect(page.get_by_role("button", name="camp")).to_be_visible()
 
-        assert "pin-large" in painter.rules
+        assert "pin-merged" in painter.rules
         expect(page.locator("#findings")).to_contain_text("“Oil fields”")
         painter.field("Oil fields").check()
         painter.field("Base").select_option("none")
-        assert "pin-large" not in painter.rules
+        assert "pin-merged" not in painter.rules
         painter.field("Roughen").fill("2")
         page.get_by_text("Credits and extras").click()
         painter.field("Author").fill("Ada")
