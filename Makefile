@@ -6,7 +6,7 @@ LOWEST := .venv/lowest
 PIN_LOWEST := import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print("\n".join(project["dependencies"] + project["optional-dependencies"]["geo"]).replace(">=", "=="))
 LOWEST_TESTS := tests/repository/test_docs.py tests/commands/test_watch.py tests/studio/test_server.py \
-	-k "README or python.md or real-ground or exports.md or test_watch or test_server"
+	-k "README or python.md or real-ground or playing.md or formats.md or test_watch or test_server"
 
 .PHONY: example test lint lowest prove-0ad prove-releases fuzz benchmarks pictures
 

@@ -89,7 +89,10 @@ def print_outcome(outcome: "Outcome", *, as_json: bool) -> None:
 
 
 def print_outcome_text(outcome: "Outcome") -> None:
-    print_lines(summary(outcome.sheet), *outcome.remarks)
+    from maptools.painting.foreign import USE_IMPORT
+
+    lines = [summary(outcome.sheet), *outcome.remarks]
+    print_lines(*sorted(lines, key=lambda line: line != USE_IMPORT))  # which comes first: all else follows from it
     print_findings(outcome.report)
     typer.echo(f"sheet:     {outcome.sheet_path or 'not written'} ({outcome.report.verdict})")
     if outcome.schematic_path:

@@ -72,7 +72,7 @@ def make_map(blueprint: Path | str, recipe: Recipe, progress: Callable[[str], No
         progress("checking and drawing")
     report = judge(sheet)
     overlay = _make_overlay(recipe.overlay, sheet, reading, conversion.options) if recipe.overlay else None
-    if not report.ok and source.stored is None and not source.options.given:
+    if not (report.ok or reading.is_foreign or source.options.given) and source.stored is None:
         remarks.append(
             f"There is no {source.map_file.name}, so the picture was read as a whole map. "
             "If it is a copy, copy the map file too; if it is a part, add --mirror."

@@ -325,7 +325,7 @@ def test_the_schema_is_that_of_the_options():
 
 
 def test_the_manual_has_every_key():
-    manual = (ROOT / "docs" / "map-file.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "map-file.md").read_text(encoding="utf-8")
     assert [name for name in SPECS if f"`{name}`" not in manual or flag_for(name) not in manual] == []
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from tests.kit import meadow, picture_of, run, run_json, saved
+from tests.kit import ROOT, meadow, picture_of, run, run_json, saved
 
 SEA = (30, 70, 170)
 WOOD = (10, 80, 30)
@@ -40,3 +40,10 @@ def test_help_ends_with_the_passes_and_with_the_options_for_engines():
     assert commands.index("│ playtest") < commands.index("│ world") < commands.index("│ tiers")
     options = run("build", "--help").stdout
     assert options.rindex("╭") < options.index("--theatre")
+
+
+def test_art_that_is_not_in_the_key_is_first_pointed_to_import():
+    Image.open(ROOT / "examples" / "doodle.jpg").resize((96, 96)).save("doodle.png")
+    lines = run("convert", "doodle.png", status=1).stdout.splitlines()
+    assert "`maptools import`" in lines[0]
+    assert not any("add --mirror" in line for line in lines)
