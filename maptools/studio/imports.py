@@ -82,7 +82,8 @@ def adopt(bench: Workbench, message: messages.Import) -> replies.Adopted:
     output = new_painting_path(bench.folder, message.name)
     players = oil = None
     if message.seating:
-        players, oil = message.seating.players, message.seating.oil
+        players = message.seating.players
+        oil = message.seating.oil
         options = options.updated(teams=message.seating.teams, ffa=message.seating.ffa)
     imported = prepare_import(source, output, options, paints=message.paints, players=players, oil=oil)
     for path in imported.files:
