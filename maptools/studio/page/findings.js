@@ -34,8 +34,7 @@ function paintRemedy(find) {
     toast("Mending…");
     const { strokes, changes, remarks } = await find();
     painting.putAll({ strokes });
-    const places = changes.flatMap(({ positions }) => positions);
-    set({ mended: { cells: painting.changed, places, changes }, selected: null, view: state.view === "3d" ? "split" : state.view });
+    set({ mended: { cells: painting.changed, changes }, selected: null, view: state.view === "3d" ? "split" : state.view });
     if (!changes.every(({ positions }) => positions.some(viewport.shows))) viewport.fit();
     if (remarks.length) toast(remarks.join("\n"), { bad: true });
     else dismissToast();

@@ -43,7 +43,7 @@ export const state = {
   ghost: null,
   /** @type {import("./edits.js").Selected | null} */
   selected: null,
-  /** @type {{ cells: number[], places: Spot[], changes: Change[] } | null} What the last edit mended: canvas cells, and where to ring. */
+  /** @type {{ cells: number[], changes: Change[] } | null} What the last edit mended: its canvas cells, and each change. */
   mended: null,
   /** @type {string | null} The message of the finding that was clicked. */
   spotlight: null,
