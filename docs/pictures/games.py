@@ -21,8 +21,9 @@ from tests.export.kit import example, files_of
 from tests.kit import ROOT, program, run
 
 SIZE, SHOWN_SIZE = (800, 680), (640, 400)
-UNCOVERED = (0, 110, 800, 610)  # by Warzone's notices and power bar
-WARZONE_DISTANCE, TIMEOUT_S = 5000, 300
+DOODLE_SIZE = (880, 840)
+NOTICES_PX, POWER_BAR_PX = 110, 70  # which cover the top and the bottom of Warzone's window
+WARZONE_DISTANCE, TIMEOUT_S = 5000, 500
 # Each script moves the camera to every place in VIEWS, and prints a line once it has drawn the view there.
 WARZONE_SCRIPT = """
 const FOG_LIFTS_MS = 7000, DRAWN_MS = 1500, MAX_FRAME_MS = 1200;
@@ -73,9 +74,9 @@ def running(command, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def screenshots(command, home, count):
+def screenshots(command, home, count, size=SIZE):
     """Run a game on a display of its own, and take a picture each time that it says that a view is ready."""
-    screen = ["-displayfd", "1", "-screen", "0", "{}x{}x24".format(*SIZE), "-nolisten", "tcp", "-nocursor"]
+    screen = ["-displayfd", "1", "-screen", "0", "{}x{}x24".format(*size), "-nolisten", "tcp", "-nocursor"]
     with running([program("Xvfb"), *screen], stdout=subprocess.PIPE) as server:
         display = f":{int(server.stdout.readline())}"
         environment = {"PATH": os.environ["PATH"], "HOME": str(home), "DISPLAY": display, "LC_ALL": "C.UTF-8"}
@@ -85,13 +86,13 @@ def screenshots(command, home, count):
             for line in game.stdout:
                 log += line
                 if b"VIEW READY" in line:
-                    pictures.append(ImageGrab.grab(UNCOVERED, xdisplay=display))
+                    pictures.append(ImageGrab.grab((0, NOTICES_PX, size[0], size[1] - POWER_BAR_PX), xdisplay=display))
                 if len(pictures) == count:
                     return pictures
     raise RuntimeError(log.decode(errors="replace")[-3000:])
 
 
-def in_warzone(archive, tiles, distance=2600, **lobby):
+def in_warzone(archive, tiles, distance=2600, size=SIZE, **lobby):
     """A picture centred on each tile, from `distance` game units away, which may be up to 5000.
 
     `archive` is as `skirmish_command` takes it. `lobby` changes the game's rules: `bases=3, scavengers=1`.
@@ -103,7 +104,8 @@ def in_warzone(archive, tiles, distance=2600, **lobby):
         game = json.loads((home / "tests/probe.json").read_text())
         game["challenge"] |= lobby
         (home / "tests/probe.json").write_text(json.dumps(game))
-        return screenshots([*command, "--autogame", "--window", "--resolution={}x{}".format(*SIZE)], home, len(tiles))
+        command += ["--autogame", "--window", "--resolution={}x{}".format(*size)]
+        return screenshots(command, home, len(tiles), size)
 
 
 def in_zero_ad(files, places_m, shipped_map=None):
@@ -128,13 +130,24 @@ def warzone():
     def views(archive, *tiles):
         return in_warzone(archive, tiles, WARZONE_DISTANCE, bases=3, scavengers=1)
 
-    for name in ("rust-gulch", "tar-lakes"):
+    for name in ("rust-gulch", "tar-lakes", "ember-isle"):
         run("export", f"examples/{name}.map.toml", "--to", "warzone2100", "-o", f"{name}.wz")
     base, camp = views(Path("rust-gulch.wz").read_bytes(), (21, 28), (49, 50))
     [field] = views(Path("tar-lakes.wz").read_bytes(), (19, 23))
     [shipped] = views(("Sk-Rush", 4), (21, 21))
     side_by_side("warzone2100.jpg", {"Rust Gulch, exported": base, "Rush, shipped with the game": shipped})
     side_by_side("gallery/warzone-fields.jpg", {"Rust Gulch's middle camp": camp, "Tar Lakes": field})
+    [city] = views(Path("ember-isle.wz").read_bytes(), (22, 55))
+    [shipped] = views(("Sk-UrbanChasm", 2), (28, 34))
+    side_by_side("city.jpg", {"Ember Isle, exported": city, "Urban Chasm, shipped with the game": shipped})
+
+
+def doodle():
+    """The map of the README's two commands."""
+    run("import", "examples/doodle.jpg", "--players", 4, "--game", "warzone2100", "-o", "doodle.png")
+    run("export", "doodle.png", "--to", "warzone2100", "-o", "doodle.wz")
+    [view] = in_warzone(Path("doodle.wz").read_bytes(), [(18, 18)], WARZONE_DISTANCE, DOODLE_SIZE, bases=3)
+    view.convert("RGB").save(ROOT / "docs/images/doodle-game.jpg", quality=85)
 
 
 def zero_ad():

@@ -40,7 +40,7 @@ SETTLEMENTS = {
     Biome.SNOW: [_HAMLETS],
     Biome.DESERT: [],
     Biome.VOLCANIC: [
-        Buildings(("Tower",) * 6 + ("Ruin",), share=0.85, district=0, in_woods=1, marks=LOT),
+        Buildings(("Highrise",) * 6 + ("Ruin",), share=0.85, district=0, in_woods=1, marks=LOT),
         Buildings(("Wreck",), share=0.3, district=-1, marks=KERB),
     ],
 }

@@ -25,7 +25,7 @@ RAGGED_SHARE = 0.3  # of the trees at the edge of a stand are left out
 GROVE_SHARE = 0.7  # of the places that have room: more would stand in rows
 SUMMIT_TREE_SHARE = 0.3  # in a drift that is one standard deviation thick
 DRIFT_WAVELENGTH_CELLS = 10
-SIDE_CELLS = {"Tower": 3, "Ruin": 2}
+SIDE_CELLS = {"Highrise": 3, "Ruin": 2}
 MAX_LONE_TREE_SCALE = 1  # a larger tree becomes a grove
 # What fills one cell of a wood, and what fills 2x2. In Warzone a volcanic map is a ruined city.
 SINGLES = WOOD_TREES | {Biome.VOLCANIC: ("Wreck", "Wreck", "Pine")}

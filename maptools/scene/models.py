@@ -186,7 +186,7 @@ def standard_models() -> dict[str, Model]:
         + _transform(_house("#a08d70", "#57493b", 0.6, 0.6, 0.3), y=1.4),
         "Bunker": _lathe("#8f9488", 6, (0.85, 0), (0.6, 0.4), (0, 0.46)),
         "Crate": _box("#b08a4e", 0.55, 0.55, 0.5),
-        "Tower": _box("#7d7672", 0.85, 0.85, 1.1),
+        "Highrise": _box("#7d7672", 0.85, 0.85, 1.1),
         "Ruin": _box("#5c5654", 0.85, 0.85, 0.4),
         "Wreck": _box("#7a5a48", 0.7, 0.5, 0.35),
         # One cell of the side of a bridge that runs north and south.

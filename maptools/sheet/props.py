@@ -27,7 +27,7 @@ _TYPES = {
     Family.TREE: ("Oak", "Birch", "Pine", "SnowPine", "Palm", "DeadTree"),
     Family.PLANT: ("Bush", "Tuft", "Reeds", "Cactus"),
     Family.ROCK: ("Rock", "Boulder", "Basalt"),
-    Family.STRUCTURE: ("House", "Barn", "Well", "Watchtower", "Bunker", "Crate", "Tower", "Ruin", "Wreck"),
+    Family.STRUCTURE: ("House", "Barn", "Well", "Watchtower", "Bunker", "Crate", "Highrise", "Ruin", "Wreck"),
 }
 FAMILIES = {prop_type: family for family, types in _TYPES.items() for prop_type in types}
 WOOD_TREES = {

@@ -92,7 +92,7 @@ def read_warzone(data):
     for thing in (thing for listed in things.values() for thing in listed):
         x, y = thing["tile"] = tuple(units // 128 for units in thing["position"])
         # An even side is centred on the line between two tiles, and only the factory and the towers have 3.
-        odd = 3 if thing.get("name") in ("A0LightFactory", *FEATURES["Tower"].split()) else 1
+        odd = 3 if thing.get("name") in ("A0LightFactory", *FEATURES["Highrise"].split()) else 1
         width, height = (2 if units % 128 == 0 else odd for units in thing["position"])
         thing["tiles"] = [(x - width // 2 + dx, y - height // 2 + dy) for dx in range(width) for dy in range(height)]
     return SimpleNamespace(

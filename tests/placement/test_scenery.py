@@ -69,7 +69,7 @@ def test_a_city_has_towers_for_everyone_that_overlap_nothing_and_close_no_way(mi
     for feature in read_warzone(download(sheet, "warzone2100").data).features:
         if "Oil" not in feature["name"]:
             np.add.at(covers, tuple(np.transpose(feature["tiles"])[::-1] - 3), 1)
-    towers = sum(prop.type == "Tower" for prop in sheet.props)
+    towers = sum(prop.type == "Highrise" for prop in sheet.props)
     assert towers > 0
     assert towers % mirror.copies == 0
     assert covers.max() == 1
@@ -80,7 +80,7 @@ def test_a_city_has_towers_for_everyone_that_overlap_nothing_and_close_no_way(mi
 def test_an_edit_moves_only_the_buildings_near_it():
     before, after = (set(city(*pond, ("S", 80, 47), ("O", 80, 42)).props) for pond in ([], [("w", 70, 82)]))
     moved = [np.hypot(prop.x - 70, prop.y - 82) for prop in before ^ after if prop.type in SIDE_CELLS]
-    assert sum(prop.type == "Tower" for prop in before) > 30
+    assert sum(prop.type == "Highrise" for prop in before) > 30
     assert max(moved, default=0) < 15
 
 

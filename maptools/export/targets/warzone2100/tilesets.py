@@ -27,7 +27,7 @@ FEATURES = {
     "Well": "WaterTower",
     "Watchtower": "OilTower",
     "Bunker": "BarbHUT",
-    "Tower": "building1 building2 building3 building11 building1 building2 building3 building8 WreckedBuilding16",
+    "Highrise": "building1 building2 building3 building11 building1 building2 building3 building8 WreckedBuilding16",
     "Ruin": "WreckedBuilding9 WreckedBuilding17 OldFactory",
     "Wreck": "Ruin1 Ruin3 Ruin4 Ruin5 Ruin7 Pylon Pylon Crane WaterTower Chevy Pickup",
 }
