@@ -38,9 +38,9 @@ def solid_scenery(ground: FreeGround, props: Sequence[Prop]) -> list[Prop]:
     forest = sheet.mask("forest")
     clear = ground.free & ~ground.lanes & ~ground.reserved
     clear &= ~sheet.radius_mask(sheet.starts, BASE_CLEARING_CELLS + 0.5, square=True)
-    closed = ~sheet.drivable & ~sheet.water
-    summits = room_for(closed, 3) & ~sheet.mask("lava")  # nearer the edge, a prop would hang over the cliff
-    impassable = (summits | (closed & forest)) & ~ground.reserved
+    # None stands on the rim of closed ground: the game opens a cliff tile once what stood on it is shot down.
+    summits = room_for(~sheet.drivable & ~sheet.water, 3) & ~sheet.mask("lava")
+    impassable = summits & ~ground.reserved
 
     # Buildings go first, then the woods, and other props take the room that is left.
     noise = Noise(sheet.seed, sheet.mirror)

@@ -39,7 +39,7 @@ def make(request: Request) -> Bundle:
         f"{folder}/feature.json": json_bytes({"version": 2, "features": objects.features}),
     }
     remarks = [f"The game lists it by its id, as {level_name(sheet)}; cell (0, 0) is tile ({across}, {down})."]
-    for code in np.unique(sheet.terrain[sheet.obstacles & ~sheet.mask("forest")]):
+    for code in np.unique(sheet.terrain[sheet.obstacles]):
         name = sheet.game.names[code]
         remarks.append(f"The game has no {'' if name == 'lava' else 'impassable '}{name}, so it is cliff.")
     if sheet.fords.any():

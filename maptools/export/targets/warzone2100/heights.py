@@ -47,15 +47,14 @@ def ground_heights(sheet: Sheet, frame: Frame, framed: Sheet, cover: GroundCover
     scale = min(usual_scale, MAX_OPEN_HEIGHT / (float(levels[sheet.drivable].max()) or 1))
     cells = frame.pad(levels * scale)
     closed = framed.tiles == Tile.CLIFF
-    rock = closed & ~framed.mask("forest", drivable=False)
-    raised = rock & (frame.border(sheet) | relief & (framed.painted("mountain") | framed.obstacles))
-    inside = corners_of(raised) & ~corners_of(~rock)
+    raised = closed & (frame.border(sheet) | relief & (framed.painted("mountain") | framed.obstacles))
+    inside = corners_of(raised) & ~corners_of(~closed)
     wildness = relief * frame.pad(_wildness(sheet))
 
     # The land is lifted to leave room for hollows, which also gives the water a bank.
     rolls = BUMP_UNITS * (relief + wildness * soft_clip(cover.clouds("bumps", BUMP_WAVELENGTH_TILES), 1))
     # A swell would steepen a bank, or bury the cliff of a step.
-    inland = smoothstep(distance_to(framed.water | (rock & ~raised)), 0, FADE_TILES)
+    inland = smoothstep(distance_to(framed.water | (closed & ~raised)), 0, FADE_TILES)
     headroom = np.clip(MAX_OPEN_HEIGHT - cells, 0, swell_units)
     rolls += headroom * wildness * inland * swells(cover)
     for _ in range(FADE_TILES):

@@ -49,7 +49,6 @@ def choose_textures(sheet: Sheet, tileset: Tileset, corner_heights: Ints, cover:
     runs_across = ramps.total(eastward_fall * westward_fall)[ramps.labels] < 0
     layers = [
         (sheet.water, _shores(corners, tileset)),
-        (closed & sheet.mask("forest", drivable=False), tileset.wood_floor | turns),
         (faces, _cliffs(heights, grounds, tileset, cover)),
         (sheet.tiles == Tile.ROAD, _roads(sheet, tileset, cover)),
         (ramps.mask, RAMP_TILE | runs_across * QUARTER_TURN),

@@ -65,7 +65,6 @@ class Tileset(NamedTuple):
     summits: str  # the ground on low, middling and high terraces
     cliffs: tuple[Mapping[int, str], ...]
     saddle: int  # the cliff tile for any other corners
-    wood_floor: int  # an impassable tile, for woods that block
     paving: int
     lanes: Lanes
     decals: Mapping[str, tuple[int, ...]]  # flat pictures for props that are too small for a feature
@@ -81,7 +80,7 @@ class Tileset(NamedTuple):
     @property
     def types(self) -> dict[int, int]:
         """The terrain type of each tile that is not earth. That alone decides where a unit can go and how fast."""
-        cliffs = [self.wood_floor, self.saddle, *(tile for tiles in self.cliffs + self.snowy_cliffs for tile in tiles)]
+        cliffs = [self.saddle, *(tile for tiles in self.cliffs + self.snowy_cliffs for tile in tiles)]
         return (
             dict.fromkeys(cliffs, ground.CLIFF)
             | dict.fromkeys((self.paving, self.lanes.end, self.lanes.crossing, *self.lanes.straight), ground.ROAD)
@@ -110,7 +109,6 @@ _ROCKIES = Tileset(
     saddle=30,
     snowy="KS",
     snowy_cliffs=({29: "HHLL", 42: "LHLL", 63: "LHHH"}, {68: "HHLL", 9: "HLLL", 63: "LHHH"}),
-    wood_floor=74,
     paving=22,
     lanes=Lanes((59, 59, 59, 59, 37), end=60, crossing=13),
     decals={"Rock": (27, 28, 1), "Boulder": (27, 28), "Bush": (55,), "Tuft": (55, 57), "Reeds": (55,)},
@@ -138,7 +136,6 @@ _ARIZONA = Tileset(
     summits="RRM",
     cliffs=({46: "HHLL", 45: "LHLL", 75: "LHHH"}, {71: "HHLL", 75: "HLLL", 45: "HLHH"}),
     saddle=18,
-    wood_floor=25,
     paving=22,
     lanes=Lanes((59,), end=47, crossing=57),
     decals={},
@@ -164,7 +161,6 @@ _URBAN = Tileset(
     summits="RRB",
     cliffs=({69: "HHLL", 68: "LHLL"}, {70: "HHLL", 68: "HLHH"}),
     saddle=69,
-    wood_floor=67,
     paving=18,
     lanes=Lanes((42,), end=41, crossing=18),
     streets=Lanes((40, 40, 40, 40, 40, 40, 47, 53, 53, 62), end=43, crossing=49),
@@ -183,7 +179,6 @@ TILESETS = {
         summits="RKS",
         beaches="RR",
         litter=(0, 1, 8, 8, 27, 28, 57, 57),
-        wood_floor=73,
         trees=("TreeSnow3",),
         groves=("TreeSnow1", "TreeSnow2"),
     ),
