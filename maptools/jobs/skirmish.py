@@ -4,7 +4,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from maptools.errors import InputError
+from maptools.movement.network import Network
+from maptools.movement.travel_table import TravelTable
 from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.project.conversion import Conversion
@@ -49,12 +53,24 @@ def before_teams(trial: Trial, conversion: Conversion, players: int) -> Trial:
 
 
 def shortfalls(sheet: Sheet, players: int, oil: int | None) -> list[str]:
-    """A line for what was asked for and found no room."""
+    """A line for each thing that was asked for and found no room."""
     if len(sheet.starts) < players:
         return [NO_ROOM.format(players)]
+    lines = []
     if oil and len(sheet.resources) < players * oil:
-        return [f"There is room for only {len(sheet.resources)} of the {players * oil} resources."]
-    return []
+        lines.append(f"There is room for only {len(sheet.resources)} of the {players * oil} resources.")
+    if len(sheet.teams) < players and not allies_are_neighbours(sheet):
+        lines.append("A start has an enemy as near as one of its allies. Another mirror, or a larger map, may help.")
+    return lines
+
+
+def allies_are_neighbours(sheet: Sheet) -> bool:
+    """Whether no start can drive to an enemy as soon as to its furthest ally."""
+    travel = TravelTable(Network(sheet.without_bases().cleared()), sheet.starts, sheet.starts).cells
+    allied = np.array([[one.team == other.team for other in sheet.starts] for one in sheet.starts])
+    to_ally = np.where(allied, travel, 0).max(axis=1)
+    to_enemy = np.where(allied, np.inf, travel).min(axis=1)
+    return bool(((to_ally < to_enemy) | np.isinf(to_enemy)).all())
 
 
 def with_unfairness_warned(report: Report) -> Report:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Mask, cells_of, dilate_octagon, middle_cell
+from maptools.grid.arrays import Cell, Floats, Mask, Shape, cells_of, dilate_octagon, middle_cell
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, room_for
 from maptools.repaint.search import Mender
@@ -19,6 +19,7 @@ PRIZE_GATES_CELLS = (7, 13)  # the middle is enclosed if a square of one of thes
 MAX_PRIZE_SHARE = 1 / 4  # of the drivable cells
 # These are shares of the map's side.
 MAX_PRIZE_OFFSET_SHARE = 0.15  # the mean distance of its cells from the map's middle
+MAX_CENTRAL_OFFSET_SHARE = 0.06  # likewise of a crossing, which then gets another on each flank
 CROSSING_SPACING_SHARE = 1 / 5  # between a crossing and the one that doubles it
 SPOKE_SPACING_SHARE = 1 / 24  # between those that lead to the middle
 MAX_EXTRA_CROSSING_SHARE = 1 / 3  # the length of a crossing that the map can do without
@@ -27,8 +28,7 @@ MAX_EXTRA_CROSSING_SHARE = 1 / 3  # the length of a crossing that the map can do
 def find_prize(trial: Trial) -> Mask:
     """The island, basin or plateau in the middle of the map, if there is one and nobody starts on it."""
     sheet = trial.sheet
-    ys, xs = np.indices(sheet.shape)
-    offsets = np.hypot(xs - (sheet.width - 1) / 2, ys - (sheet.height - 1) / 2) / math.sqrt(xs.size)
+    offsets = _offsets(sheet.shape)
     for gate in PRIZE_GATES_CELLS:
         areas = Components(room_for(sheet.drivable, gate))
         mean_offsets = areas.total(offsets)[1:] / areas.sizes[1:]
@@ -85,9 +85,19 @@ def _double_crossings(mender: Mender, trial: Trial, before: Mask, places: list[C
         shut = crossings.labels == number
         lands = Components(vehicle_cells(trial.context) & ~shut).labels
         parted = [(a, b) for a, b in pairs if 0 != lands[a[::-1]] != lands[b[::-1]] != 0]
-        if parted:
-            trial = _add_crossing(mender, trial, *parted[0], shut, CROSSING_SPACING_SHARE)
+        if not parted:
+            continue
+        trial = _add_crossing(mender, trial, *parted[0], shut, CROSSING_SPACING_SHARE)
+        if _offsets(shut.shape)[shut].mean() <= MAX_CENTRAL_OFFSET_SHARE:  # one flank alone would be lopsided
+            both = vehicle_cells(trial.context) & ~before
+            trial = _add_crossing(mender, trial, *parted[0], both, CROSSING_SPACING_SHARE)
     return trial
+
+
+def _offsets(shape: Shape) -> Floats:
+    """Each cell's distance from the map's middle, as a share of the map's side."""
+    ys, xs = np.indices(shape)
+    return np.asarray(np.hypot(xs - (shape[1] - 1) / 2, ys - (shape[0] - 1) / 2) / math.sqrt(xs.size))
 
 
 def _add_crossing(mender: Mender, trial: Trial, origin: Cell, goal: Cell, shut: Mask, spacing_share: float) -> Trial:

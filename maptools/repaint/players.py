@@ -10,6 +10,7 @@ from maptools.errors import InputError
 from maptools.game.model import START
 from maptools.grid.arrays import Mask, values_at
 from maptools.grid.components import Components
+from maptools.grid.distance import distance_to
 from maptools.options.kinds import Teams
 from maptools.repaint.dots import clear_of_edge, dot_entries, free_cells
 from maptools.repaint.lands import find_prize, join_lands
@@ -22,7 +23,7 @@ from maptools.rules.reach import vehicle_cells
 from maptools.rules.sites import base_sites, open_sites
 
 MIN_LAND_SHARE = 1 / 4  # of the largest land: one of this size is part of the map, and is joined to it
-EDGE_MARGIN_CELLS = 9
+EDGE_MARGIN_CELLS = 9  # a start keeps as far from a bridge or a ramp
 MAX_EDGE_MARGIN_SHARE = 1 / 8  # of the shorter side
 LAYOUT_RULES = ("unfair", "wall-leaks")  # the warnings that another choice of starts may avoid
 # Layouts that are put to the ruler. Each takes a search of the map for every start, so a large, crowded map gets fewer.
@@ -69,7 +70,8 @@ def add_players(trial: Trial, skirmish: Skirmish, mender: Mender) -> Trial:
         return joined if any(worse_rules(joined, supplied)) else supplied
 
     margin = min(EDGE_MARGIN_CELLS, int(MAX_EDGE_MARGIN_SHARE * min(sheet.shape)))
-    sites = clear_of_edge(joined, base_sites(joined.context) & ~prize, margin)
+    by_crossings = distance_to(joined.sheet.painted("bridge", "ramp")) < margin
+    sites = clear_of_edge(joined, base_sites(joined.context) & ~prize & ~by_crossings, margin)
     seated = _best_seating(mender, joined, sites, prize, skirmish)
     if not seated:  # on a cramped map the smaller lands are needed too, and the bases may have to be cleared
         joined = join_lands(mender, trial, sound, prize, min_share=0)

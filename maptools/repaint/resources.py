@@ -43,6 +43,7 @@ CONTESTED_EXPOSURE = 0.85  # more counts for no more
 CROWDING_WEIGHT = 0.8
 REMOTENESS_WEIGHT = 0.1
 CELL_WEIGHT = 0.02
+PRIZE_SPACING_CELLS = 6  # where there is room
 MAX_SPREAD_PERCENT = 12
 MAX_SECOND_THOUGHTS = 32  # contested dots that are chosen again
 
@@ -57,7 +58,7 @@ def oil_for(sheet: Sheet, oil: int | None) -> int:
 def plan_resources(trial: Trial, oil: int, prize: Mask) -> list[Edit]:
     """The dots that bring the map to `oil` for each start. The `prize` is the ground that is to be the richest.
 
-    Where contested ones would leave the teams uneven, there are fewer of them, and more at expansions.
+    If that leaves the teams uneven, the prize is made poorer. Failing that, contested dots go to expansions instead.
     """
     sheet = trial.sheet
     name = sheet.resources[0].type if sheet.resources else sheet.game.main_resource
@@ -67,12 +68,14 @@ def plan_resources(trial: Trial, oil: int, prize: Mask) -> list[Edit]:
     sites = Sites(trial, name, prize)
     at_home = max(round(HOME_SHARE * oil), 1)
     contested = min(math.ceil(CONTESTED_SHARE * oil), oil - at_home)
+    richest = contested * len(sites.starts) if prize.any() else 0
+    choices = [(contested, richest), (contested, richest // 2), (contested, 0), (contested // 2, 0), (0, 0)]
     plans = []
-    for fewer in dict.fromkeys((contested, contested // 2, 0)):
+    for contested_each, in_prize in dict.fromkeys(choices):
         plan = _Plan(sites, total=oil * len(sites.starts))
         plan.fill_homes(at_home)
-        plan.fill_expansions(oil - fewer)
-        plan.fill_prize(max(at_home + 1, len(sites.starts)))
+        plan.fill_expansions(oil - contested_each)
+        plan.fill_prize(in_prize)
         plan.fill_fronts()
         plans.append(plan)
         if plan.unevenness() <= MAX_SPREAD_PERCENT:
@@ -174,7 +177,8 @@ class _Plan:
         middle = middle_cell(sites.cells[allowed])
         cost = CELL_WEIGHT * (sites.distances_from(middle) + sites.tightness)
         while not self.is_full and (self.taken & sites.in_prize).sum() < count:
-            if self.take(cost + self._deviations(), allowed, "as the prize", middle) is None:
+            crowding = CROWDING_WEIGHT * np.maximum(1 - self.gaps / PRIZE_SPACING_CELLS, 0)
+            if self.take(cost + crowding + self._deviations(), allowed, "as the prize", middle) is None:
                 return
 
     def fill_fronts(self) -> None:

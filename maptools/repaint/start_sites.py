@@ -26,7 +26,7 @@ from maptools.rules.context import RuleContext
 from maptools.sheet.model import Sheet
 
 # A site's room is the buildable share of a square round it, whose side is a share of the land's.
-ROOM_SIDE_SHARE = 0.15
+ROOM_SIDE_SHARE = 0.24
 MIN_ROOM_SIDE_CELLS = 15
 MIN_ROOM_SHARE = 0.6  # of the roomiest site's room
 MAX_CANDIDATES = 256
@@ -42,8 +42,9 @@ CROWDING_WEIGHT = 0.5
 UNEVENNESS_WEIGHT = 0.5
 HARMLESS_UNEVENNESS = 0.08
 EXCESS_UNEVENNESS_WEIGHT = 4  # of the part that is more than harmless
-ALLY_WEIGHT = 3
+ALLY_WEIGHT = 30
 HARMLESS_ALLY_RATIO = 0.7  # of the travel to a start's furthest ally, over that to its nearest enemy
+MAX_SCORE_LOSS = 0.5  # a layout this far behind the best is not offered, as one that parts allies would be
 SCORE_DECIMALS = 6  # machines differ in the later ones, which must not decide a tie
 
 
@@ -72,7 +73,7 @@ def choose_sites(context: RuleContext, home: Mask, sites: Mask, prize: Mask, cou
     found.sort(key=lambda layout: -layout[1])
     seatings: dict[frozenset[int], Seating] = {}
     for chosen, score in found:
-        if score > -math.inf:
+        if score > found[0][1] - MAX_SCORE_LOSS:
             seatings.setdefault(frozenset(chosen), Seating(as_cells(cells[sorted(chosen)]), scorer.places_of(chosen)))
     return list(seatings.values())
 
@@ -143,6 +144,7 @@ class _Scorer:
         self.own_dots = list(range(len(cells), len(places)))
         self.starts_made = np.array([mirror.copies] * len(cells) + [1] * len(own_starts))  # [dot]
         self.node_sizes = graph.sizes.astype(np.int32)
+        self.land_side = math.sqrt(graph.sizes.sum())
 
         # A start off the land, as a copy may be once it is rounded to a cell, takes the nearest node.
         labels = graph.labels[nearest(graph.labels >= 0)]
@@ -203,14 +205,13 @@ class _Scorer:
         others += self.own_dots
         slots = [slot, *kept, *range(self.count, self.count + len(self.own_dots))]  # of the candidate and the others
         spacing = self._least_spacing(others)
-        land_side = math.sqrt(self.node_sizes.sum())
-        crowding = land_side / np.maximum(spacing, 1)
+        crowding = self.land_side / np.maximum(spacing, 1)
         score = ROOM_WEIGHT * least_room - CROWDING_WEIGHT * crowding
         if others:  # the starts of a single dot are mirror images, and so are equal
             of_starts, of_teams = self._unevenness(others, slots)
             score -= UNEVENNESS_WEIGHT * of_starts
             score -= EXCESS_UNEVENNESS_WEIGHT * np.maximum(of_teams - HARMLESS_UNEVENNESS, 0)
-        score -= ALLY_WEIGHT * np.maximum(self._ally_ratio(others, slots) - HARMLESS_ALLY_RATIO, 0)
+        score -= ALLY_WEIGHT * np.square(np.maximum(self._ally_ratio(others, slots) - HARMLESS_ALLY_RATIO, 0))
         return np.where(spacing > 0, score.round(SCORE_DECIMALS), -np.inf)
 
     def _least_spacing(self, others: list[int]) -> Floats:
@@ -248,7 +249,8 @@ class _Scorer:
         travel = self.travel[dots[:, :, None], copies[:, None], self.nodes[dots, copies][:, None]]
         allied = teams[:, None] == teams
         to_ally = np.where(allied, travel, 0).max(axis=2)
-        to_enemy = np.where(allied, np.inf, travel).min(axis=2)
+        # While a layout has only its first team, the enemy is taken to be across the land.
+        to_enemy = self.land_side if allied.all() else np.where(allied, np.inf, travel).min(axis=2)
         return np.asarray((to_ally / np.maximum(to_enemy, 1)).max(axis=1), float)
 
 

@@ -14,6 +14,8 @@ from maptools.grid.arrays import dilate
 from maptools.grid.components import Components
 from maptools.grid.distance import distance_to, room_for
 from maptools.grid.travel import TravelGraph
+from maptools.movement.expansions import find_expansions
+from maptools.movement.network import Network
 from tests.kit import among, meadow, stroked
 from tests.repaint.test_mend import mended, rules_of
 from tests.strategies import randoms
@@ -44,6 +46,13 @@ def kinds_of_oil(sheet):
     return {"home": sum(first <= 16), "expansion": sum(is_safe & (first > 16)), "contested": sum(~is_safe)}
 
 
+def allies_are_neighbours(sheet):
+    allied = np.array([[a.team == b.team for a in sheet.starts] for b in sheet.starts])
+    travel = travel_to(sheet, sheet.starts)
+    assert allied.sum() > len(allied)
+    return (np.where(allied, travel, 0).max(axis=1) < np.where(allied, np.inf, travel).min(axis=1)).all()
+
+
 def sole_crossings(sheet, grid):
     """How many of the crossings that were laid on a painting are the only way between two starts."""
     crossings = Components(sheet.drivable & among(np.char.encode(grid).view(np.uint8), "wm"))
@@ -65,21 +74,22 @@ def test_oil_is_shared_out_as_on_community_maps(oil, options, each):
 def test_an_enclosed_middle_is_the_richest_prize_and_no_crossing_is_the_only_way(middle, mirror):
     result, _ = mended(MIDDLES[middle], 4, 6, mirror=mirror, full_canvas=mirror != "none")
     sheet = result.sheet
+    expansions = [len(cluster.members) for cluster in find_expansions(Network(sheet)) if abs(cluster.x - SIDE / 2) > 11]
     assert not rules_of(result.report)
-    assert sum(sheet.values_under(FROM_MIDDLE, sheet.resources) < 11) >= 4
+    assert sum(sheet.values_under(FROM_MIDDLE, sheet.resources) < 11) >= 4 > max(expansions)
     assert sheet.values_under(FROM_MIDDLE, sheet.starts).min() > 30
     assert middle != "island" or not sole_crossings(sheet, MIDDLES[middle])
 
 
 @pytest.mark.parametrize("starts", [(), (("S", 10, 20), ("S", 85, 70))])
 @pytest.mark.parametrize("barrier", "wm")
-def test_a_barrier_is_crossed_twice_and_far_apart(barrier, starts):
+def test_a_barrier_is_crossed_in_the_middle_and_on_both_flanks(barrier, starts):
     grid = stroked(FIELD, (barrier, 45, 0, 50, 95), *starts)
     sheet = mended(grid, 2)[0].sheet
     rows = np.flatnonzero(sheet.drivable[:, 47])
     assert not sole_crossings(sheet, grid)
-    assert len(rows) == 6
-    assert np.ptp(rows) > SIDE / 5
+    assert len(rows) == 9
+    assert np.ptp(rows) > 2 * SIDE / 5
 
 
 def test_a_second_crossing_is_not_laid_over_a_sea():
@@ -101,11 +111,19 @@ def test_starts_keep_off_the_edge_where_nothing_can_be_built(ground):
 )
 def test_allies_are_nearer_to_each_other_than_to_any_enemy(players, mirror, teams):
     mended(FIELD, players, mirror=mirror, full_canvas=mirror != "none", teams=teams)
-    sheet = load_map("new.png")  # the map file has to keep the players' numbers
-    allied = np.array([[a.team == b.team for a in sheet.starts] for b in sheet.starts])
-    travel = travel_to(sheet, sheet.starts)
-    assert allied.sum() > players
-    assert (np.where(allied, travel, 0).max(axis=1) < np.where(allied, np.inf, travel).min(axis=1)).all()
+    assert allies_are_neighbours(load_map("new.png"))  # the map file has to keep the players' numbers
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(30, 60), st.sampled_from("wm"), st.sampled_from(["1,2/3,4", "1,3/2,4", "1,3,5/2,4,6"]))
+def test_allies_are_neighbours_on_a_divided_map(row, barrier, teams):
+    grid = stroked(FIELD, (barrier, 0, row, 95, row + 5))
+    assert allies_are_neighbours(mended(grid, teams.count(",") + 2, 8, teams=teams)[0].sheet)
+
+
+def test_allies_that_a_mirror_keeps_apart_are_remarked_on():
+    assert not mended(FIELD, 4, mirror="xy", full_canvas=True, teams="1,2/3,4")[0].remarks
+    assert "an enemy as near" in mended(FIELD, 4, mirror="rot90", full_canvas=True, teams="1,2/3,4")[0].remarks[0]
 
 
 def test_teams_that_cannot_be_made_even_are_a_warning():

@@ -173,7 +173,7 @@ def test_drowned_dots_are_not_landed_in_a_heap():
     assert min(math.dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(result.sheet.pins, 2)) >= 3
 
 
-@pytest.mark.parametrize("seed", [0])
+@pytest.mark.parametrize("seed", [62, 81, 85, 138])  # in each, a later crossing does the work of an earlier one
 def test_no_way_or_clearing_is_left_that_the_map_can_do_without(seed):
     grid, options, _ = doodle(seed)
     original = Original.open(saved(grid), Options(**options))
@@ -198,6 +198,10 @@ def test_a_drowned_start_is_moved_and_then_joined():
     result, _ = mended(meadow(RIVER, ("w", 66, 27, 72, 33), ("S", 69, 30)))
     assert [change.rule for change in result.changes] == ["pin-on-impassable", "start-unreachable"]
     assert result.report.ok
+
+
+def test_a_start_at_the_hub_of_a_radial_map_is_moved_clear_of_its_rounded_images():
+    assert mend_doodle(337).mended.report.ok
 
 
 def test_a_start_on_a_seam_moves_along_it():

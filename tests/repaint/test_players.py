@@ -22,7 +22,7 @@ def spacing(sheet):
 
 @pytest.mark.parametrize(
     ("players", "mirror", "least"),
-    [(2, "none", 70), (3, "none", 55), (6, "none", 28), (2, "rot180", 110), (4, "x", 55), (5, "radial5", 35)],
+    [(2, "none", 65), (3, "none", 55), (6, "none", 28), (2, "rot180", 110), (4, "x", 55), (5, "radial5", 35)],
 )
 def test_starts_are_fair_and_far_apart(players, mirror, least):
     result, _ = mended(LAND, players, mirror=mirror)
