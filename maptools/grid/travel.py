@@ -1,9 +1,11 @@
 """Shortest travel over open cells: 8 neighbours, and never round a corner."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +14,14 @@ from maptools.grid.arrays import CORNERS, SIDES, Cell, Floats, Ints, Mask, line_
 from maptools.grid.dijkstra import dijkstra
 from maptools.grid.fields import Field
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 # A short binary fraction makes every sum of steps exact, so equal routes tie whatever the order of their steps.
 COST_QUANTUM = 2.0**-28
 DIAGONAL_COST = round(2**0.5 / COST_QUANTUM) * COST_QUANTUM
 NOBODY = -1
+MAX_SCIPY_CELLS = 300**2  # SciPy searches a smaller grid the quicker, but never by as much as it takes to load
 STEPS = SIDES + CORNERS
 STEP_LENGTHS = np.repeat([1.0, DIAGONAL_COST], 4)
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0, bitorder="little")
@@ -34,25 +40,14 @@ class Search:
 
     def path_to(self, x: int, y: int) -> list[Cell]:
         """The cells from a source to this one; empty when there is no way."""
-        return list(self._way_back(x, y))[::-1]
+        return list(self.graph.way_back(self.distance, x, y))[::-1]
 
     def paths_to(self, ends: Iterable[Cell]) -> Mask:
         """The cells on any of the paths to these ends."""
         visited: set[Cell] = set()
         for end in ends:
-            visited.update(takewhile(lambda cell: cell not in visited, self._way_back(*end)))
+            visited.update(takewhile(lambda cell: cell not in visited, self.graph.way_back(self.distance, *end)))
         return mask_of(visited, self.distance.shape)
-
-    def _way_back(self, x: int, y: int) -> Iterator[Cell]:
-        """Of equal steps, the first of `STEPS` is taken."""
-        width = self.distance.shape[1]
-        node = y * width + x
-        while self.distance.item(node) < np.inf:
-            yield node % width, node // width
-            if not self.distance.item(node):
-                return
-            heads, costs = self.graph.moves(np.array([node]))
-            node = heads.item((self.distance.take(heads) + costs).argmin())
 
 
 class TravelGraph:
@@ -82,7 +77,7 @@ class TravelGraph:
         # [step, the bits of a cell]. A barred move leads back to its own cell.
         self._offsets = _BITS * np.array([[dy * self.shape[1] + dx] for dx, dy in STEPS])
 
-    def moves(self, tails: Ints, known: Floats | float = 0, *, in_quanta: bool = False) -> tuple[Ints, Floats]:
+    def _moves(self, tails: Ints, known: Floats, *, in_quanta: bool = False) -> tuple[Ints, Floats]:
         """Where each step from these flat indices leads, and its cost on top of what is `known`, as [step, tail]."""
         heads = tails + self._offsets.take(self._allowed.take(tails), axis=1)
         costs = STEP_LENGTHS[:, None]
@@ -92,13 +87,44 @@ class TravelGraph:
             costs = np.rint(costs / COST_QUANTUM) * COST_QUANTUM
         return heads, known + costs
 
+    @cached_property
+    def _matrix(self) -> "csr_array[Any]":
+        from scipy.sparse import csr_array
+
+        size = self._allowed.size
+        heads, costs = self._moves(np.arange(size), np.zeros(size))
+        firsts = np.arange(0, heads.size + 1, len(STEPS), dtype=np.int32)
+        return csr_array((costs.T.ravel(), heads.astype(np.int32).T.ravel(), firsts), shape=(size, size))
+
     def _nodes(self, cells: Iterable[Cell]) -> Ints:
         return np.array([y * self.shape[1] + x for x, y in cells], int)
 
     def search(self, sources: Sequence[Cell], limit: float = np.inf) -> Search:
         """Search outward from all the sources at once, as far as `limit`."""
-        distance = dijkstra(self.moves, self._usual_cost, self._allowed.size, self._nodes(sources), limit=limit)
+        size = self._allowed.size
+        csgraph = sys.modules.get("scipy.sparse.csgraph")
+        if csgraph and size <= MAX_SCIPY_CELLS:
+            distance = csgraph.dijkstra(self._matrix, indices=self._nodes(sources), min_only=True, limit=limit)
+        else:
+            distance = dijkstra(self._moves, self._usual_cost, size, self._nodes(sources), limit=limit)
         return Search(self, distance.reshape(self.shape))
+
+    def way_back(self, distance: Floats, x: int, y: int) -> Iterator[Cell]:
+        """The cells from this one down to a source of `distance`. Of equal steps, the first of `STEPS` is taken."""
+        width = self.shape[1]
+        lengths = STEP_LENGTHS.tolist()
+        here = y * width + x
+        while distance.item(here) < np.inf:
+            yield here % width, here // width
+            for offset, length in zip(self._offsets[:, self._allowed.item(here)].tolist(), lengths, strict=True):
+                there = here + offset
+                if self._cost is not None:
+                    length *= (self._cost.item(here) + self._cost.item(there)) / 2
+                if offset and distance.item(there) + length == distance.item(here):
+                    here = there
+                    break
+            else:
+                return
 
     def race(self, sides: Sequence[Sequence[Cell]]) -> Ints:
         """For each cell, the index of the side whose sources are nearest. Tied and unreached cells are NOBODY's.
@@ -112,7 +138,7 @@ class TravelGraph:
         sources = self._nodes(cell for side in sides for cell in side)
         ranks = np.repeat(np.arange(len(sides)), [len(side) for side in sides])
         handicap = COST_QUANTUM / 2 ** (len(sides) - 1).bit_length()
-        moves = partial(self.moves, in_quanta=self._cost is not None)  # the handicaps need all the bits below that
+        moves = partial(self._moves, in_quanta=self._cost is not None)  # the handicaps need all the bits below that
         winners = []
         for order in (ranks, len(sides) - 1 - ranks):
             distance = dijkstra(moves, self._usual_cost, self._allowed.size, sources, order * handicap)

@@ -2,11 +2,13 @@
 
 import itertools
 import math
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from scipy import ndimage
+from scipy.sparse import csgraph
 
 from maptools.grid.arrays import cells_of
 from maptools.grid.components import Components
@@ -67,7 +69,14 @@ def test_search_weighs_uneven_costs_and_stops_at_its_limit(open_cells, random):
     reached = cells_of(np.isfinite(expected))
     assert search.path_to(*reached[-1])[0] in origins
     limit = random.choice(search.distance_at(reached))
-    assert (graph.search(origins, limit).distance == np.where(search.distance > limit, np.inf, search.distance)).all()
+    within = np.where(search.distance > limit, np.inf, search.distance)
+    for max_cells in (0, open_cells.size):  # our own search and SciPy's must agree to the last bit
+        with patch("maptools.grid.travel.MAX_SCIPY_CELLS", max_cells):
+            with patch.object(csgraph, "dijkstra", wraps=csgraph.dijkstra) as theirs:
+                assert (graph.search(origins).distance == search.distance).all()
+                assert (graph.search(origins, limit).distance == within).all()
+                assert np.isinf(graph.search([]).distance).all()
+            assert theirs.called == bool(max_cells)
 
 
 @settings(max_examples=150)
