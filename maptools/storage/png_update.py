@@ -82,7 +82,7 @@ class PngUpdater:
         table = np.array(original.getpalette("RGBA"), np.uint8).view("<u4").tolist()
         indices = np.zeros(pixels.shape[:2], np.uint8)
         changed = np.ones(indices.shape, bool)
-        if indices.shape == (original.height, original.width):
+        if pixels.shape[:2] == (original.height, original.width):
             indices = np.array(original)
             changed = (np.asarray(original.convert("RGBA")) != pixels).any(axis=2)
         colours, which = np.unique(pixels[changed].view("<u4")[:, 0], return_inverse=True)

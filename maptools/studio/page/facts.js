@@ -9,7 +9,7 @@ import { differences } from "./choices.js";
  * @typedef {Record<string, any>} Facts
  */
 
-const LISTS = ["units", "zones", "objects", "starts"];
+const LISTS = ["units", "zones", "objects"];
 
 /** @type {(key: string) => keyof Choices} */
 const fieldOf = (key) => /** @type {keyof Choices} */ (key.split(" ", 1)[0]);

@@ -94,7 +94,10 @@ export function rememberSaved(strokes, before) {
   }
   if (before.origin.source.margins) saved.fill(UNTOUCHED); // the cells have moved
   savedFacts = { ...savedFacts, ...newFacts(before.savedChoices, savedChoices) };
-  strokes.forEach((stroke, cell) => stroke !== UNTOUCHED && (saved[cell] = state.painting.base[cell]));
+  strokes.forEach((ink, cell) => {
+    if (ink < UNTOUCHED) saved[cell] = state.painting.base[cell];
+    if (ink > UNTOUCHED) saved[cell] = UNTOUCHED; // the painting's own pixel is back
+  });
   store();
 }
 

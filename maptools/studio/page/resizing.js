@@ -124,5 +124,8 @@ export function startResizing() {
       showPlan();
     };
   });
-  dialog.onclose = () => dialog.returnValue && resize(typedMargins());
+  dialog.onclose = () => {
+    $("board").focus();
+    if (dialog.returnValue) resize(typedMargins());
+  };
 }
