@@ -57,7 +57,9 @@ class DraftMap:
         teams = self.choices.teams or None
         if teams and len(teams) > 1:
             with suppress(InputError):  # a painting that makes no sheet is still saved
-                teams = _fit_teams(teams, len(self._conversion_with(None).sheet_as_painted(self.reading).starts))
+                sheet = self._conversion_with(None).sheet_as_painted(self.reading)
+                # A deleted start that the map file still names keeps its number.
+                teams = _fit_teams(teams, len(sheet.starts) + len(sheet.provenance.painting.lost_starts))
         return self._conversion_with(teams)
 
     @property

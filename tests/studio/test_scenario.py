@@ -198,3 +198,13 @@ def test_players_who_are_numbered_by_their_places_keep_their_numbers_and_allies(
         painter.press("Control+s")
         expect(painter.toast).to_contain_text("Saved")
     assert map_file()["player_places"] == [[10, 30], [69, 30], [10, 14], [69, 14]]
+
+
+def test_chosen_teams_outlast_the_deletion_of_a_start_that_the_map_file_numbers():
+    starts = ", ".join(f"{{ at = [{x}, 30], player = {player} }}" for player, x in enumerate((10, 40, 69), 1))
+    Path("map.map.toml").write_text(f"starts = [{starts}]\nteams = [[1], [2, 3]]")
+    with serving(saved(meadow(("S", 40, 30), ("O", 40, 22)))) as studio:
+        client = Client(studio)
+        client.edit("lift", cells=[30 * 80 + 10])
+        verdict = client.ask("check", **client.draft())
+    assert [(start["player"], start["team"]) for start in verdict["starts"]] == [(2, 2), (3, 2)]
