@@ -110,32 +110,29 @@ def test_with_no_argument_the_folders_maps_are_listed_beside_new(browser):
     saved(meadow(), "bare.png")
     saved(meadow(), "broken.png")
     Path("broken.map.toml").write_text('mirrer = "x"')
+    Path("shipped.wz").write_bytes(b"")
+    picture_of(meadow()).save("bare.jpg", quality=100, subsampling=0)
+    with serving("bare.jpg", cells=80) as studio:
+        Client(studio).save()  # its map file has the stem of bare.png too
     with painting(browser, None) as painter:
         page = painter.page
-        expect(page.locator("#maps strong")).to_have_text(["New", "broken", "<b>Duel", "bare", "older"])
+        titles = ["New", "From a picture", "bare", "broken", "<b>Duel", "bare", "older", "shipped"]
+        expect(page.locator("#maps strong")).to_have_text(titles)
         expect(page.get_by_role("link", name="Duel")).to_contain_text("mirror rot180")
         page.get_by_role("link", name="broken").click()
         expect(page.get_by_role("alert")).to_contain_text("mirrer")
         page.get_by_role("link", name="Duel").click()
         expect(painter.field("Name")).to_have_value("<b>Duel")
         page.get_by_role("link", name="Maps").click()
+        page.get_by_role("link", name="bare.png").click()
+        painter.settled().click("Save")
+        expect(painter.question).to_contain_text("bare.map.toml is the map file of bare.jpg")
+        painter.click("Cancel")
+        page.on("dialog", lambda warning: warning.accept())  # that the refused save is unsaved
+        page.get_by_role("link", name="Maps").click()
         page.get_by_role("link", name="New").click()
         expect(page.locator("#starter")).to_be_visible()
-
-
-def test_a_picture_stays_in_the_list_when_another_of_its_stem_is_saved(browser):
-    saved(meadow(RIVER))
-    Path("old.wz").write_bytes(b"")
-    picture_of(meadow()).save("map.jpg", quality=100, subsampling=0)
-    with painting(browser, "map.jpg") as painter:
-        painter.click("Save")
-        expect(painter.toast).to_contain_text("Saved map.map.toml")
-        painter.page.get_by_role("link", name="Maps").click()
-        expect(painter.page.locator("#maps strong + span")).to_contain_text(["map.jpg", "map.png", "old.wz"])
-        painter.page.get_by_role("link", name="map.png").click()
-        painter.settled().click("Save")
-        expect(painter.question).to_contain_text("map.map.toml is the map file of map.jpg")
-    assert stored()["painting"] == "map.jpg"
+    assert stored("bare")["painting"] == "bare.jpg"
 
 
 def test_the_command_lines_options_do_not_reach_other_maps():

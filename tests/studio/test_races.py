@@ -46,7 +46,7 @@ def test_a_second_question_does_not_leave_save_waiting_for_ever(browser):
     with painting(browser, None) as painter:
         painter.patch()
         painter.field("Cells a side").focus()
-        painter.press("Control+a", "9", "6")
+        painter.press("Control+a", "Delete")  # the standard size, which asks before it starts over
         with painter.page.expect_response("**/api/document"):  # the field changes as Save's question takes the focus
             painter.press("Control+s")
         painter.answer("lake")
