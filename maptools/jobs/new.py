@@ -64,6 +64,8 @@ def new(
     `land_cover` is an ESA WorldCover raster to paint that ground from. If the ground leaves the canvas with an error,
     it is written only as a `draft`.
     """
+    from maptools.repaint.resources import oil_shortfall  # it loads SciPy, which writing a copy does without
+
     require_new_blueprint(Path(blueprint))
     conversion = Conversion.prepare(blueprint, options or Options())
     options = conversion.source.options
@@ -92,7 +94,7 @@ def new(
     reading = conversion.read(as_picture(image))
     sheet = conversion.sheet(reading)
     options = with_player_places(options, sheet)
-    remarks = conversion.remarks(reading, sheet)
+    remarks = conversion.remarks(reading, sheet) + oil_shortfall(sheet, oil)
     report = judge(sheet)
     if not (report.ok or conversion.elevation):
         other = [error for error in report.errors if error.rule != "starts-too-close"]
@@ -120,7 +122,7 @@ def starter_canvas(conversion: Conversion, players: int, side: int, oil: int | N
 
 def _with_resources(entries: Codes, conversion: Conversion, oil: int | None) -> Codes:
     """The canvas with `oil` dots for each start. They are as large as the starts', unless each cell is a resource."""
-    from maptools.repaint.lands import find_prize  # these load SciPy, which a copy of a painting does without
+    from maptools.repaint.lands import find_prize
     from maptools.repaint.resources import oil_for, plan_resources
 
     options = conversion.options

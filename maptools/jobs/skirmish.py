@@ -13,6 +13,7 @@ from maptools.options import Options
 from maptools.options.kinds import Teams
 from maptools.project.conversion import Conversion
 from maptools.repaint.players import Skirmish, add_players
+from maptools.repaint.resources import oil_shortfall
 from maptools.repaint.search import Mender
 from maptools.repaint.strokes import StrokedCanvas
 from maptools.repaint.trial import Trial
@@ -56,9 +57,7 @@ def shortfalls(sheet: Sheet, players: int, oil: int | None) -> list[str]:
     """A line for each thing that was asked for and found no room."""
     if len(sheet.starts) < players:
         return [NO_ROOM.format(players)]
-    lines = []
-    if oil and len(sheet.resources) < players * oil:
-        lines.append(f"There is room for only {len(sheet.resources)} of the {players * oil} resources.")
+    lines = oil_shortfall(sheet, oil)
     if len(sheet.teams) < players and not allies_are_neighbours(sheet):
         lines.append("A start has an enemy as near as one of its allies. Another mirror, or a larger map, may help.")
     return lines

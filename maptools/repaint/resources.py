@@ -55,6 +55,13 @@ def oil_for(sheet: Sheet, oil: int | None) -> int:
     return oil or sheet.game.base.resources
 
 
+def oil_shortfall(sheet: Sheet, oil: int | None) -> list[str]:
+    """A line if the map has fewer resources than were asked for."""
+    wanted = len(sheet.starts) * (oil or 0)
+    found = len(sheet.resources)
+    return [f"There is room for only {found} of the {wanted} resources."] if found < wanted else []
+
+
 def plan_resources(trial: Trial, oil: int, prize: Mask) -> list[Edit]:
     """The dots that bring the map to `oil` for each start. The `prize` is the ground that is to be the richest.
 

@@ -81,5 +81,10 @@ def test_a_crowded_starter_widens_its_ring(mirror):
     assert not judge(sheet).errors + judge(sheet).warnings
 
 
+def test_oil_that_finds_no_room_on_a_canvas_is_counted():
+    sheet, printed = converted("--oil", 64, *limited(40))
+    assert f"room for only {len(sheet.resources)} of the 128" in printed
+
+
 def test_more_players_than_the_game_holds_are_refused():
     assert "at most 4 players; give fewer" in run("new", "map.png", "--players", 6, *limited(200), status=2).output
