@@ -50,7 +50,10 @@ def assert_read_back(sheet, files, seen):
     assert seen["water"] == [written.water]
     standing = np.array(seen["standing"])[::-1]
     walled_in = ndimage.binary_erosion(~sheet.drivable & ~sheet.water, np.ones((3, 3)), border_value=1)
-    assert np.array_equal(middle(standing, sheet) & ~walled_in, sheet.drivable)
+    # The game tries the tile north-east of a cell's middle, which is a gentle foot where a cliff juts out that way.
+    north_east = np.array([[0, 1, 1], [0, 0, 1], [0, 0, 0]])
+    feet = ~sheet.drivable & ~sheet.water & ndimage.binary_erosion(sheet.drivable, north_east)
+    assert np.array_equal(middle(standing, sheet) & ~walled_in & ~feet, sheet.drivable)
 
     def census(entities, word):
         return sorted(
