@@ -18,7 +18,7 @@ def corner_heights(heights: Ints, ranked: list[Mask], tiles_per_cell: int = 1) -
     """
     corners = np.zeros([side * tiles_per_cell + 1 for side in heights.shape], np.int64)
     for mask in reversed(ranked):
-        count = _sum_at_corners(mask.astype(np.int64), tiles_per_cell)
+        count = _sum_at_corners(mask, tiles_per_cell)
         corners = np.where(count, _sum_at_corners(heights * mask, tiles_per_cell) // np.maximum(count, 1), corners)
     return corners
 
@@ -30,7 +30,7 @@ def corners_of(mask: Mask, tiles_per_cell: int = 1) -> Mask:
     array([[1, 1, 0],
            [1, 1, 0]])
     """
-    return _sum_at_corners(mask.astype(np.int64), tiles_per_cell) > 0
+    return _sum_at_corners(mask, tiles_per_cell) > 0
 
 
 def cells_to_tiles(cells: NDArray[Scalar], tiles_per_cell: int) -> NDArray[Scalar]:
@@ -47,5 +47,5 @@ def cells_at_corners(cells: NDArray[Scalar]) -> NDArray[Scalar]:
     return four_corners(np.pad(cells, 1, "edge"))
 
 
-def _sum_at_corners(cells: Ints, tiles_per_cell: int) -> Ints:
+def _sum_at_corners(cells: Ints | Mask, tiles_per_cell: int) -> Ints:
     return np.asarray(four_corners(np.pad(cells_to_tiles(cells, tiles_per_cell), 1)).sum(axis=0))

@@ -142,11 +142,10 @@ class TravelGraph:
         winners = []
         for order in (ranks, len(sides) - 1 - ranks):
             distance = dijkstra(moves, self._usual_cost, self._allowed.size, sources, order * handicap)
-            reached = np.isfinite(distance)
-            quanta = np.where(reached, distance, 0) / COST_QUANTUM
-            winners.append(((quanta - np.floor(quanta)) * (COST_QUANTUM / handicap)).astype(np.int32))
+            left_over, _ = np.modf(distance / COST_QUANTUM)
+            winners.append((left_over * (COST_QUANTUM / handicap)).astype(np.int32))
         forward, backward = winners
-        decided = reached & (forward == len(sides) - 1 - backward)
+        decided = np.isfinite(distance) & (forward == len(sides) - 1 - backward)
         return np.where(decided, forward, NOBODY).reshape(self.shape)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, window
+from maptools.grid.arrays import Cell, Floats, Ints, Mask, as_cells, cells_of, window
 from maptools.grid.components import Components
 from maptools.grid.gaps import Gaps
 from maptools.grid.travel import Search, TravelGraph, straight_travel
@@ -60,7 +60,7 @@ class Network:
         area = window(*cell, SHIP_SNAP_CELLS)
         near = cells_of(self.open_cells[area], area)
         squared = ((near - cell) ** 2).sum(axis=1)
-        return [(x, y) for x, y in near[squared == squared.min(initial=SHIP_SNAP_CELLS**2)].tolist()]
+        return as_cells(near[squared == squared.min(initial=SHIP_SNAP_CELLS**2)])
 
     def land_of(self, pin: Pin) -> int:
         """The number of the land that a pin stands on, or 0."""

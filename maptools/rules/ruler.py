@@ -13,7 +13,7 @@ from maptools.errors import InputError, error_context, unknown
 from maptools.game.load import default_game, require_engine_names, with_engine
 from maptools.game.model import Game
 from maptools.game.resolve import diff_tables, merge
-from maptools.grid.arrays import Cell, Ints, Shape
+from maptools.grid.arrays import Cell, Ints, Shape, as_cells
 from maptools.grid.mirror import Mirror
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
 from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE, Finding, Report, Ring, Severity
@@ -173,4 +173,4 @@ def _cell_images(cells: Ints, mirror: Mirror, shape: Shape) -> tuple[Cell, ...]:
     xs, ys = cells[: MAX_CELLS_A_FINDING // mirror.copies].T
     images = np.rint(np.stack(mirror.images(xs, ys, shape), axis=-1)).astype(int).reshape(-1, 2)
     on_map = ((images >= 0) & (images < shape[::-1])).all(axis=1)  # a radial map's corners turn off it
-    return tuple(dict.fromkeys((x, y) for x, y in images[on_map].tolist()))
+    return tuple(dict.fromkeys(as_cells(images[on_map])))

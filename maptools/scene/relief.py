@@ -70,7 +70,7 @@ def _ridged(crease: Field) -> Field:
     """The size of some noise, folded so that both crests and valleys are sharp."""
     fold = 1.5
     mean = 0.8
-    return np.minimum(abs(crease - fold), fold) - mean
+    return np.asarray(np.minimum(abs(crease - fold), fold) - mean)
 
 
 def _smooth_maximum(field: Field, window_cells: int, spread_cells: float) -> Field:
@@ -156,9 +156,9 @@ class Relief:
 
     @cached_property
     def at_cells(self) -> Field:
-        return self._sample_all(self.shore.lattice)
+        return self.sample_all(self.shore.lattice)
 
-    def _sample_all(self, lattice: Lattice) -> Field:
+    def sample_all(self, lattice: Lattice) -> Field:
         return lattice.evaluate(lambda _, tile: self.sample(tile), self._symmetry)
 
     def _extend(self, levels: Field, known: Mask) -> Field:
@@ -229,7 +229,7 @@ class Relief:
         """Line integral convolution of noise along the slope of the ground as it is so far."""
         waves = Raster.of_noise(self._noise, f"gullies {wavelength_cells}", wavelength_cells, self._sheet.shape)
         coarse = Lattice.centred(self._sheet.shape, (1, 1))
-        ground = Raster(blur(self._sample_all(coarse), wavelength_cells / 5))
+        ground = Raster(blur(self.sample_all(coarse), wavelength_cells / 5))
         across, down = gradient(ground.sample(waves.lattice))
         streaks = streak_downhill(waves.values, across, down, LEVEL_GROUND_SLOPE * waves.step)
         return Raster(streaks, waves.step)

@@ -57,7 +57,7 @@ class FineSurface:
         return self.levels_on(self.lattice)
 
     def levels_on(self, lattice: Lattice) -> Field:
-        return lattice.evaluate(lambda _, tile: self.relief.sample(tile), self.symmetry)
+        return self.relief.sample_all(lattice)
 
     @cached_property
     def visible_levels(self) -> Field:
