@@ -14,8 +14,8 @@ def state_folder(tmp_path_factory, monkeypatch):
     return parent / "maptools"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield launch(playwright, chromium)
