@@ -102,10 +102,10 @@ def _read_samples(path: Path, options: Options) -> Samples:
     if suffix in RAW_SUFFIXES:
         return read_raw_samples(path)
     require_unpacked(path)
+    if has_sidecars and suffix in PICTURE_FORMATS | GEODATA_FORMATS:
+        return read_geodata_samples(path)
     is_explained = options.height_range is not None or options.height_encoding is not None
-    if (suffix in PICTURE_FORMATS and has_sidecars) or (
-        suffix in GEODATA_FORMATS and (has_sidecars or not (is_explained and is_plain_picture(path)))
-    ):
+    if suffix in GEODATA_FORMATS and not (is_explained and is_plain_picture(path)):
         return read_geodata_samples(path)
     try:
         return read_picture_samples(path)

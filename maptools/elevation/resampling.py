@@ -88,5 +88,8 @@ def _interpolate_rows(grid: Floats, count: int) -> Floats:
     first = np.floor(places).astype(int)
     t = (places - first)[:, None]
     a, b, c, d = (grid.take(first + step, axis=0, mode="clip") for step in (-1, 0, 1, 2))
-    curve = b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))
+    linear = c - a
+    quadratic = 2 * a - 5 * b + 4 * c - d
+    cubic = 3 * (b - c) + d - a
+    curve = b + t / 2 * (linear + t * (quadratic + t * cubic))
     return np.asarray(np.clip(curve, np.minimum(b, c), np.maximum(b, c)))

@@ -12,11 +12,12 @@ from maptools.game.load import load_game
 from maptools.game.model import OIL, Game
 from maptools.grid.arrays import Codes, values_at
 from maptools.grid.components import Components
+from maptools.grid.distance import room_for
 from maptools.grid.mirror import Mirror
 from maptools.layout.land import Draft, lay_land
 from maptools.layout.scenario import add_scenario
 from maptools.options import Options
-from maptools.project.recorded import with_record
+from maptools.project.recorded import with_credits, with_record
 from maptools.sheet.compose import compose_sheet
 from maptools.sheet.landforms import landforms
 from maptools.sheet.model import Sheet
@@ -95,8 +96,8 @@ def package_sheet(package: Package, map_id: str) -> Sheet:
         {"id": f"gateway-{number}", "role": "gateway", "from": first, "to": last}
         for number, (first, last) in enumerate(np.sort(package.ground.gateways, axis=1).tolist(), 1)
     ]
-    credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
-    sheet = with_record(sheet, options).with_provenance(rules={"naval": options.naval}).with_meta(**credits)
+    sheet = with_record(sheet, options).with_provenance(rules={"naval": options.naval})
+    sheet = with_credits(sheet, options)
     sheet = add_scenario(sheet, Options(**tables))
     return with_original(sheet, original_bytes(package, paint))
 
@@ -112,7 +113,7 @@ def _paint(package: Package, starts: list[Start], game: Game) -> Codes:
     paint = np.full(types.shape, game.code("dirt"), np.uint8)
     for name, numbers in LOOKS[package.level.tileset].items():
         paint[np.isin(ground.words & NUMBER, numbers)] = game.code(name)
-    ring = np.pad(np.zeros_like(types[1:-1, 1:-1], bool), 1, constant_values=True)
+    ring = ~room_for(np.ones(types.shape, bool), 3)
     paint[types == ROAD] = game.code("road")
     paint[(types == CLIFF) | ring] = game.code("mountain")
     paint[types == WATER] = game.code("water")

@@ -65,7 +65,7 @@ def find_unread_dots(canvas: Codes, mirrored: Codes, painted: Mask, palette: Pal
 def _centroids_outside(mask: Mask, painted: Mask) -> Floats:
     """The (x, y) centroid of each patch of a mask that has no `painted` cell."""
     patches = Components(mask, corners=True)
-    outside = (patches.total(painted) == 0) & (patches.sizes > 0)
+    outside = ~patches.overlapping(painted) & (patches.sizes > 0)
     return np.column_stack([patches.total(along)[outside] / patches.sizes[outside] for along in patches.coordinates])
 
 

@@ -57,8 +57,7 @@ def _find_dots(entries: Codes, palette: Palette, mirror: Mirror, *, fields: bool
             require_at_most(len(cells), MAX_OBJECTS, f"cells of {entry.name}")
             found: Iterator[Dot] = (Dot(entry, x, y, 1, (x, y)) for x, y in cells.tolist())
         elif mirror.is_radial:  # the other copies are not on the grid yet
-            is_read = patches.total(mirror.dot_area(entries.shape)) > 0
-            patches = Components(patches.select(is_read), corners=True)
+            patches = Components(patches.holding(mirror.dot_area(entries.shape)), corners=True)
             total += patches.count * mirror.copies
             found = _wedge_dots(patches, entry, mirror)
         else:
@@ -73,19 +72,21 @@ def _wedge_dots(patches: Components, entry: Entry, radial: Mirror) -> Iterator[D
     """The dots that reach the hub are one dot on the middle, and one that is painted on both seams counts once."""
     shape = patches.mask.shape
     middle = (len(patches.mask) - 1) / 2
-    is_central = patches.total(radial.wedges.hub(shape)) > 0
+    is_central = patches.overlapping(radial.wedges.hub(shape))
     on_seam = patches.touching(radial.wedges.copy_of_cells(shape) > 0, corners=True)
-    seam_images = np.empty((2, 0))
+    seam_images = np.empty((0, 2))  # where the dots found so far lie on the other seam
     for number, dot in enumerate(_patch_dots(patches, entry, Mirror.NONE), 1):
         if is_central[number]:
             if number == is_central.argmax():
                 yield structs.replace(dot, x=middle, y=middle)
         elif not on_seam[number]:
             yield dot
-        elif not (abs(seam_images - [[dot.x], [dot.y]]).max(axis=0) <= dot.span / 2 + 1).any():
-            images = np.array(radial.orbit(dot.x, dot.y, shape))
-            seam_images = np.hstack([seam_images, images[[1 % len(images), -1]].T])
-            yield dot
+        else:
+            gaps = abs(seam_images - (dot.x, dot.y)).max(axis=1)
+            if (gaps > dot.span / 2 + 1).all():
+                images = radial.orbit(dot.x, dot.y, shape)
+                seam_images = np.vstack([seam_images, *images[1:2], images[-1]])
+                yield dot
 
 
 def _patch_dots(patches: Components, entry: Entry, symmetry: Mirror) -> Iterator[Dot]:

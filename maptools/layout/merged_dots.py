@@ -28,8 +28,8 @@ def find_merged_dots(entries: Codes, read: Mask, palette: Palette) -> Iterator[L
     at_edge = ~room_for(read, 3)
     for index in np.flatnonzero(palette.is_resource):
         patches = Components(entries == index, corners=True)
-        is_cut = patches.total(at_edge) > 0
-        for number in np.flatnonzero(_is_field(patches, is_cut) & (patches.total(read) > 0)).tolist():
+        is_cut = patches.overlapping(at_edge)
+        for number in np.flatnonzero(_is_field(patches, is_cut) & patches.overlapping(read)).tolist():
             cells = patches.cells(number)
             yield LargeDot(palette.entries[index].name, int(np.ptp(cells, axis=0).max()) + 1, middle_cell(cells))
 

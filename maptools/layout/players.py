@@ -89,7 +89,9 @@ def _assign_teams(sheet: Sheet, teams: Teams) -> Sheet:
     team_of = {player: number for number, team in enumerate(teams, 1) for player in team}
     players = {start.player for start in sheet.starts}
     may_be_gone = range(len(players) + len(sheet.provenance.painting.lost_starts) + 1)
-    strays = sorted((players - team_of.keys()) | (team_of.keys() - players - set(may_be_gone)))
+    left_out = players - team_of.keys()
+    not_on_map = team_of.keys() - players - set(may_be_gone)
+    strays = sorted(left_out | not_on_map)
     if strays:
         trouble = "names" if strays[0] in team_of else "leaves out"
         raise InputError(f"`teams` {trouble} player {strays[0]}, and the map has {plural(len(sheet.starts), 'start')}")

@@ -71,7 +71,9 @@ def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
         if hosts and not game.object_is_like(name, *hosts)
     ]
     more = len(remarks) - MAX_REMARKS
-    return remarks[:MAX_REMARKS] + [f"So it is with {plural(more, 'more type')}."] * (more > 0)
+    if more > 0:
+        remarks[MAX_REMARKS:] = [f"So it is with {plural(more, 'more type')}."]
+    return remarks
 
 
 def _suggest(name: str, known: Iterable[str]) -> str:

@@ -84,7 +84,8 @@ def _block_counts(edges: Ints, side: int) -> list[int]:
     if len(edges) < MIN_PIXEL_ART_EDGES:
         return []
     counts = np.arange(len(edges) + 1, min(4 * len(edges), side // 2) + 1)
-    misses = np.abs((edges * counts[:, None] + side // 2) % side - side // 2)  # in pixels, times the count
+    past_border = edges * counts[:, None] % side  # [count, edge], in pixels times the count
+    misses = np.minimum(past_border, side - past_border)
     return [int(count) for count in counts[2 * misses.max(axis=1) <= counts]]
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from maptools.grid.arrays import Codes, Floats
 from maptools.painting.key import Key
-from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, packed, strips, thinned, unpacked
+from maptools.painting.pixels import OPAQUE_FROM_ALPHA, Packed, commonest_colours, packed, strips, thinned
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform
@@ -32,8 +32,7 @@ def is_profile_meant(pixels: Codes, profile: bytes, key: Key) -> bool:
     Under a tone curve far from sRGB's, it is enough that it does not take them clearly further from the key.
     """
     trial = thinned(pixels, TRIAL_PIXELS_A_SIDE)
-    codes, counts = np.unique(packed(trial)[trial[..., 3] >= OPAQUE_FROM_ALPHA], return_counts=True)
-    stored = np.ascontiguousarray(unpacked(codes))
+    stored, counts = commonest_colours(trial[trial[..., 3] >= OPAQUE_FROM_ALPHA])
     distances = key.distances(stored)
     shown = in_srgb(Image.fromarray(stored[None]), profile) if distances.any() else None
     if shown is None:

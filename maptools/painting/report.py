@@ -34,7 +34,7 @@ def substitutions(
 ) -> tuple[Substitution, ...]:
     """The `plain` cells by colour, or by entry if their colours are many, slight changes last; then the `blended`."""
     names = [entry.name for entry in key.palette.entries]
-    shades, owners, counts = tally(entries, colours, plain)
+    shades, owners, counts = _count_pairings(entries, colours, plain)
     near = "colours near " if soft or len(shades) > MAX_COLOURS_LISTED_ONE_BY_ONE else ""
     if near:
         totals = np.bincount(owners, counts).astype(int)
@@ -60,7 +60,7 @@ def select_colours(colours: Codes, cells: Mask, test: Callable[[Codes], Mask]) -
 
 def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past: float) -> tuple[UnknownColour, ...]:
     """The commonest colours over `past` from the key, each with the shades near it that were read alike."""
-    shades, owners, _ = tally(entries, colours, plain)
+    shades, owners, _ = _count_pairings(entries, colours, plain)
     places = oklab(shades)
     waiting = key.distances(shades) > past
     found = list[UnknownColour]()
@@ -77,7 +77,7 @@ def unknown_colours(entries: Codes, colours: Codes, plain: Mask, key: Key, past:
     return tuple(sorted(found, key=lambda patch: -patch.count))
 
 
-def tally(entries: Codes, colours: Codes, mask: Mask) -> tuple[Codes, Ints, Ints]:
+def _count_pairings(entries: Codes, colours: Codes, mask: Mask) -> tuple[Codes, Ints, Ints]:
     """Each pairing of a colour and an entry, with its count, commonest first."""
     pairs, counts = np.unique(packed(colours[mask]) << 8 | entries[mask], return_counts=True)
     order = np.argsort(-counts, kind="stable")

@@ -82,7 +82,8 @@ def _find_blobs(result: Downsampled, entries: Codes, key: Key) -> Iterator[_Blob
             y = (ys[down].mean() + 0.5) * cells_down / height
             x = (xs[across].mean() + 0.5) * cells_across / width
             covered = np.unique(row_of[ys[down]] * cells_across + column_of[xs[across]])
-            yield _Blob(entry, len(down), y, x, np.column_stack(np.divmod(covered, cells_across)[::-1]))
+            rows, columns = np.divmod(covered, cells_across)
+            yield _Blob(entry, len(down), y, x, np.column_stack([columns, rows]))
 
 
 def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
@@ -110,7 +111,8 @@ def _place_dots(result: Downsampled, entries: Codes, key: Key) -> None:
             free = ~crowded & ~key.is_dot[cells] & dilate_octagon(covered, MAX_SHIFT_CELLS)
             xs, ys = cells_of(free, area).T
             # A dot would rather move by a cell than make a hole in a wall or shut a way.
-            costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + (is_shut[cells] | result.repaired[area])[free]
+            is_needed = is_shut[cells] | result.repaired[area]
+            costs = (ys + 0.5 - blob.y) ** 2 + (xs + 0.5 - blob.x) ** 2 + is_needed[free]
             if free.any():
                 own.flat[np.flatnonzero(free)[costs.argmin()]] = True
         given_up = won & ~own

@@ -21,7 +21,7 @@ from maptools.painting.image import Picture, read_picture
 from maptools.painting.palette import Palette, load_palette, stamp_files
 from maptools.painting.read import Reading, read_paint
 from maptools.project.map_file import MapSource, open_map, with_rules_inlined
-from maptools.project.recorded import with_record, without_usual_seed
+from maptools.project.recorded import with_credits, with_record, without_usual_seed
 from maptools.project.replacing import require_no_option_dropped
 from maptools.project.sources import describe_option_file, describe_painting, heights_files
 from maptools.rules.ruler import settings_for
@@ -135,10 +135,9 @@ class Conversion:
 
             with error_context(self.blueprint):
                 sheet = with_bases(sheet)
-        credits = {name: getattr(options, name) for name in ("author", "licence", "date") if getattr(options, name)}
         fields = {name: value for name, value in (options.sheet or {}).items() if name not in sheet.document}
         painting = {PAINTING: describe_painting(self.blueprint, picture)} if picture else {}
-        sheet = sheet.with_fields(**fields).with_meta(**credits)
+        sheet = with_credits(sheet.with_fields(**fields), options)
         if self.original:
             sheet = sheet.with_provenance(original=self.original)
         return sheet.with_provenance(sources=msgspec.to_builtins({**painting, **self.source_files}))

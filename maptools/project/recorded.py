@@ -41,6 +41,11 @@ def with_record(sheet: Sheet, options: Options) -> Sheet:
     return sheet.with_provenance(options={name: record[name] for name in record if name not in left_out})
 
 
+def with_credits(sheet: Sheet, options: Options) -> Sheet:
+    credits = {"author": options.author, "licence": options.licence, "date": options.date}
+    return sheet.with_meta(**{name: text for name, text in credits.items() if text})
+
+
 def _only_for_passes(record: Mapping[str, Any]) -> list[str]:
     """The seed of a roughened map has shaped it before any pass."""
     return [name for name in PASS_OPTIONS if not (name == "seed" and record.get("roughen"))]

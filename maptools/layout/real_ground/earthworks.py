@@ -88,7 +88,7 @@ class Earthworks:
         sites = Components((pads | built) & ~self._water)
         if not sites.count:
             return
-        least = np.where(sites.total(pads) > 0, FREEBOARD_M * 100, self._plain)
+        least = np.where(sites.overlapping(pads), FREEBOARD_M * 100, self._plain)
         levels = sites.total(np.maximum(self.heights, self._plain)) // np.maximum(sites.sizes, 1)
         # A site sinks until a drivable slope can join it to every other site and crossing.
         highest = ceiling

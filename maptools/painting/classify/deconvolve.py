@@ -94,7 +94,7 @@ def relabel_strokes(
         own = found.labels == label
         bands = Components(dilate_octagon(own, 2))
         sizes = bands.total(own)
-        strokes = np.flatnonzero((sizes >= MIN_STROKE_PIXELS) & (bands.total(own & ~mixed) == 0))
+        strokes = np.flatnonzero((sizes >= MIN_STROKE_PIXELS) & ~bands.overlapping(own & ~mixed))
         if not len(strokes):
             continue
         lacking = np.array([bands.total(plane)[strokes] for plane in residuals]) / sizes[strokes]
@@ -206,9 +206,12 @@ def _estimate(expected: Reals, unsure: Reals, residuals: Reals, edges: Mask, blu
         wiener = wiener_filter(kernel, regularisation * sigma / np.sqrt(1 + at_edges.sum() / (1 + at_edges.size)))
         both = np.convolve(wiener, kernel)
         down, across = (both if phase is None else np.convolve(both, (0.25, 0.5, 0.25), "same") for phase in phases)
-        gain = float(down[5] * across[5])
+        middle = len(both) // 2
+        gain = float(down[middle] * across[middle])
         estimates[group] = expected[group] + convolve(residuals[group], wiener, wiener) / gain
-        interference = convolve(unsure[group], np.square(down[3:-3] / down[5]), np.square(across[3:-3] / across[5]))
+        # What the filter leaves of the blur lets in some of the variance of the two pixels on each side.
+        leaks = (np.square(taps[middle - 2 : middle + 3] / taps[middle]) for taps in (down, across))
+        interference = convolve(unsure[group], *leaks)
         noise = sigma * float(wiener @ wiener) / gain
         variances[group] = (interference - unsure[group]).clip(0) + noise * noise
     return estimates, variances
@@ -219,7 +222,8 @@ def _neighbour_priors(beliefs: Reals, weights: Reals) -> Reals:
     padded = np.pad(beliefs.astype(np.uint16), ((0, 0), (1, 1), (1, 1)), mode="reflect")
     beside = padded[:, :, :-2] + padded[:, :, 2:]
     rows = beside + 2 * padded[:, :, 1:-1]
-    around = (rows[:, :-2] + rows[:, 2:] + 2 * beside[:, 1:-1]) * np.float32(1 / (12 * _WHOLE))
+    votes = rows[:, :-2] + rows[:, 2:] + 2 * beside[:, 1:-1]  # 2 from each side and 1 from each corner
+    around = votes * np.float32(1 / (12 * _WHOLE))
     lone = np.array([np.count_nonzero(plane) for plane in (beliefs > _WHOLE / 2) & (around < 0.3)])
     floors = weights * (PRIOR_UNUSED + PRIOR_SCATTERED * lone / (lone + beliefs[0].size / 200))
     around += floors.astype(np.float32)[:, None, None]

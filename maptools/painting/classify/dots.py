@@ -65,7 +65,7 @@ def merge_rims(entries: Codes, flat: Mask, key: Key) -> Codes:
     result = entries.copy()
     for kind in np.unique(kinds[kinds != middles[dotted]]):
         patches = Components(entries == kind, corners=True)
-        np.copyto(result, middles, where=patches.select(patches.total(flat) == 0))
+        np.copyto(result, middles, where=patches.mask & ~patches.holding(flat))
     return result
 
 

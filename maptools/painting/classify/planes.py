@@ -33,7 +33,11 @@ def to_ycc(rgb: Reals) -> Reals:
 
 
 def to_rgb(ycc: Reals) -> Reals:
-    return np.stack([ycc[0] + 1.403 * ycc[2], ycc[0] - 0.344 * ycc[1] - 0.714 * ycc[2], ycc[0] + 1.773 * ycc[1]])
+    luma, blueness, redness = ycc
+    red = luma + 1.403 * redness
+    green = luma - 0.344 * blueness - 0.714 * redness
+    blue = luma + 1.773 * blueness
+    return np.stack([red, green, blue])
 
 
 def dot(one: Reals, other: Reals) -> Reals:
