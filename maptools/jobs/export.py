@@ -20,6 +20,7 @@ from maptools.project.sources import Sources
 from maptools.rules.findings import Report
 from maptools.rules.ruler import for_engine, judge, settings_for
 from maptools.sheet.model import Sheet
+from maptools.sheet.reading import PACKAGE_SUFFIX
 from maptools.storage.atomic import locked, relative_link, write_files
 from maptools.storage.ownership import require_outside_worlds, require_replaceable
 from maptools.storage.signatures import is_exported, sign_export
@@ -66,6 +67,8 @@ def export_map(
     """
     engine = _target_named(target, size)
     source = Path(sheet_path)
+    if engine.links and source.suffix.lower() == PACKAGE_SUFFIX:
+        raise InputError(f"{source}: this export links to a sheet, and a Warzone map has none; `maptools import` it")
     options = Options(rules=rules, naval=True) if naval else Options(rules=rules)
     loaded = load(source, options)
     sheet = loaded.sheet

@@ -30,6 +30,7 @@ from maptools.repaint.trial import Trial
 from maptools.rules.findings import Report, Severity
 from maptools.rules.ruler import judge
 from maptools.sheet.model import Sheet
+from maptools.sheet.reading import PACKAGE_SUFFIX
 from maptools.storage.atomic import write_files
 from maptools.storage.ownership import ORIGINAL_SUFFIX, require_new
 from maptools.warzone.original import with_original
@@ -107,7 +108,7 @@ def import_map(
 
 
 def read_source(path: Path, options: Options, map_name: str | None = None) -> Source:
-    if path.suffix.lower() == ".wz":
+    if path.suffix.lower() == PACKAGE_SUFFIX:
         if options.cells:
             raise InputError("an imported Warzone map has a cell for each tile, so leave out --cells")
         game = load_game(options.game if "game" in options.given else ENGINE)

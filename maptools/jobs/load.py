@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from maptools.errors import error_context
 from maptools.options import Options
 from maptools.sheet.model import Sheet
-from maptools.sheet.reading import PAINTING_SUFFIXES, read_sheet
+from maptools.sheet.reading import PACKAGE_SUFFIX, PAINTING_SUFFIXES, read_sheet
 
 if TYPE_CHECKING:
     from maptools.project.conversion import Conversion
@@ -45,7 +45,7 @@ def load_map(path: Path | str, options: Options | None = None) -> Sheet:
 
 def load(path: Path, options: Options | None = None) -> LoadedMap:
     """`load_map`, with where the map's files are."""
-    if path.suffix.lower() == ".wz":
+    if path.suffix.lower() == PACKAGE_SUFFIX:
         from maptools.importing.warzone import package_sheet
         from maptools.warzone.package import read_package
 

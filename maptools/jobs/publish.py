@@ -13,7 +13,7 @@ from maptools.render.plan import Overlay
 from maptools.render.schematic import draw_schematic
 from maptools.rules.findings import Report
 from maptools.sheet.model import Sheet
-from maptools.sheet.reading import PAINTING_SUFFIXES
+from maptools.sheet.reading import PACKAGE_SUFFIX, PAINTING_SUFFIXES
 from maptools.storage.atomic import state_of, write_files
 from maptools.storage.ownership import require_outside_worlds, require_replaceable, require_replaceable_sheet
 from maptools.storage.signatures import SCHEMATIC_SUFFIX, is_signed, sign_png
@@ -51,6 +51,8 @@ class Destination:
             raise InputError(
                 f"{path}: a sheet is one JSON file, and no folder or picture; give -o a name that ends in .json"
             )
+        if path.suffix.lower() == PACKAGE_SUFFIX:
+            raise InputError(f"{path}: a sheet is JSON; for a Warzone map, run `maptools export --to warzone2100`")
         require_outside_worlds(path)
         self.path = path
         self._inputs = inputs

@@ -22,6 +22,7 @@ from maptools.sheet.tiles import Tile
 from maptools.sheet.writing import LETTER_GRIDS
 from maptools.textfiles import parse_as, read_text, validation_error
 
+PACKAGE_SUFFIX = ".wz"
 PAINTING_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".pcx", ".ppm"),
     *(".ora", ".kra", ".psd", ".xcf", ".ase", ".aseprite", ".pdn", ".clip"),
@@ -59,6 +60,8 @@ def read_sheet(path: Path | str) -> Sheet:
     with error_context(path):
         if Path(path).suffix.lower() in PAINTING_SUFFIXES:
             raise InputError("this is a painting, not a sheet; make one with `maptools convert` or `maptools build`")
+        if Path(path).suffix.lower() == PACKAGE_SUFFIX:
+            raise InputError("this is a Warzone map, not a sheet; `maptools import` makes a painting of it")
         return decode_sheet(read_text(Path(path), MAX_SHEET_BYTES))
 
 

@@ -198,3 +198,19 @@ def test_not_even_force_replaces_the_original_ground():
 
 def test_a_package_given_as_a_painting_points_to_import():
     assert "maptools import" in run("build", packed(files()), status=2).stderr
+
+
+def test_a_package_given_as_a_sheet_points_to_import():
+    assert "maptools import" in run("tiers", packed(files()), status=2).stderr
+
+
+@pytest.mark.parametrize("target", ["mission", "curated"])
+def test_no_export_links_to_a_package_as_if_it_were_a_sheet(target):
+    assert "maptools import" in run("export", packed(files()), "--to", target, "-o", "out", status=2).stderr
+    assert not Path("out").exists()
+
+
+def test_a_sheet_is_not_written_under_a_packages_name():
+    imported()
+    assert "maptools export" in run("build", "a.png", "-o", "a.wz", status=2).stderr
+    assert not Path("a.wz").exists()
