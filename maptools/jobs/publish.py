@@ -51,7 +51,7 @@ class Destination:
             raise InputError(
                 f"{path}: a sheet is one JSON file, and no folder or picture; give -o a name that ends in .json"
             )
-        if path.suffix.lower() == PACKAGE_SUFFIX:
+        if not in_place and path.suffix.lower() == PACKAGE_SUFFIX:
             raise InputError(f"{path}: a sheet is JSON; for a Warzone map, run `maptools export --to warzone2100`")
         require_outside_worlds(path)
         self.path = path
