@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maptools.colours import hex_colour, rgb
-from maptools.errors import error_context, unknown
+from maptools.errors import InputError, error_context, unknown
 from maptools.grid.arrays import Codes, Floats, Shape
 from maptools.grid.downsample import downsample
 from maptools.painting.cell_grid import MAX_USUAL_CELLS_A_SIDE, SUGGESTED_CELLS_A_SIDE, fitted, grid_of
@@ -79,6 +79,8 @@ def paint_regions(regions: Regions, palette: Palette, paints: Mapping[str, str])
         with error_context("--paint"):
             distances = np.linalg.norm(oklab(regions.colours[present]) - oklab(np.array(rgb(colour), np.uint8)), axis=1)
             name = paint.strip().lower()
+            if name not in palette.paints and any(entry.name == name for entry in palette.entries):
+                raise InputError(f"{name} is a dot and no ground; use --players, or paint its dot on the new painting")
             if name not in palette.paints:
                 raise unknown("paint", name, palette.paints)
         entries[present[distances.argmin()]] = palette.paints[name]

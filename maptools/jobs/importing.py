@@ -7,6 +7,7 @@ from pathlib import Path
 from maptools.errors import InputError, error_context
 from maptools.game.load import load_game
 from maptools.grid.arrays import Codes
+from maptools.grid.components import Components
 from maptools.importing.map_text import map_file_text
 from maptools.importing.near_mirror import near_mirror
 from maptools.importing.paint_back import paint_back, scenario_of
@@ -155,9 +156,17 @@ def _sketch_package(package: Package, name: str, palette: Palette, given: Option
     ground = original_bytes(package, paint_under_dots(entries, palette))
     entries = whole_map(entries, options)
     options = options.over(Options(**scenario_of(original, unpainted, entries, palette, options)))
+    if "oil_fields" not in given.given and not _has_fields(entries, palette, options):
+        options = options.updated(oil_fields=None)  # so that a dab of any brush is one well
     strays = count_strays(package)
     remarks = (f"Left out {plural(strays, 'thing')} whose owner is no player of the map.",) if strays else ()
     return Sketch(entries, options, remarks, original=original, ground=ground)
+
+
+def _has_fields(entries: Codes, palette: Palette, options: Options) -> bool:
+    """Whether any resources touch, so that as dots they would merge. Turning may bring them together."""
+    wells = Components(palette.is_resource[entries], corners=True)
+    return bool(wells.sizes[1:].max(initial=0) > 1 or options.mirror_mode.slack_cells)
 
 
 def prepare_import(

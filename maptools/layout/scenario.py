@@ -1,5 +1,6 @@
 """Puts a map file's scenario into a sheet: players, base stamps, placed objects, units, zones and the mission."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -23,6 +24,7 @@ from maptools.sheet.scenario import Zone
 from maptools.wording import plural
 
 MAX_REMARKS = 5
+NUDGE_CELLS = 3  # a start that moves no further is still in its base
 
 
 def add_scenario(sheet: Sheet, options: Options, pin_types: Iterable[str] = ()) -> Sheet:
@@ -74,6 +76,18 @@ def scenario_remarks(sheet: Sheet, pin_types: Iterable[str]) -> list[str]:
     if more > 0:
         remarks[MAX_REMARKS:] = [f"So it is with {plural(more, 'more type')}."]
     return remarks
+
+
+def moved_start_remarks(sheet: Sheet, options: Options) -> list[str]:
+    """A line for each start that has left its entry's place, and so the structures that are listed for its player."""
+    owners = {entry.get("player") for entry in options.objects or []}
+    places = {entry.get("player"): entry["at"] for entry in options.starts or []}
+    return [
+        f"Start {start.player} has moved from {list(places[start.player])}, but its player's objects and units stay "
+        f"where the map file has them. Move them too, or else set its `at` to {list(sheet.cell_under(start))}."
+        for start in sheet.starts
+        if start.player in owners & places.keys() and math.dist(places[start.player], (start.x, start.y)) > NUDGE_CELLS
+    ]
 
 
 def _suggest(name: str, known: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from maptools.game.model import Game
 from maptools.layout.assembly import Layout
 from maptools.layout.land import Draft
 from maptools.layout.players import with_player_places
-from maptools.layout.scenario import add_scenario, scenario_remarks
+from maptools.layout.scenario import add_scenario, moved_start_remarks, scenario_remarks
 from maptools.layout.stamps import read_stamp
 from maptools.options import Options
 from maptools.painting.image import Picture, read_picture
@@ -149,6 +149,7 @@ class Conversion:
     def remarks(self, reading: Reading, sheet: Sheet) -> list[str]:
         """What the author should know of how the painting, and any ground under it, were read."""
         remarks = reading.remarks + scenario_remarks(sheet, self.palette.pin_types)
+        remarks += moved_start_remarks(sheet, self.options)
         if "roughenedBy" in sheet.meta:
             cells = f"{sheet.meta['roughenedBy']} and not by {self.options.roughen}"
             remarks.append(f"Roughened by {cells}, as more would change how the map plays. Try another --seed.")

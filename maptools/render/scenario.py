@@ -14,7 +14,7 @@ from maptools.movement.units import unit_yaw
 from maptools.render import markers, style
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import NEUTRAL, Unit
-from maptools.sheet.scenario import Objective, Zone
+from maptools.sheet.scenario import GATEWAY_ROLE, Objective, Zone
 from maptools.wording import one_line
 
 Point = tuple[float, float]
@@ -45,7 +45,7 @@ def as_exported(sheet: Sheet) -> Sheet:
     """The map with the scenery and the gateways that its game will get."""
     if not sheet.game.engine:
         return sheet
-    from maptools.placement.gateways import GATEWAY_ROLE, find_gateways
+    from maptools.placement.gateways import find_gateways
     from maptools.placement.ground import game_holds
     from maptools.placement.scenery import with_scenery
 
@@ -119,7 +119,7 @@ def draw_zones(image: Image.Image, sheet: Sheet, project: Projection) -> None:
     layer = layer.reduce(OVERSAMPLING)
     image.paste(layer, tuple(corner.tolist()), layer)
     for zone, points in outlines:
-        if zone.id:
+        if zone.id and zone.role != GATEWAY_ROLE:
             _draw_label(pen, zone.id, colours[zone.role], points, image.size)
 
 

@@ -15,6 +15,7 @@ from maptools.rules.context import RuleContext, Violation, Violations
 from maptools.rules.pins import ground_name, open_paint
 from maptools.rules.remedies import Remedy
 from maptools.rules.sites import NUDGE_CELLS, clearings, move_pin, pin_at
+from maptools.sheet.footprints import footprint
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, Start, Unit, positions_of
 from maptools.wording import plural
@@ -98,6 +99,31 @@ def no_builder(context: RuleContext) -> Iterator[Violation]:
             'begin. Add one to the `units` of the base or the map file, or set `base = "small"`.',
             sheet.cells_under(start),
         )
+
+
+def camp_misplaced(context: RuleContext) -> Iterator[Violation]:
+    """Scavengers stay where they were put, when a start is moved up to them or a lake is painted under them."""
+    sheet = context.sheet
+    structures = [item for item in sheet.objects if item.is_neutral and sheet.kind_of(item).structure]
+    flooded = context.distinct(item for item in structures if sheet.water[footprint(sheet, item)].any())
+    if flooded:
+        first = flooded[0]
+        stand = f", and {len(flooded) - 1} more, stand" if flooded[1:] else " stands"
+        yield Violation(
+            f"The scavengers' {first.type} at {context.at(first)}{stand} in water. Move them, or paint land there.",
+            [sheet.cell_under(item) for item in flooded],
+        )
+    guns = [item for item in structures if sheet.kind_of(item).role is Role.DEFENCE]
+    least = context.thresholds.camp_spacing_cells
+    for start in context.distinct(context.standing) if guns else ():
+        apart = np.hypot(*(positions_of(guns) - (start.x, start.y)).T)
+        if apart.min() < least:
+            gun = guns[apart.argmin()]
+            yield Violation(
+                f"The scavengers' {gun.type} at {context.at(gun)} is {apart.min():.0f} cells from start "
+                f"{start.player}, and will fire on its base. Keep their guns {least} cells from a start.",
+                [sheet.cell_under(gun), sheet.cell_under(start)],
+            )
 
 
 def _check_base(context: RuleContext, start: Start) -> Violation | None:

@@ -124,6 +124,8 @@ def _check_footprint(context: RuleContext, pin: Pin, other: Pin | None) -> Viola
         return None
     elif not kind.role and not any(context.footing[y, x] for x, y in sheet.cells_under(pin)):
         return None  # that is `pin-on-impassable`
+    elif is_minor and sheet.water[area].any():
+        return None  # that is `camp-misplaced`
     elif unfit.any():
         is_minor |= kind.role in (Role.DEFENCE, Role.WALL) and not sheet.water[area].any()  # people set them on cliffs
         ground = ground_name(sheet, *cells_of(unfit, area)[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from maptools.game.model import DOCK
+from maptools.game.schema import Role
 from maptools.grid.arrays import dilate, window
 from maptools.grid.mirror import Mirror
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
@@ -67,11 +68,13 @@ def starts_too_few(context: RuleContext) -> Iterator[Violation]:
 
 def pin_on_impassable(context: RuleContext) -> Violations:
     sheet = context.sheet
+    derricks = {(item.x, item.y): item for item in sheet.objects if sheet.kind_of(item).role is Role.DERRICK}
 
     def check(pin: Start | Item) -> Violation | None:
         blocked = [(x, y) for x, y in sheet.cells_under(pin) if not context.footing[y, x]]
         if not blocked:
             return None
+        pin = derricks.get((pin.x, pin.y), pin)  # it brings its oil with it, whether that is painted or not
         advice = f"{move_advice(pin)}, or paint {open_paint(sheet, *blocked[0])} round it."
         if sheet.is_dem:
             advice = f"{move_advice(pin)} to gentler land."

@@ -17,6 +17,7 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     start_spacing_m: Amount = 150
     ally_spacing_percent: Amount = 100  # of `start_spacing_m`
     start_margin_cells: Annotated[int, Meta(ge=0, le=2048)] = 3
+    camp_spacing_cells: Count = 12
     base_radius_m: Amount = 40
     base_radius_cells: Annotated[int, Meta(ge=0, le=2048)] = 2
     base_relief_m: Amount = 25

@@ -91,6 +91,7 @@ _TABLE = (
     Rule(bases.start_at_edge, WARNING),
     Rule(bases.bases_unequal, WARNING, fairness=True, mirrored=False),
     Rule(bases.no_builder, WARNING),
+    Rule(bases.camp_misplaced, WARNING),
     Rule(engine.game_limit, ERROR, sites.relocate, Stage.PINS),
     Rule(engine.footprint_blocked, ERROR, sites.relocate, Stage.PINS),
     Rule(engine.pin_walled_in, ERROR, sites.relocate, Stage.PINS),

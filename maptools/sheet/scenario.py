@@ -12,6 +12,7 @@ from maptools.sheet.records import Number, Record
 from maptools.textfiles import floats_to_ints
 
 T = TypeVar("T")
+GATEWAY_ROLE = "gateway"
 
 
 class Zone(NamedTuple):

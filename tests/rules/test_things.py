@@ -88,7 +88,7 @@ def test_analyse_gives_a_field_one_row():
         ([thing("Boulder", 10, 22, None)], LAKE, "error"),
         ([thing("FactoryModule", 20, 20)], LAKE, "error"),
         ([thing("Tower", 35, 45)], PEAK, "note"),
-        ([thing("Tower", 35, 45, "neutral")], LAKE, "note"),
+        ([thing("Factory", 35, 45, "neutral")], PEAK, "note"),
         ([thing("Wall", 20, 5, to=[25, 5]), thing("Wall", 25, 5, to=[25, 9])], LAKE, "note"),
         ([thing("Tree", 35, 45, None)], PEAK, None),
         ([thing("FactoryModule", 20, 20), thing("Factory", 20, 20), thing("Derrick", 10, 22)], LAKE, None),

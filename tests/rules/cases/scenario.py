@@ -12,6 +12,10 @@ def tank(x, y, player=1):
     return {"type": "Tank", "player": player, "at": [x, y]}
 
 
+def gun(x, y):
+    return {"type": "A0BaBaGunTower", "at": [x, y]}
+
+
 def holding(zone):
     return {"objectives": [{"kind": "hold", "player": 1, "zone": zone, "seconds": 60}]}
 
@@ -27,6 +31,7 @@ CASES = {
     "player-unknown": retyped({"units": [tank(16, 30, 9)]}, {"units": [tank(16, 30)]}),
     "bases-unequal": retyped({"objects": TOWERS[:1]}, {"objects": TOWERS}, game="warzone2100", base="small"),
     "no-builder": retyped({"units": TRUCKS[:1]}, {"units": TRUCKS}, game="warzone2100", base="none"),
+    "camp-misplaced": retyped({"objects": [gun(18, 34)]}, {"objects": [gun(40, 34)]}, game="warzone2100", base="small"),
     "start-gone": retyped({"starts": [{"at": [40, 56], "player": 1}]}, {"starts": [{"at": [69, 30], "player": 1}]}),
     "zone-empty": retyped({"zones": [ZONE | {"from": [42, 49], "to": [37, 44]}]}, {"zones": [ZONE]}),
     "zone-off-map": retyped({"zones": [ZONE | {"from": [37, 54], "to": [48, 70]}]}, {"zones": [ZONE]}),
