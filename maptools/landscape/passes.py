@@ -97,9 +97,7 @@ class Surface(_GridPass, frozen=True, kw_only=True):
     biome: Biome | None = None
 
     def run(self, sheet: Sheet) -> tuple[Sheet, Self]:
-        tiers = history(sheet).get(Tiers.name)
-        seed = tiers.seed if isinstance(tiers, Tiers) else None
-        noise = _noise(sheet, seed, kept_mirror(sheet))
+        noise = Noise(sheet.seed, kept_mirror(sheet))
         sheet = _with_paint(sheet).with_fields(terrain=sheet.terrain)
         return self._recorded(sheet, paint_surface(sheet, noise, self.biome or sheet.biome), noise.mirror)
 

@@ -47,8 +47,9 @@ def with_credits(sheet: Sheet, options: Options) -> Sheet:
 
 
 def _only_for_passes(record: Mapping[str, Any]) -> list[str]:
-    """The seed of a roughened map has shaped it before any pass."""
-    return [name for name in PASS_OPTIONS if not (name == "seed" and record.get("roughen"))]
+    """The sheet itself keeps a seed that has roughened it, or that `tiers` will not be run to keep."""
+    keeps_seed = record.get("roughen") or record.get("heights") or record.get("relief") is False
+    return [name for name in PASS_OPTIONS if not (name == "seed" and keeps_seed)]
 
 
 def unused_options(sheet: Sheet) -> list[str]:

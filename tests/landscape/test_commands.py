@@ -9,7 +9,7 @@ from maptools import read_sheet
 from maptools.grid.mirror import Mirror
 from maptools.landscape import tiers
 from maptools.landscape.runs import from_runs, to_runs
-from tests.kit import edited, meadow, run, run_json, saved, west_half
+from tests.kit import build_landscape, edited, meadow, run, run_json, saved, sheet_of, west_half
 from tests.landscape.maps import assert_plays_as_before, valley
 
 MAP = Path("map.json")
@@ -216,3 +216,16 @@ def test_force_recovers_from_an_edit_to_one_of_two_mirrored_props():
     Path("half.json").write_bytes(edited(built, lambda values: values["props"][0].update(scale=3)).encoded)
     run("dress", "half.json", "--force", QUICK)
     assert read_sheet("half.json").props == built.props
+
+
+@pytest.mark.parametrize("ground", [{"relief": False}, {"heights": "ground.png", "height_range": "-20,30"}])
+def test_the_seed_chooses_the_landscape_where_tiers_raises_none(ground):
+    Image.linear_gradient("L").save("ground.png")
+    grid = west_half(("w", 20, 5, 30, 20))
+    first = build_landscape(sheet_of(grid, mirror="x", id="first", **ground))
+    copy = build_landscape(sheet_of(grid, mirror="x", id="copy", seed="first", **ground), seed="first")
+    other = build_landscape(sheet_of(grid, mirror="x", id="other", **ground))
+    assert copy.seed == first.seed
+    assert (copy.terrain == first.terrain).all()
+    assert copy.props == first.props
+    assert (other.terrain != first.terrain).any()
