@@ -53,7 +53,9 @@ class Gaps:
         self._height = blocked.shape[0]
         ends = _facing_cells(blocked)
         ax, ay, bx, by = ends
-        widths = np.sqrt(np.maximum(abs(ax - bx) - 1, 0) ** 2 + np.maximum(abs(ay - by) - 1, 0) ** 2)
+        columns_between = np.maximum(abs(ax - bx) - 1, 0)
+        rows_between = np.maximum(abs(ay - by) - 1, 0)
+        widths = np.sqrt(columns_between**2 + rows_between**2)
         off_centre = (ax + bx + 1 - blocked.shape[1]) ** 2 + (ay + by + 1 - blocked.shape[0]) ** 2
         order = np.lexsort((off_centre, (ax - bx) ** 2 + (ay - by) ** 2, widths))
         self._ends = ends[:, order] - 1
@@ -81,8 +83,9 @@ class Gaps:
         straight = [(first.a, second.a), (first.b, second.b)]
         crosswise = [(first.a, second.b), (first.b, second.a)]
         sides = min(straight, crosswise, key=lambda pairs: sum(math.dist(*pair) for pair in pairs))
-        between = (((a[0] + b[0]) // 2 + 1, (a[1] + b[1]) // 2 + 1) for a, b in sides)
-        return all(self._obstacles.mask[window(x, y, ROUGHNESS_CELLS)].any() for x, y in between)
+        middles = (((ax + bx) // 2, (ay + by) // 2) for (ax, ay), (bx, by) in sides)
+        padded = self._obstacles.mask
+        return all(padded[window(x + 1, y + 1, ROUGHNESS_CELLS)].any() for x, y in middles)
 
     def near(self, place: tuple[float, float], radius: float) -> Mask:
         """Which gaps have their middles within `radius` of a place."""
@@ -187,7 +190,9 @@ def _facing_cells(blocked: Mask) -> Ints:
     own_y, own_x = np.asarray(np.indices(blocked.shape), np.int32)
     spans = []
     for here, there in side_pairs():
-        apart = np.nonzero((abs(xs[here] - xs[there]) > 1) | (abs(ys[here] - ys[there]) > 1))
+        jump_x = abs(xs[here] - xs[there])
+        jump_y = abs(ys[here] - ys[there])
+        apart = np.nonzero((jump_x > 1) | (jump_y > 1))
         ends = np.stack([grid[side][apart] for side in (here, there) for grid in (xs, ys)])
         ax, ay, bx, by = ends
         off_x = ax + bx - own_x[here][apart] - own_x[there][apart]

@@ -12,8 +12,12 @@ def nearest_indices(source: Shape, target: Shape) -> tuple[Ints, Ints]:
     >>> [indices.tolist() for indices in nearest_indices((6, 2), (2, 4))]
     [[1, 4], [0, 0, 1, 1]]
     """
-    rows, columns = ((2 * np.arange(target[axis]) + 1) * source[axis] // (2 * target[axis]) for axis in (0, 1))
-    return rows, columns
+
+    def along(axis: int) -> Ints:
+        doubled_centres = 2 * np.arange(target[axis]) + 1  # whole numbers, so that no rounding moves one
+        return doubled_centres * source[axis] // (2 * target[axis])
+
+    return along(0), along(1)
 
 
 def resize_nearest(grid: NDArray[Scalar], shape: Shape) -> NDArray[Scalar]:

@@ -179,4 +179,5 @@ def straight_travel(open_cells: Mask, origins: Sequence[Cell], goals: Ints) -> f
 def is_clear(open_cells: Mask, path: Ints) -> bool:
     """Whether a mover can follow these rows of (x, y) without cutting a corner."""
     xs, ys = path.T
-    return bool(open_cells[ys, xs].all() and open_cells[ys[1:], xs[:-1]].all() and open_cells[ys[:-1], xs[1:]].all())
+    corners_are_open = open_cells[ys[1:], xs[:-1]].all() and open_cells[ys[:-1], xs[1:]].all()
+    return bool(corners_are_open and open_cells[ys, xs].all())

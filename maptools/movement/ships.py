@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from maptools.game.model import DOCK
+from maptools.grid.arrays import CORNERS, SIDES
 from maptools.limits import MAX_STARTS
 from maptools.movement.network import Network
 from maptools.movement.travel_table import TravelTable
@@ -35,8 +36,10 @@ def docks_as_starts(ground: Network) -> list[Start]:
     sheet = ground.sheet
     docks = sheet.objects_of(DOCK)
     starts = sheet.starts
-    shores = [Item(x=dock.x + dx, y=dock.y + dy) for dock in docks for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
-    travel = TravelTable(ground, starts, shores).cells.reshape(len(starts), len(docks), 9).min(axis=2)
+    offsets = ((0, 0), *SIDES, *CORNERS)
+    shores = [Item(x=dock.x + dx, y=dock.y + dy) for dock in docks for dx, dy in offsets]
+    to_shores = TravelTable(ground, starts, shores).cells
+    travel = to_shores.reshape(len(starts), len(docks), len(offsets)).min(axis=2)
     if not np.isfinite(travel).any():
         squares = [[(dock.x - start.x) ** 2 + (dock.y - start.y) ** 2 for dock in docks] for start in starts]
         travel = np.reshape(squares, travel.shape)

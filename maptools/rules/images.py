@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maptools.grid.arrays import CORNERS, SIDES, Ints, Shape, reduce_neighbours
+from maptools.grid.arrays import CORNERS, SIDES, Ints, Shape, reduce_neighbours, values_at
 from maptools.grid.mirror import Mirror
 
 
@@ -30,9 +30,6 @@ def first_images(mirror: Mirror, shape: Shape, cells: Ints, faults: Ints, count:
         first_here = reduce_neighbours(np.minimum, first_here, ((0, 0), *SIDES, *CORNERS))
 
     first_met = ranks.copy()
-    for transform in mirror.transforms[1:]:
-        columns, rows = np.rint(transform.point(xs, ys, shape)).astype(int)
-        # A radial map's corners turn off it, and count as lying on its edge.
-        met = first_here[rows.clip(0, shape[0] - 1), columns.clip(0, shape[1] - 1)]
-        np.minimum.at(first_met, faults, met)
+    for images in mirror.image_cells(cells, shape)[1:]:
+        np.minimum.at(first_met, faults, values_at(first_here, images))
     return np.flatnonzero(first_met == ranks)

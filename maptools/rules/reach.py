@@ -58,9 +58,9 @@ def start_ford_only(context: RuleContext) -> Violations:
 
 def start_barricaded(context: RuleContext) -> Violations:
     sheet = context.sheet
-    violations = []
     if not sheet.obstructed.any():
         return []
+    violations = []
     cleared = context.shared(_vehicles)
     shut = Network(sheet, open_cells=cleared.open_cells & ~sheet.obstructed)
     for first, other, path in _blocked_routes(shut, cleared, context.standing):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maptools.colours import Rgb, rgb
+from maptools.colours import Rgb, hex_colour, rgb
 from maptools.game.load import default_game
 from maptools.grid.fields import Field, blur, smoothstep
 from maptools.grid.noise import Noise
@@ -144,7 +144,8 @@ def look_of(sheet: Sheet, name: str) -> MaterialLook:
 
 
 def _shaded(colour: Rgb, brightness: float) -> str:
-    return "#" + bytes(round(value * brightness) for value in colour).hex()
+    red, green, blue = (round(value * brightness) for value in colour)
+    return hex_colour((red, green, blue))
 
 
 def water_colour(sheet: Sheet) -> Rgb:

@@ -74,6 +74,6 @@ def _turned(props: list[Prop], radial: Mirror, shape: Shape) -> list[Prop]:
     return [
         structs.replace(prop, x=x[copy], y=y[copy], yaw_deg=round(prop.yaw_deg + 360 * copy / radial.copies, 1))
         for prop, x, y in zip(props, xs.T.tolist(), ys.T.tolist(), strict=True)
-        if min(x + y) >= -0.5 and max(x + y) <= shape[0] - 0.5
+        if min(*x, *y) >= -0.5 and max(*x, *y) <= shape[0] - 0.5
         for copy in range(radial.distinct_copies)
     ]
