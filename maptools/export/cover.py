@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from maptools.export.frame import Frame
 from maptools.grid.arrays import Mask, dilate
 from maptools.grid.distance import distance_to
@@ -39,7 +41,7 @@ class GroundCover:
     def fringe(self, source: Mask) -> Mask:
         """A ragged band round the source, of about half a cell."""
         distance_tiles = distance_to(source).clip(1) - 0.5
-        return distance_tiles < self._fringe_cells * self._tiles_per_cell
+        return np.less(distance_tiles, self._fringe_cells * self._tiles_per_cell)
 
     def verge(self, roads: Mask) -> Mask:
         """A fringe with no break in it."""
