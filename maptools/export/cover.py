@@ -41,7 +41,7 @@ class GroundCover:
     def fringe(self, source: Mask) -> Mask:
         """A ragged band round the source, of about half a cell."""
         distance_tiles = distance_to(source).clip(1) - 0.5
-        return np.less(distance_tiles, self._fringe_cells * self._tiles_per_cell)
+        return np.asarray(distance_tiles < self._fringe_cells * self._tiles_per_cell)
 
     def verge(self, roads: Mask) -> Mask:
         """A fringe with no break in it."""

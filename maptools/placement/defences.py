@@ -32,6 +32,7 @@ class Opening(NamedTuple):
 
     ends: tuple[Cell, Cell]
     outward: Cell
+    max_aside: float = math.inf  # how far its wings may run
 
     def cell(self, wing: int, aside: float, ahead: float) -> Cell:
         """A cell that is counted from one of the two ends, away from the other."""
@@ -61,7 +62,8 @@ def place_defences(ground: FreeGround, parts: Sequence[Part], sites: Mask) -> It
         for first, orbit in orbits.items():
             for opening, wing in wings[first]:
                 cell = opening.cell(wing, *part.at)
-                if sheet.contains(*cell) and is_clear(sheet.drivable, line_cells(opening.ends[wing], cell)):
+                in_reach = part.at[0] <= opening.max_aside and sheet.contains(*cell)
+                if in_reach and is_clear(sheet.drivable, line_cells(opening.ends[wing], cell)):
                     for start, plot in ground.claim_images(orbit, Plot(*cell), sites, 1, MAX_DETOUR_CELLS).items():
                         claimed[start].append(plot)
                         wing_of[plot] = opening, wing
@@ -110,7 +112,9 @@ def _across(ground: FreeGround, start: Start, gap: Gap) -> Opening:
     (left, top), (right, bottom) = line_through(x, y, ground.sheet.drivable, gap.width)
     outward = nearest_side(x - start.x or 1, 0) if left == right else nearest_side(0, y - start.y)
     width = max(right - left + bottom - top + 1 - MAX_NARROWING_CELLS, MIN_OPENING_CELLS)
-    return _opening_at(((left + right) / 2, (top + bottom) / 2), outward, width)
+    opening = _opening_at(((left + right) / 2, (top + bottom) / 2), outward, width)
+    ends_in_a_corner = Plot(*gap.b).fits(ground.sheet.drivable)
+    return opening._replace(max_aside=(gap.width - width - 1) / 2) if ends_in_a_corner else opening
 
 
 def _opening_at(middle: Point, outward: Cell, width: int) -> Opening:

@@ -14,6 +14,7 @@ from maptools.sheet.records import Start
 
 GATEWAY_ROLE = "gateway"
 MAX_ENTRANCE_CELLS = 20
+MIN_LEG_CELLS = 8  # room for an opening, and a wall on each side
 BASE_RADII_CELLS = (14, 22, 36)
 MAX_BASE_SHARE = 0.45  # of the way to an enemy
 
@@ -55,7 +56,16 @@ def ways_in(ground: Network, start: Start) -> list[Gap]:
                 if ring and all(gap.width <= MAX_ENTRANCE_CELLS for gap in ring):
                     break
             found += ring
-    return list(dict.fromkeys(found))
+    return [leg for gap in dict.fromkeys(found) for leg in _legs(gap, start)]
+
+
+def _legs(gap: Gap, start: Start) -> list[Gap]:
+    """No row or column closes an entrance at a slant. One of each does, from its walls to a corner outside it."""
+    (ax, ay), (bx, by) = gap.a, gap.b
+    if min(abs(ax - bx), abs(ay - by)) < MIN_LEG_CELLS or gap.width > MAX_ENTRANCE_CELLS:
+        return [gap]
+    corner = max((ax, by), (bx, ay), key=lambda cell: math.dist(cell, (start.x, start.y)))
+    return [Gap(wall, corner, math.dist(wall, corner)) for wall in (gap.a, gap.b)]
 
 
 def _in_every_copy(gap: Gap, sheet: Sheet) -> list[Gateway]:

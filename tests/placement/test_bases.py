@@ -63,6 +63,17 @@ def test_an_entrance_has_a_gateway_and_walls_that_leave_its_middle_open(exit_cel
     assert solid_cells(sheet)[y, left : right + 1].tolist() == wing + [False] * left_open + wing
 
 
+def test_an_entrance_at_a_slant_gets_two_walls_that_meet_outside_it():
+    grid = stroked(np.full((SIDE, SIDE), "g"), ("m", 25, 0, 27, 14), ("m", 0, 25, 15, 27), ("S", 14, 14), ("O", 10, 10))
+    sheet = in_warzone(grid, mirror="rot180", full_canvas=True)
+    walls = {(item.x, item.y) for item in sheet.objects if item.type in ("Wall", "Hardpoint") and item.player == 1}
+    outline = {(25, y) for y in range(15, 26)} | {(x, 25) for x in range(16, 26)}
+    assert walls <= outline
+    assert len(outline - walls) == 2 * 4
+    for (left, top), (right, bottom) in find_gateways(sheet):
+        assert left == right in (25, 38) or top == bottom in (25, 38)
+
+
 def test_a_pass_on_a_seam_has_a_gateway_on_each_side():
     sheet = in_warzone(meadow(("m", 39, 0, 40, 27), ("m", 39, 36, 40, 63)), mirror="x", full_canvas=True)
     assert sorted(find_gateways(sheet)) == [((39, 28), (39, 35)), ((40, 28), (40, 35))]
