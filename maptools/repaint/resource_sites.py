@@ -6,7 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from maptools.grid.arrays import Cell, Floats, Ints, Mask, cells_of, dilate, dilate_octagon, mask_of, values_at
-from maptools.grid.distance import distance_to, room_for
+from maptools.grid.components import Components
+from maptools.grid.distance import distance_to, nearest, room_for
 from maptools.movement.fairness import resource_claims, resource_values
 from maptools.movement.network import Network
 from maptools.repaint.dots import free_cells
@@ -17,6 +18,7 @@ from maptools.rules.sites import open_sites
 
 MAX_SITES = 30_000  # on a larger map only every so many cells are listed
 MIN_WAY_CELLS = 7  # no resource stands in a narrower way
+NARROWS_FACTOR = 2  # on the travel to a site beyond such a way, which is easy to hold against a claimant
 MOUTH_CELLS = 4  # that are kept clear round a bridge or a ramp
 SPACING_CELLS = 4  # between pins, along the longer axis; it leaves a gap between dots of 3x3
 ROOMY_CELLS = 5  # from an obstacle or the edge
@@ -56,15 +58,25 @@ class Sites:
 
         values = np.full(len(self.cells), float(sheet.game.object_type(name).value))
         values[self.is_own] = resource_values(sheet, sheet.resources)
-        by_team = np.array([travel[teams == team].min(axis=0) for team in np.unique(teams)])
-        self.worth = resource_claims(by_team) * values / np.bincount(teams)[:, None]  # [team, site], a player's part
-        self.gains = self.worth[:, self.images].sum(axis=1)  # [team, site of the painted part], with its images
+        # There are two views of who gets what: by travel alone, as the rules have it, and with narrow ways held.
+        views = np.stack([travel, travel * np.where(self._are_behind_narrows(trial), NARROWS_FACTOR, 1)])
+        by_team = np.array([views[:, teams == team].min(axis=1) for team in np.unique(teams)])
+        self.worth = resource_claims(by_team) * values / np.bincount(teams)[:, None, None]  # [team, view, site]
+        self.gains = self.worth[..., self.images].sum(axis=2)  # likewise, of a painted site with its images
 
     def _measure_travel(self, vehicles: Network) -> list[Floats]:
         """As [start, site] and [start, start]."""
         goals = np.concatenate([self.cells, [vehicles.entry_cells(start)[0] for start in self.starts]])
         travel = np.array([vehicles.search([start]).distance_at(goals) for start in self.starts])
         return np.hsplit(np.minimum(travel, UNREACHABLE_CELLS), [len(self.cells)])
+
+    def _are_behind_narrows(self, trial: Trial) -> Mask:
+        """Whether every way passes a narrow place, as [start, site]."""
+        wide = room_for(trial.context.ground.open_cells, MIN_WAY_CELLS)
+        if not wide.any():
+            return np.zeros((len(self.starts), len(self.cells)), bool)
+        areas = Components(wide).labels[nearest(wide)]
+        return np.asarray(trial.sheet.values_under(areas, self.starts)[:, None] != values_at(areas, self.cells))
 
     def images_of(self, sites: int | list[int]) -> Ints:
         """By copy, with the painted one first."""

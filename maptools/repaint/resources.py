@@ -45,6 +45,7 @@ REMOTENESS_WEIGHT = 0.1
 CELL_WEIGHT = 0.02
 PRIZE_SPACING_CELLS = 6  # where there is room
 MAX_SPREAD_PERCENT = 12
+HELD_SPREAD_WEIGHT = 0.5  # that view is the rougher, since scattered rocks also make narrow ways
 MAX_SECOND_THOUGHTS = 32  # contested dots that are chosen again
 
 
@@ -114,11 +115,12 @@ class _Plan:
         return bool(self.taken.sum() >= self.total)
 
     def shares(self) -> Floats:
-        """The worth that each team can expect for each of its players."""
-        return np.asarray(self.sites.worth[:, self.taken].sum(axis=1))
+        """The worth that each team can expect for each of its players, as [team, view]."""
+        return np.asarray(self.sites.worth[..., self.taken].sum(axis=2))
 
     def unevenness(self) -> float:
-        return round(spread_percent(self.shares()), SCORE_DECIMALS)
+        by_travel, with_narrows_held = map(spread_percent, self.shares().T)
+        return round(max(by_travel, HELD_SPREAD_WEIGHT * with_narrows_held), SCORE_DECIMALS)
 
     def take(self, cost: Floats, allowed: Mask, words: str, cell: Cell | None = None) -> int | None:
         """Take the cheapest free site with its images, if there is one."""
@@ -213,5 +215,6 @@ class _Plan:
     def _deviations(self) -> Floats:
         """For each site, the standard deviation of the teams' shares were it taken too."""
         deviations = np.zeros(len(self.taken))
-        deviations[self.sites.images] = (self.shares()[:, None] + self.sites.gains).std(axis=0)
+        variances = (self.shares()[..., None] + self.sites.gains).var(axis=0)
+        deviations[self.sites.images] = np.sqrt(variances.mean(axis=0))
         return deviations

@@ -92,6 +92,13 @@ def test_a_barrier_is_crossed_in_the_middle_and_on_both_flanks(barrier, starts):
     assert np.ptp(rows) > 2 * SIDE / 5
 
 
+def test_oil_beyond_a_lone_pass_counts_as_the_holders():
+    grid = stroked(FIELD, ("m", 56, 0, 59, 95), ("g", 56, 46, 59, 49), ("S", 14, 48), ("S", 84, 48))
+    result, _ = mended(grid, oil=16)
+    west = sum(oil.x < 56 for oil in result.sheet.resources)
+    assert abs(west - 16) <= 2
+
+
 def test_a_second_crossing_is_not_laid_over_a_sea():
     grid = stroked(np.full((64, 128), "g"), ("w", 40, 0, 87, 63), ("g", 40, 28, 60, 35), ("g", 66, 28, 87, 35))
     result, changed = mended(grid, 2)
