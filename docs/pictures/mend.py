@@ -1,4 +1,4 @@
-"""Pictures of `mend`: art with no dots that becomes a game, and a doodle full of faults."""
+"""Pictures for `mend`: a doodle full of faults, and the example of art with no dots."""
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
@@ -49,17 +49,9 @@ def paint_art() -> None:
 
 def pictures() -> None:
     paint_art()
-    run("mend", ROOT / ART, "--cells", 128, "--players", 4, "-o", "out/valley.png")
-    run("build", "out/valley.png")
-    run("schematic", "out/valley.json", "--view", "3d")
     fort = ("p", 2, 14, 20, 38), ("S", 10, 30), ("O", 10, 22)
     ponds = ("w", 52, 46, 60, 54), ("O", 56, 50), ("f", 64, 25, 75, 35), ("S", 69, 30)
     faults = ("w", 37, 0, 42, 63), ("b", 37, 12, 42, 13), ("m", 14, 46, 32, 63), ("g", 17, 49, 29, 63), ("O", 23, 56)
     run("mend", saved(meadow(*fort, *ponds, *faults)), "-o", "doodle.png")
-    for source, name in (
-        ("out/valley.changes", "valley"),
-        ("out/valley.3d", "valley-3d"),
-        ("doodle.changes", "doodle"),
-    ):
-        with Image.open(f"{source}.png") as picture:
-            keep(picture, f"mend/{name}.jpg")
+    with Image.open("doodle.changes.png") as picture:
+        keep(picture, "mend/doodle.jpg")
