@@ -25,6 +25,7 @@ SETS = {
 # These need both games and Xvfb, so they are made only when named.
 IN_GAMES = {
     "warzone": games.warzone,
+    "doodle": games.doodle,
     "0ad": games.zero_ad,
     "variant": variant.pictures,
 }

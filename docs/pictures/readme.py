@@ -3,7 +3,7 @@
 from PIL import Image
 
 import maptools
-from docs.pictures.saving import keep, side_by_side
+from docs.pictures.saving import captioned_row, keep
 from maptools.render.plan import draw_plan, unreached_land
 
 DOODLE = "examples/doodle.jpg"
@@ -15,4 +15,4 @@ def strip() -> None:
     sheet = maptools.load_map("doodle.png")
     plan = draw_plan(sheet, CELL_PX, unreached_land(sheet), ())
     with Image.open(DOODLE) as doodle:
-        keep(side_by_side({"Draw it": doodle, "Import it": plan}), "doodle.jpg")
+        keep(captioned_row({"Draw it": doodle, "Import it": plan}), "doodle.jpg")

@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw
 
 import maptools
-from docs.pictures.saving import keep, side_by_side
+from docs.pictures.saving import captioned_row, keep
 from maptools.render.plan import draw_preview
 from tests.kit import COLOURS
 
@@ -19,4 +19,4 @@ def before_and_after() -> None:
     ImageDraw.Draw(painting).ellipse(LAKE, COLOURS["w"])
     painting.save(PAINTING)
     after = draw_preview(maptools.load_map(PAINTING), SHOWN_SIZE)
-    keep(side_by_side({"Before": before, "A wood becomes a lake": after}), "revising.jpg")
+    keep(captioned_row({"Before": before, "A wood becomes a lake": after}), "revising.jpg")

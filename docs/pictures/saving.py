@@ -20,7 +20,7 @@ def keep(image: Image.Image, name: str) -> None:
         image.save(path, optimize=True)
 
 
-def side_by_side(panels: dict[str, Image.Image]) -> Image.Image:
+def captioned_row(panels: dict[str, Image.Image]) -> Image.Image:
     """The pictures in a row at one height, each under its caption."""
     widths = [round(panel.width * PANEL_HEIGHT_PX / panel.height) for panel in panels.values()]
     size = sum(widths) + GAP_PX * (len(widths) + 1), CAPTION_PX + PANEL_HEIGHT_PX + GAP_PX
