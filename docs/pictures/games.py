@@ -146,7 +146,7 @@ def doodle():
     """The map of the README's two commands."""
     run("import", "examples/doodle.jpg", "--players", 4, "--game", "warzone2100", "-o", "doodle.png")
     run("export", "doodle.png", "--to", "warzone2100", "-o", "doodle.wz")
-    [view] = in_warzone(Path("doodle.wz").read_bytes(), [(18, 113)], WARZONE_DISTANCE, DOODLE_SIZE, bases=3)
+    [view] = in_warzone(Path("doodle.wz").read_bytes(), [(16, 52)], WARZONE_DISTANCE, DOODLE_SIZE, bases=3)
     view.convert("RGB").save(ROOT / "docs/images/doodle-game.jpg", quality=85)
 
 
