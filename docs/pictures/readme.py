@@ -15,4 +15,4 @@ def strip() -> None:
     sheet = maptools.load_map("doodle.png")
     plan = draw_plan(sheet, CELL_PX, unreached_land(sheet), ())
     with Image.open(DOODLE) as doodle, Image.open(IMAGES / "doodle-game.jpg") as game:
-        keep(captioned_row({"Draw it": doodle, "Import it": plan, "Play it": game}), "doodle.jpg")
+        keep(captioned_row({"Draw it": doodle, "Import it": plan, "Play it: the western bridge": game}), "doodle.jpg")
