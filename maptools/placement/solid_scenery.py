@@ -122,7 +122,11 @@ def _stands(ground: FreeGround, wood: Mask, chances: Field) -> Mask:
 def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     """A grove of 2x2 cells on most places where one fits in a wood, and single trees on the other cells."""
     mirror = sheet.mirror.exact
-    wooded = ~mirror.spread(~wooded) & mirror.painted_part(sheet.shape)
+    painted = mirror.painted_part(sheet.shape)
+    wooded = ~mirror.spread(~wooded) & painted
+    off_seam = painted.copy()  # a grove on a seam would overlap its own image
+    for transform in mirror.transforms[1:]:
+        off_seam &= ~transform.grid(painted)
     # If there are too many, whole stands are left out, from all over the map.
     stands = Components(wooded)
     cells = cells_of(wooded)
@@ -132,7 +136,9 @@ def _plant(sheet: Sheet, wooded: Mask, noise: Noise, most: int) -> list[Prop]:
     chances = np.column_stack([noise.chances(quality, cells) for quality in ("kind", "yaw", "size")])
     for (x, y), (kind, yaw, size) in zip(cells.tolist(), chances.tolist(), strict=True):
         if wooded[y, x] and len(trees) < most // mirror.copies:
-            side = 2 if GROVES[sheet.biome] and size < GROVE_SHARE and Plot(x, y, 2, 2).fits(wooded) else 1
+            grove = Plot(x, y, 2, 2)
+            has_room = grove.fits(wooded) and grove.fits(off_seam)
+            side = 2 if GROVES[sheet.biome] and size < GROVE_SHARE and has_room else 1
             kinds = (GROVES if side == 2 else SINGLES)[sheet.biome]
             plot = Plot(x, y, side, side)
             wooded[plot.window()] = False

@@ -55,6 +55,21 @@ def test_a_warzone_wood_has_stands_of_many_sizes():
     assert len(set(sizes)) > 6
 
 
+def features_on_each_cell(sheet):
+    covers = np.zeros(sheet.shape, int)
+    for feature in read_warzone(download(sheet, "warzone2100").data).features:
+        if "Oil" not in feature["name"]:
+            np.add.at(covers, tuple(np.transpose(feature["tiles"])[::-1] - 3), 1)
+    return covers
+
+
+@pytest.mark.parametrize("mirror", ["antidiag", "octant"])
+def test_no_grove_on_a_seam_overlaps_its_image(mirror):
+    grid = stroked(np.full((65, 65), "f"), ("g", 4, 16, 20, 32), ("S", 12, 24))
+    sheet = with_scenery(sheet_of(grid, game="warzone2100", mirror=mirror, full_canvas=True))
+    assert features_on_each_cell(sheet).max() == 1
+
+
 def city(*strokes, **options):
     land = ("f", 26, 26, 40, 46), ("m", 0, 54, 40, 80), ("S", 14, 47), ("O", 14, 42)
     grid = stroked(np.full((96, 96), "g"), *land, *strokes)
@@ -65,10 +80,7 @@ def city(*strokes, **options):
 @given(st.sampled_from([Mirror.X, Mirror.ROT180, Mirror.RADIAL3, Mirror.RADIAL6]), st.text("abc", min_size=1))
 def test_a_city_has_towers_for_everyone_that_overlap_nothing_and_close_no_way(mirror, name):
     sheet = city(mirror=mirror, full_canvas=mirror in EXACT_MIRRORS, id=name)
-    covers = np.zeros(sheet.shape, int)
-    for feature in read_warzone(download(sheet, "warzone2100").data).features:
-        if "Oil" not in feature["name"]:
-            np.add.at(covers, tuple(np.transpose(feature["tiles"])[::-1] - 3), 1)
+    covers = features_on_each_cell(sheet)
     towers = sum(prop.type == "Highrise" for prop in sheet.props)
     assert towers > 0
     assert towers % mirror.copies == 0
