@@ -11,8 +11,8 @@ from maptools.movement.network import Network
 from maptools.placement.plots import orbits_of
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Start
+from maptools.sheet.scenario import GATEWAY_ROLE
 
-GATEWAY_ROLE = "gateway"
 MAX_ENTRANCE_CELLS = 20
 MIN_LEG_CELLS = 8  # room for an opening, and a wall on each side
 BASE_RADII_CELLS = (14, 22, 36)

@@ -68,9 +68,8 @@ class Plot(NamedTuple):
         """Whether the plot, and a margin round it, lie on the map and in the mask."""
         if min(self.x, self.y) < margin:
             return False
-        return bool(
-            np.count_nonzero(mask[self.window(margin)]) == (self.width + 2 * margin) * (self.height + 2 * margin)
-        )
+        area = (self.width + 2 * margin) * (self.height + 2 * margin)
+        return bool(np.count_nonzero(mask[self.window(margin)]) == area)
 
     def image(self, transform: Transform, shape: Shape, shift: Point = (0, 0)) -> "Plot":
         """The plot that is nearest to this one's image, once that is moved by `shift`.

@@ -4,6 +4,7 @@ The first and last samples are the centres of the first and last cells, at any s
 """
 
 import re
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -175,8 +176,11 @@ def _describe_scale(sheet: Sheet, shape: tuple[int, int], lowest: float, span: f
 
 def _suits_unreal(shape: tuple[int, int]) -> bool:
     """Whether both sides are whole components of one size, so that nothing is padded or cut."""
-    components = (quads * sections for quads in UNREAL_SECTION_QUADS for sections in (1, 2))
-    return any(all((side - 1) / size in range(1, UNREAL_MAX_COMPONENTS + 1) for side in shape) for size in components)
+    for quads, sections in product(UNREAL_SECTION_QUADS, (1, 2)):
+        sides = {count * sections * quads + 1 for count in range(1, UNREAL_MAX_COMPONENTS + 1)}
+        if sides.issuperset(shape):
+            return True
+    return False
 
 
 def _round_values(**numbers: float) -> dict[str, float]:

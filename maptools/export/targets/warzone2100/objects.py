@@ -11,13 +11,13 @@ from maptools.game.model import OIL, SUPPLY
 from maptools.game.schema import Role
 from maptools.grid.arrays import Cell
 from maptools.movement.units import unit_yaw
-from maptools.placement.gateways import GATEWAY_ROLE
 from maptools.placement.ground import start_yaws
 from maptools.placement.solid_scenery import is_flat
 from maptools.sheet.footprints import footprint, footprint_middle
 from maptools.sheet.model import Sheet
 from maptools.sheet.props import WOOD_TREES, Family, family_of
 from maptools.sheet.records import Item, Prop
+from maptools.sheet.scenario import GATEWAY_ROLE
 from maptools.warzone.things import FULL_TURN, UNITS_PER_TILE
 from maptools.wording import plural
 
@@ -92,7 +92,9 @@ def _middle(sheet: Sheet, item: Item) -> tuple[float, float]:
     width, height = sheet.game.object_type(item.type).size(item.yaw_deg)
     rows, columns = footprint(sheet, item)
     x, y = tile_of(sheet, item)
-    return x if width % 2 else columns.stop - (width + 1) / 2, y if height % 2 else rows.stop - (height + 1) / 2
+    middle_x = x if width % 2 else columns.stop - (width + 1) / 2
+    middle_y = y if height % 2 else rows.stop - (height + 1) / 2
+    return middle_x, middle_y
 
 
 def tile_of(sheet: Sheet, item: Item) -> Cell:
