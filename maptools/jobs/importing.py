@@ -14,7 +14,7 @@ from maptools.importing.paint_back import paint_back, scenario_of
 from maptools.importing.picture import Group, Regions, find_regions, paint_regions
 from maptools.importing.warzone import ENGINE, count_strays, original_bytes, package_sheet
 from maptools.jobs.new import require_new_blueprint
-from maptools.jobs.repainting import Original
+from maptools.jobs.repainting import OriginalPainting
 from maptools.jobs.skirmish import NO_ROOM, before_teams, design_skirmish, shortfalls, with_unfairness_warned
 from maptools.layout.canvas import whole_map
 from maptools.layout.players import with_player_places
@@ -236,7 +236,7 @@ def _add_players(
     conversion: Conversion, entries: Codes, players: int, oil: int | None, on_step: Callable[[str], None]
 ) -> Trial:
     picture = as_picture(paint_entries(entries, conversion.palette))
-    original = Original(conversion.blueprint, conversion, picture, conversion.read(picture))
+    original = OriginalPainting(conversion.blueprint, conversion, picture, conversion.read(picture))
     trial = before_teams(Trial(original.canvas, original.no_strokes), conversion, players)
     trial = design_skirmish(trial, conversion, players, oil, Mender(trial, on_step))
     if len(trial.sheet.starts) < players:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from maptools.errors import InputError, error_context
 from maptools.jobs.new import require_new_blueprint
-from maptools.jobs.repainting import Original
+from maptools.jobs.repainting import OriginalPainting
 from maptools.jobs.skirmish import before_teams, design_skirmish, shortfalls, with_unfairness_warned
 from maptools.layout.players import with_player_places
 from maptools.options import Options
@@ -57,7 +57,7 @@ def mend(
     """
     output = Path(output)
     require_new_blueprint(output)
-    original = Original.open(blueprint, options)
+    original = OriginalPainting.open(blueprint, options)
     comparison_path = output.with_name(f"{output.stem}.changes.png") if comparison else None
     if comparison_path:
         require_replaceable(comparison_path, is_signed, inputs=original.conversion.inputs, force=False)

@@ -1,6 +1,5 @@
 """New: a canvas to start painting on."""
 
-import io
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from maptools.layout.canvas import canvas_cells
 from maptools.layout.players import with_player_places
 from maptools.options import SPECS, Options
 from maptools.options.kinds import TEXT
-from maptools.painting.image import as_picture
+from maptools.painting.image import as_picture, png_bytes
 from maptools.painting.palette import Kind
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, encode_map_file, open_map
@@ -178,8 +177,6 @@ def write_new_map(
             source = open_map(path, options.updated(**dict.fromkeys(unset)))
             like = None
     if not isinstance(image, bytes):
-        buffer = io.BytesIO()
-        image.save(buffer, "PNG")
-        image = buffer.getvalue()
+        image = png_bytes(image)
     write_files({**(also or {}), source.map_file: encode_map_file(source, template=like), path: image})
     return source.map_file

@@ -44,7 +44,7 @@ class Copy(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Original:
+class OriginalPainting:
     """A painting that is read once, so that strokes can be tried on its cells alone."""
 
     blueprint: Path

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from maptools.errors import error_context
 from maptools.jobs.new import require_new_blueprint
-from maptools.jobs.repainting import Original
+from maptools.jobs.repainting import OriginalPainting
 from maptools.options import Options
 from maptools.painting.palette import Kind
 from maptools.repaint.road_paving import pave
@@ -33,7 +33,7 @@ class Proposal:
 def propose_roads(blueprint: Path | str, output: Path | str, options: Options | None = None) -> Proposal:
     output = Path(output)
     require_new_blueprint(output)
-    original = Original.open(blueprint, options)
+    original = OriginalPainting.open(blueprint, options)
     with error_context(blueprint):
         road = original.conversion.palette.index(Kind.PAINT, "road")
     bare = Trial(original.canvas, original.no_strokes)

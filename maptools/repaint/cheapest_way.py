@@ -90,4 +90,6 @@ def _offsets(shape: tuple[int, ...], origin: Cell, goals: Sequence[Cell]) -> Flo
     """Each cell's distance from the straight line through the origin and its nearest goal."""
     dx, dy = min(np.subtract(goals, origin).tolist(), key=lambda step: step[0] ** 2 + step[1] ** 2)
     ys, xs = np.ogrid[: shape[0], : shape[1]]
-    return np.asarray(abs((xs - origin[0]) * dy - (ys - origin[1]) * dx) // max(abs(dx), abs(dy), 1), float)
+    cross_product = (xs - origin[0]) * dy - (ys - origin[1]) * dx
+    steps = max(abs(dx), abs(dy), 1)
+    return np.asarray(abs(cross_product) // steps, float)

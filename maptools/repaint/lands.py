@@ -97,7 +97,9 @@ def _double_crossings(mender: Mender, trial: Trial, before: Mask, places: list[C
 def _offsets(shape: Shape) -> Floats:
     """Each cell's distance from the map's middle, as a share of the map's side."""
     ys, xs = np.indices(shape)
-    return np.asarray(np.hypot(xs - (shape[1] - 1) / 2, ys - (shape[0] - 1) / 2) / math.sqrt(xs.size))
+    middle_y, middle_x = np.subtract(shape, 1) / 2
+    side = math.sqrt(xs.size)
+    return np.asarray(np.hypot(xs - middle_x, ys - middle_y) / side)
 
 
 def _add_crossing(mender: Mender, trial: Trial, origin: Cell, goal: Cell, shut: Mask, spacing_share: float) -> Trial:

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from maptools import InputError, Options, judge
-from maptools.jobs.repainting import Original
+from maptools.jobs.repainting import OriginalPainting
 from maptools.repaint.bridges import lay_bridge
 from maptools.repaint.trial import Trial
 from tests.kit import letters, meadow, saved, west_half
@@ -15,7 +15,7 @@ RIVER = ("w", 37, 0, 42, 63)
 
 
 def bridged(grid, start, end, width=4, **options):
-    original = Original.open(saved(grid), Options(**options))
+    original = OriginalPainting.open(saved(grid), Options(**options))
     canvas, strokes = original.canvas, original.no_strokes
     laid = lay_bridge(Trial(canvas, strokes), start, end, width)
     strokes.flat[list(laid)] = list(laid.values())

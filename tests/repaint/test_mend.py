@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter, PngImagePlugin
 from maptools import InputError, Options, judge, load_map, mend
 from maptools.grid.components import Components
 from maptools.grid.mirror import Mirror
-from maptools.jobs.repainting import Original
+from maptools.jobs.repainting import OriginalPainting
 from maptools.painting.oklab import LINEAR
 from maptools.repaint.mend import has_remedy, mend_finding, mend_trial
 from maptools.repaint.trial import Trial
@@ -176,7 +176,7 @@ def test_drowned_dots_are_not_landed_in_a_heap():
 @pytest.mark.parametrize("seed", [62, 81, 85, 138])  # in each, a later crossing does the work of an earlier one
 def test_no_way_or_clearing_is_left_that_the_map_can_do_without(seed):
     grid, options, _ = doodle(seed)
-    original = Original.open(saved(grid), Options(**options))
+    original = OriginalPainting.open(saved(grid), Options(**options))
     first = Trial(original.canvas, original.no_strokes)
     last = mend_trial(first)
     for edit in last.edits:
@@ -391,7 +391,7 @@ def test_someone_elses_picture_is_not_replaced():
 
 
 def test_one_finding_is_mended_and_the_others_stay():
-    original = Original.open(saved(meadow(RIVER, ("b", 20, 50), ("b", 60, 50))), None)
+    original = OriginalPainting.open(saved(meadow(RIVER, ("b", 20, 50), ("b", 60, 50))), None)
     trial = Trial(original.canvas, original.no_strokes)
     findings = judge(trial.sheet).findings
     finding = [finding for finding in findings if finding.rule == "bridge-size"][1]
