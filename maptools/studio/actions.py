@@ -13,24 +13,30 @@ from maptools.jobs.textures import refresh_textures
 from maptools.movement.measurements import Measurements
 from maptools.options import SPECS
 from maptools.options.kinds import AUTOMATIC_BASES
-from maptools.render.overlays import overlay_of
+from maptools.render.overlays import OVERLAYS
 from maptools.render.schematic import draw_schematic
+from maptools.repaint.starter import player_counts
 from maptools.rules.ruler import judge
+from maptools.sheet.records import Biome
 from maptools.storage.signatures import sign_png
-from maptools.studio import edits, fairness_view, imports, map_views, mending, messages, replies, scene_view, views
+from maptools.studio import edits, fairness_view, imports, map_views, messages, replies, scene_view, views
 from maptools.studio.names import NewNameNeeded, escape_name, printable, unused_path
 from maptools.studio.resizing import Resizing
 from maptools.studio.workbench import Workbench
 
 
-def launched(bench: Workbench, message: messages.Message) -> str | None:
-    """The file that the command line named, if it named one."""
-    return escape_name(bench.launch.path) if bench.launch.path else None
-
-
 def menus(bench: Workbench, message: messages.Message) -> replies.Menus:
-    games = {name: load_game(name).title for name in bundled.names("game")}
-    return replies.Menus(games, AUTOMATIC_BASES, list(MIRRORS), list(SPECS))
+    return replies.Menus(
+        launched=escape_name(bench.launch.path) if bench.launch.path else None,
+        games={name: load_game(name).title for name in bundled.names("game")},
+        bases=AUTOMATIC_BASES,
+        biomes=list(Biome),
+        players_by_mirror={name: player_counts(mirror) for name, mirror in MIRRORS.items()},
+        starter_sides=(messages.MIN_STARTER_SIDE, messages.MAX_STARTER_SIDE),
+        overlays=list(OVERLAYS),
+        exports={name: target.title for name, target in exporting.TARGETS.items()},
+        keys=list(SPECS),
+    )
 
 
 def folder(bench: Workbench, message: messages.Message) -> replies.Folder:
@@ -46,10 +52,6 @@ def document(bench: Workbench, message: messages.Source) -> replies.Document:
     return views.describe_revision(bench.open(message), build=bench.launch.build)
 
 
-def restore(bench: Workbench, message: messages.Restore) -> None:
-    bench.restore(message)
-
-
 def resize(bench: Workbench, message: messages.Resize) -> replies.Resized:
     draft = bench.draft(message.draft)
     resizing = Resizing(draft.revision.artwork.conversion, draft.reading.entries, message.margins)
@@ -57,40 +59,31 @@ def resize(bench: Workbench, message: messages.Resize) -> replies.Resized:
     return replies.Resized(views.describe_revision(revision), resizing.sources.astype("<i4").tobytes())
 
 
-def wait(bench: Workbench, message: messages.Wait) -> replies.Newest:
-    revision, trouble = bench.wait(message.source, message.revision)
-    return replies.Newest(revision, printable(trouble))
-
-
-def check(bench: Workbench, message: messages.View) -> map_views.Verdict:
-    draft = bench.draft(message.draft)
+def check(bench: Workbench, message: messages.Draft) -> map_views.Verdict:
+    draft = bench.draft(message)
     sheet = draft.convert()
-    shown = sheet.cleared() if message.cleared else sheet
-    return map_views.describe_map(shown, judge(sheet), draft.canvas.stamp_footprints())
+    return map_views.describe_map(draft.as_shown(sheet), judge(sheet), draft.canvas.stamp_footprints())
 
 
 def measure(bench: Workbench, message: messages.Measure) -> fairness_view.Measures:
     """The map with its landscape, which is what `analyse` measures and what is played."""
-    sheet = bench.draft(message.draft).landscape
-    measured = Measurements(sheet.cleared() if message.cleared else sheet, message.domain)
-    overlay = overlay_of(message.overlay, measured) if message.overlay else None
-    return fairness_view.describe_measures(sheet, measured, overlay)
+    draft = bench.draft(message.draft)
+    measured = Measurements(draft.as_shown(draft.landscape), message.domain)
+    return fairness_view.describe_measures(draft.landscape, measured, message.overlay)
 
 
-def scene(bench: Workbench, message: messages.View) -> scene_view.Scene:
-    sheet = bench.draft(message.draft).landscape
-    return scene_view.describe_scene(sheet.cleared() if message.cleared else sheet, judge(sheet))
+def scene(bench: Workbench, message: messages.Draft) -> scene_view.Scene:
+    draft = bench.draft(message)
+    return scene_view.describe_scene(draft.as_shown(draft.landscape), judge(draft.landscape))
 
 
 def save(bench: Workbench, message: messages.Save) -> replies.Saved:
     draft = bench.draft(message.draft)
     before = draft.revision
     try:
-        if message.rename and message.name is None:
-            is_new = before.origin.source.starter
-            raise NewNameNeeded(
-                "This map has no file yet." if is_new else f"{before.source.painting.name} stays as it is."
-            )
+        if message.name is None and (message.rename or not before.origin.source.file):
+            reason = f"{before.source.painting.name} stays as it is."
+            raise NewNameNeeded("This map has no file yet." if before.origin.source.starter else reason)
         revision, written = bench.save(draft, message.name)
     except NewNameNeeded as error:
         error.suggestion = unused_path(bench.folder, before.source.painting.stem).name
@@ -128,7 +121,7 @@ def download(bench: Workbench, message: messages.Download) -> replies.File:
     return replies.File(export.filename, export.data, export.remarks)
 
 
-_ALL = (launched, menus, folder, preview, document, restore, resize, wait, check, measure, scene, save, download)
+_OWN = (menus, folder, preview, document, resize, check, measure, scene, save, download)
 ACTIONS: dict[str, Callable[[Workbench, Any], object]] = {
-    action.__name__: action for action in (*_ALL, *edits.ACTIONS, *imports.ACTIONS, mending.mend, mending.seat)
+    action.__name__: action for action in (*_OWN, Workbench.restore, Workbench.wait, *edits.ACTIONS, *imports.ACTIONS)
 }

@@ -33,6 +33,14 @@ def digest_of(path: Path) -> str | None:
             return None
 
 
+def require_unchanged(path: Path, digest: str | None) -> bool:
+    """Refuse to save over a file that is no longer as it was read. Returns whether it is there at all."""
+    on_disk = digest_of(path)
+    if on_disk not in (None, digest):
+        raise NewNameNeeded(f"{path.name} has changed on the disk, and saving would replace that change.")
+    return on_disk is not None
+
+
 @dataclass(frozen=True, eq=False)
 class Artwork:
     """A blueprint as it was opened. `digest` is None for one that is not on the disk yet.
@@ -94,9 +102,10 @@ class Artwork:
     @property
     def off_key_pixels(self) -> Ints:
         """A row of the cell and the packed RGBA of each pixel that is not its entry's colour."""
-        pixels = self.picture.pixels.view("<u4").ravel()
-        cells = np.flatnonzero(pixels != _draw_in_key(self.reading.entries, self.conversion).pixels.view("<u4").ravel())
-        return np.column_stack([cells, pixels[cells]]).astype("<u4")
+        pixels = self.picture.pixels.view("<u4")
+        in_key = _draw_in_key(self.reading.entries, self.conversion).pixels.view("<u4")
+        cells = np.flatnonzero(pixels != in_key)
+        return np.column_stack([cells, pixels.take(cells)]).astype("<u4")
 
     def with_pixels(self, rows: Ints) -> Self:
         """This artwork with rows of `off_key_pixels` laid on it."""
@@ -113,9 +122,7 @@ class Artwork:
         path = self.conversion.blueprint
         data = self.encode(strokes)  # first, so that the write follows the look at the disk at once
         overflows = self.png and self.png.overflows_palette(self.repaint(strokes).pixels)
-        on_disk = digest_of(path)
-        if on_disk not in (None, self.digest):
-            raise NewNameNeeded(f"{path.name} has changed on the disk, and saving would replace that change.")
+        on_disk = require_unchanged(path, self.digest)
         if on_disk and not self.is_edited and (strokes == UNTOUCHED).all():
             return {}
         if self.readonly_reason:

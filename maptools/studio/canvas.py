@@ -11,9 +11,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maptools.errors import InputError
-from maptools.grid.arrays import Cell, Codes, Ints, Mask, cell_under, cells_of, dilate, mask_of, nearest_cell, values_at
+from maptools.grid.arrays import (
+    Cell,
+    Codes,
+    Ints,
+    Mask,
+    Scalar,
+    cell_under,
+    cells_of,
+    dilate,
+    mask_of,
+    nearest_cell,
+    values_at,
+)
 from maptools.grid.components import Components
 from maptools.grid.distance import nearest
 from maptools.grid.mirror import Mirror
@@ -173,13 +186,12 @@ class DraftCanvas:
             raise InputError("There is no room for another dot.")
         y, x = divmod(self._nearest_cell(position), free.shape[1])
         x, y = nearest_cell(free, (x, y))
-        cell = y * free.shape[1] + x
-        shape = None if moved is None else self._shifted_shape(moved, cell, bare, free)
+        shape = None if moved is None else self._shifted_shape(moved, x, y, bare, free)
         if shape is not None:
             strokes[shape] = entry
             return strokes, int(shape.argmax())
-        strokes.flat[cell] = entry
-        return strokes, cell
+        strokes[y, x] = entry
+        return strokes, y * free.shape[1] + x
 
     def fill(self, spot: Cell, entry: int) -> Codes:
         """Strokes that repaint the patch of ground at a spot. It runs on under dots, and leaves them standing."""
@@ -197,21 +209,18 @@ class DraftCanvas:
 
     def find_covered(self, paint: Codes) -> list[int]:
         """The canvas cells where a sheet's `paint` is a stamp's, and not what the canvas has."""
-        letters = self.palette.paint_codes
-        footprints = [stamp.cells for stamp in self.stamp_footprints()]
-        cells = np.unique(np.concatenate([np.zeros(0, int), *footprints]))
-        differs = paint[np.divmod(cells, self.entries.shape[1])] != letters[self.entries.flat[cells]]
-        return list(cells[differs].tolist())
+        differs = self._on_canvas(paint) != self.palette.paint_codes.take(self.entries)
+        stamped = {cell for stamp in self.stamp_footprints() for cell in stamp.cells.tolist()}
+        return [cell for cell in stamped if differs.flat[cell]]
 
     def _flood(self, cell: int) -> Mask:
         """The canvas cells that have the ground of this one and join it, across seams too."""
         cells = self.revision.canvas_cells
-        height, width = self.entries.shape
         labels = Components((self.ground == self.ground.flat[cell]) & self.revision.painted_part).labels
         spots = np.zeros(cells.shape, bool)
         patch: Mask = labels == labels.flat[cell]
         while True:
-            spots[:height, :width] = patch
+            self._on_canvas(spots)[:] = patch
             reached = np.unique(labels.take(cells[dilate(spots)]))
             joined = np.isin(labels, reached[reached > 0])
             if joined.sum() <= patch.sum():
@@ -220,7 +229,6 @@ class DraftCanvas:
 
     def _free_cells(self, entry: int) -> Mask:
         """Where a dot of this entry may go: on no other dot, and touching none of its kind, as the two would be one."""
-        height, width = self.entries.shape
         taken = (self._whole == entry) & (not self.is_field(entry))
         if self._mirror.slack_cells:  # a turned dot lies between cells, so it is given more room
             cells = cells_of((self.entries == entry) & self.revision.painted_part)
@@ -230,7 +238,7 @@ class DraftCanvas:
                 taken |= hub
             taken |= dilate(mask_of(images, taken.shape), corners=True)
         taken = dilate(taken, corners=True)
-        free: Mask = self.revision.painted_part & ~taken[:height, :width] & ~self._is_dot
+        free: Mask = self.revision.painted_part & ~self._on_canvas(taken) & ~self._is_dot
         return free
 
     def _nearest_cell(self, position: Position) -> int:
@@ -238,11 +246,10 @@ class DraftCanvas:
         x, y = nearest_cell(self._mirror.covered(self._whole.shape), position)
         return int(self.revision.canvas_cells[y, x])
 
-    def _shifted_shape(self, moved: int, cell: int, bare: "DraftCanvas", free: Mask) -> Mask | None:
-        """The canvas cells of a large dot once it stands on `cell`, if it stands exactly there and changes no more."""
+    def _shifted_shape(self, moved: int, x: int, y: int, bare: "DraftCanvas", free: Mask) -> Mask | None:
+        """The canvas cells of a large dot once it stands on (x, y), if it stands exactly there and changes no more."""
         dot = self.dot_at(moved)
         height, width = self.entries.shape
-        y, x = divmod(cell, width)
         pixels = cells_of(self._to_canvas(self.dot_spots([moved])))
         pixels += x - int(dot.x), y - int(dot.y)
         is_on_canvas = ((pixels >= 0) & (pixels < (width, height))).all()
@@ -275,7 +282,7 @@ class DraftCanvas:
         cells.flat[whole_entries(numbers, self.revision.source.options)[spots]] = True
         return cells
 
-    def _on_canvas(self, grid: Codes) -> Codes:
+    def _on_canvas(self, grid: NDArray[Scalar]) -> NDArray[Scalar]:
         """The canvas is the top-left part of the map."""
         return grid[: self.entries.shape[0], : self.entries.shape[1]]
 

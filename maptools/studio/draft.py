@@ -41,6 +41,7 @@ class DraftMap:
             strokes[cells] = UNTOUCHED
         self.revision = revision
         self.choices = draft.choices
+        self._cleared = draft.cleared
         self.strokes = strokes.reshape(canvas.shape)
 
     @cached_property
@@ -80,15 +81,18 @@ class DraftMap:
         """What `build` would make."""
         return add_landscape(self.convert(record_painting=True), self.conversion.options)
 
+    def as_shown(self, sheet: Sheet) -> Sheet:
+        return sheet.cleared() if self._cleared else sheet
+
     def _conversion_with(self, teams: Teams | None) -> Conversion:
         source = self.revision.source
         opened = self.revision.artwork.conversion
         values = {name: msgspec.to_builtins(getattr(self.choices, name)) for name in FIELDS}
         values["teams"] = teams
         values["cells"] = opened.options.cells  # which a resize changes
-        values["units"] = [
-            {key: value for key, value in unit.items() if key != "id" or value} for unit in values["units"]
-        ]
+        for unit in values["units"]:
+            if not unit["id"]:
+                del unit["id"]
         values["mission"] = {**(source.options.mission or {}), "briefing": self.choices.briefing}
         naval = opened.settings.naval or self.choices.naval
         options = opened.options.updated(**values | {"naval": naval})

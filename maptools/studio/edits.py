@@ -1,56 +1,23 @@
-"""The actions behind the page's tools. They answer with strokes, which the page lays and can undo, and keep nothing."""
+"""The actions behind the tools and the remedies. They keep nothing, and answer with strokes that the page can undo."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from maptools.errors import InputError
 from maptools.game.model import START
 from maptools.game.schema import Role
-from maptools.grid.arrays import Cell, as_cells, cells_of
+from maptools.grid.arrays import as_cells, cells_of
+from maptools.jobs.skirmish import before_teams, design_skirmish, shortfalls
 from maptools.layout.dots import Dot
 from maptools.repaint.bridges import lay_bridge
+from maptools.repaint.mend import describe_mending, mend_finding, mend_trial
 from maptools.repaint.strokes import UNTOUCHED
+from maptools.repaint.trial import Trial
 from maptools.studio import messages, replies
-from maptools.studio.canvas import DraftCanvas, Position
+from maptools.studio.canvas import DraftCanvas
 from maptools.studio.workbench import Workbench
-
-
-class Cut(messages.Message, frozen=True):
-    """A selection: a byte for each canvas cell, which is 1 if it is selected."""
-
-    draft: messages.Draft
-    cells: bytes
-
-
-class Rub(messages.Message, frozen=True):
-    """A press of the eraser."""
-
-    draft: messages.Draft
-    spot: messages.Cell
-
-
-class CutDot(replies.Reply, frozen=True):
-    """One of a dot's mirror images: where it stands, and its spots. A cell of a field may touch its own kind."""
-
-    entry: int
-    position: Position
-    spots: list[Cell]
-    is_field: bool
-
-
-class Cutting(replies.Strokes, frozen=True):
-    """The strokes fill the hole. `ground` is the paint that each canvas cell had, under the dots too."""
-
-    ground: bytes
-    dots: list[CutDot]
-
-
-class ObjectKind(replies.Reply, frozen=True):
-    """`size` is across and down when it faces up. One that does not `face` only marks a place, as a pin does."""
-
-    name: str
-    size: tuple[int, int]
-    faces: bool
-    is_owned: bool
 
 
 def grab(bench: Workbench, message: messages.Grab) -> replies.HeldDot | None:
@@ -69,26 +36,27 @@ def lift(bench: Workbench, message: messages.Lift) -> replies.Strokes:
     return replies.Strokes(bench.draft(message.draft).canvas.lift(message.cells).tobytes())
 
 
-def cut(bench: Workbench, message: Cut) -> Cutting:
+def cut(bench: Workbench, message: messages.Cut) -> replies.Cutting:
     canvas = bench.draft(message.draft).canvas
     if len(message.cells) != canvas.entries.size:
         raise InputError("this selection does not fit the canvas")
     strokes, dots = canvas.cut(np.frombuffer(message.cells, np.uint8).reshape(canvas.entries.shape) > 0)
-    return Cutting(strokes.tobytes(), canvas.ground.tobytes(), [_describe_cut_dot(canvas, dot) for dot in dots])
+    described = [_describe_cut_dot(canvas, dot) for dot in dots]
+    return replies.Cutting(strokes.tobytes(), canvas.ground.tobytes(), described)
 
 
-def erased(bench: Workbench, message: Rub) -> replies.Strokes:
+def erased(bench: Workbench, message: messages.Rub) -> replies.Strokes:
     return replies.Strokes(bench.draft(message.draft).canvas.erased(message.spot).tobytes())
 
 
-def catalogue(bench: Workbench, message: messages.Draft) -> list[ObjectKind]:
+def catalogue(bench: Workbench, message: messages.Draft) -> list[replies.ObjectKind]:
     """The objects that can be placed: those with plain names, the game's own, and any other that the map has."""
     game = bench.draft(message).revision.palette.game
     names = [name for group in game.catalogue.objects if group.role is not Role.MODULE for name in group.plain_names]
     names += [name for name in game.objects if name != START]
     names += [item.type for item in message.choices.objects]
-    kinds = {name: game.object_type(name) for name in names}
-    return [ObjectKind(name, kind.size(), bool(kind.role), kind.structure) for name, kind in sorted(kinds.items())]
+    kinds = {name: game.object_type(name) for name in sorted(names)}
+    return [replies.ObjectKind(name, kind.size(), bool(kind.role), kind.structure) for name, kind in kinds.items()]
 
 
 def fill(bench: Workbench, message: messages.Fill) -> replies.Strokes:
@@ -109,15 +77,46 @@ def bridge(bench: Workbench, message: messages.Crossing) -> replies.Strokes:
     return replies.Strokes(strokes.tobytes())
 
 
+def mend(bench: Workbench, message: messages.Mend) -> replies.Mended:
+    trial = bench.draft(message.draft).trial
+    cells = [message.cell] if message.cell else []
+    return _describe_remedy(trial, mend_finding(trial, message.rule, cells) if message.rule else mend_trial(trial))
+
+
+def seat(bench: Workbench, message: messages.Seat) -> replies.Mended:
+    """Add starts and their oil."""
+    draft = bench.draft(message.draft)
+    seating = message.seating
+    conversion = replace(draft.conversion, options=draft.conversion.options.updated(teams=seating.teams))
+    seated = design_skirmish(draft.trial, conversion, seating.players, seating.oil)
+    remarks = shortfalls(seated.sheet, seating.players, seating.oil)
+    if len(seated.sheet.starts) < seating.players:
+        raise InputError(remarks[0])
+    return _describe_remedy(before_teams(draft.trial, conversion, seating.players), seated, remarks)
+
+
+def _describe_remedy(before: Trial, after: Trial, remarks: Sequence[str] = ()) -> replies.Mended:
+    is_new = after.strokes != before.strokes
+    if not is_new.any():
+        raise InputError("No remedy was found that leaves the rest of the map as sound as it is.")
+    changes = [
+        replies.Change(change.message, before.mirror.orbit(*change.cell, before.sheet.shape))
+        for change in describe_mending(before, after)
+    ]
+    places = [after.sheet.cell_under(start) for start in after.sheet.starts]
+    return replies.Mended(np.where(is_new, after.strokes, UNTOUCHED).tobytes(), changes, places, remarks)
+
+
 def _describe_dot(canvas: DraftCanvas, cell: int) -> replies.HeldDot:
     positions = canvas.images(canvas.dot_at(cell))
     return replies.HeldDot(int(canvas.entries.flat[cell]), cell, positions)
 
 
-def _describe_cut_dot(canvas: DraftCanvas, dot: Dot) -> CutDot:
+def _describe_cut_dot(canvas: DraftCanvas, dot: Dot) -> replies.CutDot:
     cell = canvas.cell_of(dot)
     entry = int(canvas.entries.flat[cell])
-    return CutDot(entry, (dot.x, dot.y), as_cells(cells_of(canvas.dot_spots([cell]))), canvas.is_field(entry))
+    spots = as_cells(cells_of(canvas.dot_spots([cell])))
+    return replies.CutDot(entry, (dot.x, dot.y), spots, canvas.is_field(entry))
 
 
-ACTIONS = (grab, place, lift, cut, erased, catalogue, fill, covered, bridge)
+ACTIONS = (grab, place, lift, cut, erased, catalogue, fill, covered, bridge, mend, seat)

@@ -7,6 +7,7 @@ from maptools.movement.analysis import summarise
 from maptools.movement.balance import Balance
 from maptools.movement.measurements import Measurements
 from maptools.render import style
+from maptools.render.overlays import overlay_of
 from maptools.render.plan import Overlay
 from maptools.rules.fairness import tolerance_of
 from maptools.rules.findings import Severity
@@ -15,13 +16,13 @@ from maptools.sheet.model import Sheet
 from maptools.studio.replies import Reply
 
 
-class DrawnLine(Reply, frozen=True):
+class DrawnLine(Reply):
     points: list[tuple[float, float]]
     colour: str
     label: str
 
 
-class DrawnOverlay(Reply, frozen=True):
+class DrawnOverlay(Reply):
     """`key` is pairs of a colour and a label. `wash` has four bytes a cell."""
 
     title: str
@@ -30,7 +31,7 @@ class DrawnOverlay(Reply, frozen=True):
     lines: list[DrawnLine]
 
 
-class Column(Reply, frozen=True):
+class Column(Reply):
     """`figures` has one for each team. `gap_percent` is None where there is nothing to compare.
 
     It is `uneven` when the rule `unfair` warns of it.
@@ -43,7 +44,7 @@ class Column(Reply, frozen=True):
     uneven: bool
 
 
-class Measures(Reply, frozen=True):
+class Measures(Reply):
     """The fairness table, which has no teams when there is nothing to measure, and the chosen overlay."""
 
     teams: list[tuple[str, str]]  # colours and names
@@ -52,7 +53,7 @@ class Measures(Reply, frozen=True):
     overlay: DrawnOverlay | None
 
 
-def describe_measures(sheet: Sheet, measured: Measurements, overlay: Overlay | None) -> Measures:
+def describe_measures(sheet: Sheet, measured: Measurements, overlay: str) -> Measures:
     figures = summarise(measured)
     colours = style.team_colours(sheet)
     teams = figures.teams if any(team.clear_cells for team in figures.teams) else []
@@ -78,7 +79,7 @@ def describe_measures(sheet: Sheet, measured: Measurements, overlay: Overlay | N
             column("pins", "Pins", "Pins that it reaches well before any enemy", [t.safe_pins for t in teams]),
         ],
         remarks=figures.remarks,
-        overlay=_describe_overlay(overlay) if overlay else None,
+        overlay=_describe_overlay(overlay_of(overlay, measured)) if overlay else None,
     )
 
 

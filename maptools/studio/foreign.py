@@ -11,7 +11,10 @@ from maptools.painting.image import read_picture
 from maptools.painting.key import key_of
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, is_map_file, map_file_for, open_map
+from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.studio.earlier_sheet import read_earlier_sheet
+
+OPENED_SUFFIXES = (*PAINTING_SUFFIXES, ".wz")
 
 
 def is_package(path: Path) -> bool:

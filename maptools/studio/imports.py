@@ -1,10 +1,8 @@
 """The import screen: a picture or a Warzone map is sketched as its fields change, and then becomes a painting."""
 
 import hashlib
-import os
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +15,11 @@ from maptools.game.model import START
 from maptools.jobs.importing import Source, prepare_import, read_source, sketch_import
 from maptools.options import Options
 from maptools.painting.image import png_bytes, read_picture
-from maptools.project.map_file import map_file_for
-from maptools.sheet.reading import PAINTING_SUFFIXES
 from maptools.storage.atomic import FileState, state_of, write_files
 from maptools.storage.ownership import require_new
 from maptools.studio import messages, replies
 from maptools.studio.artwork import digest_of
-from maptools.studio.foreign import is_package, needs_import
+from maptools.studio.foreign import OPENED_SUFFIXES, is_package, needs_import
 from maptools.studio.map_views import describe_key_entry
 from maptools.studio.names import escape_name, new_painting_path, printable, resolve_name, unused_path
 from maptools.studio.workbench import Workbench
@@ -35,12 +31,11 @@ THUMBNAIL_PX = 512
 def upload(bench: Workbench, message: messages.Upload) -> str:
     """Copy a file from elsewhere into the folder, under a name that no other file or map has."""
     wanted = resolve_name(bench.folder, message.name)
-    if wanted.suffix.lower() not in PAINTING_SUFFIXES and not is_package(wanted):
+    if wanted.suffix.lower() not in OPENED_SUFFIXES:
         raise InputError(f"{wanted.name} is neither a picture nor a Warzone map (.wz).")
     if digest_of(wanted) == hashlib.sha256(message.data).hexdigest():
         return escape_name(wanted)
-    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
-    path = next(path for path in numbered if not any(map(os.path.lexists, (path, map_file_for(path)))))
+    path = unused_path(bench.folder, wanted.stem, wanted.suffix)
     write_files({path: message.data})
     return escape_name(path)
 
@@ -73,6 +68,7 @@ def sketch(bench: Workbench, message: messages.Import) -> replies.Sketched:
         has_starts=any(palette.entries[entry].becomes == START for entry in np.unique(drawn.entries)),
         groups=[(group.colour, group.share, group.paint) for group in drawn.groups],
         paints={name: hex_colour(looks[entry]) for name, entry in palette.paints.items()},
+        remarks=drawn.remarks,
     )
 
 
@@ -80,13 +76,14 @@ def adopt(bench: Workbench, message: messages.Import) -> replies.Adopted:
     """Write the painting and its map file. No file is replaced."""
     source, options = _read(bench, message)
     output = new_painting_path(bench.folder, message.name)
+    seating = message.seating
     players = oil = None
-    if message.seating:
-        players = message.seating.players
-        oil = message.seating.oil
-        options = options.updated(teams=message.seating.teams, ffa=message.seating.ffa)
+    if seating:
+        players = seating.players
+        oil = seating.oil
+        options = options.updated(teams=seating.teams, ffa=seating.ffa)
     imported = prepare_import(source, output, options, paints=message.paints, players=players, oil=oil)
-    for path in imported.files:
+    for path in imported.files:  # laying out the players takes a while
         require_new(path, "an import")
     write_files(imported.files)
     if bench.launch.path == source.path:  # the map file has the command line's options from now on

@@ -28,7 +28,7 @@ UNREACHED_GREY_SHARE = 0.3
 Place = tuple[float, float, float, float]  # x, y, yaw in degrees, and scale
 
 
-class DrawnStart(Reply, frozen=True, kw_only=True):
+class DrawnStart(Reply):
     player: int
     team: int | str
     x: float
@@ -36,14 +36,14 @@ class DrawnStart(Reply, frozen=True, kw_only=True):
     colour: str
 
 
-class Markers(Symbol, frozen=True, kw_only=True):
+class Markers(Symbol):
     """The pins, props or units of one type and colour, or one layer of like structures, whose outline is in cells."""
 
     type: str
     places: list[Place]
 
 
-class DrawnFinding(Reply, frozen=True, kw_only=True):
+class DrawnFinding(Reply):
     """Each ring is x, y and radius, in cells."""
 
     rule: str
@@ -54,14 +54,14 @@ class DrawnFinding(Reply, frozen=True, kw_only=True):
     mendable: bool
 
 
-class DrawnStamp(Reply, frozen=True, kw_only=True):
+class DrawnStamp(Reply):
     """A stamp's palette entry, and the canvas cells of its footprint."""
 
     entry: int
     cells: list[int]
 
 
-class DrawnZone(Reply, frozen=True, kw_only=True):
+class DrawnZone(Reply):
     """`box` is its left, top, right and bottom cells."""
 
     id: str
@@ -69,7 +69,7 @@ class DrawnZone(Reply, frozen=True, kw_only=True):
     colour: str
 
 
-class Verdict(Reply, frozen=True, kw_only=True):
+class Verdict(Reply):
     """The findings, and the map from above.
 
     `colours` has three bytes a cell. `kinds` has one, which differs wherever movement does.
@@ -110,29 +110,13 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
     return Verdict(
         ok=report.ok,
         verdict=report.verdict,
-        findings=[
-            DrawnFinding(
-                rule=f.rule,
-                severity=f.severity,
-                message=f.message,
-                cells=f.cells,
-                rings=f.rings,
-                mendable=has_remedy(f),
-            )
-            for f in report.findings
-        ],
+        findings=[DrawnFinding(**vars(finding), mendable=has_remedy(finding)) for finding in report.findings],
         omitted=sum(report.omitted.values()),
         colours=colours.clip(0, 255).astype(np.uint8).tobytes(),
         kinds=kinds.astype(np.uint8).tobytes(),
-        zones=[
-            DrawnZone(id=z.id, box=(z.x_min, z.y_min, z.x_max, z.y_max), colour=hex_colour(roles[z.role]))
-            for z in sheet.zones
-        ],
-        stamps=[DrawnStamp(entry=stamp.entry, cells=stamp.cells.tolist()) for stamp in stamps],
-        starts=[
-            DrawnStart(player=s.player, team=s.team, x=s.x, y=s.y, colour=hex_colour(teams[s.team]))
-            for s in sheet.starts
-        ],
+        zones=[DrawnZone(z.id, (z.x_min, z.y_min, z.x_max, z.y_max), hex_colour(roles[z.role])) for z in sheet.zones],
+        stamps=[DrawnStamp(stamp.entry, stamp.cells.tolist()) for stamp in stamps],
+        starts=[DrawnStart(s.player, s.team, s.x, s.y, hex_colour(teams[s.team])) for s in sheet.starts],
         structures=_group_markers(
             ("", layer.outline, layer.colour, (x, y, yaw_deg, 1))
             for level in range(2)  # every body is drawn before any sign
@@ -150,12 +134,9 @@ def describe_map(sheet: Sheet, report: Report, stamps: Sequence[Footprint]) -> V
 
 def _group_markers(items: Iterable[tuple[str, markers.Outline, Rgb, Place]]) -> list[Markers]:
     groups: dict[tuple[str, markers.Outline, Rgb], list[Place]] = {}
-    for item in items:
-        groups.setdefault(item[:3], []).append(item[3])
-    return [
-        Markers(type=kind, outline=outline, colour=hex_colour(colour), places=places)
-        for (kind, outline, colour), places in groups.items()
-    ]
+    for kind, outline, colour, place in items:
+        groups.setdefault((kind, outline, colour), []).append(place)
+    return [Markers(outline, hex_colour(colour), kind, places) for (kind, outline, colour), places in groups.items()]
 
 
 def _symbol(game: Game, kind: str) -> tuple[markers.Outline, Rgb]:
@@ -168,7 +149,7 @@ def describe_key_entry(entry: Entry, game: Game) -> KeyEntry:
     symbol = None
     if entry.kind is Kind.PIN and entry.becomes != START:
         outline, colour = _symbol(game, entry.becomes)
-        symbol = Symbol(outline=outline, colour=hex_colour(colour))
+        symbol = Symbol(outline, hex_colour(colour))
     return KeyEntry(
         kind=entry.kind,
         name=entry.name,

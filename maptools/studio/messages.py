@@ -25,11 +25,15 @@ class Message(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
 
 
 class Starter(Message, frozen=True):
-    """The canvas of `new`. `side` is in cells of the whole map, or None for the standard size for the players."""
+    """The canvas of `new`. `side` is in cells of the whole map, or None for the standard size for the players.
+
+    `game` is the one that it was laid out for, if another has been chosen since it was worked on.
+    """
 
     players: int = 2
     side: Annotated[int, Meta(ge=MIN_STARTER_SIDE, le=MAX_STARTER_SIDE)] | None = None
     mirror: Text = "none"
+    game: Text | None = None
 
 
 class Source(Message, frozen=True):
@@ -142,12 +146,14 @@ class Draft(Message, frozen=True):
     """The page's work: a byte of strokes for each cell of a revision's canvas.
 
     `pixels` are those that an undo has brought back, in the form of a document's. They take the place of strokes.
+    `cleared` asks for the map to be drawn and measured without its barricades.
     """
 
     revision: Text
     strokes: bytes
     choices: Choices = Choices()
     pixels: bytes = b""
+    cleared: bool = False
 
 
 class Wait(Message, frozen=True):
@@ -157,19 +163,8 @@ class Wait(Message, frozen=True):
     revision: Text
 
 
-class View(Draft, frozen=True):
-    """A draft to be drawn, as it stands or once its barricades are `cleared`."""
-
-    cleared: bool = False
-
-    @property
-    def draft(self) -> Draft:
-        return Draft(self.revision, self.strokes, self.choices, self.pixels)
-
-
 class Measure(Message, frozen=True):
     draft: Draft
-    cleared: bool = False
     overlay: Text = ""
     domain: Text = "ground"
 
@@ -206,6 +201,20 @@ class Lift(Message, frozen=True):
 
     draft: Draft
     cells: tuple[Index, ...]
+
+
+class Cut(Message, frozen=True):
+    """A selection: a byte for each canvas cell, which is 1 if it is selected."""
+
+    draft: Draft
+    cells: bytes
+
+
+class Rub(Message, frozen=True):
+    """A press of the eraser."""
+
+    draft: Draft
+    spot: Cell
 
 
 class Fill(Message, frozen=True):

@@ -49,10 +49,10 @@ def new_painting_path(folder: Path, typed: str) -> Path:
     return path
 
 
-def unused_path(folder: Path, stem: str) -> Path:
+def unused_path(folder: Path, stem: str, suffix: str = ".png") -> Path:
     """STEM.png, or else the first of STEM-2.png, STEM-3.png, ... that no map has."""
     base = re.sub(r"-\d$", "", stem)
-    paths = (folder / (f"{base}-{number}.png" if number > 1 else f"{stem}.png") for number in count(1))
+    paths = (folder / (f"{base}-{number}{suffix}" if number > 1 else stem + suffix) for number in count(1))
     return next(path for path in paths if not _existing_file(path))
 
 

@@ -9,11 +9,11 @@ from maptools.painting.palette import Kind
 from maptools.studio.messages import Choices, Origin
 
 
-class Reply(Struct, frozen=True, rename="camel"):
+class Reply(Struct, rename="camel"):
     pass
 
 
-class Refusal(Reply, frozen=True):
+class Refusal(Reply):
     """`remedy` is what the page can do about it: ask for another name, or hand its revision back."""
 
     error: str
@@ -21,53 +21,49 @@ class Refusal(Reply, frozen=True):
     suggested_name: str = ""
 
 
-class ListedMap(Reply, frozen=True):
+class ListedMap(Reply):
     file: str
     title: str
     label: str
 
 
-class Folder(Reply, frozen=True):
+class Folder(Reply):
     name: str
     maps: list[ListedMap]
 
 
-class Preview(Reply, frozen=True):
+class Preview(Reply):
     """A small PNG of the whole map, and a line about it."""
 
     picture: bytes
     summary: str
 
 
-class Offered(Reply, frozen=True):
-    """What the page's menus hold. `exports` gives each target's title."""
+class Menus(Reply):
+    """What is offered whatever the map, and the file that the command line `launched`, if it named one.
 
+    `games` and `exports` give each one's title, and `keys` are those of a map file.
+    """
+
+    launched: str | None
+    games: dict[str, str]
+    bases: Sequence[str]
     biomes: list[str]
     players_by_mirror: dict[str, list[int]]
     starter_sides: tuple[int, int]
     overlays: list[str]
-    domains: list[str]
-    units: list[str]
     exports: dict[str, str]
-
-
-class Menus(Reply, frozen=True):
-    """What is offered whatever the map. `games` gives each one's title, and `keys` are those of a map file."""
-
-    games: dict[str, str]
-    bases: Sequence[str]
-    mirrors: list[str]
     keys: list[str]
 
 
-class Importable(Reply, frozen=True):
+class Importable(Reply):
     """A picture as a small PNG, or the names of the maps in a Warzone package."""
 
     picture: bytes | None
     maps: list[str]
 
 
-class Sketched(Reply, frozen=True):
+class Sketched(Reply):
     """What an import would make, as a PNG of one pixel a cell, and a `name` that is free for it.
 
     Each of `groups` is a colour, its share and its paint. `paints` gives the colour that each paint is drawn in.
@@ -81,21 +77,22 @@ class Sketched(Reply, frozen=True):
     has_starts: bool
     groups: list[tuple[str, float, str]]
     paints: dict[str, str]
+    remarks: Sequence[str]
 
 
-class Adopted(Reply, frozen=True):
+class Adopted(Reply):
     file: str
     remarks: Sequence[str]
 
 
-class Symbol(Reply, frozen=True):
+class Symbol(Reply):
     """The marker that the game gives an object. `outline` is a polygon of radius about 1."""
 
     outline: Sequence[tuple[float, float]]
     colour: str
 
 
-class KeyEntry(Reply, frozen=True):
+class KeyEntry(Reply):
     """`key` is the colour that paints it, and `look` the colour that it is drawn in."""
 
     kind: Kind
@@ -107,7 +104,7 @@ class KeyEntry(Reply, frozen=True):
     symbol: Symbol | None
 
 
-class Document(Reply, frozen=True):
+class Document(Reply):
     """A revision, with all that the page needs to paint on it.
 
     `canvas_cells` holds, for each cell of the whole map, the index of the canvas cell that paints it, as little-endian
@@ -137,30 +134,31 @@ class Document(Reply, frozen=True):
     bridge_widths: tuple[int, int]
     choices: Choices
     saved_choices: Choices
-    offered: Offered
+    domains: list[str]
+    unit_types: list[str]
 
 
-class Resized(Reply, frozen=True):
+class Resized(Reply):
     """`sources` has the old cell whose paint each cell of the new canvas takes, as little-endian int32."""
 
     document: Document
     sources: bytes
 
 
-class Newest(Reply, frozen=True):
+class Newest(Reply):
     """`trouble` is what keeps the files on the disk from being read, if anything does."""
 
     revision: str
     trouble: str
 
 
-class Strokes(Reply, frozen=True):
+class Strokes(Reply):
     """New strokes to lay over the draft's: a byte for each canvas cell."""
 
     strokes: bytes
 
 
-class HeldDot(Reply, frozen=True):
+class HeldDot(Reply):
     """A dot's palette entry, one of its canvas cells, and where it and its mirror images stand."""
 
     entry: int
@@ -168,24 +166,49 @@ class HeldDot(Reply, frozen=True):
     positions: list[tuple[float, float]]
 
 
-class Placed(Strokes, frozen=True):
+class Placed(Strokes):
     dot: HeldDot
 
 
-class Change(Reply, frozen=True):
+class CutDot(Reply):
+    """One of a dot's mirror images: where it stands, and its spots. A cell of a field may touch its own kind."""
+
+    entry: int
+    position: tuple[float, float]
+    spots: list[tuple[int, int]]
+    is_field: bool
+
+
+class Cutting(Strokes):
+    """The strokes fill the hole. `ground` is the paint that each canvas cell had, under the dots too."""
+
+    ground: bytes
+    dots: list[CutDot]
+
+
+class ObjectKind(Reply):
+    """`size` is across and down when it faces up. One that does not `face` only marks a place, as a pin does."""
+
+    name: str
+    size: tuple[int, int]
+    faces: bool
+    is_owned: bool
+
+
+class Change(Reply):
     """One thing that a remedy painted, with its place and the mirror images of that."""
 
     message: str
     positions: list[tuple[float, float]]
 
 
-class Mended(Strokes, frozen=True):
+class Mended(Strokes):
     changes: list[Change]
     player_places: list[tuple[int, int]]
     remarks: Sequence[str]
 
 
-class Saved(Reply, frozen=True):
+class Saved(Reply):
     """`written` names every file but the schematic. `sheet` is None if the sheet was held back."""
 
     document: Document
@@ -194,7 +217,7 @@ class Saved(Reply, frozen=True):
     remarks: list[str]
 
 
-class File(Reply, frozen=True):
+class File(Reply):
     name: str
     data: bytes
     remarks: Sequence[str] = ()

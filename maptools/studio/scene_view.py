@@ -24,7 +24,7 @@ VERTICES = 160_000
 JPEG_QUALITY = 92
 
 
-class Copies(Reply, frozen=True, kw_only=True):
+class Copies(Reply):
     """A model and where it stands, both as float32.
 
     `corners` has the position, normal and RGB of each triangle's corners. `places` has x, y, z, yaw and scale.
@@ -34,7 +34,7 @@ class Copies(Reply, frozen=True, kw_only=True):
     places: bytes
 
 
-class Scene(Reply, frozen=True, kw_only=True):
+class Scene(Reply):
     """From the top-left corner of the map, x runs east, y up from the water and z south.
 
     `vertices` are float32 and `triangles` uint32. `texture` is a JPEG of the lit ground, whose outermost texels lie on

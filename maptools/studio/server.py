@@ -19,7 +19,6 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from maptools.errors import InputError, error_context
-from maptools.limits import MAX_CELLS_A_SIDE, MAX_SETTINGS_BYTES
 from maptools.studio.access import Keyring, write_redirect
 from maptools.studio.actions import ACTIONS
 from maptools.studio.guard import LOOPBACK, Guard
@@ -28,8 +27,8 @@ from maptools.studio.replies import Refusal
 from maptools.studio.workbench import UnknownRevision, Workbench
 
 PAGE = Path(__file__).with_name("page")
-# The largest canvas in base64, and the largest map file, which grows as JSON.
-MAX_REQUEST_BYTES = MAX_CELLS_A_SIDE**2 * 4 // 3 + 3 * MAX_SETTINGS_BYTES
+# In base64: a file of the 64 MB that the page uploads, or the largest canvas with all its pixels brought back by undo.
+MAX_REQUEST_BYTES = 90_000_000
 
 
 def application(bench: Workbench) -> Starlette:

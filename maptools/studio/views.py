@@ -8,22 +8,17 @@ from pathlib import Path
 from PIL import Image
 
 from maptools.errors import InputError
-from maptools.grid.mirror import MIRRORS, Mirror
-from maptools.jobs import export as exporting
 from maptools.painting.image import png_bytes
 from maptools.project.map_file import open_map, stem_of
-from maptools.render.overlays import OVERLAYS
-from maptools.repaint.starter import paint_entries, player_counts
-from maptools.sheet.reading import PAINTING_SUFFIXES
-from maptools.sheet.records import Biome
+from maptools.repaint.starter import paint_entries
 from maptools.storage.ownership import MAP_FILE_SUFFIX
 from maptools.storage.signatures import is_drawing
 from maptools.studio.draft import choices_of
 from maptools.studio.earlier_sheet import read_earlier_sheet
+from maptools.studio.foreign import OPENED_SUFFIXES
 from maptools.studio.map_views import describe_key_entry
-from maptools.studio.messages import MAX_STARTER_SIDE, MIN_STARTER_SIDE
 from maptools.studio.names import escape_name, printable
-from maptools.studio.replies import Document, ListedMap, Offered, Preview
+from maptools.studio.replies import Document, ListedMap, Preview
 from maptools.studio.resizing import tied_sides
 from maptools.studio.revision import Revision
 
@@ -62,15 +57,8 @@ def describe_revision(revision: Revision, *, build: bool = False) -> Document:
         bridge_widths=(limits.bridge_least_width_cells, limits.bridge_most_width_cells),
         choices=choices_of(revision.source.options, build=build or built),
         saved_choices=choices_of(revision.saved, build=built),
-        offered=Offered(
-            biomes=list(Biome),
-            players_by_mirror={name: player_counts(mode) for name, mode in MIRRORS.items()},
-            starter_sides=(MIN_STARTER_SIDE, MAX_STARTER_SIDE),
-            overlays=list(OVERLAYS),
-            domains=list(game.movers),
-            units=[name for name in game.units if game.unit_mover(name)],
-            exports={name: target.title for name, target in exporting.TARGETS.items()},
-        ),
+        domains=list(game.movers),
+        unit_types=[name for name in game.units if game.unit_mover(name)],
     )
 
 
@@ -93,7 +81,7 @@ def list_folder(folder: Path) -> list[ListedMap]:
         except InputError:  # its preview will say what is wrong
             used |= {file for file in files if file.stem == stem_of(path)}
         listed.append(_list_map(path, title, painting))
-    others = [path for path in files if path.suffix.lower() in (*PAINTING_SUFFIXES, ".wz") and path not in used]
+    others = [path for path in files if path.suffix.lower() in OPENED_SUFFIXES and path not in used]
     return listed + [_list_map(path, None, path) for path in others if not is_drawing(path)]
 
 
@@ -105,8 +93,8 @@ def make_preview(revision: Revision) -> Preview:
 
 def _describe_extent(revision: Revision) -> str:
     height, width = revision.canvas_cells.shape
-    mirror = str(revision.source.options.mirror)
-    symmetry = "no mirror" if mirror == Mirror.NONE else f"mirror {mirror}"
+    mirror = revision.source.options.mirror_mode
+    symmetry = f"mirror {mirror}" if mirror.copies > 1 else "no mirror"
     return f"{width} \u00d7 {height} cells \u00b7 {symmetry}"
 
 

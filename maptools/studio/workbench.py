@@ -32,12 +32,13 @@ from maptools.repaint.starter import canvas_side, fewest_players
 from maptools.storage.atomic import state_of, write_files
 from maptools.storage.ownership import ORIGINAL_SUFFIX
 from maptools.storage.watcher import watch_files
-from maptools.studio.artwork import Artwork, digest_of
+from maptools.studio.artwork import Artwork, digest_of, require_unchanged
 from maptools.studio.draft import DraftMap
 from maptools.studio.earlier_sheet import read_earlier_sheet
 from maptools.studio.foreign import needs_import
-from maptools.studio.messages import Draft, Margins, Origin, Restore, Source, Starter
-from maptools.studio.names import NewNameNeeded, escape_name, new_painting_path, resolve_name, unused_path
+from maptools.studio.messages import Draft, Margins, Origin, Restore, Source, Starter, Wait
+from maptools.studio.names import NewNameNeeded, escape_name, new_painting_path, printable, resolve_name, unused_path
+from maptools.studio.replies import Newest
 from maptools.studio.revision import Revision
 
 MAX_REVISIONS = 8
@@ -84,7 +85,8 @@ class Workbench:
         map_file_digest = digest_of(path if is_map_file(path) else map_file_for(path))
         opened = open_map(path)
         is_launched = self._is_launched(source, opened)
-        saved, options = self._find_options(path, opened, is_launched=is_launched)
+        launch = self.launch if is_launched else Launch()
+        saved, options = self._find_options(path, opened, launch)
         if source.game:
             options = options.updated(game=source.game)
         first_starter = _first_starter(options) if is_launched or source.file is None else None
@@ -94,7 +96,7 @@ class Workbench:
                 raise InputError(f"{path}: there is no such file, and the name of a new blueprint must end in .png")
             options = options.updated(mirror=starter.mirror)
         opened = replace(opened, options=options)
-        conversion = Conversion.prepare(opened, Options(naval=False), self.launch.output if is_launched else None)
+        conversion = Conversion.prepare(opened, Options(naval=False), launch.output)
         digests = [digest_of(file) for file in conversion.inputs]
         origin = Origin(
             revision="",
@@ -109,8 +111,13 @@ class Workbench:
         known = self._revisions.get(name)
         if known:
             return known
-        margins = source.margins
-        artwork = _starter_canvas(conversion, starter, margins) if starter else Artwork.open(conversion, margins)
+        if starter:
+            laid_for = Conversion.prepare(opened, Options(game=starter.game or options.game))
+            side = starter.side or canvas_side(starter.players, None, laid_for.palette.game)
+            entries = starter_canvas(laid_for, starter.players, side)
+            artwork = Artwork.from_entries(conversion, entries, source.margins)
+        else:
+            artwork = Artwork.open(conversion, source.margins)
         origin = structs.replace(origin, revision=name)
         revision = Revision(origin, opened, saved, artwork)
         with error_context(opened.painting):
@@ -151,9 +158,10 @@ class Workbench:
                 raise UnknownRevision("the studio no longer has the painting that this page shows")
             return _open_draft(self._remember(self._revisions[draft.revision]), draft)
 
-    def wait(self, source: Source, known: str) -> tuple[str, str]:
+    def wait(self, message: Wait) -> Newest:
         """The newest revision's name, once it is another or after a while, and what keeps the disk from being read."""
-        newest = known
+        source = message.source
+        newest = known = message.revision
         trouble = ""
         deadline = time.monotonic() + MAX_WAIT_S
         watched = [self._path(source)]
@@ -173,7 +181,7 @@ class Workbench:
                     deadline = time.monotonic() + MAX_WAIT_S  # the rest of the file may be on its way
             if newest != known or time.monotonic() > deadline:
                 break
-        return newest, trouble
+        return Newest(newest, printable(trouble))
 
     def save(self, draft: DraftMap, name: str | None) -> tuple[Revision, list[Path]]:
         """Write the painting and its map file, both or neither. Gives the new revision and the files that changed."""
@@ -210,16 +218,15 @@ class Workbench:
                 self._path(source), Recipe(output=output, build=build, draft=self.launch.draft, force=force)
             )
 
-    def _find_options(self, path: Path, opened: MapSource, *, is_launched: bool) -> tuple[Options, Options]:
+    def _find_options(self, path: Path, opened: MapSource, launch: Launch) -> tuple[Options, Options]:
         """The options of the map file or else of the sheet, and those with the command line's on top."""
-        launch = self.launch if is_launched else Launch()
         saved = opened.stored
         if saved:
             return saved, open_map(path, launch.options).options
         if os.path.lexists(opened.painting):
             sheet_path = Path(launch.output or replace(opened, options=launch.options).sheet_path)
             saved = read_earlier_sheet(sheet_path, opened.painting).options
-        if not (saved or is_launched or self.launch.path):  # it has no options of its own to override
+        if not (saved or launch is self.launch or self.launch.path):  # it has no options of its own to override
             return Options(), self.launch.options.updated(id=None)
         options = launch.options.over(saved or Options())
         if Path(options.heights or "").name == UNRECORDED_FILE:
@@ -231,8 +238,6 @@ class Workbench:
         options = draft.conversion.keeping_teams(draft.reading).to_save.options
         source = revision.source
         sheet_path = revision.artwork.conversion.sheet_path
-        if revision.origin.source.file is None:
-            raise NewNameNeeded("This map has no file yet.")
         if revision.origin.source.starter and not source.stored and not self.launch.force and sheet_path.exists():
             raise NewNameNeeded(f"{sheet_path.name} is there already, and one map never replaces another.")
         owner = _painting_of(source.map_file) or source.painting
@@ -241,11 +246,7 @@ class Workbench:
         if revision.origin.source.margins and options.original:
             raise NewNameNeeded(f"Its ground is resized too, and {Path(options.original).name} is never replaced.")
         contents = revision.artwork.update(draft.strokes)
-        on_disk = digest_of(source.map_file)
-        if on_disk not in (None, revision.origin.map_file_digest):
-            raise NewNameNeeded(
-                f"{source.map_file.name} has changed on the disk, and saving would replace that change."
-            )
+        on_disk = require_unchanged(source.map_file, revision.origin.map_file_digest)
         source = replace(source, stored=source.stored if on_disk else None, options=options)
         if source.stored != options:
             contents[source.map_file] = encode_map_file(source)
@@ -326,9 +327,3 @@ def _restore_artwork(conversion: Conversion, message: Restore) -> Artwork:
 
 def _first_starter(options: Options) -> Starter:
     return Starter(players=fewest_players(options.mirror_mode), mirror=str(options.mirror))
-
-
-def _starter_canvas(conversion: Conversion, starter: Starter, margins: Margins | None) -> Artwork:
-    side = starter.side or canvas_side(starter.players, None, conversion.palette.game)
-    entries = starter_canvas(conversion, starter.players, side)
-    return Artwork.from_entries(conversion, entries, margins)

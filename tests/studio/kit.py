@@ -60,8 +60,9 @@ class Client:
     def __init__(self, studio):
         origin, _, self.secret = studio.url.partition("/#token=")
         headers = {"Origin": origin, "Authorization": f"Bearer {self.secret}"}
-        self.http = httpx.Client(base_url=origin, headers=headers, timeout=PATIENCE_S, trust_env=False)
-        self.open(self.ask("launched"))
+        # There is no TLS, and loading the certificates to verify it is slow.
+        self.http = httpx.Client(base_url=origin, headers=headers, timeout=PATIENCE_S, trust_env=False, verify=False)
+        self.open(self.ask("menus")["launched"])
 
     def open(self, file):
         self.show(self.ask("document", file=file))

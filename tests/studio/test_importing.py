@@ -1,6 +1,7 @@
 """From a picture or a Warzone map to a painting, and on to the game."""
 
 import base64
+import os
 import tomllib
 from pathlib import Path
 
@@ -44,6 +45,7 @@ def test_a_jpeg_becomes_a_package_with_the_chosen_cells_paints_and_teams(browser
         page = painter.page
         form = page.locator("#import-fields")
         assert sketched(painter).startswith("128 \N{MULTIPLICATION SIGN} 128")
+        expect(page.locator("#import-remarks")).to_contain_text("“Mirror” none declines")
         form.get_by_label("Cells").fill("9000")
         painter.press("Tab")
         expect(page.locator("#import-status")).to_contain_text("“Cells”")
@@ -85,7 +87,7 @@ def test_a_jpeg_becomes_a_package_with_the_chosen_cells_paints_and_teams(browser
     assert Path("lake.jpg").read_bytes() == original
 
 
-def test_a_warzone_map_that_is_dropped_on_the_page_is_imported(browser):
+def test_a_warzone_map_that_is_dropped_on_the_page_is_imported(browser, tmp_path_factory):
     package = download(sheet_of(meadow(), game="warzone2100"), "warzone2100")
     saved(meadow(), "other.png")
     with serving(None) as studio, visiting(browser, studio.url) as painter:
@@ -101,6 +103,12 @@ def test_a_warzone_map_that_is_dropped_on_the_page_is_imported(browser):
         painter.click("Import")
         expect(page.locator("#file")).to_have_text("duel.png")
         assert len(painter.pins["Start"]) == 2
+
+        photo = art(tmp_path_factory.mktemp("phone") / "photo.jpg")
+        os.truncate(photo, 12_000_000)  # padded to a phone's size
+        page.set_input_files("#picker", photo)
+        expect(page.locator("#import-title")).to_have_text("Import photo.jpg")
+    assert Path("photo.jpg").read_bytes() == photo.read_bytes()
     assert Path("duel.wz").read_bytes() == package.data
     assert tomllib.loads(Path("duel.map.toml").read_text())["original"] == "duel.original.zip"
 

@@ -131,6 +131,45 @@ def test_a_new_size_keeps_what_is_painted_on_a_starter(browser):
     assert tuple(pixels("fresh.png")[side // 2 + 10, 14]) == COLOURS["s"]
 
 
+def test_things_on_a_starter_follow_its_size_and_game_and_go_when_it_starts_over(browser):
+    with painting(browser, None, mirror="x") as painter:
+        first = painter.state("verdict.starts[0]")
+        painter.press("u")
+        painter.drag((100, 100))
+        painter.field("Cells a side").fill("140")
+        painter.press("Enter")
+        expect(painter.page.locator("#extent")).to_contain_text("140")
+        assert painter.state("choices.units[0].at") == [106, 106]
+        painter.press("v")
+        painter.drag((first["x"] + 6, first["y"] + 6), (20, 20))
+        assert painter.state("choices.playerPlaces")
+        pins = painter.pins
+        painter.field("Game").select_option("Warzone 2100")  # whose own starter has its pins elsewhere
+        expect(painter.page.get_by_role("button", name="camp")).to_be_visible()
+        assert painter.pins == pins
+        painter.page.locator("#mirror").select_option("y")
+        painter.click("Start over")
+        expect(painter.page.locator("#extent")).to_contain_text("mirror y")
+        assert painter.state("choices.units") == painter.state("choices.playerPlaces") == []
+
+
+def test_what_is_cut_before_a_resize_is_pasted_after_it(browser):
+    truck = '{ type = "Truck", player = 1, at = [24, 12], mirror = true }'
+    Path("map.map.toml").write_text(f'mirror = "x"\nunits = [{truck}]')
+    with painting(browser, saved(west_half(("w", 21, 7, 24, 8), ("w", 21, 9, 21, 11), ("U", 23, 11)))) as painter:
+        piece = painter.paints[6:15, 53:62]
+        painter.press("m")
+        painter.drag((53, 6), (61, 14))  # in the mirror image, which the resize moves
+        painter.press("Control+x")
+        resize(painter, left=10, bottom=8)
+        painter.press("Enter")
+        expect(painter.toast).to_contain_text("100 \u00d7 72")
+        painter.page.mouse.move(*painter.at(94, 66))
+        painter.press("Control+v")
+        assert np.array_equal(painter.paints[62:71, 90:99], piece)
+        assert painter.state("choices.units.map(({ at }) => at)") == [[7, 68]]
+
+
 def test_a_painting_of_several_pixels_a_cell_keeps_them_under_a_new_name():
     softened(meadow(("w", 30, 0, 40, 12)), scale=3).save("map.png")
     with serving("map.png", cells=80) as studio:

@@ -40,7 +40,7 @@ def test_the_page_is_told_which_pixel_paints_each_cell():
 
 
 def test_every_export_is_offered_and_is_that_of_the_built_map(client):
-    assert list(client.doc["offered"]["exports"]) == list(TARGETS)
+    assert list(client.ask("menus")["exports"]) == list(TARGETS)
     run("build", "map.png")
     answer = client.ask("download", draft=client.draft(), what="tiled", landscape=True)
     assert base64.b64decode(answer["data"]) == download(read_sheet("map.json"), "tiled").data

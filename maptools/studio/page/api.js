@@ -75,8 +75,11 @@ async function signChallenge(challenge) {
  */
 export function draft() {
   const { doc, painting, choices } = state;
-  return { revision: doc.origin.revision, strokes: toBase64(painting.strokes), pixels: toBase64(painting.pixels), choices };
+  return { revision: doc.origin.revision, strokes: toBase64(painting.strokes), pixels: toBase64(painting.pixels), choices, cleared: false };
 }
+
+/** The work as it is to be drawn and measured. */
+export const shownDraft = () => ({ ...draft(), cleared: state.cleared });
 
 /** @param {string} base64 */
 export function bytes(base64) {

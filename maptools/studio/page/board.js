@@ -35,7 +35,8 @@ function beginFrame(context) {
 function draw() {
   if (!$("board").clientWidth) return;
   const { verdict, measures, keyColours } = state;
-  const [{ width, height }, { scale }] = [state.doc, viewport];
+  const { width, height } = state.doc;
+  const { scale } = viewport;
   const overlay = state.overlay ? measures?.overlay : null;
   beginFrame(pen);
   pen.imageSmoothingEnabled = scale * devicePixelRatio < 1;
@@ -48,7 +49,8 @@ function draw() {
 }
 
 function gridLines() {
-  const [{ width, height }, path] = [state.doc, new Path2D()];
+  const { width, height } = state.doc;
+  const path = new Path2D();
   for (let x = 0; x < width; x += 2) path.rect(x - 0.5, -0.5, 1, height);
   for (let y = 0; y < height; y += 2) path.rect(-0.5, y - 0.5, width, 1);
   return path;

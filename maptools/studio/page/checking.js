@@ -1,6 +1,7 @@
 // Has the server judge every change, and measure the map once the hand rests.
 
-import { ask, bytes, draft } from "./api.js";
+import { ask, bytes, shownDraft } from "./api.js";
+import { same } from "./lists.js";
 import { oneAtATime } from "./pacing.js";
 import { on, set, state } from "./store.js";
 
@@ -11,11 +12,12 @@ let restMs = MIN_REST_MS;
 let resting = 0;
 
 const measure = oneAtATime(async () => {
-  const { painting, overlay, domain, cleared } = state;
-  const [asked, began] = [draft(), performance.now()];
-  const measures = await ask("measure", { draft: asked, overlay, domain, cleared }).catch(() => null);
+  const { painting, overlay, domain } = state;
+  const asked = shownDraft();
+  const began = performance.now();
+  const measures = await ask("measure", { draft: asked, overlay, domain }).catch(() => null);
   restMs = Math.max(performance.now() - began, MIN_REST_MS);
-  if (painting === state.painting) set({ measures, measuring: JSON.stringify(asked) !== JSON.stringify(draft()) });
+  if (painting === state.painting) set({ measures, measuring: !same(asked, shownDraft()) });
 });
 
 function measureAtRest() {
@@ -26,7 +28,8 @@ function measureAtRest() {
 let checked = ""; // the draft that the verdict is for
 
 async function fetchVerdict() {
-  const [{ painting }, asked] = [state, { ...draft(), cleared: state.cleared }];
+  const { painting } = state;
+  const asked = shownDraft();
   if (state.verdict && JSON.stringify(asked) === checked) return; // as when a drag ends where it was last checked
   const entries = painting.entries.slice();
   const answer = await ask("check", asked);

@@ -1,9 +1,9 @@
 // The fields that stand for keys of the map file.
 
-/** @import { Choices, Offered } from "./protocol.js" */
+/** @import { Choices } from "./protocol.js" */
 
 import { $, field, fillSelect, numberIn } from "./dom.js";
-import { mergeLists } from "./lists.js";
+import { mergeLists, same } from "./lists.js";
 import { on, set, state } from "./store.js";
 
 const TEXTS = /** @type {const} */ (["name", "author", "licence", "base", "biome", "seed", "briefing"]);
@@ -20,7 +20,7 @@ export const choose = (changes) => set({ choices: { ...state.choices, ...changes
  */
 export function differences(one, other) {
   const names = /** @type {(keyof Choices)[]} */ (Object.keys(one));
-  return names.filter((name) => JSON.stringify(one[name]) !== JSON.stringify(other[name]));
+  return names.filter((name) => !same(one[name], other[name]));
 }
 
 /**
@@ -50,8 +50,8 @@ function show() {
   field("name").placeholder = field("seed").placeholder = doc.id;
 }
 
-/** @param {Offered} offered */
-export function startChoices({ biomes }) {
+export function startChoices() {
+  const { biomes } = state.menus;
   fillSelect($("biome"), biomes, biomes[0]);
   for (const name of TEXTS) field(name).oninput = () => choose({ [name]: field(name).value });
   for (const name of TICKS) field(name).oninput = () => choose({ [name]: field(name).checked });

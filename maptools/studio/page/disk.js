@@ -7,11 +7,12 @@ import { mergeChoices } from "./choices.js";
 import { $, complain, el } from "./dom.js";
 import { edit } from "./edits.js";
 import { describeFacts, newFacts, unmet, withFacts } from "./facts.js";
-import { listsOf } from "./lists.js";
+import { listsOf, same } from "./lists.js";
 import { canvasTraits, open, sameCanvas } from "./opening.js";
 import { acceptFields, acceptOverwrite, hasSavedStrokes, putBack, putFieldsBack } from "./overwritten.js";
 import { saveAs, workDone } from "./saving.js";
 import { on, set, state } from "./store.js";
+import { plural } from "./wording.js";
 
 const RETRY_MS = 1000;
 
@@ -23,20 +24,21 @@ function receive(doc) {
   const { painting, doc: before } = state;
   newest = doc;
   const repainted = doc.origin.paintingDigest !== before.origin.paintingDigest;
-  const relisted = JSON.stringify(listsOf(doc.savedChoices)) !== JSON.stringify(listsOf(before.savedChoices));
+  const relisted = !same(listsOf(doc.savedChoices), listsOf(before.savedChoices));
   if (before.origin.source.margins && (repainted || relisted)) return set({ conflict: "apart" });
   if (sameCanvas(before, doc)) {
     const conflict = painting.dirty && (repainted || state.conflict === "merged") ? "merged" : null;
     painting.rebase(doc);
     set({ doc, painting, conflict, selected: null, choices: mergeChoices(before.savedChoices, doc.savedChoices) });
-  } else if (painting.dirty || (losesSavedStrokes(doc) && (hasSavedStrokes() || painting.canUndo))) return set({ conflict: "apart" });
+  } else if (painting.dirty || losesSavedStrokes(doc)) return set({ conflict: "apart" });
   else open(doc);
   set({ clashes: unmet({ ...state.clashes, ...newFacts(before.savedChoices, doc.savedChoices) }, state.choices) });
 }
 
 /** @param {Document} doc */
 function losesSavedStrokes(doc) {
-  return doc.origin.paintingDigest !== state.doc.origin.paintingDigest && canvasTraits(doc) !== canvasTraits(state.doc);
+  const isReplaced = doc.origin.paintingDigest !== state.doc.origin.paintingDigest && canvasTraits(doc) !== canvasTraits(state.doc);
+  return isReplaced && (hasSavedStrokes() || state.painting.canUndo);
 }
 
 async function followOnce() {
@@ -87,7 +89,7 @@ function* notices() {
     ];
   }
   if (overwritten.cells) {
-    const cells = overwritten.cells === 1 ? "1 cell" : `${overwritten.cells} cells`;
+    const cells = plural(overwritten.cells, "cell");
     yield [
       `Another program saved ${doc.file} over ${cells} that you had painted here. It may hold an older copy.`,
       { "Put my strokes back": putBack, "Keep theirs": acceptOverwrite },

@@ -32,7 +32,8 @@ export async function grabDot(position, reach, footprints) {
  * @returns {Promise<Gesture>}
  */
 export async function dragDot(start, entry, held = null) {
-  const [{ painting, doc, choices }, before] = [state, draft()];
+  const { painting, doc, choices } = state;
+  const before = draft();
   const origin = least(held?.positions ?? [], (position) => distance(position, start)) ?? start;
   const follow = isStart(entry) && (await followStarts());
   return {
@@ -52,7 +53,8 @@ export async function dragDot(start, entry, held = null) {
       set({ selected: { dot: placed.dot } });
     },
     end() {
-      const [count, usual] = [state.selected?.dot?.positions.length ?? Infinity, held?.positions.length ?? doc.images];
+      const count = state.selected?.dot?.positions.length ?? Infinity;
+      const usual = held?.positions.length ?? doc.images;
       if (count >= usual) return;
       const { name } = painting.palette[entry];
       toast(`There this ${name} is its own mirror image, so the map has ${count} of it, and not ${usual}.`, { bad: true });
@@ -82,7 +84,8 @@ export async function reviewPaintOnStamps() {
   const stamp = verdict?.stamps.find(({ cells }) => cells.some((cell) => changed.has(cell)));
   if (!stamp) return;
   const cells = await ask("covered", draft()).catch(() => []);
-  const [hidden, { name }] = [cells.filter((cell) => changed.has(cell)).length, painting.palette[stamp.entry]];
+  const hidden = cells.filter((cell) => changed.has(cell)).length;
+  const { name } = painting.palette[stamp.entry];
   if (hidden === changed.size) {
     throw new Error(`Nothing was painted, as the ${name} would hide it. Move or delete the ${name} to paint here.`);
   }

@@ -22,8 +22,7 @@ async function download(what, landscape) {
   toast([`Downloaded ${name}.`, ...remarks].join("\n"));
 }
 
-/** @param {import("./protocol.js").Offered} offered */
-export function startDownloads({ exports }) {
+export function startDownloads() {
   /** @type {(label: string, what: string, landscape: () => boolean) => HTMLElement} */
   const item = (label, what, landscape) => el("button", { onclick: () => download(what, landscape()).catch(complain) }, label);
   $("downloads").prepend(
@@ -31,6 +30,6 @@ export function startDownloads({ exports }) {
     item("Sheet with landscape", "sheet", () => true),
     item("Schematic", "schematic", () => state.choices.build),
     el("h2", {}, "Export"),
-    ...Object.entries(exports).map(([target, title]) => item(title, target, () => field("export-built").checked)),
+    ...Object.entries(state.menus.exports).map(([target, title]) => item(title, target, () => field("export-built").checked)),
   );
 }

@@ -10,7 +10,7 @@
 import { draft } from "./api.js";
 import { choose } from "./choices.js";
 import { complain, dismissToast } from "./dom.js";
-import { listsOf, mergeLists } from "./lists.js";
+import { listsOf, mergeLists, same } from "./lists.js";
 import { open } from "./opening.js";
 import { resized } from "./resizing.js";
 import { set, state } from "./store.js";
@@ -90,8 +90,7 @@ function cancel() {
 
 function commit() {
   gesture = null;
-  const changed = listsBefore && JSON.stringify(listsBefore) !== JSON.stringify(lists());
-  state.painting.commit(listsBefore && changed ? [lists(), listsBefore] : undefined);
+  state.painting.commit(listsBefore && !same(listsBefore, lists()) ? [lists(), listsBefore] : undefined);
   listsBefore = null;
   const area = state.selected?.area;
   if (area) recalled = [{ work: describeWork(), area }, ...recalled].slice(0, MAX_RECALLED_AREAS);

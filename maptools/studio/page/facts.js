@@ -3,13 +3,19 @@
 /** @import { Choices } from "./protocol.js" */
 
 import { differences } from "./choices.js";
+import { THINGS, same } from "./lists.js";
+import { joined } from "./wording.js";
 
 /**
  * A field's name gives its value. A list's name, a space and an entry in JSON give how often the list has that entry.
  * @typedef {Record<string, any>} Facts
  */
 
-const LISTS = ["units", "zones", "objects"];
+/** @param {string} name */
+const isList = (name) => THINGS.some((list) => list === name);
+
+/** @type {(list: string, entry: object) => string} */
+const keyOf = (list, entry) => `${list} ${JSON.stringify(entry)}`;
 
 /** @type {(key: string) => keyof Choices} */
 const fieldOf = (key) => /** @type {keyof Choices} */ (key.split(" ", 1)[0]);
@@ -20,8 +26,12 @@ function factsOf(choices, names) {
   const facts = {};
   for (const name of new Set(names)) {
     const value = choices[name];
-    if (!LISTS.includes(name)) facts[name] = value;
-    else for (const key of Object.values(value ?? []).map((entry) => `${name} ${JSON.stringify(entry)}`)) facts[key] = (facts[key] ?? 0) + 1;
+    if (isList(name)) {
+      for (const entry of Object.values(value ?? [])) {
+        const key = keyOf(name, entry);
+        facts[key] = (facts[key] ?? 0) + 1;
+      }
+    } else facts[name] = value;
   }
   return facts;
 }
@@ -29,7 +39,8 @@ function factsOf(choices, names) {
 /** Those of the facts that are not true of the choices. @type {(facts: Facts, choices: Choices) => Facts} */
 export function unmet(facts, choices) {
   const held = factsOf(choices, Object.keys(facts).map(fieldOf));
-  return Object.fromEntries(Object.entries(facts).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(key in held ? held[key] : 0)));
+  const untrue = Object.entries(facts).filter(([key, value]) => !same(value, key in held ? held[key] : 0));
+  return Object.fromEntries(untrue);
 }
 
 /** What is true of `after` and was not of `before`. @type {(before: Choices, after: Choices) => Facts} */
@@ -44,11 +55,12 @@ export function withFacts(choices, facts) {
   /** @type {Facts} */
   const changed = {};
   for (const [name, keys] of Map.groupBy(Object.keys(facts), fieldOf)) {
-    if (!LISTS.includes(name)) changed[name] = facts[name];
+    if (!isList(name)) changed[name] = facts[name];
     else {
       const added = keys.flatMap((key) => Array(facts[key]).fill(JSON.parse(key.slice(name.length))));
       const takenIds = name === "zones" ? added.map(({ id }) => id) : [];
-      const kept = Object.values(choices[name] ?? []).filter((entry) => !(`${name} ${JSON.stringify(entry)}` in facts) && !takenIds.includes(entry.id));
+      const entries = Object.values(choices[name] ?? []);
+      const kept = entries.filter((entry) => !(keyOf(name, entry) in facts) && !takenIds.includes(entry.id));
       changed[name] = [...kept, ...added];
     }
   }
@@ -58,5 +70,5 @@ export function withFacts(choices, facts) {
 /** Such as "units and briefing", or "" if there are none. @param {Facts} facts */
 export function describeFacts(facts) {
   const names = new Set(Object.keys(facts).map(fieldOf));
-  return new Intl.ListFormat("en-GB").format([...names].map((name) => name.replace(/[A-Z]/g, " $&").toLowerCase()));
+  return joined([...names].map((name) => name.replace(/[A-Z]/g, " $&").toLowerCase()));
 }

@@ -9,7 +9,7 @@ import { edit } from "./edits.js";
 import { seating, seatingFields } from "./seating.js";
 import { on, set, state } from "./store.js";
 import { viewport } from "./viewport.js";
-import { reworded } from "./wording.js";
+import { plural, reworded } from "./wording.js";
 
 let listed = "";
 let image = 0;
@@ -44,9 +44,12 @@ function paintRemedy(find) {
 /** Every change is listed beside the map, and leads to its place. */
 function showChanges() {
   const changes = state.mended?.changes ?? [];
-  const rows = changes.map(({ message, positions: [[x, y]] }, index) => el("li", {}, el("button", { onclick: () => viewport.visit([x, y, 0]) }, `${index + 1}. ${message}`)));
-  const count = changes.length === 1 ? "1 change" : `${changes.length} changes`;
-  $("changes").replaceChildren(el("li", { className: "faint" }, `${count}. Undo takes it back.`), ...rows);
+  const rows = changes.map(({ message, positions }, index) => {
+    const onclick = () => viewport.visit([...positions[0], 0]);
+    return el("li", {}, el("button", { onclick }, `${index + 1}. ${message}`));
+  });
+  const heading = el("li", { className: "faint" }, `${plural(changes.length, "change")}. Undo takes it back.`);
+  $("changes").replaceChildren(heading, ...rows);
   $("changes").hidden = !changes.length;
 }
 
@@ -67,8 +70,14 @@ async function addStarts() {
   });
 }
 
-/** The second click of a double click would mend the next finding. @type {(label: string, title: string, onclick: () => unknown) => HTMLElement} */
-const remedyButton = (label, title, onclick) => el("button", { className: "remedy", title, onclick: ({ detail }) => detail > 1 || onclick() }, label);
+/** @type {(label: string, title: string, remedy: () => unknown) => HTMLElement} */
+function remedyButton(label, title, remedy) {
+  const button = el("button", { className: "remedy", title }, label);
+  button.onclick = ({ detail: clicks }) => {
+    if (clicks <= 1) remedy(); // the second click of a double click would mend the next finding
+  };
+  return button;
+}
 
 /** @param {DrawnFinding} finding */
 function remedies({ rule, cells, mendable }) {
@@ -93,8 +102,9 @@ function show() {
   const findings = verdict?.findings ?? [];
   const asides = [...(verdict?.omitted ? [`and ${verdict.omitted} more`] : []), ...state.doc.advice];
   if (verdict && !findings.length) asides.push("Every stroke is checked. Faults are listed here, and ringed on the map.");
-  // Buttons that are rebuilt under the pointer lose their click.
-  if (listed === (listed = JSON.stringify([findings, asides, verdict?.verdict, refusal]))) return;
+  const listing = JSON.stringify([findings, asides, verdict?.verdict, refusal]);
+  if (listing === listed) return; // buttons that are rebuilt under the pointer lose their click
+  listed = listing;
   const heading = !verdict ? "Cannot be checked" : verdict.ok ? "Playable" : "Not playable";
   const several = findings.filter(({ mendable }) => mendable).length > 1;
   const all = several ? [remedyButton("Mend all", "Mend all that can be mended", () => mend({}))] : [];

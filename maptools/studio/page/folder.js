@@ -6,7 +6,7 @@ import { ask, toBase64 } from "./api.js";
 import { $, complain, el, field, showPicture } from "./dom.js";
 import { state } from "./store.js";
 
-const MAX_UPLOAD_MB = 6; // in base64, it must fit a request
+const MAX_UPLOAD_MB = 64; // in base64, it must fit a request
 
 /**
  * The page's address says which map it shows, so that a reload comes back to it. The fragment holds the secret.
@@ -36,7 +36,8 @@ async function showPreview(file, canvas, caption) {
 
 /** @param {ListedMap} map */
 function card({ file, title, label }) {
-  const [canvas, caption] = [el("canvas", { width: 1, height: 1 }), el("span", {}, "…")];
+  const canvas = el("canvas", { width: 1, height: 1 });
+  const caption = el("span", {}, "…");
   const observer = new IntersectionObserver((sightings) => {
     if (!sightings.some(({ isIntersecting }) => isIntersecting)) return;
     observer.disconnect();
@@ -50,9 +51,10 @@ function card({ file, title, label }) {
 export function showFolder({ name, maps }) {
   /** @type {(sign: string, title: string, caption: string) => HTMLElement[]} */
   const parts = (sign, title, caption) => [el("i", { ariaHidden: "true" }, sign), el("strong", {}, title), el("span", {}, caption)];
+  const picture = parts("↓", "From a picture", "Choose or drop any picture, or a Warzone map (.wz)");
   const cards = [
     el("a", { href: mapAddress(null) }, ...parts("+", "New", "A starter canvas")),
-    el("button", { onclick: () => $("picker").click() }, ...parts("↓", "From a picture", "Choose or drop any picture, or a Warzone map (.wz)")),
+    el("button", { onclick: () => $("picker").click() }, ...picture),
     ...maps.map(card),
   ];
   $("folder-name").textContent = `Maps in ${name}`;
@@ -65,7 +67,9 @@ export function showFolder({ name, maps }) {
  * @param {File} file
  */
 async function bringIn(file) {
-  if (file.size > MAX_UPLOAD_MB * 1e6) throw new Error(`${file.name} is over ${MAX_UPLOAD_MB} MB. Copy it into the studio's folder, and open it from Maps.`);
+  if (file.size > MAX_UPLOAD_MB * 1e6) {
+    throw new Error(`${file.name} is over ${MAX_UPLOAD_MB} MB. Copy it into the studio's folder, and open it from Maps.`);
+  }
   const data = toBase64(new Uint8Array(await file.arrayBuffer()));
   location.assign(mapAddress(await ask("upload", { name: encodeURIComponent(file.name), data })));
 }

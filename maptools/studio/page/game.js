@@ -5,13 +5,18 @@
 import { ask } from "./api.js";
 import { choose } from "./choices.js";
 import { $, capitalised, complain, field, fillSelect } from "./dom.js";
-import { open } from "./opening.js";
+import { isWorkedOn, keepsEntries, open } from "./opening.js";
 import { oneAtATime } from "./pacing.js";
 import { UNTOUCHED } from "./painting.js";
 import { workDone } from "./saving.js";
 import { on, set, state } from "./store.js";
 
-export const gameChoices = () => Object.entries(state.menus.games).map(([name, title]) => [name, capitalised(title)]);
+/** The bundled games, and those of these that are files. @param {string[]} others */
+export function gameChoices(others) {
+  const { games } = state.menus;
+  const files = new Set(others.filter((game) => !(game in games)));
+  return [...Object.entries(games).map(([name, title]) => [name, capitalised(title)]), ...files];
+}
 
 /** @param {Document} doc */
 function carryStrokesTo(doc) {
@@ -22,7 +27,7 @@ function carryStrokesTo(doc) {
   if (state.conflict) throw new Error("Answer the notice above the map first.");
   if (lacking !== undefined) throw new Error(`That game has no ${before.palette[lacking].name}, so remove it first.`);
   if (painting.dirty && !fits) throw new Error("Save your strokes before you choose another game.");
-  if (fits && before.palette.every(({ name }, entry) => name === doc.palette[entry]?.name)) {
+  if (fits && keepsEntries(before, doc)) {
     painting.rebase(doc);
     return set({ doc, painting });
   }
@@ -36,11 +41,11 @@ function carryStrokesTo(doc) {
 }
 
 async function openGame() {
-  const { painting, doc: before } = state;
+  const before = state.doc;
   const { source } = before.origin;
-  const [left, , right] = source.margins ?? [0, 0, 0];
-  // A starter takes the size that suits its game, unless it has been painted on.
-  const starter = source.starter && painting.dirty ? { ...source.starter, side: before.width - left - right } : source.starter;
+  // A starter is laid out anew for its game, unless it has been worked on.
+  const laidFor = isWorkedOn() ? (source.starter?.game ?? before.choices.game) : null;
+  const starter = source.starter && { ...source.starter, game: laidFor };
   const doc = await ask("document", { ...source, starter, game: field("game").value });
   await workDone();
   if (state.doc === before) carryStrokesTo(doc);
@@ -48,8 +53,7 @@ async function openGame() {
 
 function show() {
   const { choices, savedChoices } = state.doc;
-  const files = new Set([savedChoices.game, choices.game].filter((game) => !(game in state.menus.games)));
-  fillSelect($("game"), [...gameChoices(), ...files], choices.game);
+  fillSelect($("game"), gameChoices([savedChoices.game, choices.game]), choices.game);
   if (state.choices.game !== choices.game) choose({ game: choices.game });
 }
 

@@ -41,7 +41,8 @@ export function groundPicture() {
  * @param {Uint8Array} kinds
  */
 export function outlines(kinds) {
-  const [{ width, height }, path] = [state.doc, new Path2D()];
+  const { width, height } = state.doc;
+  const path = new Path2D();
   for (let y = 0, place = 0; y < height; y++) {
     for (let x = 0; x < width; x++, place++) {
       if (x && kinds[place] !== kinds[place - 1]) {

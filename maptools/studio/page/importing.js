@@ -8,8 +8,8 @@ import { mapAddress } from "./folder.js";
 import { gameChoices } from "./game.js";
 import { oneAtATime } from "./pacing.js";
 import { seating, seatingFields } from "./seating.js";
-import { describeMirror } from "./starter.js";
-import { state } from "./store.js";
+import { mirrorChoices } from "./starter.js";
+import { reworded } from "./wording.js";
 
 const MIN_SHARE = 0.0005; // of the picture: a rarer colour gets no swatch
 
@@ -23,8 +23,18 @@ let shown = null;
 
 /** @returns {Import} */
 function request() {
-  const [name, map, cells, mirror, game] = ["name", "map", "cells", "mirror", "game"].map((id) => field(`import-${id}`).value.trim());
-  return { file, name: name || (shown?.name ?? ""), map, cells, mirror, game, paints, seating: seating() };
+  /** @param {string} id */
+  const typed = (id) => field(`import-${id}`).value.trim();
+  return {
+    file,
+    name: typed("name") || (shown?.name ?? ""),
+    map: typed("map"),
+    cells: typed("cells"),
+    mirror: typed("mirror"),
+    game: typed("game"),
+    paints,
+    seating: seating(),
+  };
 }
 
 /** @param {string} message */
@@ -41,20 +51,24 @@ function swatch([colour, share, paint], looks) {
   const select = el("select", { id: `paint-${colour}`, ariaLabel: `Paint for ${colour}` });
   fillSelect(select, [...new Set([...Object.keys(looks), paint])], paint);
   select.onchange = () => (paints = { ...paints, [colour]: select.value });
-  return el("label", {}, chip(colour), share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`, el("span", { className: "faint" }, "→"), chip(looks[paint] ?? colour), select);
+  const percent = share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`;
+  const arrow = el("span", { className: "faint" }, "→");
+  return el("label", {}, chip(colour), percent, arrow, chip(looks[paint] ?? colour), select);
 }
 
 /** @param {Sketched} sketched */
 async function show(sketched) {
-  const { picture, name, game, mirror, images, hasStarts, groups } = sketched;
+  const { picture, name, game, mirror, images, hasStarts, groups, remarks } = sketched;
   const result = canvas("import-result");
   await showPicture(result, picture);
   $("import-extent").textContent = `${result.width} × ${result.height} cells · mirror ${mirror}`;
   field("import-name").placeholder = name;
-  if (!field("import-game").value) fillSelect($("import-game"), [...gameChoices(), ...(game in state.menus.games ? [] : [game])], game);
+  $("import-remarks").textContent = reworded(remarks.join(" "));
+  if (!field("import-game").value) fillSelect($("import-game"), gameChoices([game]), game);
   if (!shown && !hasStarts && !seating()) seatingFields(Math.max(images, 2), false);
   const focused = document.activeElement?.id ?? "";
-  $("import-groups").replaceChildren(...groups.filter(([, share]) => share >= MIN_SHARE).map((group) => swatch(group, sketched.paints)));
+  const common = groups.filter(([, share]) => share >= MIN_SHARE);
+  $("import-groups").replaceChildren(...common.map((group) => swatch(group, sketched.paints)));
   document.getElementById(focused)?.focus();
   shown = sketched;
 }
@@ -72,7 +86,7 @@ const sketch = oneAtATime(async (overtaken) => {
 });
 
 /**
- * Resolves once the new painting is written.
+ * Resolves once the new painting is written, with the remarks that this screen has not shown.
  * @param {string} source
  * @param {Importable} importable
  * @returns {Promise<Adopted>}
@@ -85,7 +99,7 @@ export function showImport(source, { picture, maps }) {
   for (const element of document.querySelectorAll(".of-picture")) element.toggleAttribute("hidden", !picture);
   $("import-pack").hidden = maps.length < 2;
   fillSelect($("import-map"), maps, maps[0] ?? "");
-  fillSelect($("import-mirror"), [["", "automatic"], ...state.menus.mirrors.map((mode) => [mode, describeMirror(mode)])], "");
+  fillSelect($("import-mirror"), [["", "automatic"], ...mirrorChoices()], "");
   $("import-game").closest("label")?.after(seatingFields(null, false));
   $("import").hidden = false;
   if (picture) showPicture(canvas("import-source"), picture);
@@ -96,7 +110,12 @@ export function showImport(source, { picture, maps }) {
       event.preventDefault();
       form.inert = true;
       report("Importing…", { busy: true });
-      await ask("adopt", request()).then(resolve, (error) => report(error.message));
+      try {
+        const adopted = await ask("adopt", request());
+        resolve({ ...adopted, remarks: adopted.remarks.filter((remark) => !shown?.remarks.includes(remark)) });
+      } catch (error) {
+        report(/** @type {Error} */ (error).message);
+      }
       form.inert = false;
     };
   });

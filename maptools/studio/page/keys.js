@@ -29,7 +29,8 @@ const activeView = () => (state.view === "3d" || document.activeElement === $("s
 
 /** @type {(key: string, shift: boolean) => void} */
 function moveView(key, shift) {
-  const [view, across, down] = [activeView(), ARROWS[key][0] * PAN_PX, ARROWS[key][1] * PAN_PX];
+  const view = activeView();
+  const [across, down] = ARROWS[key].map((step) => step * PAN_PX);
   if (view === camera && !shift) camera.orbit(across, down);
   else view.pan(across, down);
 }
@@ -48,7 +49,7 @@ function cut() {
 
 /** @param {string} digit */
 function toggleOverlay(digit) {
-  const name = state.doc.offered.overlays[Number(digit) - 1] ?? "";
+  const name = state.menus.overlays[Number(digit) - 1] ?? "";
   set({ overlay: state.overlay === name ? "" : name });
 }
 
@@ -109,9 +110,8 @@ function press(event) {
   const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + nameOf(event);
   // Or a dropdown picks the option that starts with the letter, or its first or last one.
   if (target.matches("select") && (/^\S$/.test(key) || (!tabbed && /^(home|end|page)/.test(key)))) event.preventDefault();
-  if (target.matches(TYPED_FIELDS) && !target.closest("dialog") && (key === "escape" || (key === "enter" && target.matches("input")))) {
-    return $("board").focus();
-  }
+  const leavesField = key === "escape" || (key === "enter" && target.matches("input"));
+  if (leavesField && target.matches(TYPED_FIELDS) && !target.closest("dialog")) return $("board").focus();
   const action = (event.shiftKey && actionOf(`shift+${key}`)) || actionOf(key === "backspace" ? "delete" : key);
   if (!action || (belongsToTarget(target, key) && action !== save && action !== saveAs)) return;
   event.preventDefault(); // or the browser offers to save the page

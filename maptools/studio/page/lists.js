@@ -4,11 +4,13 @@
 
 /** @typedef {Pick<Choices, "units" | "objects" | "zones" | "starts" | "playerPlaces">} Lists */
 
+export const THINGS = /** @type {const} */ (["units", "objects", "zones"]);
+
 /** @type {(choices: Lists) => Lists} */
 export const listsOf = ({ units, objects, zones, starts, playerPlaces }) => ({ units, objects, zones, starts, playerPlaces });
 
-/** @type {(one: unknown, other: unknown) => boolean} */
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+/** Whether two values are equal as JSON. @type {(one: unknown, other: unknown) => boolean} */
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /**
  * A three-way merge: `current`, with the entries that were removed or added from `before` to `after`.

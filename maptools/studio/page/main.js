@@ -41,12 +41,12 @@ function edit(doc) {
   startKeys();
   startChecking();
   startFindings();
-  startMeasures(doc.offered);
-  startChoices(doc.offered);
+  startMeasures();
+  startChoices();
   startGame();
   startTeams();
   startScenario();
-  startDownloads(doc.offered);
+  startDownloads();
   startStarter();
   startResizing();
   startSaving();
@@ -75,7 +75,7 @@ async function start() {
   set({ menus: await ask("menus", {}) });
   startUploads();
   const query = new URLSearchParams(location.search);
-  const file = query.size ? query.get("map") : await ask("launched", {});
+  const file = query.size ? query.get("map") : state.menus.launched;
   if (file === null && !query.has("new")) {
     const folder = await ask("folder", {});
     if (query.has("maps") || folder.maps.length) return showFolder(folder);

@@ -108,7 +108,8 @@ function drawFindings(findings) {
     /** @type {Point[]} */
     const drawn = [];
     for (const ring of finding.rings) {
-      const [[x, y], radius] = [toScreen(ring), Math.max((ring[2] + 1.5) * viewport.scale, MIN_RING_PX)];
+      const [x, y] = toScreen(ring);
+      const radius = Math.max((ring[2] + 1.5) * viewport.scale, MIN_RING_PX);
       if (drawn.some(([left, top]) => Math.hypot(x - left, y - top) < radius / 2)) continue; // its own image, at a seam
       drawn.push([x, y]);
       casedStroke(circle([x, y], radius), colour, lit ? 4 : 2.5);
@@ -125,12 +126,15 @@ function drawFindings(findings) {
 function drawMended(label) {
   const { painting, mended } = state;
   if (!mended) return;
-  const [cells, outline] = [new Set(mended.cells), new Path2D()];
+  const cells = new Set(mended.cells);
+  const outline = new Path2D();
   for (const [x, y] of mended.cells.flatMap((cell) => painting.spotsOf(cell))) {
     const corners = onScreen([x, y]);
     /** @type {Spot[]} */
     const beside = [[x, y - 1], [x + 1, y], [x, y + 1], [x - 1, y]];
-    beside.forEach((spot, side) => cells.has(painting.cellAt(spot)) || outline.addPath(polyline([corners[side], corners[(side + 1) % 4]])));
+    beside.forEach((spot, side) => {
+      if (!cells.has(painting.cellAt(spot))) outline.addPath(polyline([corners[side], corners[(side + 1) % 4]]));
+    });
   }
   stroke(outline, MENDED, 1.5);
   /** @type {Spot[]} */

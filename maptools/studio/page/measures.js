@@ -34,14 +34,13 @@ function showKey() {
   $("key").replaceChildren(el("li", {}, el("h2", {}, overlay.title)), ...rows);
 }
 
-/** @param {import("./protocol.js").Offered} offered */
-export function startMeasures({ overlays }) {
+export function startMeasures() {
   $("overlays").append(
     choiceButton("overlay", "", {}, "Map"),
-    ...overlays.map((name, i) => choiceButton("overlay", name, { title: `Key ${i + 1}` }, capitalised(name))),
+    ...state.menus.overlays.map((name, i) => choiceButton("overlay", name, { title: `Key ${i + 1}` }, capitalised(name))),
   );
   on(["doc"], () => {
-    const { domains } = state.doc.offered; // they are the game's, which an edit of the map file may change
+    const { domains } = state.doc; // they are the game's, which an edit of the map file may change
     if (!domains.includes(state.domain)) set({ domain: domains[0] });
     fillSelect($("domain"), domains, state.domain);
   });

@@ -13,24 +13,32 @@ import { state } from "./store.js";
 /** @type {Spot} Each of a square's eight symmetries takes it to another spot. */
 const OFF_DIAGONAL = [0, 1];
 
+/** @typedef {Pick<typeof state, "painting" | "doc">} Canvas The one that is shown, or one that a piece was copied from. */
+
 /** @type {WeakMap<Painting["cells"], Copy[]>} */
 const known = new WeakMap();
 
-/** An exact mirror's are those of a square's symmetries that its cells have. */
-function findMatrices() {
-  const { painting, doc } = state;
+/** An exact mirror's are those of a square's symmetries that its cells have. @param {Canvas} canvas */
+function findMatrices({ painting, doc }) {
   /** @type {(matrix: DOMMatrix) => DOMMatrix} */
   const centred = (matrix) => about([(doc.width - 1) / 2, (doc.height - 1) / 2], matrix);
-  if (doc.radial) return Array.from({ length: doc.images }, (_, wedge) => centred(new DOMMatrix().rotate((360 * wedge) / doc.images)));
+  if (doc.radial) {
+    const turns = Array.from({ length: doc.images }, (_, wedge) => new DOMMatrix().rotate((360 * wedge) / doc.images));
+    return turns.map(centred);
+  }
   const flips = [1, -1].flatMap((x) => [1, -1].map((y) => axes([x, 0], [0, y])));
   const swaps = doc.width === doc.height ? flips.map((flip) => flip.multiply(axes([0, 1], [1, 0]))) : [];
-  return [...flips, ...swaps].map(centred).filter((matrix) => painting.cellAt(mapping(matrix)(OFF_DIAGONAL)) === painting.cellAt(OFF_DIAGONAL));
+  const symmetries = [...flips, ...swaps].map(centred);
+  return symmetries.filter((matrix) => painting.cellAt(mapping(matrix)(OFF_DIAGONAL)) === painting.cellAt(OFF_DIAGONAL));
 }
 
-/** The painted part comes first. */
-export function copies() {
-  const { cells } = state.painting;
-  const found = known.get(cells) ?? findMatrices().map((matrix) => ({ matrix, there: mapping(matrix), back: mapping(matrix.inverse()) }));
+/** @type {(matrix: DOMMatrix) => Copy} */
+const copyBy = (matrix) => ({ matrix, there: mapping(matrix), back: mapping(matrix.inverse()) });
+
+/** The painted part comes first. @param {Canvas} canvas */
+export function copies(canvas = state) {
+  const { cells } = canvas.painting;
+  const found = known.get(cells) ?? findMatrices(canvas).map(copyBy);
   known.set(cells, found);
   return found;
 }
@@ -38,13 +46,14 @@ export function copies() {
 /**
  * Where a shape is drawn. Turning its spots into a radial map's wedge would leave gaps, so the shape itself is turned
  * onto the wedge from each copy. Any other map is one grid.
+ * @param {Canvas} canvas
  */
-export const grids = () => (state.doc.radial ? copies() : copies().slice(0, 1));
+export const grids = (canvas = state) => (canvas.doc.radial ? copies(canvas) : copies(canvas).slice(0, 1));
 
-/** Whether a spot is on that grid. Cell 0 paints a radial map's corners. @type {(spot: Spot) => boolean} */
-export function isOnGrid([x, y]) {
-  const cell = state.painting.cellAt([x, y]);
-  return state.doc.radial ? cell > 0 && cell === y * state.doc.width + x : cell >= 0;
+/** Whether a spot is on that grid. Cell 0 paints a radial map's corners. @type {(spot: Spot, canvas?: Canvas) => boolean} */
+export function isOnGrid([x, y], { painting, doc } = state) {
+  const cell = painting.cellAt([x, y]);
+  return doc.radial ? cell > 0 && cell === y * doc.width + x : cell >= 0;
 }
 
 /**
@@ -67,13 +76,14 @@ export function* cellsNear(positions) {
 /**
  * The cell that paints a position, or -1, and exactly where it does. A position is rounded only once, on the grid.
  * @param {Spot} position
+ * @param {Canvas} canvas
  * @returns {[cell: number, position: Spot]}
  */
-export function snap(position) {
-  for (const { there, back } of grids()) {
+export function snap(position, canvas = state) {
+  for (const { there, back } of grids(canvas)) {
     const spot = rounded(back(position));
-    if (isOnGrid(spot)) return [state.painting.cellAt(spot), there(spot)];
+    if (isOnGrid(spot, canvas)) return [canvas.painting.cellAt(spot), there(spot)];
   }
-  const cell = state.painting.cellAt(rounded(position)); // on a radial map's seam, or off the map
+  const cell = canvas.painting.cellAt(rounded(position)); // on a radial map's seam, or off the map
   return [cell > 0 ? cell : -1, position];
 }

@@ -4,6 +4,7 @@
 /** @import { Document } from "./protocol.js" */
 
 import { mergeChoices } from "./choices.js";
+import { listsOf, same } from "./lists.js";
 import { Painting } from "./painting.js";
 import { set, state } from "./store.js";
 import { viewport } from "./viewport.js";
@@ -24,6 +25,12 @@ export const canvasTraits = (doc) =>
  */
 export const sameCanvas = (one, other) => one.canvasCells === other.canvasCells && canvasTraits(one) === canvasTraits(other);
 
+/** Whether each entry of one revision's palette means the same in another's. @type {(one: Document, other: Document) => boolean} */
+export const keepsEntries = (one, other) => one.palette.every(({ name }, entry) => name === other.palette[entry]?.name);
+
+/** Whether anything is painted or placed on the canvas, and not yet saved. */
+export const isWorkedOn = () => state.painting.dirty || !same(listsOf(state.choices), listsOf(state.doc.savedChoices));
+
 /**
  * Show another canvas, by default with no strokes and no history. Edited fields stay, and so does the paint in hand.
  * @param {Document} doc
@@ -37,7 +44,7 @@ export function open(doc, painting = new Painting(doc), lists = {}) {
   });
   const choices = state.doc ? mergeChoices(state.doc.savedChoices, doc.savedChoices) : doc.choices;
   const cleared = { verdict: null, measures: null, selected: null, mended: null, conflict: null, unwritten: null };
-  const keepsInks = JSON.stringify(doc.palette) === JSON.stringify(state.doc?.palette);
+  const keepsInks = same(doc.palette, state.doc?.palette);
   set({ doc, painting, inks: keepsInks ? state.inks : inks, choices: { ...choices, ...lists }, ...cleared });
   viewport.fit();
 }

@@ -7,6 +7,7 @@
 
 import { edit } from "./edits.js";
 import { describeFacts, newFacts, unmet, withFacts } from "./facts.js";
+import { same } from "./lists.js";
 import { canvasTraits } from "./opening.js";
 import { UNTOUCHED } from "./painting.js";
 import { on, set, state } from "./store.js";
@@ -32,7 +33,8 @@ const factsKey = () => `saved fields ${state.doc.key}`;
 function load() {
   saved = new Uint8Array(state.painting.strokes.length).fill(UNTOUCHED);
   try {
-    for (const [first, length, entry] of JSON.parse(localStorage.getItem(storageKey) ?? "[]")) saved.fill(entry, first, first + length);
+    const runs = JSON.parse(localStorage.getItem(storageKey) ?? "[]");
+    for (const [first, length, entry] of runs) saved.fill(entry, first, first + length);
     savedFacts = JSON.parse(localStorage.getItem(factsKey()) ?? "{}");
   } catch {
     // Storage is turned off.
@@ -57,10 +59,15 @@ function store() {
 }
 
 function compare() {
-  const { painting: { base }, doc: { origin, savedChoices } } = state;
+  const { painting, doc } = state;
+  const { starter, margins } = doc.origin.source;
   overwritten = [];
-  if (!origin.source.starter && !origin.source.margins) saved.forEach((entry, cell) => entry === UNTOUCHED || entry === base[cell] || overwritten.push(cell));
-  overwrittenFacts = origin.source.starter ? {} : unmet(savedFacts, savedChoices);
+  if (!starter && !margins) {
+    saved.forEach((entry, cell) => {
+      if (entry !== UNTOUCHED && entry !== painting.base[cell]) overwritten.push(cell);
+    });
+  }
+  overwrittenFacts = starter ? {} : unmet(savedFacts, doc.savedChoices);
   count();
 }
 
@@ -76,7 +83,7 @@ function lostFacts() {
 
 function count() {
   const lost = { cells: lostCells().length, fields: describeFacts(lostFacts()) };
-  if (JSON.stringify(lost) !== JSON.stringify(state.overwritten)) set({ overwritten: lost });
+  if (!same(lost, state.overwritten)) set({ overwritten: lost });
 }
 
 export const hasSavedStrokes = () => saved.some((entry) => entry !== UNTOUCHED);
@@ -119,7 +126,10 @@ export function acceptFields() {
 export function startOverwritten() {
   on(["doc"], () => {
     const key = `saved strokes ${state.doc.key} ${canvasTraits(state.doc).replace(/,true|,false|["[\]]/g, "")}`;
-    if (storageKey !== (storageKey = key)) load();
+    if (key !== storageKey) {
+      storageKey = key;
+      load();
+    }
     compare();
   });
   on(["working"], count); // and not at each step of a drag, as the banner would move the map from under it

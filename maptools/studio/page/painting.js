@@ -90,7 +90,8 @@ export class Painting {
    * @param {Document} doc
    */
   absorb(saved, doc) {
-    const [before, current] = [this.#baseInks, this.inks];
+    const before = this.#baseInks;
+    const current = this.inks;
     /** @type {(cell: number, ink: Ink) => Ink} */
     const explicit = (cell, ink) => (ink === UNTOUCHED && saved[cell] !== UNTOUCHED ? before[cell] : ink);
     for (const step of [...this.#done, ...this.#undone]) step.inks = step.inks.map((ink, i) => explicit(step.cells[i], ink));

@@ -1,24 +1,26 @@
 // A piece of the map that is selected: its ground, its dots and its things, lifted off and laid down again elsewhere.
 
 /** @import { Lists } from "./lists.js" */
-/** @import { Copy } from "./mirror.js" */
+/** @import { Canvas } from "./mirror.js" */
 /** @import { Spot } from "./painting.js" */
 /** @import { Follow, StartMove } from "./players.js" */
 /** @import { CutDot } from "./protocol.js" */
 /** @import { Area } from "./selection.js" */
-/** @import { Thing } from "./things.js" */
+/** @import { ListName, Thing } from "./things.js" */
 
 import { ask, bytes, draft, toBase64 } from "./api.js";
 import { choose } from "./choices.js";
 import { cornersOf, distance, least, mapping, middleOf, rounded } from "./geometry.js";
+import { THINGS } from "./lists.js";
 import { cellsNear, copies, snap } from "./mirror.js";
 import { followStarts, isStart } from "./players.js";
 import { state } from "./store.js";
-import { THINGS, boxOf, carried, unusedId } from "./things.js";
+import { boxOf, carried, unusedId } from "./things.js";
 
 /**
- * What was selected. Each of `dots` is a dot's selected images, and each thing has the copy in which it is selected.
- * @typedef {{ area: Area, ground: Uint8Array, dots: CutDot[][], things: Map<Thing, Copy>, lists: Lists }} Piece
+ * What was selected. Each of `dots` is a dot's selected images, and each thing has the number of the copy in which it
+ * is selected. `ground` has the cells of its `canvas`, so it can still be pasted once the map is resized.
+ * @typedef {{ canvas: Canvas, area: Area, ground: Uint8Array, dots: CutDot[][], things: Map<Thing, number>, lists: Lists }} Piece
  */
 /**
  * The map that a piece floats over, which shows again when it moves on. A copy's original is still part of it.
@@ -33,16 +35,18 @@ const AROUND = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((y) => [x, y]));
  * @param {Area} area
  */
 export async function readPiece(area) {
-  const cells = new Uint8Array(state.painting.entries.length);
+  const { painting, doc, choices } = state;
+  const cells = new Uint8Array(painting.entries.length);
   for (const [cell, position] of cellsNear(area.outline)) cells[cell] |= Number(area.has(position));
   const cutting = await ask("cut", { draft: draft(), cells: toBase64(cells) });
+  const dots = cutting.dots.map((dot) => selectedImages(dot, area));
   /** @type {Piece} */
-  const piece = { area, ground: bytes(cutting.ground), dots: cutting.dots.map((dot) => selectedImages(dot, area)), things: new Map(), lists: state.choices };
-  for (const thing of THINGS.flatMap((list) => /** @type {Thing[]} */ (state.choices[list]))) {
+  const piece = { canvas: { painting, doc }, area, ground: bytes(cutting.ground), dots, things: new Map(), lists: choices };
+  for (const thing of THINGS.flatMap((list) => /** @type {Thing[]} */ (choices[list]))) {
     const box = boxOf(thing);
     const marks = "from" in thing || thing.to ? cornersOf(box) : [middleOf(box)];
-    const copy = copies().find(({ there }) => marks.map(there).every(area.has));
-    if (copy) piece.things.set(thing, copy);
+    const copy = copies().findIndex(({ there }) => marks.map(there).every(area.has));
+    if (copy >= 0) piece.things.set(thing, copy);
   }
   return { piece, hole: cutting };
 }
@@ -78,21 +82,25 @@ export async function lay(piece, backdrop, matrix) {
   const { painting } = state;
   backdrop.strokes.forEach((stroke, cell) => stroke !== painting.strokes[cell] && painting.put(cell, stroke));
   const moves = matrix ? await layDots(piece, matrix, layGround(piece, matrix)) : [];
-  const lists = Object.fromEntries(
-    THINGS.map((list) => {
-      /** @type {(thing: Thing) => Thing[]} */
-      const moved = (thing) => {
-        const copy = piece.things.get(thing);
-        return copy && matrix ? [carried(thing, matrix, copy)] : [];
-      };
-      /** @type {Thing[]} */
-      const things = [...backdrop.lists[list]];
-      if (!backdrop.isCopy) return [list, things.flatMap((thing) => (piece.things.has(thing) ? moved(thing) : thing))];
-      for (const thing of piece.lists[list].flatMap(moved)) things.push("from" in thing ? { ...thing, id: unusedId(thing.id, things) } : thing);
-      return [list, things];
-    }),
-  );
+  const lists = Object.fromEntries(THINGS.map((list) => [list, layThings(list, piece, backdrop, matrix)]));
   choose({ ...lists, ...backdrop.follow(backdrop.isCopy ? moves.map(({ to }) => ({ to })) : moves) });
+}
+
+/** @type {(list: ListName, piece: Piece, backdrop: Backdrop, matrix?: DOMMatrix) => Thing[]} */
+function layThings(list, piece, backdrop, matrix) {
+  /** @param {Thing} thing */
+  function moved(thing) {
+    const copy = piece.things.get(thing);
+    if (copy === undefined || !matrix) return [];
+    return [carried(thing, matrix, copies(piece.canvas)[copy], copies()[copy] ?? copies()[0])];
+  }
+  /** @type {Thing[]} */
+  const things = [...backdrop.lists[list]];
+  if (!backdrop.isCopy) return things.flatMap((thing) => (piece.things.has(thing) ? moved(thing) : thing));
+  for (const thing of piece.lists[list].flatMap(moved)) {
+    things.push("from" in thing ? { ...thing, id: unusedId(thing.id, things) } : thing);
+  }
+  return things;
 }
 
 /**
@@ -101,7 +109,7 @@ export async function lay(piece, backdrop, matrix) {
  * @param {Piece} piece
  * @param {DOMMatrix} matrix
  */
-function layGround({ area, ground }, matrix) {
+function layGround({ canvas, area, ground }, matrix) {
   const { painting } = state;
   const outline = area.outline.map(mapping(matrix));
   const middle = middleOf(outline);
@@ -109,7 +117,7 @@ function layGround({ area, ground }, matrix) {
   /** @type {Map<number, Spot>} */
   const shown = new Map();
   for (const [cell, position] of cellsNear(outline)) {
-    const [source, from] = snap(back(position));
+    const [source, from] = snap(back(position), canvas);
     const rival = shown.get(cell);
     if (source < 0 || !area.has(from) || (rival && distance(rival, middle) <= distance(position, middle))) continue;
     shown.set(cell, position);
@@ -126,8 +134,13 @@ function layGround({ area, ground }, matrix) {
  */
 async function layDots({ dots }, matrix, shown) {
   const there = mapping(matrix);
-  /** @type {(dot: CutDot) => boolean} */
-  const shows = ({ position }) => distance(shown.get(snap(there(position))[0]) ?? [Infinity, 0], there(position)) < 1;
+  /** @param {CutDot} dot */
+  function shows(dot) {
+    const landing = there(dot.position);
+    const [cell] = snap(landing);
+    const position = shown.get(cell);
+    return position !== undefined && distance(position, landing) < 1;
+  }
   /** @type {StartMove[]} */
   const moves = [];
   for (const dot of dots.flatMap((images) => (images.some(shows) ? images.filter(shows) : images[0]))) {
@@ -160,5 +173,6 @@ function freeCells({ entry, position, spots, isField }) {
   const inside = new Set(onGrid.map(String));
   const around = onGrid.flatMap(([x, y]) => AROUND.map(([i, j]) => /** @type {Spot} */ ([x + i, y + j])));
   const beside = around.filter((spot) => !inside.has(String(spot))).map((spot) => painting.cellAt(spot));
-  return !isField && beside.some((cell) => painting.entries[cell] === entry || cells.includes(cell)) ? null : cells;
+  const touchesItsKind = beside.some((cell) => painting.entries[cell] === entry || cells.includes(cell));
+  return touchesItsKind && !isField ? null : cells;
 }

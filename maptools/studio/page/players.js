@@ -26,11 +26,14 @@ const cellUnder = ([x, y]) => [Math.ceil(x - 0.5), Math.ceil(y - 0.5)];
  */
 export async function followStarts() {
   const { starts: entries, playerPlaces } = state.choices;
-  const verdict = state.checking ? await ask("check", { ...draft(), cleared: false }).catch(() => null) : state.verdict;
+  const verdict = state.checking ? await ask("check", draft()).catch(() => null) : state.verdict;
   const starts = (verdict?.starts ?? []).map(({ player, x, y }) => ({ player, at: /** @type {Spot} */ ([x, y]) }));
   /** @param {Spot} position */
-  const startNear = (position) => least(starts.filter(({ at }) => distance(at, position) <= START_GONE_CELLS), ({ at }) => distance(at, position));
-  const owners = entries.map((entry) => (entry.player ? starts.find(({ player }) => player === entry.player) : startNear(entry.at)));
+  function startNear(position) {
+    const near = starts.filter(({ at }) => distance(at, position) <= START_GONE_CELLS);
+    return least(near, ({ at }) => distance(at, position));
+  }
+  const owners = entries.map(({ player, at }) => (player ? starts.find((start) => start.player === player) : startNear(at)));
   const areAllNumbered = !playerPlaces.length && entries.filter(({ player }) => player).length >= starts.length;
   return (moves) => {
     const places = new Map();

@@ -26,13 +26,16 @@ function spotOf(event) {
 function press(event) {
   const erases = event.button === PEN_ERASER_BUTTON;
   if ((event.button !== 0 && !erases) || state.panning) return { move: (_, across, down) => viewport.pan(across, down) };
-  const [start, tool] = [spotOf(event), TOOLS[erases ? "eraser" : event.altKey ? "picker" : state.tool]];
+  const start = spotOf(event);
+  const tool = TOOLS[erases ? "eraser" : event.altKey ? "picker" : state.tool];
   const hand = { ...state, reach: GRAB_PX / viewport.scale, copies: event.ctrlKey || event.metaKey };
   let last = "";
   /** @param {PointerEvent} step */
   function move(step) {
     const spot = spotOf(step);
-    if (last !== (last = String([spot, step.shiftKey]))) dragGesture(spot, step.shiftKey);
+    const now = String([spot, step.shiftKey]);
+    if (now !== last) dragGesture(spot, step.shiftKey);
+    last = now;
   }
   beginGesture((selected) => tool.begin(start, { ...hand, selected }));
   move(event);
@@ -42,7 +45,10 @@ function press(event) {
 export function startPointer() {
   const board = $("board");
   onDrags(board, press, (factor, event) => viewport.zoom(factor, positionOf(event)));
-  board.addEventListener("pointermove", (event) => String(spotOf(event)) === String(state.hover) || set({ hover: spotOf(event) }));
+  board.addEventListener("pointermove", (event) => {
+    const hover = spotOf(event);
+    if (String(hover) !== String(state.hover)) set({ hover });
+  });
   board.onpointerleave = () => set({ hover: null });
   on(["panning", "tool", "hover", "working"], () => {
     const { panning, tool, hover, selected, working } = state;

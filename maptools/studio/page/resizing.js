@@ -1,15 +1,19 @@
 // Growing and cropping the map at its sides. The server makes the new canvas, and the strokes and the lists follow.
 
 /** @import { Lists } from "./lists.js" */
-/** @import { Margins } from "./painting.js" */
+/** @import { Margins, Spot } from "./painting.js" */
 
 import { ask, bytes, draft } from "./api.js";
 import { $, canvas, field, toast } from "./dom.js";
 import { edit } from "./edits.js";
+import { bounds } from "./geometry.js";
 import { groundPicture } from "./ground.js";
+import { THINGS } from "./lists.js";
 import { open } from "./opening.js";
 import { workDone } from "./saving.js";
 import { state } from "./store.js";
+import { clamped } from "./viewport.js";
+import { joined, plural } from "./wording.js";
 
 const SIDES = ["left", "top", "right", "bottom"];
 const MIN_SIDE_CELLS = 16;
@@ -41,18 +45,23 @@ export async function resized(margins) {
 function shiftedLists(margins) {
   const { units, objects, zones, starts, playerPlaces } = state.choices;
   const size = sizeWith(margins);
-  /** @type {(place: number[]) => [number, number]} */
-  const shift = (place) => /** @type {[number, number]} */ (size.map((side, axis) => Math.min(Math.max(place[axis] + margins[axis], 0), side - 1)));
-  /** @type {(one: number[], other: number[]) => boolean} */
-  const isOnMap = (one, other) =>
-    size.every((side, axis) => Math.max(one[axis], other[axis]) + margins[axis] >= 0 && Math.min(one[axis], other[axis]) + margins[axis] <= side - 1);
-  /** @type {<Thing extends { at: number[], to: number[] | null }>(things: Thing[]) => Thing[]} */
-  const shiftThings = (things) =>
-    things.filter(({ at, to }) => isOnMap(at, to ?? at)).map((thing) => ({ ...thing, at: shift(thing.at), to: thing.to && shift(thing.to) }));
+  /** @type {(place: Spot) => Spot} */
+  const shift = ([x, y]) => [clamped(x + margins[0], 0, size[0] - 1), clamped(y + margins[1], 0, size[1] - 1)];
+  /** @type {(one: Spot, other: Spot) => boolean} */
+  function isOnMap(one, other) {
+    const [from, to] = bounds([one, other]);
+    return size.every((side, axis) => to[axis] + margins[axis] >= 0 && from[axis] + margins[axis] <= side - 1);
+  }
+  /** @type {<Thing extends { at: Spot, to: Spot | null }>(things: Thing[]) => Thing[]} */
+  function shiftThings(things) {
+    const kept = things.filter(({ at, to }) => isOnMap(at, to ?? at));
+    return kept.map((thing) => ({ ...thing, at: shift(thing.at), to: thing.to && shift(thing.to) }));
+  }
+  const keptZones = zones.filter(({ from, to }) => isOnMap(from, to));
   return {
     units: shiftThings(units),
     objects: shiftThings(objects),
-    zones: zones.filter(({ from, to }) => isOnMap(from, to)).map((zone) => ({ ...zone, from: shift(zone.from), to: shift(zone.to) })),
+    zones: keptZones.map((zone) => ({ ...zone, from: shift(zone.from), to: shift(zone.to) })),
     starts: starts.map((start) => ({ ...start, at: shift(start.at) })),
     playerPlaces: playerPlaces.map(shift),
   };
@@ -73,11 +82,11 @@ function objection(margins) {
 
 /** Such as "The crop leaves out 2 units.", or nothing. @param {Lists} lists */
 function describeLoss(lists) {
-  const losses = /** @type {const} */ (["units", "objects", "zones"]).flatMap((name) => {
+  const losses = THINGS.flatMap((name) => {
     const count = state.choices[name].length - lists[name].length;
-    return count ? [`${count} ${count === 1 ? name.slice(0, -1) : name}`] : [];
+    return count ? [plural(count, name.slice(0, -1))] : [];
   });
-  return losses.length ? `The crop leaves out ${new Intl.ListFormat("en-GB").format(losses)}.` : "";
+  return losses.length ? `The crop leaves out ${joined(losses)}.` : "";
 }
 
 /** As one step of the history. @param {Margins} margins */

@@ -10,6 +10,7 @@ import { describeFacts, unmet } from "./facts.js";
 import { open, sameCanvas } from "./opening.js";
 import { rememberSaved } from "./overwritten.js";
 import { on, set, state } from "./store.js";
+import { joined } from "./wording.js";
 
 /** The save that is under way, if one is. @type {Promise<unknown> | null} */
 let saving = null;
@@ -53,7 +54,7 @@ function adopt(inks, sent, { document: doc, written, sheet, remarks }) {
     rememberSaved(inks, before);
   } else open(doc);
   set({ choices, writing: false, conflict: null, clashes: {}, trouble: "", unwritten: sheet ? null : "sheet" });
-  toast([`Saved ${new Intl.ListFormat("en-GB").format(written)}.`, ...remarks].join("\n"), { bad: !sheet });
+  toast([`Saved ${joined(written)}.`, ...remarks].join("\n"), { bad: !sheet });
 }
 
 /**
@@ -74,7 +75,9 @@ async function write(rename) {
       return adopt(inks, sent.choices, saved);
     } catch (error) {
       set({ writing: false, unwritten: rename ? state.unwritten : "all" });
-      if (!(error instanceof Refused && error.remedy === "rename")) return toast(`Could not save.\n${/** @type {Error} */ (error).message}`, { bad: true });
+      if (!(error instanceof Refused && error.remedy === "rename")) {
+        return toast(`Could not save.\n${/** @type {Error} */ (error).message}`, { bad: true });
+      }
       const message = `${error.message} The new PNG goes in the same folder, with a map file and a sheet of its own.`;
       const answer = await question({ title: "Save under a new name", message, accept: "Save", text: error.suggestedName });
       next = null; // the answer is also that to a second click on Save
@@ -87,7 +90,9 @@ async function write(rename) {
 async function confirmAndWrite() {
   const clashes = describeFacts(unmet(state.clashes, state.choices));
   const warnings = [];
-  if (state.conflict === "merged") warnings.push(`${state.doc.file} changed on the disk. Where your strokes cover that change, they will replace it.`);
+  if (state.conflict === "merged") {
+    warnings.push(`${state.doc.file} changed on the disk. Where your strokes cover that change, they will replace it.`);
+  }
   if (clashes) warnings.push(`The map file changed on the disk. Your ${clashes} will replace what it has now.`);
   const asked = { title: "Save both together?", message: warnings.join(" "), accept: "Save both" };
   if (!warnings.length || (await question(asked))) await write(false);

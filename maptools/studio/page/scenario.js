@@ -9,6 +9,7 @@ import { choose } from "./choices.js";
 import { $, field, fillSelect, numberIn } from "./dom.js";
 import { edit } from "./edits.js";
 import { bounds, cornersOf, distance, least, offset, rounded, shift } from "./geometry.js";
+import { same } from "./lists.js";
 import { on, set, state } from "./store.js";
 import { boxOf, carried, copiesOf, fetchCatalogue, kindOf, onMap, unusedId } from "./things.js";
 import { clamped } from "./viewport.js";
@@ -35,8 +36,7 @@ const next = {
 export function putThing(list, thing) {
   /** @type {Thing[]} */
   const things = state.choices[list];
-  const selected = JSON.stringify(state.selected?.thing);
-  const index = things.findIndex((other) => JSON.stringify(other) === selected);
+  const index = things.findIndex((other) => same(other, state.selected?.thing));
   choose({ [list]: things.toSpliced(index < 0 ? things.length : index, 1, ...(thing ? [thing] : [])) });
   set({ selected: thing ? { list, thing } : null });
 }
@@ -92,7 +92,8 @@ export function addUnit() {
 /** The next object, at a spot. Only a structure has an owner. @type {(spot: Spot) => PlacedObject} */
 export function nextObject(spot) {
   const { player, mirror } = next.objects;
-  return { ...next.objects, player: kindOf(next.objects)?.isOwned ? player : null, at: onMap(spot), mirror: mirror && state.doc.images > 1 };
+  const owner = kindOf(next.objects)?.isOwned ? player : null;
+  return { ...next.objects, player: owner, at: onMap(spot), mirror: mirror && state.doc.images > 1 };
 }
 
 /** A drag makes a row of them along the grid, as for a wall. @type {(start: Spot) => Gesture} */
@@ -126,7 +127,8 @@ function change(changes) {
     const before = state.selected?.thing;
     if (!before) return;
     const thing = /** @type {Thing} */ ({ ...before, ...changes });
-    if ("id" in changes && (!changes.id || state.choices.zones.some(({ id }) => id === changes.id && "id" in before && id !== before.id))) {
+    const otherIds = state.choices.zones.filter((zone) => !same(zone, before)).map(({ id }) => id);
+    if ("id" in changes && (!changes.id || otherIds.includes(changes.id))) {
       throw new Error("Each zone needs an id of its own, so this one keeps the id that it had.");
     }
     if ("modules" in thing && "type" in changes) thing.player = kindOf(thing)?.isOwned ? (thing.player ?? next.objects.player) : null;
@@ -162,7 +164,7 @@ function showZone({ id, role }) {
 function showPlaced(thing) {
   const { choices, doc, verdict, catalogue } = state;
   const isUnit = "id" in thing;
-  const types = isUnit ? [...doc.offered.units, ...choices.units.map(({ type }) => type)] : catalogue.map(({ name }) => name);
+  const types = isUnit ? [...doc.unitTypes, ...choices.units.map(({ type }) => type)] : catalogue.map(({ name }) => name);
   $("type-name").textContent = $("thing-type").ariaLabel = isUnit ? "Unit type" : "Object type";
   fillSelect($("thing-type"), distinct([...types, thing.type]), thing.type);
   const isOwned = isUnit || kindOf(thing)?.isOwned;
@@ -193,9 +195,10 @@ export function startScenario() {
   $("zone-role").onchange = () => change({ role: field("zone-role").value.trim() });
   on(["doc"], fetchCatalogue);
   on(["doc", "catalogue"], () => {
-    const { units } = state.doc.offered; // the types are the game's, which may have changed
-    if (!units.includes(next.units.type)) next.units = { ...next.units, type: units[0] ?? "Unit" };
-    if (!kindOf(next.objects)) next.objects = { ...next.objects, type: (state.catalogue.find(({ isOwned }) => isOwned) ?? state.catalogue[0])?.name ?? "" };
+    const { unitTypes } = state.doc; // the types are the game's, which may have changed
+    if (!unitTypes.includes(next.units.type)) next.units = { ...next.units, type: unitTypes[0] ?? "Unit" };
+    const usual = state.catalogue.find(({ isOwned }) => isOwned) ?? state.catalogue[0];
+    if (!kindOf(next.objects)) next.objects = { ...next.objects, type: usual?.name ?? "" };
   });
   on(["selected", "tool", "verdict", "catalogue"], showFields);
 }

@@ -14,7 +14,8 @@ const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
 function showTeams() {
   const players = playersField.validity.valid ? Number(playersField.value) : 0;
   const counts = upTo(players - 1).filter((count) => count > 1 && players % count === 0);
-  const choices = [["", "By the mirror"], ["ffa", "Free for all"], ...counts.map((count) => [count, `${count} teams of ${players / count}`])];
+  const even = counts.map((count) => [count, `${count} teams of ${players / count}`]);
+  const choices = [["", "By the mirror"], ["ffa", "Free for all"], ...even];
   const { value } = teamsField;
   fillSelect(teamsField, choices, choices.some(([choice]) => String(choice) === value) ? value : "");
   teamsField.disabled = oilField.disabled = !players;

@@ -2,13 +2,13 @@
 // floats over the map until anything else is changed, so moving it on uncovers what it lay on.
 
 /** @import { Gesture } from "./edits.js" */
-/** @import { Painting, Spot } from "./painting.js" */
+/** @import { Spot } from "./painting.js" */
 /** @import { Backdrop, Piece } from "./piece.js" */
 
 import { draft } from "./api.js";
-import { toast } from "./dom.js";
 import { edit } from "./edits.js";
 import { about, axes, bounds, cornersOf, distance, mapping, middleOf, offset, rounded, shift } from "./geometry.js";
+import { keepsEntries } from "./opening.js";
 import { polygon } from "./pen.js";
 import { lay, lift, readPiece } from "./piece.js";
 import { squared, straightened } from "./shapes.js";
@@ -28,7 +28,7 @@ import { onMap } from "./things.js";
 const COPY_OFFSET_CELLS = 4;
 const MIN_ALPHA = 32; // of 255: how much of a cell an outline must enclose
 
-/** @type {{ piece: Piece, matrix: DOMMatrix, cells: Painting["cells"] } | null} */
+/** @type {{ piece: Piece, matrix: DOMMatrix } | null} */
 let clipboard = null;
 
 /** @type {(outline: Spot[]) => Area} */
@@ -37,7 +37,8 @@ function areaOf(outline) {
   /** @type {Uint8ClampedArray | undefined} It is drawn when it is first needed, and not at each step of a drag. */
   let pixels;
   function draw() {
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }));
+    const canvas = new OffscreenCanvas(width, height);
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
     context.translate(0.5, 0.5);
     context.fill(polygon(outline));
     return context.getImageData(0, 0, width, height).data;
@@ -45,7 +46,8 @@ function areaOf(outline) {
   /** @param {Spot} position */
   function has(position) {
     const [x, y] = rounded(position);
-    return x >= 0 && x < width && (pixels ??= draw())[4 * (y * width + x) + 3] >= MIN_ALPHA;
+    pixels ??= draw();
+    return x >= 0 && x < width && pixels[4 * (y * width + x) + 3] >= MIN_ALPHA;
   }
   return { outline, has };
 }
@@ -56,7 +58,10 @@ const selectBox = (from, to) => set({ selected: { area: areaOf(cornersOf(bounds(
 /** A click selects nothing. @type {(start: Spot) => Gesture} */
 export const dragBox = (start) => ({
   skips: true,
-  drag: (spot, isSquare) => (distance(spot, start) ? selectBox(start, isSquare ? squared(start, spot) : spot) : set({ selected: null })),
+  drag(spot, isSquare) {
+    if (distance(spot, start)) selectBox(start, isSquare ? squared(start, spot) : spot);
+    else set({ selected: null });
+  },
 });
 
 /** @returns {Gesture} */
@@ -150,12 +155,14 @@ export async function deleteArea(area) {
   await lay(piece, backdrop);
 }
 
-export const duplicate = () => editArea(async (area) => moveOn(await floating(area, true), shift([0, 0], [COPY_OFFSET_CELLS, COPY_OFFSET_CELLS])));
+export function duplicate() {
+  const aside = shift([0, 0], [COPY_OFFSET_CELLS, COPY_OFFSET_CELLS]);
+  editArea(async (area) => moveOn(await floating(area, true), aside));
+}
 
 export function copy() {
   editArea(async (area) => {
-    const { piece, matrix } = await floating(area, true);
-    clipboard = { piece, matrix, cells: state.painting.cells };
+    clipboard = await floating(area, true);
   });
 }
 
@@ -163,11 +170,13 @@ export function copy() {
 export function paste() {
   const { hover } = state;
   edit(async () => {
-    if (clipboard?.cells !== state.painting.cells) return toast("Select a part of this map and copy it first.", { bad: true });
+    if (!clipboard) throw new Error("Select a part of this map and copy it first.");
     const { piece, matrix } = clipboard;
+    if (!keepsEntries(piece.canvas.doc, state.doc)) throw new Error("That was copied with another palette. Copy it again.");
     const middle = mapping(matrix)(middleOf(piece.area.outline));
+    const step = rounded(offset(middle, hover ?? onMap(middle)));
     set({ tool: "select" });
-    await moveOn({ piece, backdrop: await lift(piece), matrix }, shift([0, 0], rounded(offset(middle, hover ?? middle))));
+    await moveOn({ piece, backdrop: await lift(piece), matrix }, shift([0, 0], step));
   });
 }
 

@@ -31,7 +31,7 @@ function* disc([x, y], size) {
  * @returns {Generator<Spot>}
  */
 function* sweep(from, to, size) {
-  const [across, down] = [to[0] - from[0], to[1] - from[1]];
+  const [across, down] = offset(from, to);
   let [i, j] = [0, 0];
   while (true) {
     yield* disc([from[0] + i * Math.sign(across), from[1] + j * Math.sign(down)], size);
@@ -83,7 +83,7 @@ export const ellipse = solid((across, down) => Math.hypot(across, down) <= 1);
  * @returns {Spot}
  */
 export function straightened(from, to) {
-  const [across, down] = [to[0] - from[0], to[1] - from[1]];
+  const [across, down] = offset(from, to);
   if (Math.abs(across) > 2 * Math.abs(down)) return [to[0], from[1]];
   if (Math.abs(down) > 2 * Math.abs(across)) return [from[0], to[1]];
   return squared(from, to);

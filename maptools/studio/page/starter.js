@@ -4,7 +4,8 @@
 
 import { ask } from "./api.js";
 import { $, complain, field, fillSelect, question, toast } from "./dom.js";
-import { open } from "./opening.js";
+import { listsOf } from "./lists.js";
+import { isWorkedOn, open } from "./opening.js";
 import { oneAtATime } from "./pacing.js";
 import { resize } from "./resizing.js";
 import { workDone } from "./saving.js";
@@ -28,19 +29,22 @@ let wanted = {};
 let typingSide = false;
 
 /** @param {string} mode */
-export function describeMirror(mode) {
+function describeMirror(mode) {
   const meaning = MIRRORS[mode] ?? mode.replace(/^radial(\d+)$/, "$1 wedges");
   return meaning === mode ? mode : `${mode}: ${meaning}`;
 }
 
+export const mirrorChoices = () => Object.keys(state.menus.playersByMirror).map((mode) => [mode, describeMirror(mode)]);
+
 function show() {
-  const { offered, origin, width } = state.doc;
+  const { origin, width } = state.doc;
+  const { playersByMirror, starterSides } = state.menus;
   $("starter").hidden = !origin.source.starter;
   if (!origin.source.starter) return;
   const { mirror, players, side } = { ...origin.source.starter, ...wanted };
-  fillSelect($("mirror"), Object.keys(offered.playersByMirror).map((mode) => [mode, describeMirror(mode)]), mirror);
-  fillSelect($("players"), offered.playersByMirror[mirror], players);
-  const [min, max] = offered.starterSides;
+  fillSelect($("mirror"), mirrorChoices(), mirror);
+  fillSelect($("players"), playersByMirror[mirror], players);
+  const [min, max] = starterSides;
   Object.assign($("side"), { min, max, title: `From ${min} to ${max}. Blank is the standard size.` });
   // A canvas that was asked for earlier may arrive while the next size is being typed.
   const shown = String(("side" in wanted ? side : width) ?? "");
@@ -51,21 +55,22 @@ function show() {
 
 /** @param {Partial<Starter>} changes */
 async function openCanvas(changes) {
-  const { origin, offered, width, height } = state.doc;
+  const { origin, width, height } = state.doc;
   if (!origin.source.starter) return;
   const { side, ...others } = changes;
-  if (side && !Object.keys(others).length && state.painting.dirty) {
+  if (side && !Object.keys(others).length && isWorkedOn()) {
     const [across, down] = [width, height].map((old) => Math.ceil((side - old) / 2));
     await resize([across, down, across, down]);
     return workDone();
   }
-  const starter = { ...origin.source.starter, ...changes };
-  const counts = offered.playersByMirror[starter.mirror];
+  const starter = { ...origin.source.starter, ...changes, game: null };
+  const counts = state.menus.playersByMirror[starter.mirror];
   starter.players = counts.find((count) => count >= starter.players) ?? Math.max(...counts);
   const doc = await ask("document", { ...origin.source, starter, margins: null });
   await workDone(); // the old canvas may have been painted on or saved meanwhile
-  const warning = { title: "Start a new canvas?", message: "Your strokes on this one are lost.", accept: "Start over" };
-  if (state.doc.origin.source.starter && (!state.painting.dirty || (await question(warning)))) open(doc);
+  const warning = { title: "Start a new canvas?", message: "What you have painted and placed on this one is lost.", accept: "Start over" };
+  if (!state.doc.origin.source.starter || (isWorkedOn() && !(await question(warning)))) return;
+  open(doc, undefined, listsOf(doc.savedChoices));
 }
 
 const startOver = oneAtATime(async () => {

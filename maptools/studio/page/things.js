@@ -11,9 +11,8 @@ import { set, state } from "./store.js";
 import { clamped } from "./viewport.js";
 
 /** @typedef {Unit | PlacedObject | Zone} Thing */
-/** @typedef {typeof THINGS[number]} ListName */
+/** @typedef {typeof import("./lists.js").THINGS[number]} ListName */
 
-export const THINGS = /** @type {const} */ (["units", "objects", "zones"]);
 const USUAL_FACING_DEG = 180;
 
 export async function fetchCatalogue() {
@@ -60,9 +59,10 @@ export const onMap = ([x, y]) => [clamped(x, 0, state.doc.width - 1), clamped(y,
  * @param {Thing} thing
  * @param {DOMMatrix} matrix
  * @param {Copy} copy
+ * @param {Copy} onto That copy as it lies now, if the map has been resized since.
  */
-export function carried(thing, matrix, copy) {
-  const own = copy.matrix.inverse().multiply(matrix).multiply(copy.matrix);
+export function carried(thing, matrix, copy, onto = copy) {
+  const own = onto.matrix.inverse().multiply(matrix).multiply(copy.matrix);
   const moved = transformed(thing, own);
   const [first, last] = boxOf(moved).map((corner) => offset(corner, onMap(corner)));
   return transformed(moved, new DOMMatrix().translate(first[0] || last[0], first[1] || last[1]));
@@ -92,7 +92,8 @@ function turnedFacing(thing, turn) {
   if (before === null) return null; // it faces the middle of the map wherever it stands
   const radians = (before * Math.PI) / 180;
   const [x, y] = turn([Math.sin(radians), -Math.cos(radians)]);
-  const after = Number((((Math.atan2(x, -y) * 180) / Math.PI + 360) % 360).toFixed(2)) % 360;
+  const degrees = (Math.atan2(x, -y) * 180) / Math.PI;
+  const after = Number(((degrees + 360) % 360).toFixed(2)) % 360;
   return (after - before) % 360 ? after : thing.facing;
 }
 

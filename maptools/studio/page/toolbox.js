@@ -46,7 +46,10 @@ function showOptions() {
   const hasFields = Boolean(listInHand());
   $("commands").hidden = hasFields || !TOOLS[tool].selects;
   $("sizing").hidden = hasFields || !$("commands").hidden;
-  for (const button of $("commands").children) button.toggleAttribute("disabled", !selected?.area && !(selected && button.ariaLabel === "Delete"));
+  for (const button of $("commands").children) {
+    const isUsable = button.ariaLabel === "Delete" ? selected : selected?.area;
+    button.toggleAttribute("disabled", !isUsable);
+  }
 }
 
 /**
@@ -93,7 +96,10 @@ export function startToolbox() {
   $("size").oninput = () => set({ [sizing().key]: field("size").valueAsNumber });
   on(["doc"], () => set({ bridgeWidth: clamped(state.bridgeWidth, ...state.doc.bridgeWidths) }));
   on(["doc", "keyColours"], showPalette);
-  on(["tool"], () => state.tool === "move" || (TOOLS[state.tool].selects && state.selected?.area) || set({ selected: null }));
+  on(["tool"], () => {
+    const keepsSelection = state.tool === "move" || (TOOLS[state.tool].selects && state.selected?.area);
+    if (!keepsSelection) set({ selected: null });
+  });
   on(["tool", "selected"], showOptions);
   on(["doc", "keyColours", "tool", "inks", "brushSize", "bridgeWidth"], showTool);
 }

@@ -73,7 +73,8 @@ export function toScreen([x, y]) {
 
 /** @type {(event: MouseEvent) => Spot} */
 export function positionOf({ clientX, clientY }) {
-  const [box, [left, top]] = [board.getBoundingClientRect(), toScreen([0, 0])];
+  const box = board.getBoundingClientRect();
+  const [left, top] = toScreen([0, 0]);
   return [(clientX - box.left - left) / viewport.scale, (clientY - box.top - top) / viewport.scale];
 }
 

@@ -1,6 +1,13 @@
-// Messages are shared with the command line, so they name its flags. A control has its flag as its `name`.
+// The words of messages. Those that are shared with the command line name its flags, and a control has its flag as
+// its `name`.
 
 import { state } from "./store.js";
+
+/** Such as "1 cell" or "3 cells". @type {(count: number, noun: string) => string} */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Such as "a, b and c". @param {string[]} words */
+export const joined = (words) => new Intl.ListFormat("en-GB").format(words);
 
 /**
  * A message with each flag called by the label of its control or, if none is shown, by its key in the map file.

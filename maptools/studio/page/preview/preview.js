@@ -1,6 +1,6 @@
 // The 3D view: asks for the built landscape while it is shown, and draws it when something changes.
 
-import { ask, draft } from "../api.js";
+import { ask, shownDraft } from "../api.js";
 import { $, canvas, sharpen } from "../dom.js";
 import { onDrags } from "../dragging.js";
 import { afterPause, onNextFrame, oneAtATime } from "../pacing.js";
@@ -30,7 +30,7 @@ function note(message, busy = false) {
 
 const build = oneAtATime(async () => {
   if (state.view === "paint") return;
-  const wanted = { ...draft(), cleared: state.cleared };
+  const wanted = shownDraft();
   if (JSON.stringify(wanted) === built) return;
   note("Building…", true);
   try {
@@ -58,7 +58,8 @@ export function startPreview() {
   new ResizeObserver(draw).observe(view);
   view.addEventListener("webglcontextlost", (event) => event.preventDefault()); // which asks for it back
   view.addEventListener("webglcontextrestored", () => {
-    [renderer, built] = [null, ""];
+    renderer = null;
+    built = "";
     build();
   });
 }
