@@ -11,8 +11,11 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # With no graphics card, drawing the rest of the page through SwiftShader would double the CPU time.
 SOFTWARE_PAGE = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
+PLAIN_TEXT = ["--font-render-hinting=none"]  # or the headless shell wraps lines sooner than Chromium does
 PATCH = ("s", 2, 2, 6, 6)
 WINDOW = {"width": 1280, "height": 720}
+# The page's policy blocks every other origin. Hearing of that is cheaper than hearing of each request.
+_REPORT_BLOCKED = 'addEventListener("securitypolicyviolation", ({ blockedURI }) => reportError(new Error(blockedURI)))'
 _TO_PAGE = """async (spots) => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));  // a resize refits the map
     const { toScreen } = await import("./viewport.js");
@@ -32,18 +35,19 @@ _PAINTS = """async () => {
 
 def launch(playwright, chromium):
     expect.set_options(timeout=PATIENCE_S * 1000)
-    return playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, *SOFTWARE_WEBGL, *SOFTWARE_PAGE])
+    flags = [*OFFLINE, *SOFTWARE_WEBGL, *SOFTWARE_PAGE, *PLAIN_TEXT]
+    return playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @contextmanager
 def visiting(browser, url):
     """A page at the address. It fails if the page throws, or asks anything of another origin."""
-    faults, origin = [], url.partition("#")[0]
+    faults = []
     with browser.new_context(viewport=WINDOW) as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_S * 1000)
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.add_init_script(_REPORT_BLOCKED)
         page.goto(url)
         yield Painter(page)
     assert not faults
