@@ -54,3 +54,12 @@ def test_keys_work_in_a_cyrillic_layout_and_the_overlays_fit_a_narrow_window(bro
         page.set_viewport_size({"width": 900, "height": 600})
         last, panel = page.locator("#overlays button").last.bounding_box(), page.locator("#inspector").bounding_box()
         assert last["x"] + last["width"] <= panel["x"]
+
+
+def test_the_starter_for_16_players_on_64_cells_is_playable(browser):
+    with painting(browser, None) as painter:
+        painter.field("Cells a side").fill("64")
+        painter.press("Enter")
+        painter.page.locator("#players").select_option("16")
+        expect(painter.page.locator("#fairness tbody tr")).to_have_count(16)
+        assert (painter.state("doc.width"), painter.light) == (64, "green")
