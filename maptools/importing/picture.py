@@ -51,9 +51,11 @@ def find_regions(picture: Picture, palette: Palette, cells: str | None) -> Regio
     pixels = apply_profile(picture.pixels, picture.profile, key)
     in_key = is_in_key(pixels, key)
     grid: Shape = pixels.shape[:2]
+    limits = palette.game.limits
+    most_held = limits.max_side_cells - 2 * limits.closed_border_cells
     if cells:
         grid = grid_of(pixels, cells)
-    elif max(grid) > (MAX_USUAL_CELLS_A_SIDE if in_key else SUGGESTED_CELLS_A_SIDE):
+    elif max(grid) > (MAX_USUAL_CELLS_A_SIDE if in_key else min(SUGGESTED_CELLS_A_SIDE, most_held)):
         grid = fitted(grid, USUAL_CELLS_A_SIDE)
     if in_key:
         entries = read_paint(picture, palette, f"{grid[1]}x{grid[0]}").entries

@@ -29,6 +29,12 @@ class SolidGround:
                 self.cut_off.append(start)
         self.homes = set[int]().union(*self._shared.values(), *map(self.areas_beside, self.cut_off))
 
+    @property
+    def main_homes(self) -> set[int]:
+        """The largest home of each land. Starts that all plug ways touch several, but their builders are in one."""
+        largest = {max(sorted(areas), key=self.areas.sizes.item) for areas in self._shared.values()}
+        return largest.union(*map(self.areas_beside, self.cut_off))
+
     def areas_beside(self, pin: Pin) -> set[int]:
         ring = widen(footprint(self._bare.sheet, pin), 1)
         return set(self.areas.labels[ring][self._bare.lands.labels[ring] == self._bare.land_of(pin)].tolist()) - {0}

@@ -241,3 +241,10 @@ def test_the_doodle_becomes_a_skirmish():
     assert imported.report.ok
     assert len(imported.sheet.starts) == 4
     assert tomllib.loads(imported.map_file.read_text())["mirror"] == "rot90"
+
+
+@pytest.mark.parametrize(("game", "side"), [("default", 256), ("warzone2100", 128)])
+def test_a_picture_has_no_more_cells_than_its_game_holds(game, side):
+    image, pen = drawn("#7a9a50", (256, 256))
+    pen.ellipse((40, 40, 120, 120), "#4a70b0")
+    assert sketched(image, Options(game=game, mirror="none"))[0].shape == (side, side)

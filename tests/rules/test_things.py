@@ -190,3 +190,17 @@ def test_a_field_that_is_only_partly_safe_has_one_row():
     Path("map.map.toml").write_text("oil_fields = true")
     rows = [line for line in run("analyse", "map.png").output.splitlines() if ",30 " in line]
     assert {row.split("  ")[0] for row in rows if "oil" in row} == {"6 oil"}
+
+
+def test_starts_that_plug_every_way_do_not_reach_both_sides():
+    """A wall from top to bottom, with a start in each of its two gaps."""
+    grid = np.full((64, 80), "g")
+    grid[:, 29:32] = "m"
+    for y in (14, 48):
+        grid[y - 1 : y + 2, 29:32] = "g"
+        grid[y, 30] = "S"
+        grid[y, 40] = "O"
+    options = {"game": "0ad", "base": "none", "severities": {"base-cramped": "off"}}
+    assert ("error", "pin-walled-in") not in found(sheet_of(grid, **options))
+    grid[30, 10] = "O"
+    assert ("error", "pin-walled-in") in found(sheet_of(grid, **options))
