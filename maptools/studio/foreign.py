@@ -11,14 +11,14 @@ from maptools.painting.image import read_picture
 from maptools.painting.key import key_of
 from maptools.project.conversion import Conversion
 from maptools.project.map_file import MapSource, is_map_file, map_file_for, open_map
-from maptools.sheet.reading import PAINTING_SUFFIXES
+from maptools.sheet.reading import PACKAGE_SUFFIX, PAINTING_SUFFIXES
 from maptools.studio.earlier_sheet import read_earlier_sheet
 
-OPENED_SUFFIXES = (*PAINTING_SUFFIXES, ".wz")
+OPENED_SUFFIXES = (*PAINTING_SUFFIXES, PACKAGE_SUFFIX)
 
 
 def is_package(path: Path) -> bool:
-    return path.suffix.lower() == ".wz"
+    return path.suffix.lower() == PACKAGE_SUFFIX
 
 
 def needs_import(path: Path, options: Options) -> bool:
