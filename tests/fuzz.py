@@ -18,6 +18,7 @@ from functools import cache
 from pathlib import Path
 
 import tomli_w
+from PIL import Image, ImageDraw, ImageFilter
 
 import maptools
 from maptools import InputError, Options
@@ -201,6 +202,31 @@ def fuzz_package(chance):
         maptools.export_map("a.png", "warzone2100", "out.wz")
 
 
+def fuzz_picture(chance):
+    """Random marks on a picture of any shape and mode, which is imported with any options."""
+    width, height = (chance.choice([1, 2, 3, 7, 40, 70, 70, 300]) for _ in range(2))
+
+    def colour():
+        return (
+            *chance.choice([b"\xff\xff\xff", b"\0\0\0", chance.randbytes(3)]),
+            chance.choice([0, 99, 255, 255, 255]),
+        )
+
+    image = Image.new("RGBA", (width, height), colour())
+    pen = ImageDraw.Draw(image)
+    for _ in range(chance.choice([0, 1, 3, 40])):
+        xs, ys = (sorted(chance.randrange(side) for _ in range(2)) for side in image.size)
+        box = xs[0], ys[0], xs[1], ys[1]
+        chance.choice([pen.ellipse, pen.rectangle, pen.line])(box, colour())
+    image = image.filter(ImageFilter.GaussianBlur(chance.choice([0, 0, 1, 4])))
+    mode, suffix = chance.choice([("RGBA", "png"), ("P", "png"), ("1", "png"), ("RGB", "jpg"), ("CMYK", "jpg")])
+    image.convert(mode).save(f"art.{suffix}")
+    choices = {"mirror": ["none", "x", "rot90", "diag", "radial5"], "cells": [1, 9, 64], "game": ["warzone2100", "0ad"]}
+    options = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.25}
+    maptools.import_map(f"art.{suffix}", "a.png", Options(**options), players=chance.choice([None, None, None, 2, 3]))
+    maptools.convert("a.png", draft=True, schematic=False)
+
+
 def scramble(data, chance):
     """Overwrite a few bytes, most often near an end, where the headers are. Sometimes cut the rest off."""
     data = bytearray(data)
@@ -219,6 +245,7 @@ READERS = {
     "map-file": fuzz_map_file,
     "layout": fuzz_layout,
     "package": fuzz_package,
+    "picture": fuzz_picture,
 }
 
 
