@@ -139,7 +139,9 @@ def sketch_import(
         mirror, entries = near_mirror(entries, palette, players)
         options = options.updated(mirror=mirror)
         if mirror.copies > 1:
-            remarks.append(f"The picture is nearly symmetric, so it was mirrored ({mirror}); --mirror none declines.")
+            remarks.append(
+                f"The picture is nearly symmetric, so it was mirrored ({mirror}). With --mirror none it stays as drawn."
+            )
     if options.mirror_mode.copies > 1 and "full_canvas" not in options.given:
         options = options.updated(full_canvas=True)
     with error_context(source.path):

@@ -45,7 +45,7 @@ def test_a_jpeg_becomes_a_package_with_the_chosen_cells_paints_and_teams(browser
         page = painter.page
         form = page.locator("#import-fields")
         assert sketched(painter).startswith("128 \N{MULTIPLICATION SIGN} 128")
-        expect(page.locator("#import-remarks")).to_contain_text("“Mirror” none declines")
+        expect(page.locator("#import-remarks")).to_contain_text("With “Mirror” none it stays as drawn")
         form.get_by_label("Cells").fill("9000")
         painter.press("Tab")
         expect(page.locator("#import-status")).to_contain_text("“Cells”")
