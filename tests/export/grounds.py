@@ -131,6 +131,7 @@ def warzone2100(files, sheet):
     for x, y in (tile for tree in trees for tile in tree["tiles"]):
         numbers[y, x] = -1
     things += [Thing("gateway", (x0 + x1) / 2 - left, (y0 + y1) / 2 - top) for x0, y0, x1, y1 in read.gateways]
+    numbers[read.classes == 2] = -2  # a road has lanes only along a row or a column, and is as quick without
     textures = np.where(sheet.drivable, middle(numbers, sheet), 0)
     walked = cell_ground(free & ground, pins, [ground, read.heights[1:, 1:]])
     return walked._replace(hover=cell_ground(free, pins, []), things=things, textures=textures)
