@@ -194,11 +194,14 @@ def prepare_import(
         return Conversion.prepare(MapSource(output, map_file, None, options), Options())
 
     lowered = []
+    report = None
     if sketch.original:
-        broken = _broken_rules(_convert(prepare(options), entries)) - set(given.severities or ())
+        report = judge(_convert(prepare(options), entries))
+        broken = _broken_rules(report) - set(given.severities or ())
         if broken and given.given:  # what the caller's options break is not the original's fault
-            broken &= _broken_rules(sketch.original)
+            broken &= _broken_rules(judge(sketch.original))
         lowered = sorted(broken)
+        report = report.with_notes(lowered)
         options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
     if lowered:
         remarks.append(f"Lowered to notes in the map file, as the original breaks them: {', '.join(lowered)}.")
@@ -208,10 +211,10 @@ def prepare_import(
         options = with_player_places(options, trial.sheet)
     conversion = prepare(options)
     sheet = _convert(conversion, entries)
-    report = judge(sheet)
     if players is not None:
-        report = with_unfairness_warned(report)
+        report = with_unfairness_warned(judge(sheet))
         remarks += shortfalls(sheet, players, oil)
+    report = report or judge(sheet)
 
     files = {}
     if sketch.original:
@@ -225,8 +228,7 @@ def prepare_import(
     return Imported(output, map_file, sheet, report, tuple(remarks), sketch.groups, files)
 
 
-def _broken_rules(sheet: Sheet) -> set[str]:
-    report = judge(sheet)
+def _broken_rules(report: Report) -> set[str]:
     return {finding.rule for finding in report.errors + report.warnings}
 
 

@@ -1,6 +1,7 @@
 """What the ruler reports. Text, JSON and the schematic are all made from these."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -67,6 +68,12 @@ class Report:
                 omitted = sum(self.omitted.get(rule, 0) for rule in {finding.rule for finding in listed})
                 counts.append(plural(len(listed) + omitted, severity.value))
         return ", ".join(counts) or "no faults"
+
+    def with_notes(self, rules: Collection[str]) -> "Report":
+        """The report as it would be if these rules were set to note."""
+        findings = [replace(each, severity=Severity.NOTE) if each.rule in rules else each for each in self.findings]
+        findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+        return replace(self, findings=tuple(findings))
 
     def passes(self, *, strict: bool) -> bool:
         return self.ok and not (strict and self.warnings)
