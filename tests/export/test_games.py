@@ -226,7 +226,7 @@ def test_a_building_that_one_start_has_no_room_for_is_left_out_of_every_base():
 
 def test_credits_reach_each_export_as_text():
     awkward = 'A "B"\r\nlevel Evil\x00 [x] <y>'
-    sheet = sheet_of(meadow(), author=awkward, licence="gpl-2.0-or-later OR CC-BY-3.0", date="2024-05-31")
+    sheet = sheet_of(meadow(), id="meadow", author=awkward, licence="gpl-2.0-or-later OR CC-BY-3.0", date="2024-05-31")
     sheet = sheet.with_meta(source={"kind": "hand", "attribution": "© Survey\nof Ærø"})
     got = download(sheet, "warzone2100")
     assert read_warzone(got.data).level.splitlines()[1:6] == [
@@ -234,19 +234,19 @@ def test_credits_reach_each_export_as_text():
         '// Author: A "B" level Evil [x] <y>',
         "// License: CC BY 3.0 + GPL v2+",
         "// Elevation: © Survey of Ærø",
-        "level map",
+        "level meadow",
     ]
     assert not any("database" in remark for remark in got.remarks)
     description = read_zero_ad(files_of(sheet, "0ad")).settings["Description"]
     assert 'Author: A "B" level Evil (x) <y>' in description
     assert "Elevation: © Survey of Ærø" in description
-    assert "© Survey&#10;of Ærø" in files_of(sheet, "tiled")["map.tmx"].decode()
+    assert "© Survey&#10;of Ærø" in files_of(sheet, "tiled")["meadow.tmx"].decode()
 
 
 def test_warzone_says_what_its_map_database_would_miss():
     got = download(sheet_of(meadow(), licence="MIT"), "warzone2100")
     assert "// Other licence: MIT\nlevel" in read_warzone(got.data).level
-    assert all(key in got.remarks[-1] for key in ("`author`", "`date`", "`licence`"))
+    assert all(key in got.remarks[-1] for key in ("`author`", "`id`", "`date`", "`licence`"))
 
 
 def test_a_warzone_wood_is_thick_with_trees_and_its_road_has_lanes():

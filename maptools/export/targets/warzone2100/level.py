@@ -11,6 +11,8 @@ _RESERVED_NAMES = (
     "|miss_keep|miss_keep_limbo|miss_clear|.*-t[123]"
 )
 MAX_AUTHOR_LENGTH = 60
+MIN_NAME_LENGTH = 6
+MAX_NAME_LENGTH = 30
 FIRST_DATE = "1999-01-01"
 
 
@@ -42,8 +44,10 @@ def level_file(sheet: Sheet, dataset: str, gam_path: str) -> tuple[bytes, list[s
         f"dataset {dataset}",
         f'game "{gam_path}"',
     ]
+    is_name_liked = MIN_NAME_LENGTH <= len(level_name(sheet)) <= MAX_NAME_LENGTH
     wants = {
         f"an `author` of up to {MAX_AUTHOR_LENGTH} characters": not 0 < len(author) <= MAX_AUTHOR_LENGTH,
+        f"an `id` of {MIN_NAME_LENGTH} to {MAX_NAME_LENGTH} characters": not is_name_liked,
         "a `date` from 1999 on": date < FIRST_DATE,
         f"a `licence` out of {', '.join(map(repr, LICENCES))}": not licence,
     }
