@@ -7,6 +7,7 @@ Nor are all directions alike: every truck starts facing one way, and the compute
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -38,16 +39,19 @@ def rotate_seats(sheet: Sheet, matches: int) -> list[Seating]:
     """Seatings for at least `matches` matches, in whole rounds.
 
     The teams move on by one in each match, and the starts within a team once all teams have. So in a round, with
-    teams of one size, each start has each seat once. Half of the matches are on a turned or mirrored map.
+    teams of one size, each start has each seat once. Half or more are on a turned or mirrored map.
     """
     teams = list(sheet.teams.values())
     swap = _find_team_swap(sheet)
+    turns = _find_team_turns(sheet)
     round_length = len(teams) * max(map(len, teams))
     seatings = []
     for match in range(math.ceil(matches / round_length) * round_length):
         cycle, rotation = divmod(match, len(teams))
         # With two teams the map flips with the seats, so that the significance test sees both biases as one.
         usual, other = (swap, IDENTITY) if 2 * rotation >= len(teams) else (IDENTITY, swap)
+        if turns:
+            usual = other = turns[rotation]
         dealt = [order_starts(sheet, team, usual) for team in teams[rotation:] + teams[:rotation]]
         starts = [team[(place + cycle) % len(team)] for team in dealt for place in range(len(team))]
         transform = other if len(teams) > 2 and cycle % 2 else usual
@@ -57,14 +61,6 @@ def rotate_seats(sheet: Sheet, matches: int) -> list[Seating]:
 
 def _find_team_swap(sheet: Sheet) -> Transform:
     """Of the transforms that swap two teams' starts, the one that changes the map least; or else the half turn."""
-
-    def places(things: Iterable[Start | Item], transform: Transform = IDENTITY) -> set[tuple[float, float]]:
-        return {transform.point(thing.x, thing.y, sheet.shape) for thing in things}
-
-    def count_changes(transform: Transform) -> int:
-        moved = places(sheet.objects, transform) - places(sheet.objects)
-        return int((transform.grid(sheet.tiles) != sheet.tiles).sum()) + len(moved)
-
     if len(sheet.teams) != 2:
         return HALF_TURN
     first, second = sheet.teams.values()
@@ -72,9 +68,38 @@ def _find_team_swap(sheet: Sheet) -> Transform:
     swaps = [
         transform
         for transform in (HALF_TURN, *possible)
-        if places(first, transform) == places(second) and places(second, transform) == places(first)
+        if _takes(sheet, transform, first, second) and _takes(sheet, transform, second, first)
     ]
-    return min(swaps, key=count_changes, default=HALF_TURN)
+    return min(swaps, key=partial(_count_changes, sheet), default=HALF_TURN)
+
+
+def _find_team_turns(sheet: Sheet) -> list[Transform]:
+    """For four or eight teams that are images of one another, the transform that takes each to the first one's place.
+
+    With a half turn alone, two of four would always play along the diagonal that the game favours.
+    """
+    teams = list(sheet.teams.values())
+    found = []
+    for mirror in (Mirror.ROT90, Mirror.XY, Mirror.OCTANT):
+        if mirror.copies == len(teams) and mirror.fits(sheet.shape):
+            turns = [turn for team in teams for turn in mirror.transforms if _takes(sheet, turn, team, teams[0])]
+            if len(set(turns)) == len(turns) == len(teams):
+                found.append(turns)
+    return min(found, key=lambda turns: sum(_count_changes(sheet, turn) for turn in turns), default=[])
+
+
+def _places(sheet: Sheet, things: Iterable[Start | Item], transform: Transform = IDENTITY) -> set[tuple[float, float]]:
+    return {transform.point(thing.x, thing.y, sheet.shape) for thing in things}
+
+
+def _takes(sheet: Sheet, transform: Transform, starts: Iterable[Start], others: Iterable[Start]) -> bool:
+    """Whether a transform takes these starts to the places of the others."""
+    return _places(sheet, starts, transform) == _places(sheet, others)
+
+
+def _count_changes(sheet: Sheet, transform: Transform) -> int:
+    moved = _places(sheet, sheet.objects, transform) - _places(sheet, sheet.objects)
+    return int((transform.grid(sheet.tiles) != sheet.tiles).sum()) + len(moved)
 
 
 def order_starts(sheet: Sheet, starts: Iterable[Start], transform: Transform) -> list[Start]:

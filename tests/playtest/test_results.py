@@ -212,3 +212,13 @@ def test_a_package_is_played_on_its_own_ground_either_way_up():
     for seating in rotate_seats(sheet, 2):
         played = Ground.decode(files_in(skirmish.files(seating)["maps/map.wz"]))
         assert np.array_equal(seating.transform.grid(played.heights)[1:-1, 1:-1], own.heights[1:-1, 1:-1])
+
+
+@pytest.mark.parametrize("mirror", ["rot90", "xy", "octant"])
+def test_teams_that_are_images_of_one_another_each_play_from_every_place(mirror):
+    sheet = sheet_of(stroked(np.full((40, 40), "g"), ("S", 8, 24), ("O", 8, 30)), mirror=mirror, ffa=True)
+    seatings = rotate_seats(sheet, len(sheet.starts))
+    places = {(start.x, start.y) for start in sheet.starts}
+    assert len(places) >= 4
+    for start in sheet.starts:
+        assert {seating.transform.point(start.x, start.y, sheet.shape) for seating in seatings} == places
