@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from maptools.cli.mend import OilOpt
-from maptools.cli.options import with_conversion_options
+from maptools.cli.options import OilOpt, with_conversion_options
 from maptools.cli.printing import print_findings, print_lines, summary
 from maptools.cli.progress import progress
 from maptools.errors import InputError

@@ -5,16 +5,11 @@ from typing import Annotated
 
 import typer
 
-from maptools.cli.options import BlueprintArg, JsonOpt, with_conversion_options
+from maptools.cli.options import BlueprintArg, JsonOpt, OilOpt, with_conversion_options
 from maptools.cli.printing import print_findings, print_json, print_lines, summary
 from maptools.cli.progress import progress
 from maptools.options import Options
 from maptools.wording import plural
-
-OilOpt = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="How many resources each player gets; if not given 3, or 8 in warzone2100."),
-]
 
 
 @with_conversion_options

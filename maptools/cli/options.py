@@ -43,6 +43,10 @@ NoSchematicOpt = Annotated[bool, Option("--no-schematic", help="Do not draw the 
 JsonOpt = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 SeedOpt = Annotated[str | None, Option(metavar="TEXT", help=SPECS["seed"].help)]
 ClampOpt = Annotated[float | None, Option(metavar="LEVELS", help=SPECS["clamp"].help)]
+OilOpt = Annotated[
+    int | None,
+    Option(metavar="N", help="How many resources each player gets; if not given 3, or 8 in warzone2100."),
+]
 NavalOpt = Annotated[bool, Option("--naval", help=SPECS["naval"].help)]
 RulesOpt = Annotated[Path | None, Option(metavar="FILE", help=SPECS["rules"].help)]
 PaletteOpt = Annotated[str, Option(metavar="NAME|FILE", help=SPECS["palette"].help)]

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from maptools.cli.mend import OilOpt
-from maptools.cli.options import with_conversion_options
+from maptools.cli.options import OilOpt, with_conversion_options
 from maptools.cli.printing import finding_line, print_lines
 from maptools.options import REAL_GROUND, Options
 

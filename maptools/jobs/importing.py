@@ -201,7 +201,7 @@ def prepare_import(
         if broken and given.given:  # what the caller's options break is not the original's fault
             broken &= _broken_rules(judge(sketch.original))
         lowered = sorted(broken)
-        report = report.with_notes(lowered)
+        report = report.with_severity(Severity.NOTE, lambda finding: finding.rule in lowered)
         options = options.over(Options(severities=dict.fromkeys(lowered, Severity.NOTE.value)))
     if lowered:
         remarks.append(f"Lowered to notes in the map file, as the original breaks them: {', '.join(lowered)}.")

@@ -74,14 +74,7 @@ def allies_are_neighbours(sheet: Sheet) -> bool:
 
 def with_unfairness_warned(report: Report) -> Report:
     """The report on a designed layout. That was meant to be even, so what is a note on other maps is a warning."""
-    findings = [
-        replace(finding, severity=Severity.WARNING)
-        if (finding.rule, finding.severity) == ("unfair", Severity.NOTE)
-        else finding
-        for finding in report.findings
-    ]
-    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-    return replace(report, findings=tuple(findings))
+    return report.with_severity(Severity.WARNING, lambda each: each.rule == "unfair" and each.severity is Severity.NOTE)
 
 
 def _canvas_with(trial: Trial, conversion: Conversion, **options: Any) -> StrokedCanvas:

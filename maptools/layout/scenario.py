@@ -18,13 +18,13 @@ from maptools.layout.stamps import Stamp, read_stamp
 from maptools.limits import MAX_OBJECTS, MAX_UNITS, MAX_ZONES, require_at_most
 from maptools.options import Options
 from maptools.options.scenario import Entries
+from maptools.rules.sites import NUDGE_CELLS
 from maptools.sheet.model import Sheet
 from maptools.sheet.records import Item, PlacedObject, Unit
 from maptools.sheet.scenario import Zone
 from maptools.wording import plural
 
 MAX_REMARKS = 5
-NUDGE_CELLS = 3  # a start that moves no further is still in its base
 
 
 def add_scenario(sheet: Sheet, options: Options, pin_types: Iterable[str] = ()) -> Sheet:

@@ -1,5 +1,7 @@
 """What is left of a mover's ground once the solid things stand on it."""
 
+from functools import cached_property
+
 from maptools.grid.arrays import Mask, widen
 from maptools.grid.components import Components
 from maptools.movement.network import Network, Pin
@@ -29,7 +31,7 @@ class SolidGround:
                 self.cut_off.append(start)
         self.homes = set[int]().union(*self._shared.values(), *map(self.areas_beside, self.cut_off))
 
-    @property
+    @cached_property
     def main_homes(self) -> set[int]:
         """The largest home of each land. Starts that all plug ways touch several, but their builders are in one."""
         largest = {max(sorted(areas), key=self.areas.sizes.item) for areas in self._shared.values()}

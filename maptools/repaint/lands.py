@@ -81,6 +81,7 @@ def _double_crossings(mender: Mender, trial: Trial, before: Mask, places: list[C
     joined = Components(open_cells).labels
     pairs = [(a, b) for a, b in combinations(places, 2) if joined[a[::-1]] == joined[b[::-1]] != 0]
     pairs.sort(key=lambda pair: math.dist(*pair))
+    offsets = _offsets(before.shape)
     for number in np.argsort(-crossings.sizes[1:], kind="stable")[:MAX_JOINS] + 1:
         shut = crossings.labels == number
         lands = Components(vehicle_cells(trial.context) & ~shut).labels
@@ -88,7 +89,7 @@ def _double_crossings(mender: Mender, trial: Trial, before: Mask, places: list[C
         if not parted:
             continue
         trial = _add_crossing(mender, trial, *parted[0], shut, CROSSING_SPACING_SHARE)
-        if _offsets(shut.shape)[shut].mean() <= MAX_CENTRAL_OFFSET_SHARE:  # one flank alone would be lopsided
+        if offsets[shut].mean() <= MAX_CENTRAL_OFFSET_SHARE:  # one flank alone would be lopsided
             both = vehicle_cells(trial.context) & ~before
             trial = _add_crossing(mender, trial, *parted[0], both, CROSSING_SPACING_SHARE)
     return trial

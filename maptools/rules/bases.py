@@ -114,9 +114,10 @@ def camp_misplaced(context: RuleContext) -> Iterator[Violation]:
             [sheet.cell_under(item) for item in flooded],
         )
     guns = [item for item in structures if sheet.kind_of(item).role is Role.DEFENCE]
+    places = positions_of(guns)
     least = context.thresholds.camp_spacing_cells
     for start in context.distinct(context.standing) if guns else ():
-        apart = np.hypot(*(positions_of(guns) - (start.x, start.y)).T)
+        apart = np.hypot(*(places - (start.x, start.y)).T)
         if apart.min() < least:
             gun = guns[apart.argmin()]
             yield Violation(

@@ -151,9 +151,8 @@ def pin_walled_in(context: RuleContext) -> Violations:
     pins = [pin for pin in context.goals if context.ground.land_of(pin)]
     cut_fields: dict[int, Pin] = {}
     reached_fields = set()
-    homes = {ground: ground.main_homes for ground in grounds}
     for pin, field in zip(pins, field_numbers(sheet, pins).tolist(), strict=True):
-        reached = [homes[ground] & ground.areas_beside(pin) for ground in grounds if ground.had_way_to(pin)]
+        reached = [ground.main_homes & ground.areas_beside(pin) for ground in grounds if ground.had_way_to(pin)]
         if any(reached):
             reached_fields.add(field)
         elif reached:

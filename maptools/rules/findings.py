@@ -1,6 +1,6 @@
 """What the ruler reports. Text, JSON and the schematic are all made from these."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -40,6 +40,11 @@ class Finding:
         return {"rule": self.rule, "severity": self.severity.value, "message": self.message, "cells": cells}
 
 
+def errors_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """By severity, and otherwise in the order given."""
+    return tuple(sorted(findings, key=lambda finding: list(Severity).index(finding.severity)))
+
+
 @dataclass(frozen=True)
 class Report:
     """Findings, errors first. `omitted` counts, for each rule, those past `MAX_FINDINGS_A_RULE`."""
@@ -69,11 +74,10 @@ class Report:
                 counts.append(plural(len(listed) + omitted, severity.value))
         return ", ".join(counts) or "no faults"
 
-    def with_notes(self, rules: Collection[str]) -> "Report":
-        """The report as it would be if these rules were set to note."""
-        findings = [replace(each, severity=Severity.NOTE) if each.rule in rules else each for each in self.findings]
-        findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-        return replace(self, findings=tuple(findings))
+    def with_severity(self, severity: Severity, where: Callable[[Finding], bool]) -> "Report":
+        """The report with some of its findings given this severity."""
+        findings = [replace(finding, severity=severity) if where(finding) else finding for finding in self.findings]
+        return replace(self, findings=errors_first(findings))
 
     def passes(self, *, strict: bool) -> bool:
         return self.ok and not (strict and self.warnings)

@@ -16,7 +16,15 @@ from maptools.game.resolve import diff_tables, merge
 from maptools.grid.arrays import Cell, Ints, Shape, as_cells
 from maptools.grid.mirror import Mirror
 from maptools.rules.context import LazyViolations, RuleContext, Violation, Violations
-from maptools.rules.findings import MAX_CELLS_A_FINDING, MAX_FINDINGS_A_RULE, Finding, Report, Ring, Severity
+from maptools.rules.findings import (
+    MAX_CELLS_A_FINDING,
+    MAX_FINDINGS_A_RULE,
+    Finding,
+    Report,
+    Ring,
+    Severity,
+    errors_first,
+)
 from maptools.rules.remedies import Remedy
 from maptools.rules.settings import Settings
 from maptools.rules.table import RULES
@@ -76,8 +84,7 @@ class Ruler:
             findings += [self._finding(rule, violation) for violation in islice(violations, MAX_FINDINGS_A_RULE)]
             if len(violations) > MAX_FINDINGS_A_RULE:
                 omitted[rule] = len(violations) - MAX_FINDINGS_A_RULE
-        findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-        return Report(tuple(findings), omitted)
+        return Report(errors_first(findings), omitted)
 
     @cached_property
     def _painted_context(self) -> RuleContext:
